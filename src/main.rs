@@ -1,0 +1,3 @@
+//! The `shvet` command.
+
+fn main() {}

@@ -1,0 +1,212 @@
+//! What the catalog can say about one use of a program.
+
+use super::Piece;
+
+/// A family of commands that a user can trust as a whole. All are off by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preset {
+    /// File changes inside the workspace, `git add`, `git commit` and new branches.
+    Edit,
+    /// The project's own builds, tests, linters, tasks and script files. This runs the project's code.
+    Dev,
+    /// Read-only calls to the project's own forge and registries.
+    Remote,
+}
+
+/// What it takes to allow a use, its paths aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// Known-safe.
+    Safe,
+    /// This preset, a rule or a grant.
+    Preset(Preset),
+    /// A rule or a grant: the program, subcommand, option or action is not listed as harmless.
+    Unlisted,
+    /// A reader that is told to start another program. One-shot, and only an exact allow rule allows it.
+    Launcher,
+    /// A stripped wrapper: it needs nothing itself, and a [`Fact::Runs`] names the command that stands in its place.
+    Wrapper,
+    /// A wrapper with an option that is not understood. Opaque.
+    UnknownWrapper,
+    /// A shell. Opaque, unless the deep analysis follows its one [`Fact::Script`] or [`Fact::ScriptFile`]. With any
+    /// option that may change how the script is read, there is also a [`Fact::ShellOptions`].
+    Shell,
+    /// It changes shvet's own policy, grants or hooks. Nothing allows it.
+    OwnSettings,
+}
+
+/// The shape of what a use prints when it succeeds. When it fails it prints nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    Unknown,
+    /// One hash or one unsigned number, with no blanks around it.
+    Token,
+    /// The working directory.
+    WorkingDirectory,
+    /// The top of git's work tree.
+    WorkTree,
+    /// The paths of its [`Use::Find`] facts and nothing else, each ended by a newline or by a NUL.
+    Found {
+        nul: bool,
+    },
+}
+
+/// The summary of one use of a program.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Usage {
+    pub class: Class,
+    /// The word that kept it from being known-safe, or 0 for the program itself.
+    pub cause: u32,
+    /// How many leading words the wider grant names; 0 where none is offered.
+    pub wider: u8,
+    pub output: Output,
+    /// Whether it takes every argument as mere text, whatever it is, as `echo` does. Otherwise a word of unknown value
+    /// needs a [`Use::Text`] fact, or the use is unproven.
+    pub text_only: bool,
+}
+
+/// One thing that a use does, in the order in which it matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fact {
+    /// It uses a path. A glob word with no such fact must match nothing, or the use is unproven.
+    Path(Use, Piece),
+    /// `cp`, `mv`, `ln`: one source and the destination.
+    Transfer { how: Transfer, from: Piece, to: Piece, into: Into },
+    /// It narrows every [`Use::Search`] and [`Use::Find`] of this use. Filters stand in command-line order.
+    Filter(Filter, Piece),
+    /// `git -C`, `env -C`, `make -C`: later facts are relative to this directory.
+    Enter(Piece),
+    /// It consults the git repository around the directory, and so runs whatever that repository's config names.
+    Repository,
+    /// It prints git's configuration or remote addresses, which may hold a credential.
+    GitConfig,
+    /// It prints the environment, a token or another secret that is not a file.
+    PrintsSecret,
+    /// `printenv NAME`: it prints this variable.
+    PrintsVariable(Piece),
+    /// It destroys a disk or a file system, whatever its paths (`mkfs`, `wipefs -a`).
+    WipesDisk,
+    /// `env NAME=value`: this word is an assignment for the command that it runs.
+    Assigns(u32),
+    /// It runs words `start..end` as a command.
+    Runs { start: u32, end: u32, feed: Feed },
+    /// It runs this text as a shell script (`sh -c`, `su -c`, `flock -c`, `git -c alias.x=!…`).
+    Script(Piece),
+    /// It joins words `start..` with spaces and runs them as a shell script (`watch`).
+    JoinedScript { start: u32 },
+    /// It runs this file as a shell script.
+    ScriptFile(Piece),
+    /// It runs its standard input as a shell script.
+    ScriptInput,
+    /// A shell has options or arguments beyond `-c`, `-l`, `-e`, `-u` and `-o pipefail`, or is not sh, bash, dash or zsh.
+    ShellOptions,
+}
+
+/// What a program does with a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Use {
+    /// Nothing: the word is mere text here, whatever its value and however many words a glob gives.
+    Text,
+    /// It sees names and metadata, there or below, and follows no link below (`ls -R`, `stat`, `du`, `test -f`).
+    Inspect,
+    /// It reads the file's contents.
+    Read,
+    /// It reads the file, or the files under the directory.
+    Search(Walk),
+    /// It lists the names under the directory (`find`, `ls -RL`). Only `follow_links` makes the policy walk.
+    Find(Walk),
+    /// It prints what git holds under this name (`git show HEAD:F`, `git log -p F`). It may be a pathspec pattern.
+    Tracked,
+    /// It runs or builds this file or directory, which a preset needs to be inside the workspace.
+    Execute,
+    /// The word's role is not known: it, or its part after `=` or `@`, may name a file.
+    Mention,
+    /// It creates or changes the file.
+    Write,
+    /// It creates the directory, and perhaps its parents.
+    CreateDirectory,
+    /// It removes the file, link or empty directory itself.
+    Remove,
+    /// It removes all that is under the path.
+    RemoveTree,
+    /// It changes or creates anything under the directory, links included (`tar -x`, `unzip`, `chmod -R`).
+    WriteTree,
+}
+
+/// Which entries a recursive reader visits. Links that are operands are always followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Walk {
+    /// Whether it visits names that start with a dot.
+    pub hidden: bool,
+    pub follow_links: bool,
+    pub ignore: Ignore,
+    /// How many levels down it goes; `u8::MAX` for all.
+    pub depth: u8,
+    /// Whether it yields regular files only (`find -type f`).
+    pub files_only: bool,
+}
+
+/// Which ignore files a recursive reader honours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ignore {
+    None,
+    /// `.gitignore`, and it never enters `.git` (`git add`).
+    Git,
+    /// `.rgignore`, `.ignore` and `.gitignore`, whose `!name` lines also show hidden files.
+    Ripgrep,
+    /// Some of ripgrep's, so any may show a hidden file but none is sure to hide one (`rg --no-ignore-vcs`).
+    Partial,
+}
+
+/// A pattern that narrows a walk. Leaving one out must only ever widen the walk, so a program that cannot state one
+/// `Include` or `Override` exactly states `*` in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Filter {
+    /// grep's `--include`, find's `-name`, on a file's name. Of `Include` and `Exclude` the last match wins; with no
+    /// match a file is visited unless the first of them is an `Include`.
+    Include,
+    /// grep's `--exclude`, on a file's name.
+    Exclude,
+    /// grep's `--exclude-dir`, on a directory's name.
+    ExcludeDirectory,
+    /// find's `-not -path`, on the path as printed, where `*` also matches `/`.
+    ExcludePath,
+    /// rg's `-g`: gitignore-style with braces, `!` excludes, and a match beats the hidden and ignore filters.
+    Override,
+    /// One glob of rg's `-t`, on a file's name: a match beats the hidden filter, and other files are skipped.
+    Type,
+}
+
+/// How a file gets to its destination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transfer {
+    /// The contents of one file, through links.
+    Copy,
+    /// A whole tree, or links as links.
+    CopyTree,
+    Move,
+    Link,
+}
+
+/// Whether a destination is the directory that receives the source under its own name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Into {
+    /// If it is a directory.
+    Maybe,
+    Always,
+    Never,
+}
+
+/// Where a launched command gets further words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Feed {
+    /// Nowhere.
+    None,
+    /// `find -exec`: each word that is exactly `{}` stands for the paths of the [`Use::Find`] facts.
+    Found,
+    /// `xargs`: from standard input, split at NULs or else at blanks and quotes. They replace each word that is exactly
+    /// `placeholder`, or else are appended.
+    Input { nul: bool, placeholder: Option<Piece> },
+    /// In some other way, or it runs as another user, under another root or in another directory.
+    Unknown,
+}
