@@ -1,5 +1,7 @@
 //! What the nodes of the tree mean.
 
+use super::{Divergence, OpaqueReason};
+
 /// A range of bytes in the command. Both ends lie on character boundaries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -7,6 +9,14 @@ pub struct Span {
     pub start: u32,
     /// One past the last byte.
     pub end: u32,
+}
+
+impl Span {
+    /// The same bytes, for slicing the command.
+    #[inline]
+    pub fn range(self) -> core::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 /// The construct that a node stands for.
@@ -172,22 +182,4 @@ pub enum ParameterOp {
     Element,
     /// Any form that assigns or evaluates: `${a:=b}`, `${a:1}`, `${a[i]}`, `${!a}`, `${a@P}`, and those of zsh.
     Evaluating,
-}
-
-/// Where the shells part ways over text that bash accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Divergence {
-    /// `$'a\'b'`: dash ends the string at the escaped quote.
-    QuoteEnd,
-}
-
-/// Why text was not recognised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OpaqueReason {
-    /// The command is longer than [`MAX_COMMAND_BYTES`](crate::limits::MAX_COMMAND_BYTES).
-    TooLong,
-    /// Nesting is deeper than [`MAX_DEPTH`](crate::limits::MAX_DEPTH).
-    TooDeep,
 }

@@ -1,0 +1,264 @@
+//! Brace expansion, for the shapes on which bash and zsh agree.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt::Write;
+
+/// The most words that one pattern may give.
+const MAX_WORDS: usize = 256;
+
+/// The words may take this many times the pattern's length plus [`SPARE_BYTES`], which keeps memory linear.
+const MAX_GROWTH: usize = 16;
+const SPARE_BYTES: usize = 4096;
+
+/// Why a pattern was not expanded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BraceError {
+    /// It gives too many words, or too much text.
+    TooLarge,
+    /// bash and zsh may expand it differently.
+    Divergent,
+}
+
+/// Reusable space for [`expand_braces`].
+#[derive(Debug, Default)]
+pub(crate) struct Braces {
+    marks: Vec<Mark>,
+    /// Indices of marks: first the braces still open, later the groups that the current word passed through.
+    stack: Vec<u32>,
+    text: String,
+    ends: Vec<usize>,
+}
+
+/// An unprotected `{`, `,` or `}`.
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    at: u32,
+    role: Role,
+    /// The next comma or the closing brace of the same group.
+    next: u32,
+    /// For a list, the mark before its current alternative. For a range, how many values are behind it.
+    choice: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Text,
+    List,
+    Range,
+    Comma,
+    Close,
+}
+
+/// The words that `pattern` expands to, in order. A backslash protects the next character, and stays in the words.
+pub(crate) fn expand_braces<'a>(
+    pattern: &str,
+    scratch: &'a mut Braces,
+) -> Result<impl Iterator<Item = &'a str> + use<'a>, BraceError> {
+    scratch.find_groups(pattern)?;
+    scratch.text.clear();
+    scratch.ends.clear();
+    loop {
+        scratch.write_word(pattern);
+        if scratch.ends.len() > MAX_WORDS || scratch.text.len() > MAX_GROWTH * pattern.len() + SPARE_BYTES {
+            return Err(BraceError::TooLarge);
+        }
+        if !scratch.choose_next(pattern) {
+            break;
+        }
+    }
+    let Braces { text, ends, .. } = &*scratch;
+    Ok(ends.iter().scan(0, move |start, &end| Some(&text[core::mem::replace(start, end)..end])))
+}
+
+impl Braces {
+    fn find_groups(&mut self, pattern: &str) -> Result<(), BraceError> {
+        self.marks.clear();
+        self.stack.clear();
+        let (mut commas, mut separated, mut may_expand, mut balanced) = (0, false, false, true);
+        let mut bytes = pattern.bytes().enumerate();
+        while let Some((at, byte)) = bytes.next() {
+            let index = self.marks.len() as u32;
+            let mark = |role| Mark { at: at as u32, role, next: index, choice: index };
+            separated |= index > 0 && (byte == b',' || pattern.as_bytes()[at..].starts_with(b".."));
+            may_expand |= separated && byte == b'}';
+            match (byte, self.stack.last()) {
+                (b'\\', _) => drop(bytes.next()),
+                (b'{', _) => {
+                    self.marks.push(mark(Role::Text));
+                    self.stack.push(index);
+                }
+                (b',', Some(&open)) => {
+                    self.marks.push(mark(Role::Comma));
+                    self.extend_group(open, index);
+                }
+                (b'}', Some(&open)) => {
+                    self.marks.push(mark(Role::Close));
+                    self.extend_group(open, index);
+                    self.stack.pop();
+                    commas += self.close_group(pattern, open as usize)?;
+                }
+                (b'}', None) => balanced = false,
+                _ => {}
+            }
+        }
+        if !balanced || !self.stack.is_empty() {
+            // `{a}b,c}`: each shell has its own way to pair these.
+            self.marks.clear();
+            return if may_expand { Err(BraceError::Divergent) } else { Ok(()) };
+        }
+        if commas >= MAX_WORDS { Err(BraceError::TooLarge) } else { Ok(()) }
+    }
+
+    /// Links a comma or closing brace to its group. Until the group closes, its `choice` is its latest mark.
+    fn extend_group(&mut self, open: u32, index: u32) {
+        let latest = core::mem::replace(&mut self.marks[open as usize].choice, index);
+        self.marks[latest as usize].next = index;
+    }
+
+    /// Settles the role of the group that the last mark closes, and counts its commas.
+    fn close_group(&mut self, pattern: &str, open: usize) -> Result<usize, BraceError> {
+        let close = self.marks.len() - 1;
+        let commas = self.later_marks(open).count() - 1;
+        let (role, choice) = if commas > 0 {
+            (Role::List, open as u32)
+        } else if close == open + 1 && Sequence::parse(self.inside(pattern, open)).is_some() {
+            (Role::Range, 0)
+        } else if self.is_plain_text(pattern, open) {
+            self.marks[close].role = Role::Text;
+            (Role::Text, 0)
+        } else {
+            return Err(BraceError::Divergent);
+        };
+        self.marks[open] = Mark { role, choice, ..self.marks[open] };
+        Ok(commas)
+    }
+
+    /// Whether both shells leave the braces of a group that is neither a list nor a sequence.
+    fn is_plain_text(&self, pattern: &str, open: usize) -> bool {
+        let close = self.marks[open].next as usize;
+        let between = |mark: usize| &pattern[self.marks[mark].at as usize + 1..self.marks[mark + 1].at as usize];
+        if close > open + 1 {
+            // `{1..{2,3}}`. Each inner group is stepped over, so that no text is searched twice.
+            let mut mark = open;
+            while mark < close && !between(mark).contains("..") {
+                mark = self.later_marks(mark + 1).last().unwrap_or(close);
+            }
+            return mark == close;
+        }
+        // zsh counts between any two characters, and drops the braces from some malformed numeric ranges.
+        let inside = || between(open).chars().filter(|&c| c != '\\');
+        let dots = inside().zip(inside().skip(1)).filter(|&pair| pair == ('.', '.')).count();
+        dots == 0 || (dots == 1 && inside().count() > 4 && inside().any(|c| c.is_ascii_alphabetic()))
+    }
+
+    /// The commas and the closing brace that follow `mark` in its group.
+    fn later_marks(&self, mark: usize) -> impl Iterator<Item = usize> {
+        let next = |&mark: &usize| Some(self.marks[mark].next as usize).filter(|&next| next != mark);
+        core::iter::successors(next(&mark), next)
+    }
+
+    fn inside<'p>(&self, pattern: &'p str, open: usize) -> &'p str {
+        let Mark { at, next, .. } = self.marks[open];
+        &pattern[at as usize + 1..self.marks[next as usize].at as usize]
+    }
+
+    /// Writes the word that the current choices give.
+    fn write_word(&mut self, pattern: &str) {
+        self.stack.clear();
+        let (mut index, mut from) = (0, 0);
+        while let Some(&mark) = self.marks.get(index) {
+            if mark.role != Role::Text {
+                self.text.push_str(&pattern[from..mark.at as usize]);
+                index = match mark.role {
+                    Role::List => {
+                        self.stack.push(index as u32);
+                        mark.choice as usize
+                    }
+                    Role::Range => {
+                        self.stack.push(index as u32);
+                        if let Some(sequence) = Sequence::parse(self.inside(pattern, index)) {
+                            sequence.write(mark.choice, &mut self.text);
+                        }
+                        mark.next as usize
+                    }
+                    _ => self.later_marks(index).last().unwrap_or(index),
+                };
+                from = self.marks[index].at as usize + 1;
+            }
+            index += 1;
+        }
+        self.text.push_str(&pattern[from..]);
+        self.ends.push(self.text.len());
+    }
+
+    /// Steps the choices on like an odometer, the rightmost first. False once all have been used.
+    fn choose_next(&mut self, pattern: &str) -> bool {
+        while let Some(open) = self.stack.pop() {
+            let Mark { role, choice, .. } = self.marks[open as usize];
+            let (next, first) = if role == Role::List {
+                let next = self.marks[choice as usize].next;
+                ((self.marks[next as usize].role == Role::Comma).then_some(next), open)
+            } else {
+                let sequence = Sequence::parse(self.inside(pattern, open as usize));
+                (sequence.filter(|sequence| choice < sequence.steps).map(|_| choice + 1), 0)
+            };
+            self.marks[open as usize].choice = next.unwrap_or(first);
+            if next.is_some() {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// `1..9`, `01..10..3` or `a..e`.
+struct Sequence {
+    first: i32,
+    step: i32,
+    /// One less than the number of values.
+    steps: u32,
+    /// The width that numbers are padded to, or `None` for letters.
+    width: Option<usize>,
+}
+
+impl Sequence {
+    fn parse(text: &str) -> Option<Self> {
+        let new = |first: i32, last: i32, step: i32, width| {
+            let steps = first.abs_diff(last) / step.unsigned_abs();
+            Some(Self { first, step: if last < first { -step } else { step }, steps, width })
+        };
+        if let &[first, b'.', b'.', last] = text.as_bytes()
+            && [u8::is_ascii_lowercase, u8::is_ascii_uppercase].iter().any(|case| case(&first) && case(&last))
+        {
+            return new(first.into(), last.into(), 1, None);
+        }
+        let (first, rest) = text.split_once("..")?;
+        let (last, step) = rest.split_once("..").unwrap_or((rest, "1"));
+        let step = number(step).filter(|&value| value > 0 && !is_padded(step))?;
+        let widest = first.len().max(last.len());
+        let width = match [first, last].into_iter().find(|end| is_padded(end)) {
+            // bash pads to the wider end, and zsh to the first padded one.
+            Some(padded) if padded.len() < widest || text.contains('-') => return None,
+            Some(_) => widest,
+            None => 0,
+        };
+        new(number(first)?, number(last)?, step, Some(width))
+    }
+
+    fn write(&self, index: u32, text: &mut String) {
+        let value = self.first + self.step * index as i32;
+        match self.width {
+            Some(width) => drop(write!(text, "{value:0width$}")),
+            None => text.push(char::from(value as u8)),
+        }
+    }
+}
+
+/// A number short enough that no sum of two overflows.
+fn number(text: &str) -> Option<i32> {
+    text.parse().ok().filter(|_| text.len() <= 9 && !text.starts_with('+'))
+}
+
+fn is_padded(number: &str) -> bool {
+    number.starts_with("-0") || (number.starts_with('0') && number.len() > 1)
+}
