@@ -4,6 +4,7 @@ mod arena;
 mod ast;
 pub(crate) mod braces;
 mod escaped;
+mod lexer;
 mod node;
 mod parser;
 mod print;

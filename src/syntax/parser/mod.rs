@@ -1,12 +1,44 @@
-//! The parser's entry point.
+//! Recursive descent over bash's grammar, which `grammar-notes/` sets out. `cursor` holds the mechanics, and each other
+//! module one area of the grammar.
 
-use super::arena::{Arena, Chain, Text};
+mod ansi_c;
+mod assignments;
+mod compounds;
+mod conditions;
+mod cursor;
+mod enclosed;
+mod heredocs;
+mod lists;
+mod parameters;
+mod patterns;
+mod redirects;
+mod reread;
+mod simple;
+mod substitutions;
+mod words;
+
+use self::cursor::{Cursor, Work};
+use super::arena::{Arena, Chain, Id, Text};
 use super::{Ast, Kind, OpaqueReason, Span};
+use crate::limits::MAX_COMMAND_BYTES;
 
-/// Reusable space for parsing.
+/// Reusable space for parsing. Once it has seen commands of a given size, parsing allocates nothing.
+///
+/// ```
+/// use shvet::syntax::{Kind, Parser};
+///
+/// let mut parser = Parser::new();
+/// let ast = parser.parse("ls 'my files' | wc -l");
+/// let pipeline = ast.root().first_child().unwrap();
+/// assert_eq!(pipeline.kind(), Kind::Pipeline);
+///
+/// let words: Vec<_> = pipeline.first_child().unwrap().children().map(|word| word.text()).collect();
+/// assert_eq!(words, ["ls", "my files"]);
+/// ```
 #[derive(Debug, Default)]
 pub struct Parser {
     arena: Arena,
+    work: Work,
 }
 
 impl Parser {
@@ -15,16 +47,33 @@ impl Parser {
         Self::default()
     }
 
-    /// Parses a command. No construct is recognised yet, so all of it is opaque.
+    /// Parses a command, in linear time. It never fails: what it cannot follow becomes a [`Kind::Opaque`] node.
     pub fn parse<'a>(&'a mut self, source: &'a str) -> Ast<'a> {
         self.parse_nested(source, 0)
     }
 
-    pub(crate) fn parse_nested<'a>(&'a mut self, source: &'a str, _depth: u32) -> Ast<'a> {
-        let (arena, span) = (&mut self.arena, Span::new(0, source.len()));
-        arena.clear();
-        let opaque = arena.add(Kind::Opaque(OpaqueReason::UnexpectedToken), span, Text::default(), Chain::EMPTY);
-        let root = arena.add(Kind::List, span, Text::default(), Chain::of(opaque));
-        Ast { source, buffer: &arena.buffer, slots: &arena.slots, root, counts: arena.counts, exceeds_limit: false }
+    /// Parses a script that already stands `depth` levels deep in another.
+    pub(crate) fn parse_nested<'a>(&'a mut self, source: &'a str, depth: u32) -> Ast<'a> {
+        let parsed = self.script(source, depth);
+        let root = parsed.unwrap_or_else(|reason| self.refuse(source, reason));
+        let Arena { slots, buffer, counts } = &self.arena;
+        Ast { source, buffer, slots, root, counts: *counts, exceeds_limit: parsed.is_err() }
+    }
+
+    fn script(&mut self, source: &str, depth: u32) -> Result<Id, OpaqueReason> {
+        if source.len() > MAX_COMMAND_BYTES {
+            return Err(OpaqueReason::TooLong);
+        }
+        self.arena.clear();
+        self.work.reset(source.len());
+        let root = Cursor::new(source, depth, &mut self.arena, &mut self.work).root();
+        self.work.limit.map_or(Ok(root), Err)
+    }
+
+    fn refuse(&mut self, source: &str, reason: OpaqueReason) -> Id {
+        let span = Span { start: 0, end: source.len().try_into().unwrap_or(0) };
+        self.arena.clear();
+        let opaque = self.arena.add(Kind::Opaque(reason), span, Text::default(), Chain::EMPTY);
+        self.arena.add(Kind::List, span, Text::default(), Chain::of(opaque))
     }
 }

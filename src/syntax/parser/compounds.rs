@@ -1,0 +1,248 @@
+//! Compound commands and function definitions.
+
+use super::cursor::Cursor;
+use crate::syntax::arena::{Chain, Id, Text};
+use crate::syntax::lexer::{METACHARACTER, Token};
+use crate::syntax::{Divergence, Kind, OpaqueReason};
+
+impl Cursor<'_> {
+    /// A compound command and the redirects after it.
+    pub fn redirected_compound(&mut self) -> Id {
+        let start = self.start;
+        let mut children = Chain::of(self.nested(Self::compound));
+        while self.token.starts_redirect() {
+            self.child(&mut children, Self::redirect);
+        }
+        if children.first == children.last {
+            return children.first;
+        }
+        // `{ { a; } >f }`: a reserved word is not one after a redirect.
+        if self.token.is_reserved() {
+            self.unexpected();
+        }
+        self.node(Kind::Redirected, start, children)
+    }
+
+    fn compound(&mut self) -> Id {
+        let start = self.start;
+        match self.token {
+            Token::OpenParen => self.subshell_or_arithmetic(start),
+            Token::OpenBrace => {
+                let body = self.bracketed(Token::OpenBrace, Token::CloseBrace, start);
+                self.node(Kind::Group, start, Chain::of(body))
+            }
+            Token::If => self.if_clause(start),
+            Token::While => self.while_clause(Kind::While, start),
+            Token::Until => self.while_clause(Kind::Until, start),
+            Token::For => self.for_clause(Kind::For, start),
+            Token::Select => self.for_clause(Kind::Select, start),
+            Token::Case => self.case_clause(start),
+            Token::OpenTest => self.test_clause(start),
+            _ => self.missing(),
+        }
+    }
+
+    fn bracketed(&mut self, open: Token, close: Token, start: usize) -> Id {
+        self.expect(open, start);
+        let body = self.body(&[close]);
+        self.expect(close, start);
+        body
+    }
+
+    fn subshell_or_arithmetic(&mut self, start: usize) -> Id {
+        let checkpoint = self.checkpoint();
+        if self.take(b'(') {
+            if let Some(parts) = self.nested(|this| this.arithmetic(start)) {
+                self.bump();
+                return self.node(Kind::ArithmeticCommand, start, parts);
+            }
+            // `((a) | b)`
+            self.rewind(&checkpoint);
+            self.token = Token::OpenParen;
+        }
+        // To zsh, `!(a)` and `if(a)` are patterns.
+        if self.bytes()[..start]
+            .last()
+            .is_some_and(|&before| before != b'`' && before != b'{' && !METACHARACTER.contains(before))
+            || (start == self.taken + 2 && self.bytes()[self.taken] == b'\\')
+        {
+            self.diverge(Divergence::ZshOperator, start..start + 1);
+        }
+        let body = self.bracketed(Token::OpenParen, Token::CloseParen, start);
+        self.node(Kind::Subshell, start, Chain::of(body))
+    }
+
+    fn if_clause(&mut self, start: usize) -> Id {
+        let mut lists = Chain::EMPTY;
+        while self.token == Token::Elif || lists.is_empty() {
+            self.bump();
+            self.child(&mut lists, |this| this.body(&[Token::Then, Token::Fi]));
+            self.expect(Token::Then, start);
+            self.child(&mut lists, |this| this.body(&[Token::Elif, Token::Else, Token::Fi]));
+        }
+        if self.eat(Token::Else) {
+            self.child(&mut lists, |this| this.body(&[Token::Fi]));
+        }
+        self.expect(Token::Fi, start);
+        self.node(Kind::If, start, lists)
+    }
+
+    fn while_clause(&mut self, kind: Kind, start: usize) -> Id {
+        self.bump();
+        let mut lists = Chain::of(self.body(&[Token::Do, Token::Done]));
+        self.child(&mut lists, |this| this.bracketed(Token::Do, Token::Done, start));
+        self.node(kind, start, lists)
+    }
+
+    fn for_clause(&mut self, kind: Kind, start: usize) -> Id {
+        self.bump();
+        if kind == Kind::For && self.token == Token::OpenParen && self.take(b'(') {
+            return self.arithmetic_for(start);
+        }
+        let (mut name, mut children) = (Text::default(), Chain::EMPTY);
+        if self.token.is_word() {
+            let word = self.word();
+            name = self.arena[word].text();
+            if self.arena[word].kind != Kind::Literal {
+                self.reject(OpaqueReason::InvalidName, self.arena[word].span.range());
+            }
+        } else {
+            self.unexpected();
+        }
+        // `for x { a; }` needs a separator before the brace.
+        if self.token == Token::OpenBrace {
+            self.unexpected();
+        }
+        if !self.eat(Token::Semicolon) {
+            self.newlines();
+            if self.token == Token::In {
+                self.child(&mut children, Self::items);
+            }
+        }
+        self.child(&mut children, |this| this.loop_body(start));
+        self.named_node(kind, start, name, children)
+    }
+
+    /// `in a b;`
+    fn items(&mut self) -> Id {
+        let (start, mut words) = (self.start, Chain::EMPTY);
+        self.bump();
+        while self.token.is_word() {
+            self.child(&mut words, Self::word);
+        }
+        let items = self.node(Kind::Items, start, words);
+        self.eat(Token::Semicolon);
+        items
+    }
+
+    /// `for ((a; b; c)) do d; done`, from after its `((`.
+    fn arithmetic_for(&mut self, start: usize) -> Id {
+        let open = self.start;
+        let parts = self.arithmetic(open);
+        let semicolons = |parts| {
+            let bare = self.arena.siblings(parts).filter(|part| part.kind == Kind::Text { quoted: false });
+            bare.map(|part| self.arena.read(part.text(), self.source).matches(';').count()).sum::<usize>()
+        };
+        if parts.map(semicolons) != Some(2) {
+            self.reject(OpaqueReason::InvalidArithmetic, open..self.at);
+        }
+        self.bump();
+        let mut children = Chain::of(self.node(Kind::ArithmeticCommand, open, parts.unwrap_or(Chain::EMPTY)));
+        self.eat(Token::Semicolon);
+        self.child(&mut children, |this| this.loop_body(start));
+        self.node(Kind::ArithmeticFor, start, children)
+    }
+
+    fn loop_body(&mut self, start: usize) -> Id {
+        self.newlines();
+        match self.token {
+            Token::OpenBrace => self.bracketed(Token::OpenBrace, Token::CloseBrace, start),
+            _ => self.bracketed(Token::Do, Token::Done, start),
+        }
+    }
+
+    fn case_clause(&mut self, start: usize) -> Id {
+        self.bump();
+        let mut children = Chain::of(self.required_word());
+        self.newlines();
+        self.expect(Token::In, start);
+        self.newlines();
+        while self.token == Token::OpenParen || (self.token.is_word() && self.token != Token::Esac) {
+            self.child(&mut children, |this| this.case_arm(start));
+            self.newlines();
+        }
+        self.expect(Token::Esac, start);
+        self.node(Kind::Case, start, children)
+    }
+
+    /// `(a | b) c ;;`
+    fn case_arm(&mut self, case: usize) -> Id {
+        let start = self.start;
+        self.eat(Token::OpenParen);
+        let mut children = Chain::of(self.required_word());
+        while self.eat(Token::Pipe) {
+            self.child(&mut children, Self::required_word);
+        }
+        self.expect(Token::CloseParen, case);
+        self.child(&mut children, |this| this.list(&[Token::EndArm, Token::FallThrough, Token::Esac]));
+        let falls_through = self.eat(Token::FallThrough);
+        if !falls_through {
+            self.eat(Token::EndArm);
+        }
+        self.node(Kind::CaseArm { falls_through }, start, children)
+    }
+
+    /// `function f { a; }`
+    #[cold]
+    pub fn function_keyword(&mut self) -> Id {
+        let (start, commands_before) = (self.start, self.arena.counts.commands);
+        self.bump();
+        let name = self.required_word();
+        self.function(start, name, commands_before)
+    }
+
+    /// What follows the name of a function.
+    #[cold]
+    pub fn function(&mut self, start: usize, name: Id, commands_before: u32) -> Id {
+        // zsh expands the name, so commands inside it must stay in the tree.
+        let is_plain = self.arena.counts.commands == commands_before
+            && self
+                .arena
+                .siblings(Chain::of(self.arena[name].first_child))
+                .all(|part| matches!(part.kind, Kind::Text { .. }));
+        if self.token == Token::OpenParen && self.peek() == Token::CloseParen {
+            self.bump();
+            self.bump();
+        }
+        self.newlines();
+        let body = if self.token.starts_compound() { self.redirected_compound() } else { self.missing() };
+        if !is_plain {
+            let mut children = Chain::of(name);
+            self.arena.link(&mut children, body);
+            return self.node(Kind::Opaque(OpaqueReason::InvalidName), start, children);
+        }
+        let name = self.arena[name];
+        let text = if name.kind == Kind::Literal { name.text() } else { Text::source(name.span.range()) };
+        self.named_node(Kind::Function, start, text, Chain::of(body))
+    }
+
+    /// `coproc a`, `coproc { a; }` or `coproc NAME { a; }`.
+    #[cold]
+    pub fn coproc(&mut self) -> Id {
+        let start = self.start;
+        self.bump();
+        if self.token == Token::Plain && !self.token_bytes().contains(&b'=') {
+            let next = self.peek();
+            if next.starts_compound() {
+                self.bump();
+            } else if next.is_reserved() && next != Token::Time {
+                self.unexpected();
+            }
+        } else if self.token == Token::Word {
+            self.reject(OpaqueReason::InvalidName, start..self.taken);
+        }
+        let command =
+            if matches!(self.token, Token::Coproc | Token::Function) { self.missing() } else { self.command() };
+        self.node(Kind::Coproc, start, Chain::of(command))
+    }
+}

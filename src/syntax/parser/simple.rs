@@ -1,0 +1,87 @@
+//! Simple commands.
+
+use super::cursor::Cursor;
+use crate::syntax::arena::{Chain, Id};
+use crate::syntax::lexer::Token;
+use crate::syntax::{Divergence, Kind};
+
+/// The builtins whose arguments bash lets be arrays.
+fn declares(name: &[u8]) -> bool {
+    matches!(name, b"alias" | b"declare" | b"eval" | b"export" | b"let" | b"local" | b"readonly" | b"typeset")
+}
+
+impl Cursor<'_> {
+    /// `A=1 >out ls -l`, or a function definition, which starts in the same way.
+    pub fn simple(&mut self) -> Id {
+        let (start, commands_before) = (self.start, self.arena.counts.commands);
+        let mut children = Chain::EMPTY;
+        // bash stops looking for arrays and subscripts at the first redirect after an assignment.
+        let (mut assigned, mut arrays) = (false, true);
+        let name = loop {
+            if self.token.starts_redirect() {
+                self.child(&mut children, Self::redirect);
+                arrays &= !assigned;
+            } else if self.token.is_word() {
+                let (token, text) = (self.token, self.token_bytes());
+                let word = self.assignment_or_word(arrays);
+                self.arena.link(&mut children, word);
+                if !matches!(self.arena[word].kind, Kind::Assignment { .. }) {
+                    arrays &= token == Token::Plain && declares(text);
+                    if text[0] == b'{' || (token.is_reserved() && token != Token::Time) {
+                        self.zsh_compound(word);
+                    }
+                    break word;
+                }
+                assigned = true;
+            } else {
+                return self.node(Kind::Simple, start, children);
+            }
+        };
+        if self.token == Token::OpenParen && children.first == name && self.peek() == Token::CloseParen {
+            return self.function(start, name, commands_before);
+        }
+        self.arguments(&mut children, arrays);
+        if self.scope.zsh_group {
+            self.close_zsh_group(children.last);
+        }
+        self.arena.counts.commands += 1;
+        self.node(Kind::Simple, start, children)
+    }
+
+    #[inline]
+    fn arguments(&mut self, children: &mut Chain, mut arrays: bool) {
+        loop {
+            let argument = match self.token {
+                Token::Word if arrays && self.at_array_assignment() => self.assignment_or_word(true),
+                token if token.is_word() => self.word(),
+                token if token.starts_redirect() => {
+                    arrays = false;
+                    self.redirect()
+                }
+                _ => return,
+            };
+            self.arena.link(children, argument);
+        }
+    }
+
+    /// `{rm x}` or `>f ! rm x`: zsh reads syntax where bash reads the name of a program. A brace joined to a literal
+    /// name is dropped, since that reading is the one that runs something.
+    #[cold]
+    fn zsh_compound(&mut self, name: Id) {
+        self.diverge(Divergence::ZshGroup, self.arena[name].span.range());
+        let braces = self.text(name).len() - self.text(name).trim_start_matches('{').len();
+        if braces > 0 && braces < self.text(name).len() {
+            self.arena[name].text.start += braces as u32;
+        }
+        self.scope.zsh_group |= braces > 0;
+    }
+
+    #[cold]
+    fn close_zsh_group(&mut self, last: Id) {
+        let kept = self.text(last).trim_end_matches('}').len() as u32;
+        let slot = &mut self.arena[last];
+        if slot.kind == Kind::Literal && kept > 0 && self.source[slot.span.range()].ends_with('}') {
+            slot.text.end = slot.text.start + kept;
+        }
+    }
+}
