@@ -1,5 +1,7 @@
 //! The words of one command, as a program will get them.
 
+use core::ops::Range;
+
 /// How much is known of a word's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WordKind {
@@ -45,6 +47,14 @@ impl<'a> Words<'a> {
     pub fn kind(self, index: usize) -> WordKind {
         self.list[index].kind
     }
+
+    pub fn piece(self, piece: Piece) -> &'a str {
+        match piece {
+            Piece::Word(word) => self.text(word as usize),
+            Piece::Part { word, start, end } => &self.text(word as usize)[start as usize..end as usize],
+            Piece::Fixed(text) => text,
+        }
+    }
 }
 
 /// Text that a fact is about.
@@ -56,4 +66,28 @@ pub(crate) enum Piece {
     Part { word: u32, start: u32, end: u32 },
     /// Text that the program supplies itself, such as the `.` that `ls` lists by default.
     Fixed(&'static str),
+}
+
+impl Piece {
+    pub(super) fn part(word: usize, bytes: Range<usize>) -> Self {
+        Self::Word(word as u32).slice(bytes)
+    }
+
+    /// Some bytes of this piece's text.
+    pub(super) fn slice(self, bytes: Range<usize>) -> Self {
+        let (word, offset) = match self {
+            Self::Word(word) => (word, 0),
+            Self::Part { word, start, .. } => (word, start),
+            Self::Fixed(text) => return Self::Fixed(&text[bytes]),
+        };
+        Self::Part { word, start: offset + bytes.start as u32, end: offset + bytes.end as u32 }
+    }
+
+    /// The word that it comes from, which for fixed text is the program's name.
+    pub(super) fn word(self) -> usize {
+        match self {
+            Self::Word(word) | Self::Part { word, .. } => word as usize,
+            Self::Fixed(_) => 0,
+        }
+    }
 }

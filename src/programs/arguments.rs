@@ -1,0 +1,238 @@
+//! The one option parser: words to subcommands, options and operands, as an entry's table and marks say.
+
+use super::table::{Arity, Entry, Known};
+use super::vocabulary::{Handler, Mark, Marks};
+use super::{OptionId, Piece, WordKind, Words};
+
+#[derive(Clone, Copy)]
+pub(super) enum Argument {
+    /// `doubtful` is set where the program may read the words another way.
+    Option {
+        word: usize,
+        known: Known,
+        value: Option<Piece>,
+        doubtful: bool,
+    },
+    Unknown {
+        word: usize,
+        id: OptionId,
+        value: Option<Piece>,
+    },
+    /// The `5` of `head -5`.
+    Count {
+        word: usize,
+        digits: Piece,
+    },
+    Subcommand {
+        word: usize,
+        name: &'static str,
+        doubtful: bool,
+    },
+    Operand(Operand),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Operand {
+    pub word: usize,
+    /// It follows an unknown option, and may be that option's value.
+    pub maybe_value: bool,
+    /// The program would take it for an option if it started with `-`.
+    pub among_options: bool,
+    pub after_dashes: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Arguments<'a> {
+    words: Words<'a>,
+    /// The innermost subcommand so far, or none outside the catalog.
+    pub entry: Option<&'static Entry>,
+    syntax: Marks,
+    /// The next word to read.
+    pub word: usize,
+    /// Where the next letter of a cluster is in that word, or 0.
+    letter: usize,
+    bsd: bool,
+    wants_subcommand: bool,
+    options_ended: bool,
+    after_dashes: bool,
+    after_unknown: bool,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(words: Words<'a>, entry: Option<&'static Entry>, bsd: bool) -> Self {
+        Self {
+            words,
+            entry,
+            syntax: entry.map(|entry| entry.shape().marks).unwrap_or_default(),
+            word: 1,
+            letter: 0,
+            bsd,
+            wants_subcommand: entry.is_some_and(Entry::has_subcommands),
+            options_ended: false,
+            after_dashes: false,
+            after_unknown: false,
+        }
+    }
+
+    /// Whether all the remaining words are operands.
+    pub fn only_operands_remain(&self) -> bool {
+        self.options_ended && !self.wants_subcommand
+    }
+
+    /// Whether a subcommand may still follow.
+    pub fn wants_subcommand(&self) -> bool {
+        self.wants_subcommand
+    }
+
+    pub fn operands(self) -> impl Iterator<Item = Operand> + Clone {
+        self.filter_map(|argument| match argument {
+            Argument::Operand(operand) => Some(operand),
+            _ => None,
+        })
+    }
+
+    fn operand(&mut self, text: &str, maybe_value: bool) -> Argument {
+        let word = self.word;
+        self.word += 1;
+        if self.wants_subcommand {
+            let literal = self.words.kind(word) == WordKind::Literal;
+            if let Some((entry, name)) = self.entry.filter(|_| literal).and_then(|entry| entry.subcommand(text)) {
+                let doubtful = self.after_dashes;
+                *self = Self { word: self.word, ..Self::new(self.words, Some(entry), self.bsd) };
+                return Argument::Subcommand { word, name, doubtful };
+            }
+            // `cargo +nightly test`
+            if text.starts_with('+') {
+                return Argument::Unknown { word, id: OptionId::Long(Piece::Word(word as u32)), value: None };
+            }
+            self.wants_subcommand = maybe_value || !literal;
+        }
+        let operand =
+            Operand { word, maybe_value, among_options: !self.options_ended, after_dashes: self.after_dashes };
+        let bsd_order = self.bsd && self.syntax.has(Mark::Gnu) && !self.syntax.has(Mark::Permutes);
+        self.options_ended |= !self.wants_subcommand && (self.syntax.has(Mark::Ordered) || bsd_order);
+        Argument::Operand(operand)
+    }
+
+    fn long_option(&mut self, text: &str, dashes: usize) -> Argument {
+        let word = self.word;
+        self.word += 1;
+        let equals = text.bytes().position(|byte| byte == b'=');
+        let end = equals.unwrap_or(text.len());
+        let name = &text.as_bytes()[dashes..end];
+        let attached = equals.map(|at| Piece::part(word, at + 1..text.len()));
+        let exact = self.entry.and_then(|entry| match name {
+            [letter] if self.syntax.has(Mark::SingleDash) => entry.short_option(*letter, self.bsd),
+            _ => entry.long_option(name, self.bsd),
+        });
+        if let Some(known) = exact {
+            return self.with_value(word, known, attached, false);
+        }
+        let gnu = self.syntax.has(Mark::Gnu);
+        let abbreviates = (gnu || self.syntax.has(Mark::Abbreviates)) && !name.is_empty();
+        match self.entry.filter(|_| abbreviates).and_then(|entry| entry.abbreviated_option(name)) {
+            Some(known) => self.with_value(word, known, attached, !gnu),
+            None => {
+                self.after_unknown = attached.is_none();
+                Argument::Unknown { word, id: OptionId::Long(Piece::part(word, dashes..end)), value: attached }
+            }
+        }
+    }
+
+    fn short_option(&mut self, text: &str) -> Argument {
+        let (word, start) = (self.word, self.letter);
+        let first = text.as_bytes()[start];
+        if first.is_ascii_digit() && self.syntax.has(Mark::Numbers) {
+            let end = start + text.bytes().skip(start).take_while(u8::is_ascii_digit).count();
+            self.go_to(text, end);
+            return Argument::Count { word, digits: Piece::part(word, start..end) };
+        }
+        let Some(known) = self.entry.and_then(|entry| entry.short_option(first, self.bsd)) else {
+            let letter = text[start..].chars().next().unwrap_or_default();
+            self.go_to(text, start + letter.len_utf8());
+            self.after_unknown = true;
+            return Argument::Unknown { word, id: OptionId::Short(letter), value: None };
+        };
+        if known.action.arity == Arity::None {
+            self.go_to(text, start + 1);
+            return Argument::Option { word, known, value: None, doubtful: false };
+        }
+        self.go_to(text, text.len());
+        let rest = &text[start + 1..];
+        let attached = (!rest.is_empty()).then(|| Piece::part(word, start + 1..text.len()));
+        // Some parsers drop the `=` of `-f=FILE`, and others keep it.
+        let doubtful = self.syntax.has(Mark::Detached) && !rest.bytes().all(|byte| byte.is_ascii_digit())
+            || rest.starts_with('=') && !self.syntax.has(Mark::Gnu) && rest.len() > 1;
+        self.with_value(word, known, attached, doubtful)
+    }
+
+    fn go_to(&mut self, text: &str, letter: usize) {
+        self.letter = if letter < text.len() { letter } else { 0 };
+        self.word += usize::from(self.letter == 0);
+    }
+
+    fn with_value(&mut self, word: usize, known: Known, attached: Option<Piece>, mut doubtful: bool) -> Argument {
+        let value = match known.action.arity {
+            Arity::None => {
+                doubtful |= attached.is_some();
+                attached
+            }
+            Arity::Attached => attached,
+            Arity::One => attached.or_else(|| self.value(&mut doubtful)),
+            arity @ (Arity::FirstOfTwo | Arity::SecondOfTwo) => {
+                doubtful |= attached.is_some();
+                let (first, second) = (self.value(&mut doubtful), self.value(&mut doubtful));
+                if arity == Arity::FirstOfTwo { first } else { second }
+            }
+        };
+        Argument::Option { word, known, value, doubtful }
+    }
+
+    /// Takes the next word as a value, unless the program may take it for an option.
+    fn value(&mut self, doubtful: &mut bool) -> Option<Piece> {
+        if self.word == self.words.len() {
+            return None;
+        }
+        if !self.syntax.has(Mark::Gnu) && !self.syntax.has(Mark::Getopt) {
+            *doubtful |= self.words.kind(self.word) == WordKind::UnknownOne;
+            if matches!(self.words.text(self.word).as_bytes(), [b'-', next, ..] if !next.is_ascii_digit()) {
+                *doubtful = true;
+                return None;
+            }
+        }
+        self.word += 1;
+        Some(Piece::Word(self.word as u32 - 1))
+    }
+}
+
+impl Iterator for Arguments<'_> {
+    type Item = Argument;
+
+    fn next(&mut self) -> Option<Argument> {
+        while self.word < self.words.len() {
+            let text = self.words.text(self.word);
+            let maybe_value = core::mem::take(&mut self.after_unknown);
+            if self.letter > 0 {
+                return Some(self.short_option(text));
+            }
+            return Some(match text.as_bytes() {
+                _ if self.options_ended => self.operand(text, maybe_value),
+                b"--" => {
+                    self.word += 1;
+                    // find's expression goes on after `--`.
+                    self.options_ended = self.entry.is_none_or(|entry| entry.handler != Handler::Find);
+                    self.after_dashes = true;
+                    continue;
+                }
+                [b'-', b'-', ..] => self.long_option(text, 2),
+                [b'-', _, ..] if self.syntax.has(Mark::SingleDash) => self.long_option(text, 1),
+                [b'-', _, ..] => {
+                    self.letter = 1;
+                    self.short_option(text)
+                }
+                _ => self.operand(text, maybe_value),
+            });
+        }
+        None
+    }
+}

@@ -1,0 +1,101 @@
+//! One use of a program to its class and facts.
+
+use alloc::vec::Vec;
+
+use super::name::{Place, bare_name, is_plain_word, look_up, place, reaches_beyond_project};
+use super::reading::{Reading, worse};
+use super::table::Entry;
+use super::vocabulary::{Handler, Mark};
+use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
+
+const DEV: Class = Class::Preset(Preset::Dev);
+
+/// What is known of the machine's programs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Host {
+    /// Whether `sed`, `find` and their like may be the BSD tools.
+    pub bsd_tools: bool,
+}
+
+/// Appends to `facts` what `words` would do. The first word must be a literal.
+pub(crate) fn describe(words: Words, host: Host, facts: &mut Vec<Fact>) -> Usage {
+    let name = words.text(0);
+    let place = place(name);
+    // A project's `scripts/test` has nothing to do with the builtin.
+    let entry = look_up(name).filter(|entry| place != Place::File || entry.handler != Handler::Test);
+    let Some(entry) = entry else {
+        return uncatalogued(words, place, facts);
+    };
+    let own = place == Place::ProjectTools || place == Place::File && entry.has(Mark::InProject);
+    if own {
+        facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
+    }
+    let mut usage = catalogued(words, entry, host, facts);
+    if place != Place::System {
+        usage.class = match usage.class {
+            Class::Safe | DEV if own => DEV,
+            Class::Safe | Class::Preset(_) | Class::Wrapper => Class::Unlisted,
+            other => other,
+        };
+        if usage.class == Class::Shell {
+            facts.push(Fact::ShellOptions);
+        }
+        if usage.text_only {
+            mention_arguments(words, facts);
+        }
+        usage = Usage { cause: 0, output: Output::Unknown, text_only: false, ..usage };
+    }
+    usage
+}
+
+fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<Fact>) -> Usage {
+    if entry.has(Mark::TextOnly) {
+        return Usage { class: Class::Safe, cause: 0, wider: 1, output: Output::Unknown, text_only: true };
+    }
+    let start = facts.len();
+    let mut usage = Reading::new(words, false, facts).read(entry);
+    if !host.bsd_tools || !entry.differs_on_bsd() {
+        return usage;
+    }
+    let middle = facts.len();
+    let bsd = Reading::new(words, true, facts).read(entry);
+    if facts[start..middle] == facts[middle..] {
+        facts.truncate(middle);
+    } else if usage.class == Class::Wrapper {
+        // A wrapper stands for one command, and here the two tools do not agree on it.
+        usage.class = Class::UnknownWrapper;
+    } else {
+        // A filter narrows every walk of the use, and may hold for only one of the readings.
+        Reading::drop_filters(facts, start);
+    }
+    let class = worse(usage.class, bsd.class);
+    Usage {
+        class,
+        cause: if class == usage.class { usage.cause } else { bsd.cause },
+        wider: usage.wider.min(bsd.wider),
+        output: if usage.output == bsd.output { usage.output } else { Output::Unknown },
+        text_only: false,
+    }
+}
+
+fn uncatalogued(words: Words, place: Place, facts: &mut Vec<Fact>) -> Usage {
+    let has_subcommand = words.len() > 1 && words.kind(1) == WordKind::Literal && is_plain_word(words.text(1));
+    let own = matches!(place, Place::File | Place::ProjectTools)
+        && !reaches_beyond_project(bare_name(words.text(0)))
+        && !(has_subcommand && reaches_beyond_project(words.text(1)));
+    if own {
+        facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
+    }
+    mention_arguments(words, facts);
+    Usage {
+        class: if own { DEV } else { Class::Unlisted },
+        cause: 0,
+        wider: 1 + u8::from(has_subcommand),
+        output: Output::Unknown,
+        text_only: false,
+    }
+}
+
+fn mention_arguments(words: Words, facts: &mut Vec<Fact>) {
+    facts.extend((1..words.len() as u32).map(|word| Fact::Path(Use::Mention, Piece::Word(word))));
+}

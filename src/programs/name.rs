@@ -1,0 +1,79 @@
+//! What the spelling of a program's name says.
+
+use super::table::{self, Entry};
+
+/// No name in the catalog is longer.
+const LONGEST_NAME: usize = 32;
+
+/// A program's name without its directory or `.exe`.
+pub(crate) fn bare_name(name: &str) -> &str {
+    let file = name.bytes().rposition(|byte| byte == b'/').map_or(name, |slash| &name[slash + 1..]);
+    file.strip_suffix(".exe").unwrap_or(file)
+}
+
+/// The entry for a program, wherever it lives and whatever the case of its name.
+pub(super) fn look_up(name: &str) -> Option<&'static Entry> {
+    let bare = bare_name(name).as_bytes();
+    let mut buffer = [0; LONGEST_NAME];
+    let lower = buffer.get_mut(..bare.len())?;
+    lower.copy_from_slice(bare);
+    lower.make_ascii_lowercase();
+    // `mkfs.ext4`, `python3.12`
+    let family = || lower.split(|&byte| byte == b'.').next().filter(|stem| matches!(*stem, b"mkfs" | b"python3"));
+    table::program(lower).or_else(|| table::program(family()?))
+}
+
+/// Where a name says that its program lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// A bare name in lower case, or one in `/bin` or `/usr/bin`.
+    System,
+    /// Among the tools that a project installs for itself.
+    ProjectTools,
+    /// A file that may be the project's. The policy checks that it is.
+    File,
+    Other,
+}
+
+pub(super) fn place(name: &str) -> Place {
+    let (directory, file) = name.split_at(name.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1));
+    let is_tools =
+        |tools: &str| directory.strip_suffix(tools).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+    match directory {
+        "" | "/bin/" | "/usr/bin/" if !file.bytes().any(|byte| byte.is_ascii_uppercase()) => Place::System,
+        "" | "/bin/" | "/sbin/" => Place::Other,
+        _ if "node_modules/.bin/ .venv/bin/ venv/bin/ vendor/bin/".split(' ').any(is_tools) => Place::ProjectTools,
+        _ if directory.starts_with("/usr/") || directory.starts_with("/opt/") => Place::Other,
+        _ => Place::File,
+    }
+}
+
+/// Whether `word` is among the space-separated words of `list`. A list in one string needs no relocations.
+pub(super) fn is_one_of(word: &str, list: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
+}
+
+/// Whether a word looks like a subcommand or task, and not like a file, an option or a value.
+pub(super) fn is_plain_word(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_alphabetic()) && is_made_of(word, b"-_:")
+}
+
+/// Whether `text` holds only ASCII letters, digits and the bytes of `others`.
+pub(super) fn is_made_of(text: &str, others: &[u8]) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
+}
+
+pub(super) fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether the name of a task or script says that it pushes, publishes, installs or destroys.
+pub(super) fn reaches_beyond_project(name: &str) -> bool {
+    const PREFIXES: &str =
+        "deploy publish install uninstall reinstall postinstall preinstall prepublish upload destroy";
+    name.split(|letter: char| !letter.is_ascii_alphabetic()).any(|part| {
+        let starts_with =
+            |prefix: &str| part.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        PREFIXES.split(' ').any(starts_with) || is_one_of(part, "push release ship login nuke")
+    })
+}

@@ -1,0 +1,347 @@
+//! One reading of a catalogued program's words, as the GNU tool or as the BSD one would take them.
+
+use alloc::vec::Vec;
+
+use super::arguments::{Argument, Arguments, Operand};
+use super::name::is_plain_word;
+use super::special;
+use super::table::{Action, Arity, Entry, Shape};
+use super::vocabulary::{Handler, Mark, Marks, Role};
+use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
+
+/// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
+const MOST_MOVED_ENTERS: usize = 16;
+
+pub(super) struct Reading<'a> {
+    pub words: Words<'a>,
+    pub bsd: bool,
+    pub marks: Marks,
+    pub output: Output,
+    /// The last value with the role `kept`.
+    pub kept: Option<Piece>,
+    /// Whether an unknown option or word leaves the places of the operands in doubt.
+    pub unsure: bool,
+    /// Whether it runs other commands or removes trees, so that no wider grant is offered.
+    pub narrow: bool,
+    /// What the arguments demand, whatever the class of the entry.
+    class: Class,
+    cause: usize,
+    facts: &'a mut Vec<Fact>,
+    first_fact: usize,
+    enters: usize,
+}
+
+/// The class of a use that is both `one` and `other`.
+pub(super) fn worse(one: Class, other: Class) -> Class {
+    let rank = |class| match class {
+        Class::Safe => 0,
+        Class::Wrapper => 1,
+        Class::Preset(_) => 2,
+        Class::Unlisted => 3,
+        Class::Launcher => 4,
+        Class::UnknownWrapper => 5,
+        Class::Shell => 6,
+        Class::OwnSettings => 7,
+    };
+    match if rank(one) <= rank(other) { (one, other) } else { (other, one) } {
+        (Class::Wrapper, Class::Preset(_) | Class::Unlisted | Class::Launcher) => Class::UnknownWrapper,
+        (Class::Preset(_), Class::Preset(_)) if one != other => Class::Unlisted,
+        (_, higher) => higher,
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(words: Words<'a>, bsd: bool, facts: &'a mut Vec<Fact>) -> Self {
+        Self {
+            words,
+            bsd,
+            marks: Marks::default(),
+            output: Output::Unknown,
+            kept: None,
+            unsure: false,
+            narrow: false,
+            class: Class::Safe,
+            cause: 0,
+            first_fact: facts.len(),
+            facts,
+            enters: 0,
+        }
+    }
+
+    pub fn read(mut self, program: &'static Entry) -> Usage {
+        let mut arguments = Arguments::new(self.words, Some(program), self.bsd);
+        let mut named = 1;
+        let operands = match program.handler {
+            Handler::Find | Handler::Fd | Handler::Printf | Handler::Test => Some(arguments.clone()),
+            _ => self.read_options(&mut arguments, &mut named),
+        };
+        if self.marks.has(Mark::Version) && self.words.len() == 2 && self.class == Class::Safe {
+            return Usage { class: Class::Safe, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
+        }
+        let entry = arguments.entry.unwrap_or(program);
+        self.marks.add(entry.shape().marks);
+        if operands.is_none() {
+            self.marks.set(Mark::Bare);
+        }
+        let shape = entry.shape_under(self.marks);
+        self.marks.add(shape.marks);
+        // With no operands, `arguments` is spent and yields none.
+        special::read_operands(&mut self, entry.handler, shape, operands.unwrap_or(arguments));
+        self.finish(entry, shape, named)
+    }
+
+    /// Reads subcommands and options, and returns the parser as it stood before the first operand.
+    fn read_options(&mut self, arguments: &mut Arguments<'a>, named: &mut usize) -> Option<Arguments<'a>> {
+        let mut operands = None;
+        while operands.is_none() || !arguments.only_operands_remain() {
+            let before = arguments.clone();
+            match arguments.next() {
+                None => break,
+                Some(Argument::Subcommand { word, doubtful, .. }) => {
+                    if doubtful || operands.take().is_some() {
+                        self.unlisted(word);
+                    }
+                    operands = None;
+                    *named = word + 1;
+                }
+                Some(Argument::Operand(operand)) => {
+                    if operand.maybe_value || arguments.wants_subcommand() {
+                        self.mention(operand.word);
+                    }
+                    if operand.among_options && self.is_unknown(operand.word) {
+                        self.doubt(operand.word);
+                    }
+                    operands.get_or_insert(before);
+                }
+                Some(option) => self.option(option, arguments.word),
+            }
+        }
+        operands
+    }
+
+    /// Takes in an option whose words end before the word `end`.
+    pub fn option(&mut self, argument: Argument, end: usize) {
+        match argument {
+            Argument::Option { word, known, value, doubtful } => {
+                if doubtful {
+                    self.doubt(word);
+                } else if !known.action.listed {
+                    self.unlisted(word);
+                }
+                if known.action.marks.has(Mark::Unrestricted) && self.marks.has(Mark::Unrestricted) {
+                    self.marks.set(Mark::Hidden);
+                }
+                self.marks.add(known.action.marks);
+                for index in word..end.max(word + 1) {
+                    if self.words.kind(index) != WordKind::Literal {
+                        self.variable_option(index, index > word, known.action, value);
+                    }
+                }
+                if let Some(value) = value {
+                    self.give(known.action.role, value);
+                }
+            }
+            Argument::Count { word, .. } if self.words.kind(word) == WordKind::Literal => {}
+            Argument::Count { word, .. } | Argument::Unknown { word, .. } => self.doubt(word),
+            Argument::Subcommand { .. } | Argument::Operand(_) => {}
+        }
+    }
+
+    /// Judges a word that is not a literal, and is either an option or the `separate` value of one.
+    fn variable_option(&mut self, word: usize, separate: bool, action: &Action, value: Option<Piece>) {
+        let text = self.words.text(word);
+        let before_value = match value {
+            Some(Piece::Part { start, .. }) => &text[..start as usize],
+            _ => text,
+        };
+        let has_role = action.role != Role::Text
+            && (action.arity == Arity::One || value.is_some_and(|value| value.word() == word));
+        let is_filter = matches!(action.role, Role::Include | Role::Exclude | Role::ExcludeDirectory | Role::Override);
+        match self.words.kind(word) {
+            // With no fact, it must match nothing and so stay as it is.
+            WordKind::Glob if !has_role || is_filter => {}
+            WordKind::Token if separate || !before_value.contains('1') => self.text_unless(has_role, word),
+            WordKind::UnknownOne if separate || text.starts_with("--") && before_value.ends_with('=') => {
+                self.text_unless(has_role, word);
+            }
+            _ => self.doubt(word),
+        }
+    }
+
+    fn text_unless(&mut self, has_role: bool, word: usize) {
+        if !has_role {
+            self.text(word);
+        }
+    }
+
+    /// Gives each operand the role of its place, or of every place that it may turn out to be in.
+    pub fn operands(&mut self, shape: &Shape, operands: impl Iterator<Item = Operand>) {
+        let roles = shape.roles();
+        let last = roles.len().saturating_sub(1);
+        let first = usize::from(self.marks.has(Mark::Given));
+        let (mut place, mut shifted) = (first, self.unsure);
+        for operand in operands {
+            let word = operand.word;
+            let several = matches!(self.words.kind(word), WordKind::Glob | WordKind::Found | WordKind::Unknown);
+            shifted |= several;
+            let rest = roles.get(if shape.repeats { place.min(last) } else { place }..).unwrap_or_default();
+            let possible = match &shape.after_dashes {
+                Some(role) if operand.after_dashes => core::slice::from_ref(role),
+                _ => {
+                    let runs_rest = rest.last().is_some_and(|role| role.takes_the_rest());
+                    if rest.is_empty() || several && !shape.repeats && !runs_rest {
+                        self.unlisted(word);
+                        self.mention(word);
+                    }
+                    if several && runs_rest && rest.len() > 1 {
+                        self.doubt(word);
+                    }
+                    place += 1;
+                    if shifted && !runs_rest { rest } else { &rest[..rest.len().min(1)] }
+                }
+            };
+            if possible.iter().all(|&role| role == Role::Text) && !(operand.among_options && self.is_unknown(word)) {
+                self.text(word);
+            }
+            for &role in possible {
+                self.give(role, Piece::Word(word as u32));
+                if role.takes_the_rest() {
+                    return;
+                }
+            }
+        }
+        if self.marks.has(Mark::Here) && (place <= last || place == first || self.unsure) {
+            self.give(roles[last], Piece::Fixed("."));
+        }
+    }
+
+    fn finish(mut self, entry: &Entry, shape: &Shape, named: usize) -> Usage {
+        // A project's tools write its files as a matter of course.
+        let covered = shape.class == Class::Preset(Preset::Dev) && self.class == Class::Preset(Preset::Edit);
+        let class = if covered { shape.class } else { worse(shape.class, self.class) };
+        if self.marks.has(Mark::Repository) {
+            self.facts.insert(self.first_fact + self.enters, Fact::Repository);
+        }
+        if self.enters > 0 && class == Class::Preset(Preset::Dev) {
+            self.push(Fact::Path(Use::Execute, Piece::Fixed(".")));
+        }
+        for (mark, fact) in [
+            (Mark::GitConfig, Fact::GitConfig),
+            (Mark::PrintsSecret, Fact::PrintsSecret),
+            (Mark::WipesDisk, Fact::WipesDisk),
+        ] {
+            if self.marks.has(mark) {
+                self.push(fact);
+            }
+        }
+        if class == Class::Shell && self.class != Class::Safe {
+            self.push(Fact::ShellOptions);
+        }
+        if self.marks.has(Mark::Unfiltered) {
+            Self::drop_filters(self.facts, self.first_fact);
+        }
+        if self.marks.has(Mark::Shaped) {
+            self.output = special::output(self.words, self.bsd);
+        }
+        Usage {
+            class,
+            cause: if class == shape.class && self.class != class { named - 1 } else { self.cause } as u32,
+            wider: self.wider(entry, class, named),
+            output: if class == Class::Safe { self.output } else { Output::Unknown },
+            text_only: false,
+        }
+    }
+
+    /// How many words the wider grant names, where `named` words end with the innermost subcommand.
+    fn wider(&self, entry: &Entry, class: Class, named: usize) -> u8 {
+        if self.narrow
+            || self.marks.has(Mark::Narrow)
+            || !matches!(class, Class::Safe | Class::Preset(_) | Class::Unlisted)
+        {
+            return 0;
+        }
+        let is_literal = |word| self.words.kind(word) == WordKind::Literal;
+        let count = if !entry.has_subcommands() && !self.marks.has(Mark::Tasks) {
+            named
+        } else if named < self.words.len() && is_plain_word(self.words.text(named)) {
+            named + 1
+        } else {
+            0
+        };
+        if (0..count).all(is_literal) { u8::try_from(count).unwrap_or(0) } else { 0 }
+    }
+
+    pub fn drop_filters(facts: &mut Vec<Fact>, start: usize) {
+        facts.extract_if(start.., |fact| matches!(fact, Fact::Filter(..))).for_each(drop);
+    }
+
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    /// Makes the use at least as demanding as `class`, on account of `word`.
+    pub fn raise(&mut self, class: Class, word: usize) {
+        let raised = worse(self.class, class);
+        if raised != self.class {
+            (self.class, self.cause) = (raised, word);
+        }
+    }
+
+    pub fn unlisted(&mut self, word: usize) {
+        self.raise(Class::Unlisted, word);
+    }
+
+    /// Notes a word that may be any option, and so may change what the others mean.
+    pub fn doubt(&mut self, word: usize) {
+        self.unlisted(word);
+        self.mention(word);
+        self.unsure = true;
+        self.marks.set(Mark::Unfiltered);
+    }
+
+    pub fn mention(&mut self, word: usize) {
+        let fact = Fact::Path(Use::Mention, Piece::Word(word as u32));
+        // Every letter of an unknown cluster comes here.
+        if self.facts[self.first_fact..].last() != Some(&fact) {
+            self.push(fact);
+        }
+    }
+
+    pub fn mention_from(&mut self, start: usize) {
+        (start..self.words.len()).for_each(|word| self.mention(word));
+    }
+
+    /// Says that a word is mere text, which goes without saying for a literal.
+    pub fn text(&mut self, word: usize) {
+        if self.words.kind(word) != WordKind::Literal {
+            self.push(Fact::Path(Use::Text, Piece::Word(word as u32)));
+        }
+    }
+
+    /// Records a change of directory, which holds for the whole command wherever the option stands.
+    pub fn enter(&mut self, directory: Piece) {
+        if self.enters < MOST_MOVED_ENTERS || self.facts.len() == self.first_fact + self.enters {
+            self.facts.insert(self.first_fact + self.enters, Fact::Enter(directory));
+            self.enters += 1;
+        } else {
+            self.raise(Class::Launcher, directory.word());
+        }
+    }
+
+    pub fn push(&mut self, fact: Fact) {
+        self.narrow |= matches!(
+            fact,
+            Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::Path(Use::RemoveTree, _)
+        );
+        self.facts.push(fact);
+    }
+
+    pub fn is_unknown(&self, word: usize) -> bool {
+        matches!(self.words.kind(word), WordKind::UnknownOne | WordKind::Unknown)
+    }
+
+    /// The text of a piece, if that is exactly what the program gets.
+    pub fn literal(&self, piece: Piece) -> Option<&'a str> {
+        (self.words.kind(piece.word()) == WordKind::Literal).then(|| self.words.piece(piece))
+    }
+}

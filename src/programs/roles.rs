@@ -1,0 +1,199 @@
+//! What each role makes of a word.
+
+use super::name::{is_made_of, is_number, is_one_of, look_up};
+use super::reading::Reading;
+use super::special::{awk, forge, git, jq, project, sed};
+use super::vocabulary::{Mark, Role};
+use super::{Class, Fact, Feed, Filter, Ignore, Piece, Preset, Use, Walk, WordKind};
+
+/// How many words after an unknown option are tried as the start of a command.
+const MOST_GUESSES: usize = 4;
+
+impl Role {
+    /// Whether an operand in this role makes all later words its own.
+    pub fn takes_the_rest(self) -> bool {
+        matches!(self, Self::Command | Self::NodeTool | Self::PythonTool | Self::Runnable | Self::JoinedScript)
+    }
+}
+
+impl Reading<'_> {
+    pub fn give(&mut self, role: Role, piece: Piece) {
+        let word = piece.word();
+        match role {
+            Role::Text => {}
+            Role::Kept => self.kept = Some(piece),
+            Role::Number => self.require(piece, is_number),
+            Role::Name => self.require(piece, |name| !name.starts_with('.') && is_made_of(name, b"-_.,")),
+            Role::Mention => self.push(Fact::Path(Use::Mention, piece)),
+            Role::Inspect => self.push(Fact::Path(Use::Inspect, piece)),
+            Role::Read => self.input(Use::Read, piece),
+            Role::Search => self.input(Use::Search(self.walk()), piece),
+            Role::List => self.push(Fact::Path(Use::Find(self.walk()), piece)),
+            Role::Write => self.change(Use::Write, piece),
+            Role::Rewrite => {
+                self.push(Fact::Path(Use::Read, piece));
+                self.change(Use::Write, piece);
+            }
+            Role::CreateDirectory => self.change(Use::CreateDirectory, piece),
+            Role::Remove => self.change(Use::Remove, piece),
+            Role::RemoveTree => self.change(Use::RemoveTree, piece),
+            Role::WriteTree => self.change(Use::WriteTree, piece),
+            Role::Enter => self.enter(piece),
+            Role::Execute => project::execute(self, piece),
+            Role::Reformat => {
+                project::execute(self, piece);
+                self.change(Use::Write, piece);
+            }
+            Role::Module => project::module(self, piece),
+            Role::Task => project::task(self, piece),
+            Role::Setting => project::setting(self, piece),
+            Role::Runnable => project::runnable(self, word),
+            Role::NodeTool => project::tool(self, word, Mark::NodeTool),
+            Role::PythonTool => project::tool(self, word, Mark::PythonTool),
+            Role::Command => self.command(word),
+            Role::JoinedScript => self.push(Fact::JoinedScript { start: word as u32 }),
+            Role::Script => self.push(Fact::Script(piece)),
+            Role::Helper => self.launch(piece),
+            Role::Variable => self.push(Fact::PrintsVariable(piece)),
+            Role::Include => self.filter(Filter::Include, piece),
+            Role::Exclude => self.filter(Filter::Exclude, piece),
+            Role::ExcludeDirectory => self.filter(Filter::ExcludeDirectory, piece),
+            Role::Override => self.filter(Filter::Override, piece),
+            Role::FileType => self.file_type(piece),
+            // Any other suffix may complete a guarded name, or name another directory.
+            Role::Suffix => {
+                self.require(piece, |suffix| suffix.is_empty() || is_one_of(suffix, ".bak .backup .old .orig .tmp ~"))
+            }
+            Role::DateFormat => self.require(piece, |format| format.starts_with('+')),
+            Role::SedScript => self.program(piece, sed::read),
+            Role::AwkProgram => self.program(piece, awk::read),
+            Role::JqFilter => self.program(piece, jq::read),
+            Role::YqFilter => self.program(piece, jq::read_yq),
+            Role::Revision => git::revision(self, piece),
+            Role::Staged => git::staged(self, piece),
+            Role::GitFormat => self.require(piece, |format| !format.contains("%G") && !format.contains("signature")),
+            Role::GitSetting => git::setting(self, piece),
+            Role::Refspec => self.require(piece, |name| is_made_of(name, b"-_./*")),
+            Role::ForgeItem => self.require(piece, forge::is_item),
+            Role::Endpoint => self.require(piece, forge::is_endpoint),
+            Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
+            Role::Package => self.require(piece, forge::is_package),
+            Role::ShellOption => self.require(piece, |name| is_one_of(name, "pipefail errexit nounset")),
+            Role::DdOperand => self.dd_operand(piece),
+        }
+    }
+
+    /// Leaves the use listed only if the piece is a literal that passes `test`.
+    pub fn require(&mut self, piece: Piece, test: fn(&str) -> bool) {
+        if !self.literal(piece).is_some_and(test) {
+            self.unlisted(piece.word());
+            self.push(Fact::Path(Use::Mention, piece));
+        }
+    }
+
+    fn program(&mut self, piece: Piece, read: fn(&mut Reading, Piece, &str)) {
+        match self.literal(piece) {
+            Some(text) => read(self, piece, text),
+            None => self.unlisted(piece.word()),
+        }
+    }
+
+    fn input(&mut self, how: Use, piece: Piece) {
+        if self.literal(piece) != Some("-") {
+            self.push(Fact::Path(how, piece));
+        }
+    }
+
+    /// Records a change to a path. A known-safe use changes nothing.
+    pub fn change(&mut self, how: Use, piece: Piece) {
+        self.raise(Class::Preset(Preset::Edit), piece.word());
+        self.push(Fact::Path(how, piece));
+    }
+
+    pub fn launch(&mut self, script: Piece) {
+        self.raise(Class::Launcher, script.word());
+        self.push(Fact::Script(script));
+    }
+
+    pub fn command(&mut self, start: usize) {
+        let end = self.words.len();
+        // `flock FILE -c SCRIPT`
+        if matches!(self.words.text(start), "-c" | "--command") && start + 1 < end {
+            self.unlisted(start);
+            return self.push(Fact::Script(Piece::Word(start as u32 + 1)));
+        }
+        let feed = if self.marks.has(Mark::Elsewhere) { Feed::Unknown } else { Feed::None };
+        self.runs(start, end, feed);
+    }
+
+    /// Records a command. After an unknown option its first word may be that option's value, so later ones are tried
+    /// too. Stopping at the first that is catalogued keeps nested launchers linear.
+    pub fn runs(&mut self, start: usize, end: usize, feed: Feed) {
+        let words = self.words;
+        let later = (start + 1..end).filter(|&word| !words.text(word).starts_with('-'));
+        for start in [start].into_iter().chain(later).take(MOST_GUESSES) {
+            self.push(Fact::Runs { start: start as u32, end: end as u32, feed });
+            if !self.unsure || look_up(words.text(start)).is_some() {
+                break;
+            }
+        }
+    }
+
+    pub fn walk(&self) -> Walk {
+        let has = |mark| self.marks.has(mark);
+        let ignore =
+            if !has(Mark::IgnoreFiles) || has(Mark::NoIgnore) || has(Mark::Unrestricted) || has(Mark::Unfiltered) {
+                Ignore::None
+            } else if has(Mark::PartialIgnore) {
+                Ignore::Partial
+            } else {
+                Ignore::Ripgrep
+            };
+        Walk {
+            hidden: has(Mark::Hidden) || has(Mark::Unfiltered),
+            follow_links: has(Mark::Follow),
+            ignore,
+            depth: if has(Mark::Shallow) && !has(Mark::Recursive) { 1 } else { u8::MAX },
+            files_only: false,
+        }
+    }
+
+    fn filter(&mut self, filter: Filter, piece: Piece) {
+        // BSD grep also matches `--include` against the whole path.
+        let is_extension = || self.words.piece(piece).strip_prefix('*').is_some_and(|rest| is_made_of(rest, b"._-"));
+        let exact = matches!(self.words.kind(piece.word()), WordKind::Literal | WordKind::Glob);
+        if !exact || self.bsd && filter == Filter::Include && !is_extension() {
+            self.marks.set(Mark::Unfiltered);
+        }
+        self.push(Fact::Filter(filter, piece));
+    }
+
+    /// Each list holds at least the globs that any release of ripgrep has for the type.
+    fn file_type(&mut self, piece: Piece) {
+        let globs = match self.literal(piece).unwrap_or_default() {
+            "rust" => "*.rs",
+            "go" => "*.go",
+            "py" | "python" => "*.py *.pyi",
+            "js" => "*.js *.jsx *.vue *.cjs *.mjs",
+            "ts" | "typescript" => "*.ts *.tsx *.cts *.mts",
+            "md" | "markdown" => "*.markdown *.md *.mdown *.mdwn *.mkd *.mkdn *.mdx",
+            "json" => "*.json composer.lock *.sarif",
+            "yaml" => "*.yaml *.yml",
+            "toml" => "*.toml Cargo.lock",
+            "c" => "*.[chH] *.[chH].in *.cats",
+            "html" => "*.htm *.html *.ejs",
+            "css" => "*.css *.scss",
+            _ => "*",
+        };
+        globs.split(' ').for_each(|glob| self.push(Fact::Filter(Filter::Type, Piece::Fixed(glob))));
+    }
+
+    fn dd_operand(&mut self, piece: Piece) {
+        let text = self.words.piece(piece);
+        match text.split_once('=') {
+            Some(("if", _)) => self.push(Fact::Path(Use::Read, piece.slice(3..text.len()))),
+            Some(("of", _)) => self.change(Use::Write, piece.slice(3..text.len())),
+            _ => self.push(Fact::Path(Use::Mention, piece)),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! awk programs, read closely enough to tell printing from running, writing and reading other things.
+
+use super::{Cursor, is_name_byte};
+use crate::programs::name::is_one_of;
+use crate::programs::reading::Reading;
+use crate::programs::{Class, Fact, Piece, Use};
+
+pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
+    let cursor = Cursor::new(text);
+    let mut program =
+        Program { cursor, text, piece, reading, slash: Slash::Regex, depth: 0, print: None, getline: false };
+    loop {
+        let start = program.cursor.at;
+        let Some(byte) = program.cursor.take() else { return };
+        if program.token(byte).is_none() {
+            return program.assume_all_is_code(start);
+        }
+    }
+}
+
+/// What a `/` would be here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slash {
+    Regex,
+    Division,
+    /// It depends on the grammar, or on which awk this is.
+    Either,
+}
+
+struct Program<'a, 'b> {
+    cursor: Cursor<'a>,
+    text: &'a str,
+    piece: Piece,
+    reading: &'a mut Reading<'b>,
+    slash: Slash,
+    /// How many parentheses are open.
+    depth: usize,
+    /// The depth at which the current statement has a `print`.
+    print: Option<usize>,
+    /// Whether the current statement has a `getline`.
+    getline: bool,
+}
+
+impl Program<'_, '_> {
+    /// Reads the token that starts with `byte`, or returns `None` if awks may differ on where it ends.
+    fn token(&mut self, byte: u8) -> Option<()> {
+        let word = self.piece.word();
+        let mut slash = Slash::Regex;
+        match byte {
+            b' ' | b'\t' | b'\r' => return Some(()),
+            b'#' => {
+                self.cursor.rest_of_line();
+                return Some(());
+            }
+            b'\\' => {
+                // Some awks join the halves of a name across a continuation.
+                let after_blank = self.text[..self.cursor.at - 1].ends_with([' ', '\t', ',']);
+                if !(after_blank && self.cursor.eat(b'\n')) {
+                    self.reading.unlisted(word);
+                }
+                return Some(());
+            }
+            // After a comma or an operator, the statement goes on.
+            b'\n' if self.slash == Slash::Regex => {}
+            b'\n' | b';' | b'}' => (self.print, self.getline) = (None, false),
+            b'"' => {
+                self.string()?;
+                slash = Slash::Division;
+            }
+            b'/' if self.slash == Slash::Either => return None,
+            b'/' if self.slash == Slash::Regex => {
+                self.regex()?;
+                slash = Slash::Either;
+            }
+            // Some awks start a regular expression at `/=`.
+            b'/' if self.cursor.peek() == Some(b'=') => return None,
+            b'(' => self.depth += 1,
+            b')' => (self.depth, slash) = (self.depth.saturating_sub(1), Slash::Either),
+            b']' => slash = Slash::Division,
+            b'+' | b'-' if self.cursor.eat(byte) => slash = Slash::Either,
+            b'$' => slash = Slash::Either,
+            b'|' if self.cursor.eat(b'|') => {}
+            b'|' => {
+                self.reading.raise(Class::Launcher, word);
+                if let Some(script) = self.literal_operand() {
+                    self.reading.launch(script);
+                }
+            }
+            b'@' => self.reading.raise(Class::Launcher, word),
+            b'>' if self.print.is_some_and(|depth| self.depth <= depth) => self.redirect(),
+            b'<' if self.getline => {
+                self.reading.unlisted(word);
+                if let Some(file) = self.literal_operand() {
+                    self.reading.push(Fact::Path(Use::Read, file));
+                }
+            }
+            _ if is_name_byte(byte) || byte == b'.' => slash = self.name(),
+            _ if !byte.is_ascii_graphic() => return None,
+            _ => {}
+        }
+        self.slash = slash;
+        Some(())
+    }
+
+    fn name(&mut self) -> Slash {
+        let start = self.cursor.at - 1;
+        let name = &self.text[start..self.cursor.skip(is_name_byte).end];
+        // A number ends where it can, so `1system("x")` holds a call.
+        let numeric = name.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+        let is = |keyword: &str| name == keyword || numeric && name.ends_with(keyword);
+        let word = self.piece.word();
+        if is("system") {
+            self.reading.raise(Class::Launcher, word);
+            self.cursor.skip_blanks();
+            if self.cursor.eat(b'(') {
+                self.depth += 1;
+                if let Some(script) = self.literal_operand() {
+                    self.reading.launch(script);
+                }
+                return Slash::Regex;
+            }
+        } else if is("ENVIRON") {
+            self.reading.push(Fact::PrintsSecret);
+        } else if is("ARGV") || is("SYMTAB") || is("extension") {
+            self.reading.unlisted(word);
+        } else if is("print") || is("printf") {
+            self.print = Some(self.depth);
+            return Slash::Regex;
+        } else if is("getline") {
+            self.getline = true;
+            return Slash::Either;
+        }
+        // A keyword or a built-in function may be followed by either, so only the usual variables divide for sure.
+        let is_number = numeric && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let is_variable = name.len() == 1 || is_one_of(name, "NR NF FNR sum total count");
+        if is_number || is_variable { Slash::Division } else { Slash::Either }
+    }
+
+    fn redirect(&mut self) {
+        self.cursor.eat(b'>');
+        match self.literal_operand() {
+            Some(file) if self.reading.words.piece(file) == "/dev/stderr" => {
+                // It may be reopened, so the policy must see it as a redirect's target.
+                self.reading.push(Fact::Path(Use::Write, file));
+            }
+            file => {
+                self.reading.unlisted(self.piece.word());
+                file.into_iter().for_each(|file| self.reading.change(Use::Write, file));
+            }
+        }
+    }
+
+    /// The contents of the next string, if it has no escapes and is a whole expression. The cursor stays where it is.
+    fn literal_operand(&self) -> Option<Piece> {
+        let mut ahead = Cursor { ..self.cursor };
+        ahead.skip_blanks();
+        ahead.eat(b'"').then_some(())?;
+        let contents = ahead.skip(|byte| !matches!(byte, b'"' | b'\\' | b'\n'));
+        ahead.eat(b'"').then_some(())?;
+        ahead.skip_blanks();
+        matches!(ahead.peek(), None | Some(b';' | b'}' | b')' | b'\n')).then(|| self.piece.slice(contents))
+    }
+
+    fn string(&mut self) -> Option<()> {
+        loop {
+            match self.cursor.take()? {
+                b'"' => return Some(()),
+                b'\n' => return None,
+                b'\\' => drop(self.cursor.take()?),
+                _ => {}
+            }
+        }
+    }
+
+    fn regex(&mut self) -> Option<()> {
+        // Only some awks let a bracket expression hold a `/`. Too high a count merely costs precision.
+        let mut brackets = 0_usize;
+        loop {
+            match self.cursor.take()? {
+                b'/' => return (brackets == 0).then_some(()),
+                b'\n' => return None,
+                b'\\' => drop(self.cursor.take()?),
+                b'[' => {
+                    brackets += 1;
+                    self.cursor.eat(b'^');
+                    self.cursor.eat(b']');
+                }
+                b']' => brackets = brackets.saturating_sub(1),
+                _ => {}
+            }
+        }
+    }
+
+    /// Judges the rest of the program without trusting where its strings and regular expressions end.
+    fn assume_all_is_code(&mut self, start: usize) {
+        let rest = &self.text[start..];
+        let word = self.piece.word();
+        if rest.contains("system") || rest.contains('@') || rest.split("||").any(|part| part.contains('|')) {
+            self.reading.raise(Class::Launcher, word);
+        }
+        if rest.contains("ENVIRON") {
+            self.reading.push(Fact::PrintsSecret);
+        }
+        let follows = |open: bool, keyword: &str, operator: char| {
+            if open { Some(0) } else { rest.find(keyword) }.is_some_and(|at| rest[at..].contains(operator))
+        };
+        if follows(self.print.is_some(), "print", '>')
+            || follows(self.getline, "getline", '<')
+            || "ARGV SYMTAB extension \\\n".split(' ').any(|name| rest.contains(name))
+        {
+            self.reading.unlisted(word);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Programs that copy, move, link or unpack files.
+
+use crate::programs::arguments::Arguments;
+use crate::programs::reading::Reading;
+use crate::programs::vocabulary::{Mark, Role};
+use crate::programs::{Fact, Into, Piece, Transfer, Use, WordKind};
+
+/// `cp`, `mv`, `ln` and their like. The kept value is that of `-t`.
+pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
+    let has = |mark| reading.marks.has(mark);
+    let how = match () {
+        () if has(Mark::Link) => Transfer::Link,
+        () if has(Mark::Move) => Transfer::Move,
+        () if has(Mark::Recursive) => Transfer::CopyTree,
+        () => Transfer::Copy,
+    };
+    let operands = arguments.operands().map(|operand| Piece::Word(operand.word as u32));
+    let count = operands.clone().count();
+    let (sources, to, into) = match (reading.kept, operands.clone().last()) {
+        (_, None) => return,
+        (Some(directory), _) => (count, directory, Into::Always),
+        (None, Some(_)) if count == 1 && how == Transfer::Link => (1, Piece::Fixed("."), Into::Always),
+        (None, Some(last)) if has(Mark::NoTargetDirectory) => (count - 1, last, Into::Never),
+        (None, Some(last)) => (count - 1, last, if count > 2 { Into::Always } else { Into::Maybe }),
+    };
+    // All but the last of the destination's words would be sources.
+    if matches!(reading.words.kind(to.word()), WordKind::Glob | WordKind::Found | WordKind::Unknown) {
+        reading.unlisted(to.word());
+        reading.push(Fact::Transfer { how, from: to, to, into: Into::Maybe });
+    }
+    for from in operands.take(sources) {
+        reading.push(Fact::Transfer { how, from, to, into });
+    }
+}
+
+/// The kept value is the archive, which a `-C` does not affect.
+pub(super) fn tar(reading: &mut Reading, arguments: Arguments) {
+    let words = reading.words;
+    let mut operands = arguments.clone().operands().map(|operand| operand.word).peekable();
+    // `tar tzf FILE`
+    if operands.next_if_eq(&1).is_some() {
+        for letter in words.text(1).bytes() {
+            let known = arguments.entry.and_then(|entry| entry.short_option(letter, false));
+            match known.filter(|_| words.kind(1) == WordKind::Literal) {
+                Some(known) => {
+                    reading.marks.add(known.action.marks);
+                    if !known.action.listed {
+                        reading.unlisted(1);
+                    }
+                    if known.action.arity != crate::programs::table::Arity::None {
+                        // The letter takes the next word, whatever that looks like.
+                        match operands.next() {
+                            Some(word) if word == 2 => reading.give(known.action.role, Piece::Word(2)),
+                            Some(word) => {
+                                reading.unlisted(word);
+                                reading.give(known.action.role, Piece::Word(word as u32));
+                            }
+                            None => reading.unlisted(1),
+                        }
+                    }
+                }
+                None => reading.doubt(1),
+            }
+        }
+    }
+    let (creates, extracts) = (reading.marks.has(Mark::Mode), reading.marks.has(Mark::Change));
+    if !reading.marks.has(Mark::List) {
+        reading.unlisted(0);
+    }
+    if let Some(archive) = reading.kept {
+        // `host:file` is fetched through a remote shell.
+        if reading.literal(archive).is_none_or(|name| name.contains(':')) {
+            reading.unlisted(archive.word());
+        }
+        if reading.literal(archive) != Some("-") {
+            reading.give(if creates { Role::Write } else { Role::Read }, archive);
+        }
+    }
+    if extracts && !reading.marks.has(Mark::Given) {
+        reading.change(Use::WriteTree, Piece::Fixed("."));
+    }
+    for word in operands {
+        reading.give(if creates { Role::Search } else { Role::Mention }, Piece::Word(word as u32));
+    }
+}

@@ -1,0 +1,122 @@
+//! git's revisions, pathspecs and settings.
+
+use crate::programs::arguments::Arguments;
+use crate::programs::name::{is_made_of, is_one_of};
+use crate::programs::reading::Reading;
+use crate::programs::table::Shape;
+use crate::programs::vocabulary::{Mark, Role};
+use crate::programs::{Class, Fact, Ignore, Piece, Use, Walk, WordKind};
+
+pub(in crate::programs) fn revision(reading: &mut Reading, piece: Piece) {
+    let text = reading.words.piece(piece);
+    match reading.words.kind(piece.word()) {
+        WordKind::Literal => {}
+        WordKind::Token if is_hash_or_range(text) => return reading.text(piece.word()),
+        _ => return reading.push(Fact::Path(Use::Tracked, piece)),
+    }
+    let Some(colon) = text.find(':') else {
+        return reading.push(Fact::Path(Use::Tracked, piece));
+    };
+    if excludes(text) {
+        return;
+    }
+    // `:(icase)F`, `:/F`, `HEAD:F`, `:2:F`, `HEAD@{10:30}:F`, `-L1,5:F`
+    let first = path_start(text).max(colon + 1);
+    let last = text.rfind(':').map_or(first, |colon| first.max(colon + 1));
+    for start in [Some(first), (last > first).then_some(last)].into_iter().flatten() {
+        if start < text.len() {
+            reading.push(Fact::Path(Use::Tracked, piece.slice(start..text.len())));
+        }
+    }
+}
+
+/// Whether a word that holds a hash is sure to name commits, and no guarded file.
+fn is_hash_or_range(text: &str) -> bool {
+    let starts = text
+        .strip_prefix('1')
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['^', '~']) || rest.starts_with(".."));
+    (starts || text.ends_with("..1"))
+        && is_made_of(text, b"-_./^~")
+        && !text.contains("/.")
+        && !text.starts_with(['.', '/'])
+}
+
+fn excludes(pathspec: &str) -> bool {
+    pathspec.starts_with(":!") || pathspec.starts_with(":^") || pathspec.starts_with(":(exclude)")
+}
+
+/// Where the path starts after a pathspec's magic.
+fn path_start(pathspec: &str) -> usize {
+    match pathspec.as_bytes() {
+        [b':', b'(', ..] => pathspec.find(')').map_or(1, |close| close + 1),
+        [b':', b'/', ..] => 2,
+        _ => 0,
+    }
+}
+
+pub(in crate::programs) fn staged(reading: &mut Reading, piece: Piece) {
+    let ignore = if reading.marks.has(Mark::NoIgnore) { Ignore::None } else { Ignore::Git };
+    let walk = Walk { hidden: true, follow_links: false, ignore, depth: u8::MAX, files_only: false };
+    let path = match reading.literal(piece) {
+        Some(text) if text.starts_with(':') => {
+            // Magic can reach the whole work tree, whose top is not known here.
+            if !excludes(text) {
+                reading.unlisted(piece.word());
+            }
+            Piece::Fixed(".")
+        }
+        // git's own wildcards match at any depth below the directory that precedes them.
+        Some(text) => match text.find(['*', '?', '[', '\\']).map(|wildcard| text[..wildcard].rfind('/')) {
+            Some(Some(slash)) => piece.slice(0..slash + 1),
+            Some(None) => Piece::Fixed("."),
+            None => piece,
+        },
+        None => piece,
+    };
+    reading.push(Fact::Path(Use::Search(walk), path));
+}
+
+/// `git diff` compares real files when told to, or when one of two paths is outside the repository.
+pub(super) fn diff(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
+    let words = reading.words;
+    let operands = arguments.operands();
+    let leaves = |text: &str| text.starts_with('/') || text.split('/').any(|part| part == "..");
+    let is_several = |word| matches!(words.kind(word), WordKind::Glob | WordKind::Found);
+    let may_be_two = || operands.clone().map(|operand| 1 + usize::from(is_several(operand.word))).sum::<usize>() >= 2;
+    if reading.marks.has(Mark::List) || operands.clone().any(|operand| leaves(words.text(operand.word))) && may_be_two()
+    {
+        reading.marks.set(Mark::Hidden);
+        operands.for_each(|operand| reading.give(Role::Search, Piece::Word(operand.word as u32)));
+    } else {
+        reading.operands(shape, operands);
+    }
+}
+
+/// `-c NAME=value`. A few settings only change how output looks, and many name a program.
+pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
+    let word = piece.word();
+    let Some(text) = reading.literal(piece) else {
+        return reading.raise(Class::Launcher, word);
+    };
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    let cosmetic =
+        name.starts_with("color.") || name.starts_with("advice.") || name.eq_ignore_ascii_case("core.quotepath");
+    if cosmetic || name == "core.pager" && is_one_of(value, "cat ") {
+        return;
+    }
+    reading.unlisted(word);
+    reading.narrow = true;
+    let (section, key) = (name.split('.').next().unwrap_or(name), name.rsplit('.').next().unwrap_or(name));
+    let among = |part: &str, list: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(part));
+    let start = text.len() - value.len();
+    if value.starts_with('!') {
+        reading.launch(piece.slice(start + 1..text.len()));
+    } else if among(section, "alias include includeif") || among(key, "hookspath") {
+        reading.raise(Class::Launcher, word);
+    } else if (among(section, "pager") || among(key, PROGRAM_KEYS)) && !is_one_of(value, "true false : ") {
+        reading.launch(piece.slice(start..text.len()));
+    }
+}
+
+const PROGRAM_KEYS: &str = "pager editor fsmonitor sshcommand askpass gitproxy external textconv command cmd driver \
+    clean smudge process helper program uploadpack receivepack difffilter packobjectshook alternaterefscommand";

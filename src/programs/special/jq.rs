@@ -1,0 +1,75 @@
+//! jq filters, which can reach the environment and load modules but never write or run anything.
+
+use super::{Cursor, is_name_byte};
+use crate::programs::reading::Reading;
+use crate::programs::{Fact, Piece};
+
+/// Stands in the stack of open brackets for the `\(` of a string.
+const INTERPOLATION: u8 = b'"';
+const DEEPEST: usize = 64;
+
+pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
+    let mut cursor = Cursor::new(text);
+    let (mut open, mut depth) = ([0; DEEPEST], 0);
+    let mut previous = 0;
+    // Releases differ on where a comment ends, so after one, strings are searched as if they were code.
+    let mut commented = false;
+    while let Some(byte) = cursor.take() {
+        let mut opens = None;
+        match byte {
+            b' ' | b'\t' | b'\n' | b'\r' => continue,
+            b'#' => commented = true,
+            _ if is_name_byte(byte) && !byte.is_ascii_digit() => {
+                let start = cursor.at - 1;
+                let name = &text[start..cursor.skip(is_name_byte).end];
+                let is_field = text[..start].ends_with('.');
+                let starts_key = !commented && matches!(previous, b'{' | b',') && open[..depth].last() == Some(&b'{');
+                match name {
+                    _ if is_field || starts_key && cursor.peek() == Some(b':') => {}
+                    "env" | "ENV" => reading.push(Fact::PrintsSecret),
+                    "import" | "include" | "modulemeta" => reading.unlisted(piece.word()),
+                    _ => {}
+                }
+            }
+            _ if commented => {}
+            b'"' => opens = string(&mut cursor),
+            b'(' | b'[' | b'{' => opens = Some(byte),
+            b')' | b']' | b'}' if depth > 0 => {
+                depth -= 1;
+                if open[depth] == INTERPOLATION {
+                    opens = string(&mut cursor);
+                }
+            }
+            _ => {}
+        }
+        match opens {
+            Some(_) if depth == DEEPEST => commented = true,
+            Some(bracket) => (open[depth], depth) = (bracket, depth + 1),
+            None => {}
+        }
+        previous = byte;
+    }
+}
+
+/// Skips to the end of a string, or to the start of code inside it.
+fn string(cursor: &mut Cursor) -> Option<u8> {
+    loop {
+        match cursor.take()? {
+            b'"' => return None,
+            b'\\' if cursor.take()? == b'(' => return Some(INTERPOLATION),
+            _ => {}
+        }
+    }
+}
+
+/// Two programs are called yq, with different grammars, so a risky name counts wherever it stands.
+pub(in crate::programs) fn read_yq(reading: &mut Reading, piece: Piece, text: &str) {
+    read(reading, piece, text);
+    if "env( envsubst load eval system".split(' ').any(|name| text.contains(name)) {
+        reading.unlisted(piece.word());
+    }
+    // One of them takes its first operand for a file, if there is such a file.
+    if !text.contains([' ', '|', '[']) && text != "." {
+        reading.push(Fact::Path(crate::programs::Use::Mention, piece));
+    }
+}

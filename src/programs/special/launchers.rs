@@ -1,0 +1,91 @@
+//! Programs that start others in ways of their own: `env`, `xargs`, the shells and shvet itself.
+
+use crate::programs::arguments::Arguments;
+use crate::programs::name::is_one_of;
+use crate::programs::reading::Reading;
+use crate::programs::table::Shape;
+use crate::programs::vocabulary::Mark;
+use crate::programs::{Class, Fact, Feed, Piece, WordKind, bare_name};
+
+/// `env` and `sudo`: assignments, then a command.
+pub(super) fn env(reading: &mut Reading, arguments: Arguments) {
+    let words = reading.words;
+    for word in arguments.operands().map(|operand| operand.word) {
+        let text = words.text(word);
+        if text == "-" {
+            continue;
+        }
+        if !text.contains('=') {
+            return reading.command(word);
+        }
+        if words.kind(word) != WordKind::Literal {
+            reading.unlisted(word);
+        }
+        reading.push(Fact::Assigns(word as u32));
+    }
+    if reading.marks.has(Mark::Mode) {
+        reading.push(Fact::ScriptInput);
+    } else if !reading.marks.has(Mark::Elsewhere) && !reading.marks.has(Mark::Given) {
+        reading.push(Fact::PrintsSecret);
+    }
+}
+
+pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
+    let words = reading.words;
+    // With no program it runs `echo`.
+    let Some(start) = arguments.operands().next().map(|operand| operand.word) else { return };
+    let placeholder = reading.marks.has(Mark::Replace).then(|| reading.kept.unwrap_or(Piece::Fixed("{}")));
+    let marker = placeholder.map(|piece| reading.literal(piece).unwrap_or_default());
+    let holds_marker = |word: usize| marker.is_some_and(|marker| words.text(word).contains(marker));
+    let fixed_name = words.kind(start) == WordKind::Literal && !holds_marker(start);
+    let plain = fixed_name
+        && reading.class() == Class::Safe
+        && !reading.marks.has(Mark::Elsewhere)
+        && (start..words.len()).all(|word| !holds_marker(word) || Some(words.text(word)) == marker);
+    let takes_text =
+        fixed_name && is_one_of(words.text(start), "basename dirname echo") && reading.class() == Class::Safe;
+    if takes_text {
+        (start + 1..words.len()).for_each(|word| reading.text(word));
+    } else {
+        reading.raise(Class::Launcher, start);
+    }
+    let feed = if plain { Feed::Input { nul: reading.marks.has(Mark::Null), placeholder } } else { Feed::Unknown };
+    reading.runs(start, words.len(), feed);
+}
+
+pub(super) fn shell(reading: &mut Reading, arguments: Arguments) {
+    let words = reading.words;
+    let usual = is_one_of(bare_name(words.text(0)), "sh bash dash zsh");
+    let Some(mut word) = arguments.operands().next().map(|operand| operand.word) else {
+        if !usual {
+            reading.unlisted(0);
+        }
+        return reading.push(Fact::ScriptInput);
+    };
+    // `+x` is an option too, after which the parser sees no more of them.
+    let mut has_script = reading.marks.has(Mark::Given);
+    while word < words.len() && words.text(word).starts_with(['+', '-']) {
+        let option = words.text(word);
+        reading.unlisted(word);
+        has_script |= !option.starts_with("--") && option.contains('c');
+        word += 1 + usize::from(!option.starts_with("--") && option.ends_with(['o', 'O']));
+    }
+    if !usual || word + 1 < words.len() {
+        reading.unlisted(0);
+    }
+    let piece = Piece::Word(word as u32);
+    if word >= words.len() || !has_script && (reading.marks.has(Mark::Mode) || words.text(word) == "/dev/stdin") {
+        reading.push(Fact::ScriptInput);
+    } else {
+        reading.push(if has_script { Fact::Script(piece) } else { Fact::ScriptFile(piece) });
+    }
+    reading.mention_from(word + 1);
+}
+
+/// A shvet command whose subcommand cannot be seen may be one that changes its settings.
+pub(super) fn shvet(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
+    if reading.unsure || (1..reading.words.len()).any(|word| reading.words.kind(word) != WordKind::Literal) {
+        reading.raise(Class::OwnSettings, 1);
+    }
+    reading.operands(shape, arguments.operands());
+}

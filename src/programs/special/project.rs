@@ -1,0 +1,91 @@
+//! What the `dev` preset accepts as the project's own code: files, tasks and tools, but nothing inline or fetched.
+
+use crate::programs::name::{is_made_of, is_number, is_one_of, look_up, reaches_beyond_project};
+use crate::programs::reading::Reading;
+use crate::programs::vocabulary::Mark;
+use crate::programs::{Fact, Piece, Use, Variable, variable};
+
+const USUAL_SCRIPTS: &str = "test tests build lint check typecheck type types format fmt dev start e2e coverage bench \
+    docs generate codegen compile verify validate clean watch preview storybook";
+
+pub(in crate::programs) fn execute(reading: &mut Reading, piece: Piece) {
+    let text = reading.words.piece(piece);
+    let is_stream = text == "-" || text.starts_with("/dev/") || text.starts_with("/proc/");
+    // `https://…`, `npm:x`, `data:…`; but `test.py::case` and `a.rb:12` are files.
+    let has_scheme =
+        text.split_once(':').is_some_and(|(scheme, rest)| is_made_of(scheme, b"+") && !rest.starts_with(':'));
+    if is_stream || has_scheme {
+        reading.unlisted(piece.word());
+    }
+    reading.push(Fact::Path(Use::Execute, piece));
+}
+
+pub(in crate::programs) fn module(reading: &mut Reading, piece: Piece) {
+    // `example.com/tool@latest` is downloaded.
+    if reading.words.piece(piece).bytes().skip(1).any(|byte| byte == b'@') {
+        reading.unlisted(piece.word());
+    }
+    execute(reading, piece);
+}
+
+pub(in crate::programs) fn task(reading: &mut Reading, piece: Piece) {
+    if reading.words.piece(piece).contains('=') {
+        return setting(reading, piece);
+    }
+    // Task runners paste their arguments into shell scripts.
+    reading.require(piece, |name| is_made_of(name, b"-_:./#@+,") && !reaches_beyond_project(name));
+    if reading.words.piece(piece).contains(['/', '.']) {
+        reading.push(Fact::Path(Use::Mention, piece));
+    }
+}
+
+/// `V=1` is harmless where `SHELL=python` or `CMD=rm` is not.
+pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
+    reading.require(piece, |text| {
+        let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        is_made_of(name, b"_.")
+            && match variable(name) {
+                Variable::OutputOnly | Variable::Dev => is_made_of(value, b"-_."),
+                Variable::Ordinary => is_number(value) || is_one_of(value, " true false ON OFF Debug Release"),
+                Variable::Sensitive => false,
+            }
+    });
+}
+
+fn is_tool(reading: &Reading, word: usize, mark: Mark) -> bool {
+    reading
+        .literal(Piece::Word(word as u32))
+        .filter(|name| !name.contains('/'))
+        .and_then(look_up)
+        .is_some_and(|entry| entry.has(mark))
+}
+
+pub(in crate::programs) fn tool(reading: &mut Reading, word: usize, mark: Mark) {
+    if !is_tool(reading, word, mark) {
+        reading.unlisted(word);
+    }
+    reading.command(word);
+}
+
+/// A name that is no script falls back to any program on the path, so only the usual names count as scripts.
+pub(in crate::programs) fn runnable(reading: &mut Reading, word: usize) {
+    let piece = Piece::Word(word as u32);
+    let name = reading.words.text(word);
+    let is_file =
+        name.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, "js mjs cjs jsx ts mts cts tsx py"));
+    let is_script =
+        name.contains(':') || name.split(['-', '_']).next().is_some_and(|first| is_one_of(first, USUAL_SCRIPTS));
+    if is_file {
+        execute(reading, piece);
+    } else if is_script && !name.contains('/') {
+        task(reading, piece);
+    } else if reading.marks.has(Mark::Mode) {
+        // `uv run` is meant to run any command, which is then judged on its own.
+        return reading.command(word);
+    } else if look_up(name).is_some() {
+        return tool(reading, word, Mark::NodeTool);
+    } else {
+        reading.unlisted(word);
+    }
+    reading.mention_from(word + 1);
+}

@@ -1,0 +1,66 @@
+//! Words to tokens that are the same however the options are spelt, for matching deny and ask rules.
+
+use alloc::vec::Vec;
+
+use super::arguments::{Argument, Arguments};
+use super::name::look_up;
+use super::vocabulary::{Handler, Mark};
+use super::{Piece, Words};
+
+/// One option or operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Token {
+    /// `global` marks an option that stands before a subcommand.
+    Option { id: OptionId, value: Option<Piece>, global: bool },
+    /// A subcommand is an operand with its canonical name. `maybe_value` marks one that follows an unknown option.
+    Operand { text: Piece, maybe_value: bool },
+}
+
+/// Which option a word names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OptionId {
+    /// The same number for every spelling of an option in the tables.
+    Known(u32),
+    Short(char),
+    /// The name, without its dashes or value.
+    Long(Piece),
+}
+
+/// Appends the tokens of the arguments in `words`. The program's name gives none.
+pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
+    let mut unmarked = tokens.len();
+    let entry = look_up(words.text(0)).filter(|entry| {
+        // These have no option table, so their words are read like those of an unknown program.
+        !entry.has(Mark::TextOnly) && !matches!(entry.handler, Handler::Test | Handler::Printf)
+    });
+    let mut arguments = Arguments::new(words, entry, false);
+    while let Some(argument) = arguments.next() {
+        let option = |id, value| Token::Option { id, value, global: false };
+        let token = match argument {
+            Argument::Option { known, value, .. } => option(OptionId::Known(known.id), value),
+            Argument::Unknown { id, value, .. } => option(id, value),
+            Argument::Count { digits, .. } => option(OptionId::Long(digits), None),
+            Argument::Operand(operand) => {
+                Token::Operand { text: Piece::Word(operand.word as u32), maybe_value: operand.maybe_value }
+            }
+            Argument::Subcommand { name, .. } => {
+                for earlier in &mut tokens[unmarked..] {
+                    if let Token::Option { global, .. } = earlier {
+                        *global = true;
+                    }
+                }
+                unmarked = tokens.len();
+                Token::Operand { text: Piece::Fixed(name), maybe_value: false }
+            }
+        };
+        tokens.push(token);
+        // `git push origin +main` forces the push as `--force` does.
+        if let (Argument::Operand(operand), Some(entry)) = (argument, arguments.entry)
+            && entry.has(Mark::Repository)
+            && words.text(operand.word).starts_with('+')
+            && let Some(force) = entry.long_option(b"force", false)
+        {
+            tokens.push(option(OptionId::Known(force.id), None));
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The words that catalog entries are written in. In TOML each is spelt in lower case with hyphens.
+
+/// What an operand or an option's value is to the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Text,
+    /// Text that the entry's handler looks at.
+    Kept,
+    /// Decimal digits; anything else is unlisted.
+    Number,
+    /// A plain word, so no path, address or assignment; anything else is unlisted.
+    Name,
+    Mention,
+    Inspect,
+    Read,
+    /// A file or a tree whose contents are read, as the walk marks say.
+    Search,
+    /// A tree whose names are listed, as the walk marks say.
+    List,
+    Write,
+    /// A file that is read and then written.
+    Rewrite,
+    CreateDirectory,
+    Remove,
+    RemoveTree,
+    WriteTree,
+    Enter,
+    /// A file or directory whose code runs.
+    Execute,
+    /// A source file or directory that a project tool rewrites.
+    Reformat,
+    /// A plain name, or else a path whose code runs: a Go package, a reporter, a plug-in.
+    Module,
+    /// A task of the project's, unless its name says that it publishes or installs.
+    Task,
+    /// What `pnpm`, `yarn` or `bun` take for a script, a tool or a file. The remaining words are its arguments.
+    Runnable,
+    /// The start of a command, which takes all the remaining words.
+    Command,
+    /// A command that is listed only if its program is marked `node-tool`.
+    NodeTool,
+    /// A command that is listed only if its program is marked `python-tool`.
+    PythonTool,
+    /// The remaining words, joined into a shell script.
+    JoinedScript,
+    Script,
+    /// A script that makes a reader a launcher.
+    Helper,
+    /// The name of a variable that is printed.
+    Variable,
+    /// `NAME=value` for a command that it runs, listed only for harmless variables.
+    Setting,
+    Include,
+    Exclude,
+    ExcludeDirectory,
+    Override,
+    /// One of ripgrep's file types.
+    FileType,
+    /// The suffix of a backup file.
+    Suffix,
+    /// `+FORMAT`; anything else is unlisted.
+    DateFormat,
+    SedScript,
+    AwkProgram,
+    JqFilter,
+    YqFilter,
+    /// A revision, a pathspec or `revision:path`, whose contents are printed.
+    Revision,
+    /// A pathspec whose files are staged.
+    Staged,
+    /// A format of git's, which may ask for a signature check.
+    GitFormat,
+    /// The value of `git -c`.
+    GitSetting,
+    /// A remote's branch or tag, with nothing local to overwrite.
+    Refspec,
+    /// A number, branch or `owner/name` on the project's forge, but not an address.
+    ForgeItem,
+    /// A path of the forge's API.
+    Endpoint,
+    /// An HTTP method, listed only if it is `GET`.
+    Method,
+    /// A package of the registry's, but not an address or a path.
+    Package,
+    /// The value of a shell's `-o`, listed only if it leaves the script's meaning alone.
+    ShellOption,
+    /// An operand of `dd`.
+    DdOperand,
+}
+
+/// Something that holds for an entry, or that an option switches on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    /// GNU's `getopt_long`, with every long option in the table: prefixes count, and so do `--help` and `--version`.
+    Gnu,
+    /// An option takes the next word as its value even if that starts with `-`.
+    Getopt,
+    /// A prefix of a long option is understood, but unlisted.
+    Abbreviates,
+    /// Options end at the first operand.
+    Ordered,
+    /// The BSD tool also takes options after operands.
+    Permutes,
+    /// Long options have one dash, and short ones form no clusters.
+    SingleDash,
+    /// A short option's value is the next word, even in the middle of a cluster.
+    Detached,
+    /// `-5` is an option.
+    Numbers,
+    /// Every argument is mere text.
+    TextOnly,
+    /// With no path, it works on the current directory.
+    Here,
+    /// No wider grant is offered.
+    Narrow,
+    /// The wider grant also names the first operand.
+    Tasks,
+    NodeTool,
+    PythonTool,
+    /// A script that projects carry, such as `./gradlew`.
+    InProject,
+    /// Some uses print a value of known shape.
+    Shaped,
+    /// The command that it runs has another user, root or directory, or gets further words.
+    Elsewhere,
+    Repository,
+    GitConfig,
+    PrintsSecret,
+    WipesDisk,
+    /// An option stood in for the first operand, as `grep -e` does.
+    Given,
+    /// As the only argument, the option prints a version.
+    Version,
+    /// There are no operands. No entry sets this.
+    Bare,
+    Recursive,
+    /// Without `recursive`, a walk goes one level down.
+    Shallow,
+    Hidden,
+    Follow,
+    /// A walk honours ripgrep's ignore files.
+    IgnoreFiles,
+    PartialIgnore,
+    NoIgnore,
+    /// ripgrep's `-u`: once is `no-ignore`, and twice is `hidden` too.
+    Unrestricted,
+    /// Nothing is sure to narrow the walk.
+    Unfiltered,
+    Null,
+    Replace,
+    Link,
+    Move,
+    /// The destination is never a directory to copy into.
+    NoTargetDirectory,
+    /// It lists or checks, where it would otherwise change something.
+    List,
+    /// It changes files, where it would otherwise only read them.
+    Change,
+    /// Any other way of working that a `when` clause tells apart.
+    Mode,
+}
+
+/// A set of marks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Marks(u64);
+
+impl Marks {
+    pub const fn of(marks: &[Mark]) -> Self {
+        match marks {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u8 | Self::of(rest).0),
+        }
+    }
+
+    pub fn has(self, mark: Mark) -> bool {
+        self.0 & 1 << mark as u8 != 0
+    }
+
+    pub fn set(&mut self, mark: Mark) {
+        self.0 |= 1 << mark as u8;
+    }
+
+    pub fn add(&mut self, marks: Self) {
+        self.0 |= marks.0;
+    }
+}
+
+/// Code for a program whose words a list of roles cannot describe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Handler {
+    None,
+    Env,
+    Fd,
+    Find,
+    GhApi,
+    GitDiff,
+    Printf,
+    Shell,
+    Shvet,
+    Tar,
+    Test,
+    Transfer,
+    Xargs,
+}
