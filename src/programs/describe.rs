@@ -50,7 +50,7 @@ pub(crate) fn describe(words: Words, host: Host, facts: &mut Vec<Fact>) -> Usage
 
 fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<Fact>) -> Usage {
     if entry.has(Mark::TextOnly) {
-        return Usage { class: Class::Safe, cause: 0, wider: 1, output: Output::Unknown, text_only: true };
+        return Usage { class: Class::Safe, cause: 0, wider: 1, output: Output::Plain, text_only: true };
     }
     let start = facts.len();
     let mut usage = Reading::new(words, false, facts).read(entry);
@@ -73,7 +73,11 @@ fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<F
         class,
         cause: if class == usage.class { usage.cause } else { bsd.cause },
         wider: usage.wider.min(bsd.wider),
-        output: if usage.output == bsd.output { usage.output } else { Output::Unknown },
+        output: match (usage.output, bsd.output) {
+            (Output::Number, Output::Plain) => Output::Plain,
+            (one, other) if one == other => one,
+            _ => Output::Unknown,
+        },
         text_only: false,
     }
 }

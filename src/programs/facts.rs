@@ -39,8 +39,12 @@ pub(crate) enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Output {
     Unknown,
-    /// One hash or one unsigned number, with no blanks around it.
-    Token,
+    /// One hash, with no blanks around it.
+    Hash,
+    /// Decimal digits, with no blanks around them.
+    Number,
+    /// Text that holds no `*`, `?` or `[`, provided that its arguments hold none and no backslash.
+    Plain,
     /// The working directory.
     WorkingDirectory,
     /// The top of git's work tree.

@@ -7,6 +7,7 @@ mod arguments;
 mod describe;
 mod facts;
 mod name;
+mod output;
 mod preset;
 mod reading;
 mod roles;

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use super::arguments::{Argument, Arguments, Operand};
 use super::name::is_plain_word;
-use super::special;
 use super::table::{Action, Arity, Entry, Shape};
 use super::vocabulary::{Handler, Mark, Marks, Role};
 use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
+use super::{output, special};
 
 /// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
 const MOST_MOVED_ENTERS: usize = 16;
@@ -241,7 +241,7 @@ impl<'a> Reading<'a> {
             Self::drop_filters(self.facts, self.first_fact);
         }
         if self.marks.has(Mark::Shaped) {
-            self.output = special::output(self.words, self.bsd);
+            self.output = output::shape(self.words, self.bsd);
         }
         Usage {
             class,

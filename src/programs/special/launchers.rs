@@ -70,7 +70,7 @@ pub(super) fn shell(reading: &mut Reading, arguments: Arguments) {
         has_script |= !option.starts_with("--") && option.contains('c');
         word += 1 + usize::from(!option.starts_with("--") && option.ends_with(['o', 'O']));
     }
-    if !usual || word + 1 < words.len() {
+    if !usual || has_script && word + 1 < words.len() {
         reading.unlisted(0);
     }
     let piece = Piece::Word(word as u32);

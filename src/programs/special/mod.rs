@@ -12,11 +12,9 @@ pub(super) mod project;
 pub(super) mod sed;
 
 use super::arguments::Arguments;
-use super::name::is_made_of;
 use super::reading::Reading;
 use super::table::Shape;
 use super::vocabulary::Handler;
-use super::{Output, WordKind, Words, bare_name};
 
 /// Reads what the options leave over. The handlers for `find`, `fd`, `printf` and `test` get every word.
 pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Shape, arguments: Arguments) {
@@ -34,36 +32,6 @@ pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Sha
         Handler::Test => builtins::test(reading),
         Handler::Transfer => files::transfer(reading, arguments),
         Handler::Xargs => launchers::xargs(reading, arguments),
-    }
-}
-
-/// The shape of what a known-safe command prints. Only these exact forms are sure of it.
-pub(super) fn output(words: Words, bsd: bool) -> Output {
-    let mut buffer = [""; 5];
-    let Some(texts) = buffer.get_mut(..words.len()) else {
-        return Output::Unknown;
-    };
-    for (word, text) in texts.iter_mut().enumerate() {
-        if !matches!(words.kind(word), WordKind::Literal | WordKind::Token) {
-            return Output::Unknown;
-        }
-        *text = words.text(word);
-    }
-    texts[0] = bare_name(texts[0]);
-    let is_revision = |text: &str| !text.starts_with(['-', '^']) && is_made_of(text, b"-_./~^@{}");
-    match *texts {
-        ["pwd"] | ["pwd", "-L"] => Output::WorkingDirectory,
-        ["git", "rev-parse", "--show-toplevel"] => Output::WorkTree,
-        ["nproc"] | ["nproc", "--all"] | ["id", "-u" | "-g"] | ["date", "+%s" | "+%Y" | "+%Y%m%d"] => Output::Token,
-        // BSD's `wc` pads its number.
-        ["wc", "-l" | "-c" | "-w" | "-m"] if !bsd => Output::Token,
-        ["git", "merge-base", one, other] if is_revision(one) && is_revision(other) => Output::Token,
-        ["git", "rev-list", "--count", range] if is_revision(range) => Output::Token,
-        // Without one of these options, `rev-parse` echoes a name that it cannot resolve.
-        ["git", "rev-parse", "--verify" | "--short", name] if is_revision(name) && !name.contains("..") => {
-            Output::Token
-        }
-        _ => Output::Unknown,
     }
 }
 
