@@ -237,8 +237,8 @@ impl Sequence {
         let step = number(step).filter(|&value| value > 0 && !is_padded(step))?;
         let widest = first.len().max(last.len());
         let width = match [first, last].into_iter().find(|end| is_padded(end)) {
-            // bash pads to the wider end, and zsh to the first padded one.
-            Some(padded) if padded.len() < widest || text.contains('-') => return None,
+            // bash pads to the wider end, and zsh to the first that starts with a zero.
+            Some(padded) if padded.len() < widest || first == "0" || text.contains('-') => return None,
             Some(_) => widest,
             None => 0,
         };

@@ -60,7 +60,7 @@ reasons! {
         SplitToken "split-token" "A line continuation splits a token, which not every shell joins again.",
         HeredocEnd "heredoc-end" "Shells disagree on which lines belong to this heredoc.",
         HeredocInSubstitution "heredoc-in-substitution" "bash may regroup the commands around a heredoc in a substitution.",
-        DoubleParenthesis "double-parenthesis" "`$((` opens a substitution here in bash and zsh, but arithmetic in dash.",
+        DoubleParenthesis "double-parenthesis" "Shells disagree on whether this `((` opens arithmetic or commands.",
         Assignment "assignment" "bash reads an assignment or subscript here, where dash reads a command.",
         Descriptor "descriptor" "Shells disagree on which part of this redirect is the descriptor.",
         ZshParameter "zsh-parameter" "zsh reads a flag, modifier or subscript as part of this parameter; use `${name}`.",

@@ -101,7 +101,8 @@ impl Cursor<'_> {
         }
         let (mut name, mut children) = (Text::default(), Chain::EMPTY);
         if self.token.is_word() {
-            let word = self.word();
+            let word = self.unexpanded_word();
+            self.bump();
             name = self.arena[word].text();
             if self.arena[word].kind != Kind::Literal {
                 self.reject(OpaqueReason::InvalidName, self.arena[word].span.range());

@@ -49,6 +49,8 @@ pub(super) struct Scope {
     pub outer_heredocs: bool,
     /// Whether bash finds the end of this text by parsing it, as for `$(…)` and unlike backticks.
     pub in_substitution: bool,
+    /// Whether a heredoc has been opened in such a substitution.
+    pub after_heredoc: bool,
     /// Whether a command has started with a `{` that only zsh takes as opening a group.
     pub zsh_group: bool,
 }
@@ -242,7 +244,8 @@ impl<'a> Cursor<'a> {
     /// Stands in for a command or word that should come next.
     #[cold]
     pub fn missing(&mut self) -> Id {
-        self.node(Kind::Opaque(self.unexpected_reason()), self.taken, Chain::EMPTY)
+        self.taken = self.taken.max(self.start);
+        self.node(Kind::Opaque(self.unexpected_reason()), self.start, Chain::EMPTY)
     }
 
     fn unexpected_reason(&self) -> OpaqueReason {

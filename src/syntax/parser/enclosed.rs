@@ -1,5 +1,7 @@
 //! Text between brackets: the operand of `${…}`, arithmetic, subscripts, and groups in patterns.
 
+use memchr::memchr2_iter;
+
 use super::cursor::Cursor;
 use super::words::Quoting;
 use crate::syntax::arena::{Chain, Text};
@@ -21,6 +23,13 @@ impl Brackets {
             Self::Square => (b'[', b']'),
             Self::Curly => (b'{', b'}'),
         }
+    }
+
+    fn balance_in(self, text: &[u8]) -> bool {
+        let (open, close) = self.pair();
+        let depth = memchr2_iter(open, close, text)
+            .try_fold(0usize, |depth, at| depth.checked_add_signed(if text[at] == open { 1 } else { -1 }));
+        depth == Some(0)
     }
 }
 
@@ -93,7 +102,7 @@ impl Cursor<'_> {
         // `$((${a:-)}))`: bash counts parentheses here without regard to braces.
         let written = &self.bytes()[start..self.at];
         let is_unchecked = next == Some(b'{') || next == Some(b'[') || (next == Some(b'(') && quoting == Quoting::Bare);
-        if brackets == Brackets::Round && is_unchecked && !balances(written) {
+        if brackets == Brackets::Round && is_unchecked && !brackets.balance_in(written) {
             self.reject(OpaqueReason::InvalidArithmetic, start..self.at);
         }
     }
@@ -105,15 +114,10 @@ impl Cursor<'_> {
         if closed && self.byte(self.at) == Some(b'\\') {
             self.reject(OpaqueReason::InvalidArithmetic, opener..self.at);
         }
+        // zsh runs `$((a ]))` as commands.
+        if !Brackets::Square.balance_in(&self.bytes()[opener..self.at]) {
+            self.diverge(Divergence::DoubleParenthesis, opener..self.at);
+        }
         (!closed || self.take(b')')).then_some(parts)
     }
-}
-
-fn balances(text: &[u8]) -> bool {
-    let depth = text.iter().try_fold(0usize, |depth, byte| match byte {
-        b'(' => Some(depth + 1),
-        b')' => depth.checked_sub(1),
-        _ => Some(depth),
-    });
-    depth == Some(0)
 }

@@ -6,7 +6,7 @@ use memchr::memchr;
 
 use super::cursor::Cursor;
 use super::reread::Step;
-use super::words::{Quoting, WordMode};
+use super::words::Quoting;
 use crate::syntax::arena::{Chain, Id, Text};
 use crate::syntax::lexer::Token;
 use crate::syntax::{Divergence, Kind, OpaqueReason, RedirectOp, Span};
@@ -41,11 +41,7 @@ impl Cursor<'_> {
             let body = self.required_word();
             return self.named_node(kind, start, descriptor, Chain::of(body));
         }
-        let (from, counts, pending) = (self.start, self.arena.counts, self.work.heredocs.len());
-        let word = self.word_from(from, WordMode::Ordinary);
-        // The word stays out of the tree, since nothing in it runs.
-        self.arena.counts = counts;
-        self.work.heredocs.truncate(pending);
+        let (from, word) = (self.start, self.unexpanded_word());
         let delimiter = self.delimiter(word);
         let quoted = self.source[from..self.at].split("\\\n").any(|piece| piece.contains(['\'', '"', '\\']));
         let text = self.arena.read(delimiter, self.source);
@@ -55,6 +51,7 @@ impl Cursor<'_> {
         self.bump();
         let redirect = self.named_node(kind, start, descriptor, Chain::EMPTY);
         self.work.heredocs.push(Heredoc { redirect, delimiter, quoted, strips_tabs });
+        self.scope.after_heredoc = self.scope.in_substitution;
         redirect
     }
 

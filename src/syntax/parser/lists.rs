@@ -61,7 +61,7 @@ impl Cursor<'_> {
 
     fn list_adopting(&mut self, first_note: usize) -> Id {
         let (start, mut commands) = (self.start, Chain::EMPTY);
-        self.taken = start;
+        self.taken = self.taken.max(start);
         loop {
             if self.token.starts_command() {
                 self.child(&mut commands, Self::terminated);
@@ -114,6 +114,10 @@ impl Cursor<'_> {
     #[inline]
     fn terminated(&mut self) -> Id {
         let start = self.start;
+        // bash 5.2 prints a substitution back to text before it runs it, and loses the first `;` after a heredoc.
+        if self.scope.after_heredoc {
+            self.diverge(Divergence::HeredocInSubstitution, start..self.at);
+        }
         let command = self.and_or();
         match self.token {
             Token::Semicolon => self.bump(),
@@ -182,6 +186,18 @@ impl Cursor<'_> {
         }
         let alone = matches!(self.token, Token::Semicolon | Token::Newline | Token::End);
         let mut inner = if alone { Chain::EMPTY } else { Chain::of(self.stages()) };
+        // bash 5.2 takes the first word of a substitution for a program, and so refuses `$(time { a; })`.
+        if times_first
+            && self.scope.in_substitution
+            && !inner.is_empty()
+            && self.source[..start].trim_end_matches([' ', '\t', '\\', '\n']).ends_with('(')
+        {
+            let timed = &self.arena[inner.first];
+            let first_stage = if timed.kind == Kind::Pipeline { &self.arena[timed.first_child] } else { timed };
+            if first_stage.kind != Kind::Simple || self.source[first_stage.span.range()].contains(['(', '[']) {
+                self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
+            }
+        }
         let timed = |this: &mut Self, inner| match time {
             Some((from, to)) => Chain::of(this.named_node(Kind::Time, start, Text::source(from..to), inner)),
             None => inner,

@@ -59,7 +59,7 @@ impl Cursor<'_> {
             self.diverge(Divergence::ZshRange, span.range());
         }
         // `{ echo } always { a; }`
-        if scan.stray_brace && self.scope.awaited.contains(Token::CloseBrace) {
+        if scan.stray_brace && (self.scope.awaited.contains(Token::CloseBrace) || written.ends_with("\\\n")) {
             self.diverge(Divergence::ZshGroup, span.range());
         }
         // `{a[i]}>f` stores a descriptor in an array, evaluating `i`.

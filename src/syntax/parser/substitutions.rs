@@ -77,7 +77,7 @@ impl Cursor<'_> {
             first_heredoc,
             outer_heredocs: outer.outer_heredocs || first_heredoc > outer.first_heredoc,
             in_substitution: true,
-            zsh_group: false,
+            ..Scope::default()
         };
         let list = self.nested(Self::script);
         self.scope = outer;

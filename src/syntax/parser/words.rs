@@ -58,7 +58,16 @@ impl Cursor<'_> {
             return self.word();
         }
         let missing = self.missing();
-        self.node(Kind::Word, self.taken, Chain::of(missing))
+        self.node(Kind::Word, self.start, Chain::of(missing))
+    }
+
+    /// Like [`word_from`](Self::word_from), for a word that stays out of the tree because nothing in it runs.
+    pub fn unexpanded_word(&mut self) -> Id {
+        let (counts, heredocs) = (self.arena.counts, self.work.heredocs.len());
+        let word = self.word_from(self.start, WordMode::Ordinary);
+        self.arena.counts = counts;
+        self.work.heredocs.truncate(heredocs);
+        word
     }
 
     /// The word at `start`, which may be empty. Leaves `at` at its end.
