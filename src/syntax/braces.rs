@@ -262,3 +262,50 @@ fn number(text: &str) -> Option<i32> {
 fn is_padded(number: &str) -> bool {
     number.starts_with("-0") || (number.starts_with('0') && number.len() > 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expand(pattern: &str) -> Result<String, BraceError> {
+        Ok(expand_braces(pattern, &mut Braces::default())?.collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn expands_as_bash_and_zsh_do() {
+        for (pattern, words) in [
+            ("a{b,c}{d,é}", "abd abé acd acé"),
+            ("{a,{b,c}d,}", "a bd cd "),
+            ("{{a,b}}", "{a} {b}"),
+            (r"{a\,b,\}}", r"a\,b \}"),
+            ("{-1..1}{b..a}", "-1b -1a 0b 0a 1b 1a"),
+            ("{10..1..4}", "10 6 2"),
+            ("{08..10}", "08 09 10"),
+        ] {
+            assert_eq!(expand(pattern).as_deref(), Ok(words));
+        }
+    }
+
+    #[test]
+    fn leaves_other_braces_alone() {
+        for pattern in ["", "{}", "{a,b", r"\{a,b}", "@{1}..@{2}", "{main..next}"] {
+            assert_eq!(expand(pattern).as_deref(), Ok(pattern));
+        }
+    }
+
+    #[test]
+    fn refuses_what_the_shells_expand_differently() {
+        for pattern in ["{a}b,c}", "{a..Z}", "{+../}", "{a..e..2}", "{1..9..-2}", "{01..100}", "{0..03}", "{1..{2,3}}"]
+        {
+            assert_eq!(expand(pattern), Err(BraceError::Divergent), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn refuses_too_much_output() {
+        assert!(expand("{1..256}").is_ok());
+        for pattern in ["{1..257}".into(), "{,}".repeat(300_000), "a".repeat(1000) + "{1..99}"] {
+            assert_eq!(expand(&pattern), Err(BraceError::TooLarge));
+        }
+    }
+}

@@ -52,12 +52,18 @@ impl Cursor<'_> {
     fn subshell_or_arithmetic(&mut self, start: usize) -> Id {
         let checkpoint = self.checkpoint();
         if self.take(b'(') {
-            if let Some(parts) = self.nested(|this| this.arithmetic(start)) {
+            if let Ok(parts) = self.nested(|this| this.arithmetic(start)) {
                 self.bump();
                 return self.node(Kind::ArithmeticCommand, start, parts);
             }
-            // `((a) | b)`
+            // `((a) | b)`. bash reads it again from a copy, and trips over a heredoc in it or a newline after it.
+            let (end, failed) = (self.at, self.rejected_since(&checkpoint));
             self.rewind(&checkpoint);
+            if failed || self.byte(end) == Some(b'\n') {
+                self.reject(OpaqueReason::InvalidArithmetic, start..start + 1);
+            } else if self.source[start..end].contains("<<") {
+                self.diverge(Divergence::HeredocEnd, start..start + 1);
+            }
             self.token = Token::OpenParen;
         }
         // To zsh, `!(a)` and `if(a)` are patterns.
@@ -144,11 +150,11 @@ impl Cursor<'_> {
             let bare = self.arena.siblings(parts).filter(|part| part.kind == Kind::Text { quoted: false });
             bare.map(|part| self.arena.read(part.text(), self.source).matches(';').count()).sum::<usize>()
         };
-        if parts.map(semicolons) != Some(2) {
+        if parts.map(semicolons).ok() != Some(2) {
             self.reject(OpaqueReason::InvalidArithmetic, open..self.at);
         }
         self.bump();
-        let mut children = Chain::of(self.node(Kind::ArithmeticCommand, open, parts.unwrap_or(Chain::EMPTY)));
+        let mut children = Chain::of(self.node(Kind::ArithmeticCommand, open, parts.unwrap_or_else(|parts| parts)));
         self.eat(Token::Semicolon);
         self.child(&mut children, |this| this.loop_body(start));
         self.node(Kind::ArithmeticFor, start, children)
@@ -232,7 +238,7 @@ impl Cursor<'_> {
     pub fn coproc(&mut self) -> Id {
         let start = self.start;
         self.bump();
-        if self.token == Token::Plain && !self.token_bytes().contains(&b'=') {
+        if matches!(self.token, Token::Plain | Token::Time) && !self.token_bytes().contains(&b'=') {
             let next = self.peek();
             if next.starts_compound() {
                 self.bump();

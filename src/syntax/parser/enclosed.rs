@@ -107,8 +107,8 @@ impl Cursor<'_> {
         }
     }
 
-    /// The inside of `((…))`, from after its opening parentheses. `None` if the inner one closes on its own.
-    pub fn arithmetic(&mut self, opener: usize) -> Option<Chain> {
+    /// The inside of `((…))`, from after its opening parentheses. An error if the inner one closes on its own.
+    pub fn arithmetic(&mut self, opener: usize) -> Result<Chain, Chain> {
         let mut parts = Chain::EMPTY;
         let closed = self.enclosed(&mut parts, opener, Brackets::Round, Quoting::Evaluated);
         if closed && self.byte(self.at) == Some(b'\\') {
@@ -118,6 +118,6 @@ impl Cursor<'_> {
         if !Brackets::Square.balance_in(&self.bytes()[opener..self.at]) {
             self.diverge(Divergence::DoubleParenthesis, opener..self.at);
         }
-        (!closed || self.take(b')')).then_some(parts)
+        if !closed || self.take(b')') { Ok(parts) } else { Err(parts) }
     }
 }

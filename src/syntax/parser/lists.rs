@@ -128,7 +128,13 @@ impl Cursor<'_> {
                 self.bump();
                 return self.node(Kind::Background, start, Chain::of(command));
             }
-            token if token.starts_command() => self.unexpected(),
+            token if token.starts_command() => {
+                self.unexpected();
+                // `{ a; } always { b; }` runs both blocks in zsh.
+                if self.token_bytes() == b"always" {
+                    self.bump();
+                }
+            }
             _ => {}
         }
         command

@@ -18,7 +18,7 @@ impl Cursor<'_> {
         if !self.take(b'(') {
             return self.commands_part(parts, substitution, start, Token::CloseParen);
         }
-        if let Some(expression) = self.nested(|this| this.arithmetic(start)) {
+        if let Ok(expression) = self.nested(|this| this.arithmetic(start)) {
             return self.part(parts, Kind::Arithmetic, start, Text::default(), expression);
         }
         // Not arithmetic after all. bash still finds the end by counting parentheses, and parses the commands later.
