@@ -1,7 +1,7 @@
 //! The one option parser: words to subcommands, options and operands, as an entry's table and marks say.
 
 use super::table::{Arity, Entry, Known};
-use super::vocabulary::{Handler, Mark, Marks};
+use super::vocabulary::{Handler, Mark, Marks, Role};
 use super::{OptionId, Piece, WordKind, Words};
 
 #[derive(Clone, Copy)]
@@ -127,6 +127,14 @@ impl<'a> Arguments<'a> {
         });
         if let Some(known) = exact {
             return self.with_value(word, known, attached, false);
+        }
+        // `-Dname=value`, in the manner of Java's tools
+        let property = self
+            .entry
+            .filter(|_| dashes == 1 && text.starts_with("-D"))
+            .and_then(|entry| entry.short_option(b'D', false));
+        if let Some(known) = property.filter(|known| known.action.role == Role::Setting) {
+            return self.with_value(word, known, Some(Piece::part(word, 2..text.len())), false);
         }
         let gnu = self.syntax.has(Mark::Gnu);
         let abbreviates = (gnu || self.syntax.has(Mark::Abbreviates)) && !name.is_empty();

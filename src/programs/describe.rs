@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::name::{Place, bare_name, is_plain_word, look_up, place, reaches_beyond_project};
+use super::name::{Place, is_plain_word, look_up, place};
 use super::reading::{Reading, worse};
+use super::special::project::script_reaches_beyond_project;
 use super::table::Entry;
 use super::vocabulary::{Handler, Mark};
 use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
@@ -84,9 +85,7 @@ fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<F
 
 fn uncatalogued(words: Words, place: Place, facts: &mut Vec<Fact>) -> Usage {
     let has_subcommand = words.len() > 1 && words.kind(1) == WordKind::Literal && is_plain_word(words.text(1));
-    let own = matches!(place, Place::File | Place::ProjectTools)
-        && !reaches_beyond_project(bare_name(words.text(0)))
-        && !(has_subcommand && reaches_beyond_project(words.text(1)));
+    let own = matches!(place, Place::File | Place::ProjectTools) && !script_reaches_beyond_project(words, 0);
     if own {
         facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
     }

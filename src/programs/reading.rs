@@ -75,8 +75,13 @@ impl<'a> Reading<'a> {
             Handler::Find | Handler::Fd | Handler::Printf | Handler::Test => Some(arguments.clone()),
             _ => self.read_options(&mut arguments, &mut named),
         };
-        if self.marks.has(Mark::Version) && self.words.len() == 2 && self.class == Class::Safe {
+        if self.marks.has(Mark::Alone) && self.words.len() == 2 && self.is_one_option(program) {
             return Usage { class: Class::Safe, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
+        }
+        if program.has(Mark::ResponseFiles)
+            && let Some(word) = (1..self.words.len()).find(|&word| self.may_start_with_at(word))
+        {
+            self.doubt(word);
         }
         let entry = arguments.entry.unwrap_or(program);
         self.marks.add(entry.shape().marks);
@@ -88,6 +93,19 @@ impl<'a> Reading<'a> {
         // With no operands, `arguments` is spent and yields none.
         special::read_operands(&mut self, entry.handler, shape, operands.unwrap_or(arguments));
         self.finish(entry, shape, named)
+    }
+
+    /// Whether the first argument is a single option, and no cluster of several.
+    fn is_one_option(&self, entry: &Entry) -> bool {
+        let text = self.words.text(1);
+        !self.unsure && (text.len() == 2 || text.starts_with("--") || entry.has(Mark::SingleDash))
+    }
+
+    fn may_start_with_at(&self, word: usize) -> bool {
+        let text = self.words.text(word);
+        text.starts_with('@')
+            || self.words.kind(word) != WordKind::Literal
+                && (self.is_unknown(word) || text.starts_with(['*', '?', '[']))
     }
 
     /// Reads subcommands and options, and returns the parser as it stood before the first operand.
@@ -142,6 +160,11 @@ impl<'a> Reading<'a> {
                 }
             }
             Argument::Count { word, .. } if self.words.kind(word) == WordKind::Literal => {}
+            Argument::Count { word, .. }
+                if self.words.kind(word) == WordKind::Token && self.words.text(word) == "-1" =>
+            {
+                self.text(word)
+            }
             Argument::Count { word, .. } | Argument::Unknown { word, .. } => self.doubt(word),
             Argument::Subcommand { .. } | Argument::Operand(_) => {}
         }
@@ -160,7 +183,9 @@ impl<'a> Reading<'a> {
         match self.words.kind(word) {
             // With no fact, it must match nothing and so stay as it is.
             WordKind::Glob if !has_role || is_filter => {}
-            WordKind::Token if separate || !before_value.contains('1') => self.text_unless(has_role, word),
+            WordKind::Token if separate || !before_value.contains('1') && !before_value.ends_with('a') => {
+                self.text_unless(has_role, word)
+            }
             WordKind::UnknownOne if separate || text.starts_with("--") && before_value.ends_with('=') => {
                 self.text_unless(has_role, word);
             }

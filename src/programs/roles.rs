@@ -12,7 +12,10 @@ const MOST_GUESSES: usize = 4;
 impl Role {
     /// Whether an operand in this role makes all later words its own.
     pub fn takes_the_rest(self) -> bool {
-        matches!(self, Self::Command | Self::NodeTool | Self::PythonTool | Self::Runnable | Self::JoinedScript)
+        matches!(
+            self,
+            Self::Command | Self::NodeTool | Self::PythonTool | Self::Runnable | Self::ScriptFile | Self::JoinedScript
+        )
     }
 }
 
@@ -24,6 +27,12 @@ impl Reading<'_> {
             Role::Kept => self.kept = Some(piece),
             Role::Number => self.require(piece, is_number),
             Role::Name => self.require(piece, |name| !name.starts_with('.') && is_made_of(name, b"-_.,")),
+            Role::Word => self.require(piece, |text| is_made_of(text, b"-_:")),
+            Role::Archive => {
+                self.require(piece, is_archive);
+                self.input(Use::Read, piece);
+            }
+            Role::ScriptFile => project::script_file(self, word),
             Role::Mention => self.push(Fact::Path(Use::Mention, piece)),
             Role::Inspect => self.push(Fact::Path(Use::Inspect, piece)),
             Role::Read => self.input(Use::Read, piece),
@@ -45,6 +54,14 @@ impl Reading<'_> {
                 self.change(Use::Write, piece);
             }
             Role::Module => project::module(self, piece),
+            Role::Project => {
+                self.require(piece, |path| is_made_of(path, b"-_./ ") && !path.starts_with("github.com"));
+                project::execute(self, piece);
+            }
+            Role::Goal => self.require(piece, project::is_maven_goal),
+            Role::GoVariable => {
+                self.require(piece, |name| is_made_of(name, b"_") && !name.contains("PROXY") && name != "GOAUTH")
+            }
             Role::Task => project::task(self, piece),
             Role::Setting => project::setting(self, piece),
             Role::Runnable => project::runnable(self, word),
@@ -77,6 +94,9 @@ impl Reading<'_> {
             Role::ForgeItem => self.require(piece, forge::is_item),
             Role::Endpoint => self.require(piece, forge::is_endpoint),
             Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
+            Role::Header => self
+                .require(piece, |header| header.starts_with("Accept:") || header.starts_with("X-GitHub-Api-Version:")),
+            Role::Processes => self.require(piece, is_process_selection),
             Role::Package => self.require(piece, forge::is_package),
             Role::ShellOption => self.require(piece, |name| is_one_of(name, "pipefail errexit nounset")),
             Role::DdOperand => self.dd_operand(piece),
@@ -196,4 +216,18 @@ impl Reading<'_> {
             _ => self.push(Fact::Path(Use::Mention, piece)),
         }
     }
+}
+
+fn is_archive(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    // unzip expands wildcards itself.
+    is_one_of(extension, "gz tgz bz2 xz zst zip jar war whl apk vsix docx xlsx")
+        && !name.contains(['*', '?', '[', '\\'])
+}
+
+/// A bare `e` among the letters of `ps auxe` prints each process's environment.
+fn is_process_selection(text: &str) -> bool {
+    const KNOWN: &str =
+        "aux auxw auxww auxf ax axww pid ppid pgid user stat etime time comm command cmd args rss vsz %cpu %mem";
+    text.split(',').all(|part| is_number(part) || is_one_of(part.trim_start_matches('-').trim_end_matches('='), KNOWN))
 }

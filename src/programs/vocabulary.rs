@@ -10,9 +10,13 @@ pub(super) enum Role {
     Number,
     /// A plain word, so no path, address or assignment; anything else is unlisted.
     Name,
+    /// Letters, digits, `-`, `_` and `:`, such as a lint and its level; anything else is unlisted.
+    Word,
     Mention,
     Inspect,
     Read,
+    /// A file that is read, and whose name has an archive's extension, so that the program adds none.
+    Archive,
     /// A file or a tree whose contents are read, as the walk marks say.
     Search,
     /// A tree whose names are listed, as the walk marks say.
@@ -27,10 +31,18 @@ pub(super) enum Role {
     Enter,
     /// A file or directory whose code runs.
     Execute,
+    /// A script file of the project's. The remaining words are its arguments.
+    ScriptFile,
     /// A source file or directory that a project tool rewrites.
     Reformat,
     /// A plain name, or else a path whose code runs: a Go package, a reporter, a plug-in.
     Module,
+    /// A project's file or directory, where the tool would take `/p:X=Y`, `@FILE` or an address for something else.
+    Project,
+    /// A phase or a usual goal of Maven's. Any other goal downloads a plug-in and runs it.
+    Goal,
+    /// A variable of Go's that holds no address, and so no credential.
+    GoVariable,
     /// A task of the project's, unless its name says that it publishes or installs.
     Task,
     /// What `pnpm`, `yarn` or `bun` take for a script, a tool or a file. The remaining words are its arguments.
@@ -80,6 +92,10 @@ pub(super) enum Role {
     Endpoint,
     /// An HTTP method, listed only if it is `GET`.
     Method,
+    /// An HTTP header, listed only if it asks for a format.
+    Header,
+    /// What `ps` selects or prints, listed only if that is no environment.
+    Processes,
     /// A package of the registry's, but not an address or a path.
     Package,
     /// The value of a shell's `-o`, listed only if it leaves the script's meaning alone.
@@ -129,8 +145,10 @@ pub(super) enum Mark {
     WipesDisk,
     /// An option stood in for the first operand, as `grep -e` does.
     Given,
-    /// As the only argument, the option prints a version.
-    Version,
+    /// As the only argument, the option is known-safe, as `--version` is.
+    Alone,
+    /// A word that starts with `@` names a file of further options.
+    ResponseFiles,
     /// There are no operands. No entry sets this.
     Bare,
     Recursive,
@@ -200,5 +218,6 @@ pub(super) enum Handler {
     Tar,
     Test,
     Transfer,
+    Unzip,
     Xargs,
 }

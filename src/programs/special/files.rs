@@ -1,7 +1,8 @@
 //! Programs that copy, move, link or unpack files.
 
-use crate::programs::arguments::Arguments;
+use crate::programs::arguments::{Argument, Arguments};
 use crate::programs::reading::Reading;
+use crate::programs::table::{Arity, Shape};
 use crate::programs::vocabulary::{Mark, Role};
 use crate::programs::{Fact, Into, Piece, Transfer, Use, WordKind};
 
@@ -47,7 +48,7 @@ pub(super) fn tar(reading: &mut Reading, arguments: Arguments) {
                     if !known.action.listed {
                         reading.unlisted(1);
                     }
-                    if known.action.arity != crate::programs::table::Arity::None {
+                    if known.action.arity != Arity::None {
                         // The letter takes the next word, whatever that looks like.
                         match operands.next() {
                             Some(word) if word == 2 => reading.give(known.action.role, Piece::Word(2)),
@@ -76,10 +77,36 @@ pub(super) fn tar(reading: &mut Reading, arguments: Arguments) {
             reading.give(if creates { Role::Write } else { Role::Read }, archive);
         }
     }
+    for argument in Arguments::new(words, arguments.entry, false) {
+        if let Argument::Option { known, value: Some(directory), .. } = argument
+            && known.action.marks.has(Mark::Given)
+        {
+            match (extracts, creates) {
+                (true, _) => reading.change(Use::WriteTree, directory),
+                (_, true) => reading.push(Fact::Enter(directory)),
+                _ => {}
+            }
+        }
+    }
     if extracts && !reading.marks.has(Mark::Given) {
         reading.change(Use::WriteTree, Piece::Fixed("."));
     }
     for word in operands {
         reading.give(if creates { Role::Search } else { Role::Mention }, Piece::Word(word as u32));
     }
+}
+
+/// Unless it lists, `unzip` unpacks here, or into the directory of a `-d` that may follow the archive.
+pub(super) fn unzip(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
+    let words = reading.words;
+    reading.operands(shape, arguments.operands());
+    let option = (1..words.len()).find(|&word| words.text(word).starts_with("-d"));
+    let directory = match option {
+        Some(word) if words.text(word).len() > 2 => Piece::part(word, 2..words.text(word).len()),
+        Some(word) if word + 1 < words.len() => Piece::Word(word as u32 + 1),
+        _ if reading.marks.has(Mark::List) => return,
+        _ => Piece::Fixed("."),
+    };
+    reading.unlisted(directory.word());
+    reading.change(Use::WriteTree, directory);
 }

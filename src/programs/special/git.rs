@@ -35,7 +35,7 @@ fn is_hash_or_range(text: &str) -> bool {
     let starts = text
         .strip_prefix('1')
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['^', '~']) || rest.starts_with(".."));
-    (starts || text.ends_with("..1"))
+    (starts || text.ends_with("..a1"))
         && is_made_of(text, b"-_./^~")
         && !text.contains("/.")
         && !text.starts_with(['.', '/'])

@@ -82,9 +82,9 @@ pub(super) fn shell(reading: &mut Reading, arguments: Arguments) {
     reading.mention_from(word + 1);
 }
 
-/// A shvet command whose subcommand cannot be seen may be one that changes its settings.
+/// An option that is not known, such as `check --prompt`, may store a grant.
 pub(super) fn shvet(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
-    if reading.unsure || (1..reading.words.len()).any(|word| reading.words.kind(word) != WordKind::Literal) {
+    if reading.unsure {
         reading.raise(Class::OwnSettings, 1);
     }
     reading.operands(shape, arguments.operands());

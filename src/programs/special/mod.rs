@@ -31,6 +31,7 @@ pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Sha
         Handler::Tar => files::tar(reading, arguments),
         Handler::Test => builtins::test(reading),
         Handler::Transfer => files::transfer(reading, arguments),
+        Handler::Unzip => files::unzip(reading, shape, arguments),
         Handler::Xargs => launchers::xargs(reading, arguments),
     }
 }

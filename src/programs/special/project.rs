@@ -1,9 +1,9 @@
 //! What the `dev` preset accepts as the project's own code: files, tasks and tools, but nothing inline or fetched.
 
-use crate::programs::name::{is_made_of, is_number, is_one_of, look_up, reaches_beyond_project};
+use crate::programs::name::{is_made_of, is_number, is_one_of, is_plain_word, look_up, reaches_beyond_project};
 use crate::programs::reading::Reading;
 use crate::programs::vocabulary::Mark;
-use crate::programs::{Fact, Piece, Use, Variable, variable};
+use crate::programs::{Fact, Piece, Use, Variable, Words, bare_name, variable};
 
 const USUAL_SCRIPTS: &str = "test tests build lint check typecheck type types format fmt dev start e2e coverage bench \
     docs generate codegen compile verify validate clean watch preview storybook";
@@ -12,12 +12,29 @@ pub(in crate::programs) fn execute(reading: &mut Reading, piece: Piece) {
     let text = reading.words.piece(piece);
     let is_stream = text == "-" || text.starts_with("/dev/") || text.starts_with("/proc/");
     // `https://…`, `npm:x`, `data:…`; but `test.py::case` and `a.rb:12` are files.
-    let has_scheme =
-        text.split_once(':').is_some_and(|(scheme, rest)| is_made_of(scheme, b"+") && !rest.starts_with(':'));
-    if is_stream || has_scheme {
+    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
+    // jest and ruff take settings where a file's name would stand.
+    let is_inline =
+        text.trim_start().starts_with('{') && text.contains('"') || text.contains(" = ") || text.contains('\n');
+    if is_stream || has_scheme || is_inline {
         reading.unlisted(piece.word());
     }
     reading.push(Fact::Path(Use::Execute, piece));
+}
+
+pub(in crate::programs) fn script_file(reading: &mut Reading, word: usize) {
+    if script_reaches_beyond_project(reading.words, word) {
+        reading.unlisted(word);
+    }
+    execute(reading, Piece::Word(word as u32));
+    reading.mention_from(word + 1);
+}
+
+/// Whether a script's name or subcommand says that it does what no preset covers: `./deploy.sh`, `setup.py install`.
+pub(in crate::programs) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
+    let name = bare_name(words.text(word));
+    let subcommand = (word + 1 < words.len()).then(|| words.text(word + 1)).filter(|text| is_plain_word(text));
+    !name.starts_with("test") && reaches_beyond_project(name) || subcommand.is_some_and(reaches_beyond_project)
 }
 
 pub(in crate::programs) fn module(reading: &mut Reading, piece: Piece) {
@@ -45,6 +62,9 @@ pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
         is_made_of(name, b"_.")
             && match variable(name) {
+                _ if is_one_of(name, "test it.test CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS") => {
+                    is_made_of(value, b"-_.,#*")
+                }
                 Variable::OutputOnly | Variable::Dev => is_made_of(value, b"-_."),
                 Variable::Ordinary => is_number(value) || is_one_of(value, " true false ON OFF Debug Release"),
                 Variable::Sensitive => false,
@@ -76,7 +96,7 @@ pub(in crate::programs) fn runnable(reading: &mut Reading, word: usize) {
     let is_script =
         name.contains(':') || name.split(['-', '_']).next().is_some_and(|first| is_one_of(first, USUAL_SCRIPTS));
     if is_file {
-        execute(reading, piece);
+        return script_file(reading, word);
     } else if is_script && !name.contains('/') {
         task(reading, piece);
     } else if reading.marks.has(Mark::Mode) {
@@ -88,4 +108,11 @@ pub(in crate::programs) fn runnable(reading: &mut Reading, word: usize) {
         reading.unlisted(word);
     }
     reading.mention_from(word + 1);
+}
+
+pub(in crate::programs) fn is_maven_goal(goal: &str) -> bool {
+    is_one_of(
+        goal,
+        "clean validate compile test-compile test package verify dependency:tree spotless:check spotless:apply checkstyle:check",
+    )
 }
