@@ -62,6 +62,7 @@ reasons! {
         HeredocInSubstitution "heredoc-in-substitution" "bash may regroup the commands around a heredoc in a substitution.",
         DoubleParenthesis "double-parenthesis" "Shells disagree on whether this `((` opens arithmetic or commands.",
         Assignment "assignment" "bash reads an assignment or subscript here, where dash reads a command.",
+        DashTest "dash-test" "dash has no `[[`, so it starts a new command at this line break or `|`.",
         Descriptor "descriptor" "Shells disagree on which part of this redirect is the descriptor.",
         ZshParameter "zsh-parameter" "zsh reads a flag, modifier or subscript as part of this parameter; use `${name}`.",
         ZshOperator "zsh-operator" "zsh reads these characters as one operator or pattern.",

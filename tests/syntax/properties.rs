@@ -49,6 +49,11 @@ proptest! {
     }
 
     #[test]
+    fn trees_near_the_depth_limit_are_well_formed(command in shell_like()) {
+        assert_well_formed(&("$( ".repeat(62) + &command));
+    }
+
+    #[test]
     fn trees_of_any_text_are_well_formed(command in any::<String>()) {
         assert_well_formed(&command);
     }

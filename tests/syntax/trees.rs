@@ -58,7 +58,7 @@ fn compound_commands() {
         ("coproc a b; coproc N { c; }", "Coproc([a b]) Coproc(Group({[c]}))"),
         ("((a<<(1))); ((b) )", "ArithmeticCommand(<a<<(1)>) Subshell({Subshell({[b]})})"),
         ("[[ ! -f a && b < c ]]", "Test(! -f a TestOperator:&& b TestOperator:< c)"),
-        ("[[ a =~ (b c)|d ]]", "Test(a Word(<=~>) (b c)|d)"),
+        ("[[ a =~ (b c|d)e ]]", "Test(a Word(<=~>) (b c|d)e)"),
         ("[[ a == b@(c|d) ]]", "Test(a == Word(<b> ExtendedGlob:@(<c|d>)))"),
         ("echo if }; \"if\" a", "[echo if }] [if a]"),
     ]);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use memchr::memchr2;
 
 use super::cursor::Cursor;
-use crate::syntax::arena::{Chain, Text};
+use crate::syntax::arena::Chain;
 use crate::syntax::{Divergence, Kind, OpaqueReason};
 
 impl Cursor<'_> {
@@ -48,7 +48,7 @@ impl Cursor<'_> {
         if !agreed {
             self.diverge(Divergence::Escape, start..self.at);
         }
-        let text: Text = self.arena.buffered_since(buffered);
+        let text = self.arena.buffered_since(buffered);
         self.part(parts, Kind::AnsiC, start, text, written);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::syntax::arena::{Chain, Id, Text};
-use crate::syntax::lexer::{METACHARACTER, Token};
+use crate::syntax::lexer::Token;
 use crate::syntax::{Divergence, Kind, OpaqueReason};
 
 impl Cursor<'_> {
@@ -67,11 +67,8 @@ impl Cursor<'_> {
             self.token = Token::OpenParen;
         }
         // To zsh, `!(a)` and `if(a)` are patterns.
-        if self.bytes()[..start]
-            .last()
-            .is_some_and(|&before| before != b'`' && before != b'{' && !METACHARACTER.contains(before))
-            || (start == self.taken + 2 && self.bytes()[self.taken] == b'\\')
-        {
+        let before = self.source[..start].trim_end_matches("\\\n");
+        if before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '!') {
             self.diverge(Divergence::ZshOperator, start..start + 1);
         }
         let body = self.bracketed(Token::OpenParen, Token::CloseParen, start);

@@ -1,10 +1,10 @@
 //! `[[ … ]]`. The tree keeps it flat, but its grammar is checked, since bash refuses a malformed one.
 
 use super::cursor::Cursor;
-use super::words::WordMode;
-use crate::syntax::Kind;
+use super::words::{WordMode, is_quoted};
 use crate::syntax::arena::{Chain, Id};
 use crate::syntax::lexer::Token;
+use crate::syntax::{Divergence, Kind};
 
 fn is_unary(operator: &[u8]) -> bool {
     matches!(operator, [b'-', letter] if b"abcdefghknoprstuvwxzGLNORS".contains(letter))
@@ -38,7 +38,7 @@ impl Cursor<'_> {
     fn condition(&mut self, children: &mut Chain) -> Option<()> {
         let outside = self.depth;
         loop {
-            self.newlines();
+            self.test_newlines();
             match self.token {
                 Token::Bang => self.child(children, Self::word),
                 Token::OpenParen => {
@@ -50,15 +50,24 @@ impl Cursor<'_> {
                     while self.token == Token::CloseParen && self.depth > outside {
                         self.child(children, Self::test_operator);
                         self.depth -= 1;
-                        self.newlines();
+                        self.test_newlines();
                     }
                     if !matches!(self.token, Token::And | Token::Or) {
                         return (self.depth == outside).then_some(());
                     }
                     self.child(children, Self::test_operator);
+                    self.newlines();
                 }
             }
         }
+    }
+
+    /// Newlines anywhere but after `&&` or `||`. The tree does not show that they end a command in dash.
+    fn test_newlines(&mut self) {
+        if self.token == Token::Newline {
+            self.diverge(Divergence::DashTest, self.start..self.at);
+        }
+        self.newlines();
     }
 
     /// `a`, `-f a` or `a == b`.
@@ -76,7 +85,7 @@ impl Cursor<'_> {
             return Some(());
         };
         self.operand(children, mode)?;
-        self.newlines();
+        self.test_newlines();
         Some(())
     }
 
@@ -97,10 +106,14 @@ impl Cursor<'_> {
 
     /// The text of a word that has no quotes, and nothing for any other.
     fn unquoted_text(&self, word: Id) -> &[u8] {
-        let slot = &self.arena[word];
-        let written = &self.bytes()[slot.span.range()];
-        let is_split = |written: &[u8]| written.windows(2).any(|pair| pair == b"\\\n") && !written.contains(&b'"');
-        if written.len() > 3 && is_split(written) { self.text(word).as_bytes() } else { written }
+        let written = &self.source[self.arena[word].span.range()];
+        if is_quoted(written) {
+            b""
+        } else if written.contains('\\') {
+            self.text(word).as_bytes()
+        } else {
+            written.as_bytes()
+        }
     }
 
     fn test_operator(&mut self) -> Id {

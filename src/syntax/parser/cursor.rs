@@ -143,7 +143,7 @@ impl<'a> Cursor<'a> {
         let (token, _, length) = lex(&self.work.bytes, 0);
         let end = offsets.take(length).last().unwrap_or(start) + 1;
         if matches!(token, Token::Plain | Token::Word) {
-            (self.token, self.at) = (Token::Word, start + 1);
+            self.token = Token::Word;
             return;
         }
         if end > self.at || token == Token::Descriptor {

@@ -6,7 +6,7 @@ use memchr::memchr;
 
 use super::cursor::Cursor;
 use super::reread::Step;
-use super::words::Quoting;
+use super::words::{Quoting, is_quoted};
 use crate::syntax::arena::{Chain, Id, Text};
 use crate::syntax::lexer::Token;
 use crate::syntax::{Divergence, Kind, OpaqueReason, RedirectOp, Span};
@@ -43,7 +43,7 @@ impl Cursor<'_> {
         }
         let (from, word) = (self.start, self.unexpanded_word());
         let delimiter = self.delimiter(word);
-        let quoted = self.source[from..self.at].split("\\\n").any(|piece| piece.contains(['\'', '"', '\\']));
+        let quoted = is_quoted(&self.source[from..self.at]);
         let text = self.arena.read(delimiter, self.source);
         if text.contains('\n') || (strips_tabs && text.starts_with('\t')) {
             self.diverge(Divergence::HeredocEnd, from..self.at);

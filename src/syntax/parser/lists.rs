@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::reread::Step;
 use crate::limits::MAX_DEPTH;
-use crate::syntax::arena::{Chain, Id, Text};
+use crate::syntax::arena::{Chain, Id, NONE, Text};
 use crate::syntax::lexer::Token;
 use crate::syntax::{Divergence, Kind, OpaqueReason, Span};
 
@@ -53,7 +53,7 @@ impl Cursor<'_> {
     /// A list with at least one command.
     pub fn body(&mut self, closers: &[Token]) -> Id {
         let list = self.list(closers);
-        if Chain::of(self.arena[list].first_child).is_empty() {
+        if self.arena[list].first_child == NONE {
             self.unexpected();
         }
         list

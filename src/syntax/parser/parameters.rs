@@ -67,7 +67,13 @@ impl Cursor<'_> {
             (b'0'..=b'9', Some(next)) => DIGIT.contains(next),
             (first, _) => NAME.contains(first) && self.continues_zsh_name(after),
         };
-        if zsh_reads_on {
+        // bash pairs the brackets of `"$$(a)"` as if it were a substitution, and may refuse it.
+        if quoting != Quoting::Bare
+            && self.bytes()[name] == b'$'
+            && matches!(self.byte(after), Some(b'(' | b'{' | b'['))
+        {
+            self.reject(OpaqueReason::UnexpectedToken, start..self.at);
+        } else if zsh_reads_on {
             self.diverge(Divergence::ZshParameter, start..self.at);
         }
         self.part(parts, Kind::Parameter { quoted: quoting.is_quoted() }, start, text, Chain::EMPTY);

@@ -6,7 +6,7 @@ use memchr::memchr;
 
 use super::cursor::Cursor;
 use super::enclosed::Brackets;
-use crate::syntax::arena::{Chain, Id, Text};
+use crate::syntax::arena::{Chain, Id, NONE, Text};
 use crate::syntax::lexer::{BLANK, QUOTED, Token, UNQUOTED};
 use crate::syntax::{Divergence, Kind, OpaqueReason, Span};
 
@@ -37,6 +37,12 @@ impl Quoting {
     pub fn is_quoted(self) -> bool {
         !matches!(self, Self::Bare | Self::Evaluated)
     }
+}
+
+/// Whether a word as written has any quote or escape. A continuation is neither.
+pub(super) fn is_quoted(written: &str) -> bool {
+    let quotes = |(at, byte)| byte == b'\'' || byte == b'"' || (byte == b'\\' && !written[at..].starts_with("\\\n"));
+    written.bytes().enumerate().any(quotes)
 }
 
 impl Cursor<'_> {
@@ -98,7 +104,10 @@ impl Cursor<'_> {
                 b'(' if mode == WordMode::Pattern && self.follows_extglob_sign(*parts) => self.extended_glob(parts),
                 // `f()` defines a function.
                 b'(' if self.byte(BLANK.skip(self.bytes(), start + 1)) != Some(b')') => self.glob_group(parts),
-                b'|' if mode == WordMode::Regex => self.bare_run(parts),
+                b'|' if mode == WordMode::Regex => {
+                    self.diverge(Divergence::DashTest, start..start + 1);
+                    self.bare_run(parts);
+                }
                 b' ' | b'\t' | b'\n' | b'|' | b'&' | b';' | b'(' | b')' | b'<' | b'>' => break,
                 _ => {
                     may_expand |= byte == b'=' || !UNQUOTED.contains(byte);
@@ -240,7 +249,7 @@ impl Cursor<'_> {
         }
         self.arena.slots.truncate(parts.first as usize + 1);
         let literal = &mut self.arena[parts.first];
-        (literal.kind, literal.span, literal.next_sibling) = (Kind::Literal, span, Chain::EMPTY.first);
+        (literal.kind, literal.span, literal.next_sibling) = (Kind::Literal, span, NONE);
         parts.first
     }
 
