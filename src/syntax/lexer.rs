@@ -121,8 +121,8 @@ impl Tokens {
 #[inline]
 pub(super) fn lex(text: &[u8], from: usize) -> (Token, usize, usize) {
     // Most tokens follow one space, and stepping over it here saves the lexer a restart.
-let from = from + usize::from(text.get(from) == Some(&b' '));
-let mut lexer = Token::lexer(&text[from..]);
+    let from = from + usize::from(text.get(from) == Some(&b' '));
+    let mut lexer = Token::lexer(&text[from..]);
     let Some(token) = lexer.next() else { return (Token::End, text.len(), text.len()) };
     let (token, start, end) = (token.unwrap_or(Token::Word), from + lexer.span().start, from + lexer.span().end);
     match text.get(end) {

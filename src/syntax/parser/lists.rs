@@ -159,7 +159,7 @@ impl Cursor<'_> {
         if matches!(self.token, Token::Bang | Token::Time) { self.prefixed_pipeline() } else { self.stages() }
     }
 
-    fn stages(&mut self) -> Id {
+    pub fn stages(&mut self) -> Id {
         let start = self.start;
         let mut stages = Chain::of(self.command());
         while let Token::Pipe | Token::PipeBoth = self.token {
@@ -168,53 +168,6 @@ impl Cursor<'_> {
             self.child(&mut stages, Self::command);
         }
         if stages.first == stages.last { stages.first } else { self.node(Kind::Pipeline, start, stages) }
-    }
-
-    /// `! time -p ! a | b`. However long the run of prefixes, it gives at most one `Time` and two `Not`s.
-    #[cold]
-    fn prefixed_pipeline(&mut self) -> Id {
-        let (start, times_first) = (self.start, self.token == Token::Time);
-        let (mut negations, mut time) = (0, None);
-        loop {
-            let keyword = self.start;
-            if self.eat(Token::Bang) {
-                negations = if negations == 1 { 2 } else { 1 };
-            } else if self.eat(Token::Time) {
-                for option in [b"-p", b"--"] {
-                    if self.token == Token::Plain && self.token_bytes() == option {
-                        self.bump();
-                    }
-                }
-                time = Some(time.map_or(keyword, |(first, _)| first)).map(|first| (first, self.taken));
-            } else {
-                break;
-            }
-        }
-        let alone = matches!(self.token, Token::Semicolon | Token::Newline | Token::End);
-        let mut inner = if alone { Chain::EMPTY } else { Chain::of(self.stages()) };
-        // bash 5.2 takes the first word of a substitution for a program, and so refuses `$(time { a; })`.
-        if times_first
-            && self.scope.in_substitution
-            && !inner.is_empty()
-            && self.source[..start].trim_end_matches([' ', '\t', '\\', '\n']).ends_with('(')
-        {
-            let timed = &self.arena[inner.first];
-            let first_stage = if timed.kind == Kind::Pipeline { &self.arena[timed.first_child] } else { timed };
-            if first_stage.kind != Kind::Simple || self.source[first_stage.span.range()].contains(['(', '[']) {
-                self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
-            }
-        }
-        let timed = |this: &mut Self, inner| match time {
-            Some((from, to)) => Chain::of(this.named_node(Kind::Time, start, Text::source(from..to), inner)),
-            None => inner,
-        };
-        if !times_first {
-            inner = timed(self, inner);
-        }
-        for _ in 0..negations {
-            inner = Chain::of(self.node(Kind::Not, start, inner));
-        }
-        if times_first { timed(self, inner) } else { inner }.first
     }
 
     #[inline]

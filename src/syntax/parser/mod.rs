@@ -11,6 +11,7 @@ mod heredocs;
 mod lists;
 mod parameters;
 mod patterns;
+mod prefixes;
 mod redirects;
 mod reread;
 mod simple;

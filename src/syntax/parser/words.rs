@@ -185,8 +185,8 @@ impl Cursor<'_> {
             Some('}') if quoting == Quoting::Nested => false,
             Some(_) => quoting != Quoting::Bare,
             None => {
-                // bash and dash keep a final backslash, and zsh drops it.
-                self.diverge(Divergence::Escape, start..self.at);
+                // dash keeps a final backslash and zsh drops it; bash does either.
+                self.reject(OpaqueReason::UnexpectedEnd, start..self.at);
                 true
             }
         };
