@@ -1,4 +1,23 @@
 //! Reads a shell command that a coding agent wants to run and answers allow, ask or deny.
+//!
+//! Make a [`Gate`] from [`Settings`] once, keep a [`Scratch`] for each thread, and call [`Gate::check`]. The [`Verdict`]
+//! gives the decision, its reasons, what the command reads and writes, and the grants that would allow it.
+//!
+//! ```
+//! use shvet::{Decision, Gate, MemoryFileSystem, Rule, Scratch, Settings};
+//!
+//! let files = MemoryFileSystem::new();
+//! let rules = vec![Rule::new(Decision::Deny, "bash(git push:*)")?];
+//! let gate = Gate::new(Settings { workspace: Some("/app".into()), rules, ..Settings::default() }, &files)?;
+//! let mut scratch = Scratch::new();
+//!
+//! let verdict = gate.check("cargo test && git -C . push", "/app", &files, &mut scratch);
+//! assert_eq!(verdict.decision(), Decision::Deny);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library is `no_std` with `alloc`, and sees files only through a [`FileSystem`]. The feature `std` adds a view of
+//! the real disk, `serde` the JSON answer, and the default `cli` the `shvet` command.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -6,6 +25,11 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod analysis;
 pub mod limits;
+mod policy;
 mod programs;
 pub mod syntax;
+
+pub use policy::*;
+pub use programs::{Preset, UnknownPreset};

@@ -1,0 +1,226 @@
+//! The builtins that change the shell itself. Those that are merely programs, such as `echo`, are in the catalog.
+
+use super::fields::is_name;
+use super::invoke::Call;
+use super::state::{Flow, State};
+use super::values::{Value, is_number};
+use super::{Act, Doubt, Need, Origin, Place, Run, Walker};
+use crate::programs::{Fact, Variable, WordKind, variable};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Builtin {
+    Cd,
+    Pushd,
+    /// It moves to a directory that the text does not name.
+    Popd,
+    Eval,
+    Source,
+    Trap,
+    Export,
+    Unset,
+    Read,
+    Set,
+    Exit,
+    Jump,
+    /// It is harmless with numbers for arguments; zsh would evaluate anything else.
+    Numeric,
+    Opaque(Doubt),
+}
+
+fn builtin_named(name: &str) -> Option<Builtin> {
+    Some(match name {
+        "cd" => Builtin::Cd,
+        "pushd" | "chdir" => Builtin::Pushd,
+        "popd" => Builtin::Popd,
+        "eval" => Builtin::Eval,
+        "source" | "." => Builtin::Source,
+        "trap" => Builtin::Trap,
+        "export" => Builtin::Export,
+        "unset" => Builtin::Unset,
+        "read" => Builtin::Read,
+        "set" => Builtin::Set,
+        "exit" => Builtin::Exit,
+        "break" | "continue" => Builtin::Jump,
+        "return" | "shift" | "wait" => Builtin::Numeric,
+        "let" => Builtin::Opaque(Doubt::Arithmetic),
+        "alias" | "unalias" | "hash" | "unhash" | "enable" | "disable" | "autoload" | "functions" | "unfunction"
+        | "zmodload" => Builtin::Opaque(Doubt::Definition),
+        "declare" | "typeset" | "local" | "readonly" | "integer" | "float" | "private" | "mapfile" | "readarray"
+        | "getopts" | "getln" | "vared" | "zparseopts" | "zformat" | "zregexparse" | "zstyle" => {
+            Builtin::Opaque(Doubt::Assignment)
+        }
+        "shopt" | "setopt" | "unsetopt" | "emulate" | "compgen" | "complete" | "bind" | "fc" | "r" | "sched"
+        | "print" | "foreach" => Builtin::Opaque(Doubt::Evaluation),
+        _ => return None,
+    })
+}
+
+impl Walker<'_> {
+    /// Like [`Walker::invoke`], if the call is to one of these builtins.
+    pub(super) fn builtin(&mut self, call: &Call<'_>) -> Option<(u32, Flow)> {
+        let builtin = builtin_named(self.out.word(call.words.start))?;
+        let arguments = Run { start: call.words.start + 1, ..call.words };
+        let segment = self.add_builtin_segment(builtin, call);
+        let state = call.state;
+        let flow = match builtin {
+            Builtin::Cd | Builtin::Pushd => Ok(self.change_directory(builtin, arguments, call)),
+            Builtin::Popd => Ok(State { place: Place::UNKNOWN, ..state }.into()),
+            Builtin::Eval | Builtin::Trap => {
+                let start = 1 + u32::from(!arguments.is_empty() && self.out.word(arguments.start) == "--");
+                self.work.progress.depth += 1;
+                self.script_of(Fact::JoinedScript { start }, call, state);
+                self.work.progress.depth -= 1;
+                Err(Doubt::Evaluation)
+            }
+            Builtin::Source => self.source(arguments, segment, call),
+            Builtin::Export => self.export(arguments, call),
+            Builtin::Unset => self.assign_each(arguments, "-v", Value::EMPTY, call),
+            Builtin::Read => self.assign_each(arguments, "-r", Value::UNKNOWN, call),
+            Builtin::Set if arguments.is_empty() => Err(Doubt::PrintsSecret),
+            Builtin::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Doubt::Evaluation),
+            Builtin::Exit | Builtin::Jump | Builtin::Numeric if !self.are_numbers(arguments) => Err(Doubt::Evaluation),
+            Builtin::Exit => Ok(State { exited: state.exited || arguments.len() < 2, ..state }.into()),
+            Builtin::Jump => {
+                self.jump(state);
+                Ok(state.into())
+            }
+            Builtin::Numeric => Ok(state.into()),
+            Builtin::Opaque(doubt) => Err(doubt),
+        };
+        if let Err(doubt) = flow {
+            self.doubt(doubt, call.span);
+        }
+        self.hand_to_owner(segment);
+        Some((segment, flow.unwrap_or(state.into())))
+    }
+
+    fn add_builtin_segment(&mut self, builtin: Builtin, call: &Call<'_>) -> u32 {
+        // `IFS= read -r line` is the usual way to read a line, and the assignment ends with it.
+        let kept = &self.work.kept[call.first_kept..];
+        let only_splits = builtin == Builtin::Read && kept.iter().all(|&word| self.out.word(word).starts_with("IFS="));
+        let segment = self.add_segment(call, Need::NOTHING);
+        if only_splits {
+            self.out.segments[segment as usize].need = Need::NOTHING;
+        }
+        segment
+    }
+
+    fn literal_word(&self, word: u32) -> Option<&str> {
+        (self.out.kind(word) == WordKind::Literal).then(|| self.out.word(word))
+    }
+
+    fn are_numbers(&self, words: Run) -> bool {
+        (words.start..words.end).all(|word| {
+            matches!(self.out.kind(word), WordKind::Literal | WordKind::Token) && is_number(self.out.word(word))
+        })
+    }
+
+    fn change_directory(&mut self, builtin: Builtin, mut operands: Run, call: &Call<'_>) -> Flow {
+        let (state, mut logical) = (call.state, true);
+        while let Some(option @ ("-L" | "-P" | "--")) =
+            (!operands.is_empty()).then(|| self.literal_word(operands.start)).flatten()
+        {
+            operands.start += 1;
+            if option == "--" {
+                break;
+            }
+            logical &= option != "-P";
+        }
+        let target = match (operands.len(), self.context.home) {
+            // `CDPATH=x cd a` and `HOME=x cd` go elsewhere.
+            _ if self.work.kept.len() > call.first_kept => None,
+            (0, Some(home)) if builtin == Builtin::Cd => Some(Run::append(&mut self.out.text, home)),
+            (1, _) => {
+                let names_directory = |text: &str| !text.is_empty() && !text.starts_with(['-', '+']);
+                self.literal_word(operands.start)
+                    .is_some_and(names_directory)
+                    .then(|| self.out.word_run(operands.start))
+            }
+            _ => None,
+        };
+        let Some(to) = target else {
+            // Its error message, or `$PWD` afterwards, would show what a glob matched.
+            if (operands.start..operands.end).any(|word| self.out.kind(word) == WordKind::Glob) {
+                self.doubt(Doubt::UnknownWord, call.span);
+            }
+            return Flow { succeeded: State { place: Place::UNKNOWN, ..state }, failed: state };
+        };
+        let attempt =
+            self.out.add_place(Place::Entered { from: state.place, to, logical, clock: self.work.progress.clock });
+        // Each of the other spellings is missing from some shell.
+        let stayed = if builtin == Builtin::Cd { self.out.add_place(Place::Stayed { attempt }) } else { state.place };
+        Flow { succeeded: State { place: attempt, ..state }, failed: State { place: stayed, ..state } }
+    }
+
+    fn source(&mut self, arguments: Run, segment: u32, call: &Call<'_>) -> Result<Flow, Doubt> {
+        let entry = &mut self.out.segments[segment as usize];
+        if !self.context.deep || arguments.is_empty() || !entry.literal || entry.assignments > 0 {
+            return Err(Doubt::Evaluation);
+        }
+        (entry.need, entry.wider) = (Need::RuleNaming(2), 2);
+        let file = arguments.start;
+        if self.out.word(file).starts_with('-') {
+            return Err(Doubt::Evaluation);
+        }
+        let owner = self.work.progress.owner.unwrap_or(segment);
+        self.add_access(Act::Script, self.out.word_run(file), file, Origin::Argument, call.state.place, owner);
+        Ok(call.state.without_variables().into())
+    }
+
+    fn export(&mut self, arguments: Run, call: &Call<'_>) -> Result<Flow, Doubt> {
+        if arguments.is_empty() || self.literal_word(arguments.start) == Some("-p") {
+            return Err(Doubt::PrintsSecret);
+        }
+        let mut state = call.state;
+        for word in arguments.start..arguments.end {
+            let name = self.literal_word(word).and_then(|text| text.split('=').next()).ok_or(Doubt::Assignment)?;
+            if variable(name) != Variable::OutputOnly {
+                return Err(Doubt::Assignment);
+            }
+            if self.work.values.slot(name).is_some() {
+                state = state.without_variables();
+            }
+        }
+        Ok(state.into())
+    }
+
+    /// `read` and `unset`, with plain names and at most their one harmless `option`.
+    fn assign_each(&mut self, arguments: Run, option: &str, value: Value, call: &Call<'_>) -> Result<Flow, Doubt> {
+        let mut names = arguments;
+        if !names.is_empty() && self.literal_word(names.start) == Some(option) {
+            names.start += 1;
+        }
+        // With no name, `read` sets `REPLY`.
+        let mut state = if names.is_empty() { call.state.without_variables() } else { call.state };
+        let mut name = core::mem::take(&mut self.work.pattern);
+        let mut all_names = true;
+        for word in names.start..names.end {
+            name.clear();
+            name.push_str(self.literal_word(word).unwrap_or(""));
+            all_names &= is_name(&name);
+            state = self.assign(state, &name, value, call.span);
+        }
+        self.work.pattern = name;
+        let failed = self.join(state, call.state);
+        all_names.then_some(Flow { succeeded: state, failed }).ok_or(Doubt::Evaluation)
+    }
+
+    /// Whether `set` only changes how errors and traces are handled.
+    fn sets_harmless_options(&self, arguments: Run) -> bool {
+        let mut words = (arguments.start..arguments.end).map(|word| self.literal_word(word));
+        while let Some(word) = words.next() {
+            let Some(letters) =
+                word.and_then(|word| word.strip_prefix(['-', '+'])).filter(|letters| !letters.is_empty())
+            else {
+                return false;
+            };
+            let flags = letters.strip_suffix('o').unwrap_or(letters);
+            let named = flags.len() == letters.len()
+                || matches!(words.next().flatten(), Some("pipefail" | "errexit" | "nounset" | "xtrace" | "verbose"));
+            if !named || !flags.bytes().all(|flag| matches!(flag, b'e' | b'u' | b'x' | b'v')) {
+                return false;
+            }
+        }
+        true
+    }
+}

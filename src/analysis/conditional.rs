@@ -1,0 +1,97 @@
+//! `[[ … ]]`, of which the deep analysis follows the tests that evaluate nothing.
+
+use super::expand::Mode;
+use super::reading::Reading;
+use super::state::{Flow, State};
+use super::values::is_number;
+use super::{Act, Doubt, NO_SEGMENT, Origin, Walker};
+use crate::programs::{Use, WordKind};
+use crate::syntax::{Kind, Node};
+
+impl Walker<'_> {
+    pub(super) fn conditional(&mut self, node: Node<'_>, state: State) -> Flow {
+        let mut reading = Reading::new(self.work.surveyed.len());
+        node.children().for_each(|child| self.survey(child, state));
+        self.work.progress.clock += 1;
+        // In dash a line break would start a command.
+        let mut harmless = self.context.deep && !self.source[node.span().range()].contains('\n');
+        loop {
+            harmless = harmless && self.tests_are_harmless(node, state, &mut reading);
+            if !self.next_reading(&mut reading, node.span()) {
+                break;
+            }
+        }
+        if !harmless {
+            self.doubt(Doubt::Conditional, node.span());
+        }
+        state.into()
+    }
+
+    fn tests_are_harmless(&mut self, node: Node<'_>, state: State, reading: &mut Reading) -> bool {
+        let mut children = node.children();
+        for index in 0.. {
+            let mut words = [None; 3];
+            let (mut count, mut joined) = (0, false);
+            for child in children.by_ref() {
+                let written = &self.source[child.span().range()];
+                // dash runs what follows `&&` or `||` as a command, which is harmless if none has that name.
+                let is_operator =
+                    written.starts_with('-') && written[1..].bytes().all(|byte| byte.is_ascii_alphabetic());
+                match child.kind() {
+                    Kind::TestOperator if matches!(child.text(), "&&" | "||") => {
+                        joined = true;
+                        break;
+                    }
+                    Kind::Literal if count == 0 && written == "!" => {}
+                    Kind::Literal | Kind::Word if count < 3 && (index == 0 || count > 0 || is_operator) => {
+                        self.expand(child, Mode::Single, state, reading);
+                        words[count] = Some((self.out.words.len() as u32 - 1, written));
+                        count += 1;
+                    }
+                    _ => return false,
+                }
+            }
+            if !self.test_is_harmless(words, state) {
+                return false;
+            }
+            if !joined {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Judges one test, from its words and the way each is written.
+    fn test_is_harmless(&mut self, words: [Option<(u32, &str)>; 3], state: State) -> bool {
+        let is_numeric = |word: u32| {
+            let text = self.out.word(word);
+            matches!(self.out.kind(word), WordKind::Literal | WordKind::Token)
+                && (text.is_empty() || is_number(text.strip_prefix('-').unwrap_or(text)))
+        };
+        match words {
+            [Some(_), None, None] | [Some((_, "-n" | "-z")), Some(_), None] => true,
+            [Some(_), Some((_, "=" | "==" | "!=")), Some(_)] => true,
+            [Some((left, _)), Some((_, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge")), Some((right, _))] => {
+                is_numeric(left) && is_numeric(right)
+            }
+            [Some((_, "-e" | "-f" | "-d" | "-s" | "-r" | "-w" | "-x" | "-L" | "-h")), Some((file, _)), None] => {
+                self.inspect(file, state)
+            }
+            [Some((left, _)), Some((_, "-nt" | "-ot" | "-ef")), Some((right, _))] => {
+                self.inspect(left, state) && self.inspect(right, state)
+            }
+            _ => false,
+        }
+    }
+
+    fn inspect(&mut self, word: u32, state: State) -> bool {
+        let origin = match self.out.kind(word) {
+            WordKind::Literal => Origin::Argument,
+            WordKind::Glob => Origin::Glob,
+            _ => return false,
+        };
+        let act = Act::Use { how: Use::Inspect, filtered_by: NO_SEGMENT };
+        self.add_access(act, self.out.word_run(word), word, origin, state.place, NO_SEGMENT);
+        true
+    }
+}

@@ -1,0 +1,388 @@
+//! What the analysis hands to the policy.
+
+use alloc::{string::String, vec::Vec};
+use core::ops::Range;
+
+use crate::programs::{Filter, Into, Preset, Transfer, Use, Word, WordKind, Words};
+use crate::syntax::{Divergence, OpaqueReason, Span};
+
+/// A range of one of the reused buffers: of bytes in a string, or of items in a vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Run {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn append(buffer: &mut String, text: &str) -> Self {
+        let start = buffer.len();
+        buffer.push_str(text);
+        Self::new(start, buffer.len())
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// Everything that a command is seen to do.
+#[derive(Default)]
+pub(crate) struct Effects {
+    /// Every word, each followed by a NUL, so that the words of a segment are one slice that rules match against.
+    pub text: String,
+    pub words: Vec<Word>,
+    /// One for each of `words`.
+    pub sources: Vec<WordSource>,
+    /// Globs, in which a backslash protects the next character.
+    pub patterns: String,
+    pub segments: Vec<Segment>,
+    pub accesses: Vec<Access>,
+    pub filters: Vec<(Filter, Run)>,
+    /// Each refers only to earlier ones.
+    pub places: Vec<Place>,
+    /// The outermost loops and pipelines, in order.
+    pub regions: Vec<Region>,
+    /// The clock from which commands may be running in the background.
+    pub unordered_from: u32,
+    pub doubts: Vec<(Doubt, Span)>,
+    /// The scripts with their operators, for rules that name more than one command.
+    pub outline: String,
+}
+
+/// Where a word came from.
+#[derive(Clone, Copy)]
+pub(crate) struct WordSource {
+    pub span: Span,
+    /// For a glob, its run of [`Effects::patterns`].
+    pub pattern: Run,
+    /// Whether it names the pipe of a process substitution.
+    pub stream: bool,
+    /// Whether a fact of the catalog has said what the program does with it.
+    pub(super) explained: bool,
+}
+
+/// One reading of one simple command.
+#[derive(Clone, Copy)]
+pub(crate) struct Segment {
+    pub span: Span,
+    /// The kept assignments, then the program and its arguments.
+    pub words: Run,
+    pub assignments: u32,
+    pub listing: Listing,
+    pub need: Need,
+    /// The word, after the assignments, that kept it from being known-safe.
+    pub cause: u32,
+    /// How many words, after the assignments, the wider grant names; 0 for none.
+    pub wider: u8,
+    /// Whether every word is literal.
+    pub literal: bool,
+    /// Where the program works.
+    pub place: PlaceId,
+    pub filters: Run,
+}
+
+impl Segment {
+    /// The program and its arguments.
+    pub fn arguments(&self) -> Run {
+        Run { start: self.words.start + self.assignments, end: self.words.end }
+    }
+}
+
+/// How a verdict shows a segment. Deny and ask rules see them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    /// As a segment: bash's first reading.
+    Segment,
+    /// As a further reading: another shell's, another value's, or a command that a program launches.
+    Reading,
+    /// Not at all: a stripped wrapper.
+    Hidden,
+}
+
+/// What it takes to allow a segment, its paths aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// Nothing of its own: another segment or a doubt answers for it.
+    Delegated,
+    /// All of these presets, a rule or a grant. With no preset it is known-safe.
+    Presets(PresetSet),
+    /// A rule or a grant.
+    Rule,
+    /// A rule or a grant that spells out this many words, the last being a shell script.
+    RuleNaming(u8),
+    /// An exact allow rule.
+    ExactRule,
+    /// A person: it changes shvet's own settings.
+    Person,
+}
+
+impl Need {
+    pub const NOTHING: Self = Self::Presets(PresetSet(0));
+
+    /// What a program needs when it also answers for one that it launches.
+    pub(super) fn with(self, launched: Self) -> Self {
+        match (self, launched) {
+            (Self::Person, _) | (_, Self::Person) => Self::Person,
+            (Self::ExactRule, _) | (_, Self::ExactRule | Self::RuleNaming(_)) => Self::ExactRule,
+            (own, Self::Delegated) => own,
+            (Self::Presets(own), Self::Presets(other)) => Self::Presets(PresetSet(own.0 | other.0)),
+            _ => Self::Rule,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PresetSet(u8);
+
+impl PresetSet {
+    pub fn with(self, preset: Preset) -> Self {
+        Self(self.0 | 1 << preset as u8)
+    }
+
+    pub fn has(self, preset: Preset) -> bool {
+        self.with(preset) == self
+    }
+
+    pub fn includes(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+/// One use of one path.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    pub act: Act,
+    /// The path, as a run of [`Effects::text`].
+    pub path: Run,
+    /// The word that it comes from, or the program's name.
+    pub word: u32,
+    pub origin: Origin,
+    pub place: PlaceId,
+    /// The segment that it belongs to, or [`NO_SEGMENT`] for the redirects of a compound or empty command.
+    pub segment: u32,
+    pub clock: u32,
+}
+
+pub(crate) const NO_SEGMENT: u32 = u32::MAX;
+
+/// How a command names a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// An argument, or a part of one.
+    Argument,
+    /// An argument that is a glob.
+    Glob,
+    Redirect,
+    /// It does not: the program supplies it.
+    Default,
+}
+
+/// What is done with a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Act {
+    /// As the catalog says, under the filters of segment `filtered_by`.
+    Use { how: Use, filtered_by: u32 },
+    /// It is the source of `cp`, `mv` or `ln`.
+    Transfer { how: Transfer, to: Run, into: Into },
+    /// A shell runs it.
+    Script,
+    /// It is a glob in a place where a match would change the command's meaning.
+    MatchNothing,
+    /// It is a glob whose matches are split and globbed again, so they must be plain names.
+    PlainMatches,
+    /// Each path that access `source`, a `find`, prints is handed to a program.
+    Found { source: u32, then: FoundUse, split: bool },
+    /// git consults the repository around it.
+    Repository,
+    /// git prints the configuration of the repository around it.
+    GitConfig,
+    /// The work tree around it was taken to be [`Context::work_tree`](super::Context::work_tree).
+    WorkTree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FoundUse {
+    Inspect,
+    Read,
+    /// Reads it, and would descend if it were a directory.
+    Search,
+}
+
+pub(crate) type PlaceId = u32;
+
+/// The directories that the shell may be in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Start,
+    Unknown,
+    /// After a successful change to `to`, a run of [`Effects::text`]. Only a shell's `cd` is `logical`.
+    Entered {
+        from: PlaceId,
+        to: Run,
+        logical: bool,
+        clock: u32,
+    },
+    /// After that change failed, which it cannot where the directory is seen to be there.
+    Stayed {
+        attempt: PlaceId,
+    },
+    Either(PlaceId, PlaceId),
+}
+
+impl Place {
+    pub const START: PlaceId = 0;
+    pub const UNKNOWN: PlaceId = 1;
+}
+
+/// Clocks between which commands may run in any order.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    pub first: u32,
+    pub last: u32,
+    /// Whether a command may also run after itself.
+    pub repeats: bool,
+}
+
+/// Something that no rule or grant can answer for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Doubt {
+    Limit,
+    WipesDisk,
+    Syntax(OpaqueReason),
+    Divergent(Divergence),
+    /// A redirect or brace expansion that the shells read differently.
+    Dialect,
+    Substitution,
+    Arithmetic,
+    Conditional,
+    Definition,
+    CommandName,
+    Shell,
+    Evaluation,
+    WrapperOption,
+    RedirectTarget,
+    Assignment,
+    TooManyValues,
+    SecretVariable,
+    PrintsSecret,
+    UnknownWord,
+}
+
+/// The lengths of the results, to take back a pass over a loop.
+#[derive(Clone, Copy)]
+pub(super) struct Mark([usize; 4]);
+
+impl Effects {
+    pub(super) fn clear(&mut self) {
+        self.text.clear();
+        self.words.clear();
+        self.sources.clear();
+        self.patterns.clear();
+        self.filters.clear();
+        self.outline.clear();
+        self.places.clear();
+        self.places.extend([Place::Start, Place::Unknown]);
+        self.unordered_from = u32::MAX;
+        self.rewind(Mark([0; 4]));
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark([self.segments.len(), self.accesses.len(), self.doubts.len(), self.regions.len()])
+    }
+
+    pub(super) fn rewind(&mut self, Mark([segments, accesses, doubts, regions]): Mark) {
+        self.segments.truncate(segments);
+        self.accesses.truncate(accesses);
+        self.doubts.truncate(doubts);
+        self.regions.truncate(regions);
+    }
+
+    pub fn str(&self, run: Run) -> &str {
+        &self.text[run.range()]
+    }
+
+    pub fn word_run(&self, word: u32) -> Run {
+        let Word { start, end, .. } = self.words[word as usize];
+        Run { start, end }
+    }
+
+    pub fn word(&self, word: u32) -> &str {
+        self.str(self.word_run(word))
+    }
+
+    pub fn kind(&self, word: u32) -> WordKind {
+        self.words[word as usize].kind
+    }
+
+    pub fn pattern(&self, word: u32) -> &str {
+        &self.patterns[self.sources[word as usize].pattern.range()]
+    }
+
+    pub fn view(&self, words: Run) -> Words<'_> {
+        Words { text: &self.text, list: &self.words[words.range()] }
+    }
+
+    /// The text of one or more words, with a NUL between each and the next.
+    pub fn joined(&self, words: Run) -> &str {
+        &self.text[self.word_run(words.start).start as usize..self.word_run(words.end - 1).end as usize]
+    }
+
+    /// Whether a rule can spell out the words of a segment, since none stands for a value that is not known.
+    pub fn can_be_named(&self, segment: &Segment) -> bool {
+        segment.literal
+            || self.view(segment.words).list.iter().all(|word| matches!(word.kind, WordKind::Literal | WordKind::Glob))
+    }
+
+    /// Makes a word of the text from `start` on.
+    #[inline]
+    pub(super) fn end_word(&mut self, start: usize, kind: WordKind, span: Span) {
+        self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
+        self.sources.push(WordSource { span, pattern: Run::default(), stream: false, explained: false });
+        self.text.push('\0');
+    }
+
+    #[inline]
+    pub(super) fn push_word(&mut self, text: &str, kind: WordKind, span: Span) {
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.end_word(start, kind, span);
+    }
+
+    pub(super) fn copy_word(&mut self, word: u32) {
+        let (start, kind) = (self.text.len(), self.kind(word));
+        self.text.extend_from_within(self.word_run(word).range());
+        self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
+        self.sources.push(self.sources[word as usize]);
+        self.text.push('\0');
+    }
+
+    /// The words from `first` on.
+    pub(super) fn words_from(&self, first: usize) -> Run {
+        Run::new(first, self.words.len())
+    }
+
+    pub(super) fn add_place(&mut self, place: Place) -> PlaceId {
+        self.places.push(place);
+        self.places.len() as PlaceId - 1
+    }
+
+    /// When the command at `clock` may run: from its earliest clock to its latest.
+    pub fn when(&self, clock: u32) -> Region {
+        let next = self.regions.partition_point(|region| region.last < clock);
+        let alone = Region { first: clock, last: clock, repeats: false };
+        let region = self.regions.get(next).copied().filter(|region| region.first <= clock).unwrap_or(alone);
+        if region.last >= self.unordered_from { Region { last: u32::MAX, ..region } } else { region }
+    }
+}

@@ -1,0 +1,247 @@
+//! The second pass over a word: it puts one reading's values in place of the expansions.
+
+use super::fields::{self, QUOTE, SEPARATOR, Splitter, Uncertainty};
+use super::reading::{Reading, Shell};
+use super::state::State;
+use super::survey::is_expansion;
+use super::values::Atom;
+use super::{Act, Doubt, NO_SEGMENT, Origin, Place, Walker, glob};
+use crate::programs::WordKind;
+use crate::syntax::{BraceError, Kind, Node, ParameterOp, expand_braces};
+
+/// The longest expansion that is shown as written. Nested ones would otherwise be copied once for each level.
+const MAX_WRITTEN_BYTES: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode<'a> {
+    /// Braces, splitting and globs apply, and the word may become any number of words.
+    Arguments,
+    /// It stays one word, as inside `[[ ]]`.
+    Single,
+    /// It is the value of this variable, and becomes the one word `NAME=value`.
+    Assignment(&'a str),
+}
+
+/// What the parts of a word have added up to, besides its pattern.
+#[derive(Default)]
+struct Built {
+    uncertainty: Uncertainty,
+    /// Whether it has an unquoted `{`, and whether it has an expansion that braces could change the meaning of.
+    has_brace: bool,
+    has_fragile_expansion: bool,
+}
+
+impl Walker<'_> {
+    /// Appends the words that `word` becomes in this reading.
+    #[inline]
+    pub(super) fn expand(&mut self, word: Node<'_>, mode: Mode<'_>, state: State, reading: &mut Reading) {
+        if word.kind() == Kind::Literal && !matches!(mode, Mode::Assignment(_)) {
+            self.out.push_word(word.text(), WordKind::Literal, self.located(word.span()));
+        } else {
+            self.expand_parts(word, mode, state, reading);
+        }
+    }
+
+    fn expand_parts(&mut self, word: Node<'_>, mode: Mode<'_>, state: State, reading: &mut Reading) {
+        self.work.pattern.clear();
+        if let Mode::Assignment(name) = mode {
+            self.work.pattern.extend([name, "="]);
+        }
+        let mut built = Built::default();
+        match word.kind() {
+            Kind::Literal => fields::push_quoted(&mut self.work.pattern, word.text()),
+            Kind::Word => {
+                let alone = !matches!(mode, Mode::Assignment(_)) && sole_expansion(word).is_some();
+                let mut parts = word.children();
+                while let Some(part) = parts.next() {
+                    if !is_expansion(part.kind()) {
+                        self.add_text(part, &mut built, reading);
+                        continue;
+                    }
+                    // bash expands braces first, so in `$a{b,c}` the names are `ab` and `ac`.
+                    let ends_at_slash = parts.clone().find(|next| !is_empty_text(*next)).is_some_and(starts_with_slash);
+                    built.has_fragile_expansion |= built.has_brace || !ends_at_slash;
+                    let splits = mode == Mode::Arguments && !is_quoted(part.kind());
+                    let atom = self.next_atom(reading);
+                    if alone && self.add_whole_word(atom, word, splits, state) {
+                        return;
+                    }
+                    self.add_value(part, atom, splits, &mut built, reading);
+                }
+            }
+            _ => self.add_written(word, Uncertainty::ManyWords, &mut built),
+        }
+        self.finish(word, mode, built, reading);
+    }
+
+    fn add_text(&mut self, part: Node<'_>, built: &mut Built, reading: &mut Reading) {
+        let pattern = &mut self.work.pattern;
+        match part.kind() {
+            Kind::Text { quoted: false } => {
+                built.has_brace |= part.text().contains('{');
+                fields::push_unquoted(pattern, part.text());
+            }
+            Kind::AnsiC if reading.shell() == Shell::Dash => {
+                pattern.push('$');
+                fields::push_quoted(pattern, part.first_child().map_or("", |raw| raw.text()));
+            }
+            Kind::LocaleMark if reading.shell() == Shell::Bash => {}
+            Kind::LocaleMark => pattern.push('$'),
+            _ => fields::push_quoted(pattern, part.text()),
+        }
+    }
+
+    /// Handles the values that only make sense as a word of their own.
+    fn add_whole_word(&mut self, atom: Atom, word: Node<'_>, splits: bool, state: State) -> bool {
+        let span = self.located(word.span());
+        match atom {
+            Atom::Stream => self.out.push_word("/dev/fd/1", WordKind::Token, span),
+            Atom::Match { word: glob, place } if self.names_same_files(glob, place, state) => {
+                if splits {
+                    self.require_plain_matches(glob, place);
+                }
+                self.out.copy_word(glob);
+            }
+            _ => return false,
+        }
+        if let Some(source) = self.out.sources.last_mut() {
+            (source.span, source.stream, source.explained) = (span, atom == Atom::Stream, false);
+        }
+        true
+    }
+
+    fn names_same_files(&self, glob: u32, expanded_in: u32, state: State) -> bool {
+        (expanded_in == state.place && expanded_in != Place::UNKNOWN) || self.out.word(glob).starts_with('/')
+    }
+
+    fn require_plain_matches(&mut self, glob: u32, place: u32) {
+        self.add_access(Act::PlainMatches, self.out.word_run(glob), glob, Origin::Glob, place, NO_SEGMENT);
+    }
+
+    fn add_value(&mut self, part: Node<'_>, atom: Atom, splits: bool, built: &mut Built, reading: &mut Reading) {
+        let many = splits || may_be_a_list(part);
+        let unknown = if many { Uncertainty::ManyWords } else { Uncertainty::OneWord };
+        match atom {
+            Atom::Text(run) => {
+                // A long value that is used many times must not make the work quadratic.
+                let is_copy = !matches!(part.kind(), Kind::CommandSubstitution { .. });
+                if is_copy && !self.afford(run.len()) {
+                    self.doubt(Doubt::TooManyValues, part.span());
+                    return self.add_written(part, unknown, built);
+                }
+                let (text, pattern) = (self.work.values.str(run), &mut self.work.pattern);
+                if !splits {
+                    fields::push_quoted(pattern, text);
+                } else if !text.bytes().any(fields::is_active_in_value) {
+                    fields::push_value(pattern, text);
+                } else if text.contains('\\') {
+                    // The shells disagree on whether it protects a wildcard after it.
+                    self.doubt(Doubt::UnknownWord, part.span());
+                    self.add_written(part, unknown, built);
+                } else if reading.shell() != Shell::Zsh {
+                    fields::push_value(pattern, text);
+                } else if matches!(part.kind(), Kind::CommandSubstitution { .. }) {
+                    // zsh splits the output of a command, but not a variable, and globs neither.
+                    fields::push_split(pattern, text);
+                } else {
+                    fields::push_quoted(pattern, text);
+                }
+            }
+            Atom::Number | Atom::Negative | Atom::Hash => {
+                let starts_word =
+                    self.work.pattern.trim_end_matches(QUOTE).chars().next_back().is_none_or(|c| c == SEPARATOR);
+                self.work.pattern.push_str(match atom {
+                    Atom::Hash => "a1",
+                    Atom::Negative if starts_word => "-1",
+                    _ => "1",
+                });
+                built.uncertainty = built.uncertainty.max(Uncertainty::Digits);
+            }
+            _ => {
+                match atom {
+                    Atom::Match { word, place } if splits => self.require_plain_matches(word, place),
+                    // Its text would be globbed, and could list any directory.
+                    Atom::Unknown if splits => self.doubt(Doubt::UnknownWord, part.span()),
+                    _ => {}
+                }
+                self.add_written(part, unknown, built);
+            }
+        }
+    }
+
+    fn add_written(&mut self, part: Node<'_>, uncertainty: Uncertainty, built: &mut Built) {
+        let written = &self.source[part.span().range()];
+        fields::push_quoted(&mut self.work.pattern, if written.len() > MAX_WRITTEN_BYTES { "$(…)" } else { written });
+        built.uncertainty = built.uncertainty.max(uncertainty);
+    }
+
+    fn finish(&mut self, word: Node<'_>, mode: Mode<'_>, mut built: Built, reading: &mut Reading) {
+        let span = self.located(word.span());
+        let arguments = mode == Mode::Arguments;
+        let mut doubt = None;
+        if arguments && built.uncertainty != Uncertainty::None && glob::first_wildcard(&self.work.pattern).is_some() {
+            (doubt, built.uncertainty) = (Some(Doubt::UnknownWord), Uncertainty::ManyWords);
+        }
+        let pattern = self.work.pattern.as_str();
+        let mut splitter =
+            Splitter { out: self.out, home: self.context.home, mode, span, uncertainty: built.uncertainty };
+        let has_list = arguments && built.has_brace && (pattern.contains(',') || pattern.contains(".."));
+        let mut extra_bytes = 0;
+        if !has_list || self.work.progress.copy_bytes_left == 0 || reading.shell() == Shell::Dash {
+            splitter.split(pattern, reading);
+        } else {
+            match expand_braces(pattern, &mut self.work.braces) {
+                Ok(results) if !built.has_fragile_expansion => results.for_each(|result| {
+                    extra_bytes += result.len() + 1;
+                    // zsh keeps an empty result as an argument.
+                    let keeps = result.is_empty() && reading.shell() == Shell::Zsh;
+                    splitter.split(if keeps { "\"" } else { result }, reading);
+                }),
+                refused => {
+                    doubt = Some(match refused {
+                        Err(BraceError::TooLarge) => Doubt::TooManyValues,
+                        _ => Doubt::Dialect,
+                    });
+                    splitter.uncertainty = Uncertainty::ManyWords;
+                    splitter.split(pattern, reading);
+                }
+            }
+        }
+        if let Some(doubt) = doubt {
+            self.doubt(doubt, word.span());
+        }
+        self.afford_copy(extra_bytes, word.span());
+    }
+}
+
+/// The only part of a word, empty quotes aside, if that is an expansion.
+pub(super) fn sole_expansion(word: Node<'_>) -> Option<Node<'_>> {
+    let mut parts = word.children().filter(|part| !is_empty_text(*part));
+    parts.next().filter(|part| is_expansion(part.kind()) && parts.next().is_none())
+}
+
+fn is_empty_text(part: Node<'_>) -> bool {
+    matches!(part.kind(), Kind::Text { .. }) && part.text().is_empty()
+}
+
+fn starts_with_slash(part: Node<'_>) -> bool {
+    matches!(part.kind(), Kind::Text { .. }) && part.text().starts_with('/')
+}
+
+fn is_quoted(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::Parameter { quoted: true }
+            | Kind::ParameterOperation { quoted: true, .. }
+            | Kind::CommandSubstitution { quoted: true }
+    )
+}
+
+/// Whether it may give several words even inside double quotes, as `"$@"` does.
+fn may_be_a_list(part: Node<'_>) -> bool {
+    match part.kind() {
+        Kind::ParameterOperation { op: ParameterOp::Element | ParameterOp::Evaluating, .. } => true,
+        Kind::Parameter { .. } | Kind::ParameterOperation { .. } => part.text() == "@",
+        _ => false,
+    }
+}

@@ -1,0 +1,207 @@
+//! An expanded word to the arguments that a program gets: splitting, tildes, globs and quote removal.
+//!
+//! The word arrives as a *pattern*, in which a backslash protects the next character, [`QUOTE`] marks where quotes stood,
+//! [`SEPARATOR`] ends an argument, and any other character has the meaning that it has unquoted.
+
+use alloc::string::String;
+
+use super::expand::Mode;
+use super::reading::{Reading, Shell};
+use super::{Doubt, Effects, Run, glob};
+use crate::programs::WordKind;
+use crate::syntax::Span;
+
+pub(super) const QUOTE: char = '"';
+pub(super) const SEPARATOR: char = ' ';
+
+/// How much of a word's value is missing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Uncertainty {
+    #[default]
+    None,
+    Digits,
+    OneWord,
+    ManyWords,
+}
+
+pub(super) fn push_quoted(pattern: &mut String, text: &str) {
+    pattern.push(QUOTE);
+    push_protected(pattern, text, is_special);
+}
+
+pub(super) fn push_unquoted(pattern: &mut String, text: &str) {
+    push_protected(pattern, text, |byte| matches!(byte, b'\\' | b'"' | b' '));
+}
+
+/// Adds the value of an unquoted expansion, which bash and dash split and glob.
+pub(super) fn push_value(pattern: &mut String, text: &str) {
+    push_pieces(pattern, text, |byte| matches!(byte, b'\\' | b'"' | b'{' | b'}' | b',' | b'~' | b'='));
+}
+
+/// Adds a value that is split but not globbed.
+pub(super) fn push_split(pattern: &mut String, text: &str) {
+    push_pieces(pattern, text, is_special);
+}
+
+fn push_pieces(pattern: &mut String, text: &str, protect: fn(u8) -> bool) {
+    for (index, piece) in text.split([' ', '\t', '\n']).enumerate() {
+        if index > 0 {
+            pattern.push(SEPARATOR);
+        }
+        push_protected(pattern, piece, protect);
+    }
+}
+
+/// Whether this byte makes an unquoted value differ from a quoted one.
+pub(super) fn is_active_in_value(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'*' | b'?' | b'[' | b']' | b'\\')
+}
+
+fn is_special(byte: u8) -> bool {
+    matches!(byte, b'\\' | b'"' | b' ' | b'*' | b'?' | b'[' | b']' | b'{' | b'}' | b',' | b'~' | b'=' | b'!' | b'^')
+}
+
+#[inline]
+fn push_protected(pattern: &mut String, text: &str, protect: impl Fn(u8) -> bool) {
+    let mut start = 0;
+    for (at, _) in text.bytes().enumerate().filter(|&(_, byte)| protect(byte)) {
+        pattern.push_str(&text[start..at]);
+        pattern.push('\\');
+        start = at;
+    }
+    pattern.push_str(&text[start..]);
+}
+
+/// Appends `pattern` without its quote marks and, unless `keep_protection`, without its backslashes.
+fn push_unmarked(out: &mut String, pattern: &str, keep_protection: bool) {
+    let mut start = 0;
+    let mut bytes = pattern.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        if byte == b'\\' {
+            bytes.next();
+        }
+        if byte == QUOTE as u8 || (byte == b'\\' && !keep_protection) {
+            out.push_str(&pattern[start..at]);
+            start = at + 1;
+        }
+    }
+    out.push_str(&pattern[start..]);
+}
+
+/// Where `wanted` first stands unprotected.
+fn find_active(pattern: &str, wanted: char) -> Option<usize> {
+    let mut protected = false;
+    pattern.bytes().position(|byte| {
+        let found = !protected && byte == wanted as u8;
+        protected = !protected && byte == b'\\';
+        found
+    })
+}
+
+/// Turns the patterns of one word into words of the effects.
+pub(super) struct Splitter<'a> {
+    pub out: &'a mut Effects,
+    pub home: Option<&'a str>,
+    pub mode: Mode<'a>,
+    pub span: Span,
+    pub uncertainty: Uncertainty,
+}
+
+/// What becomes of the tilde in an argument.
+enum Tilde<'a> {
+    None,
+    /// The home directory stands between these two patterns.
+    Home(&'a str, &'a str),
+    Unknown,
+}
+
+impl Splitter<'_> {
+    pub fn split(&mut self, mut pattern: &str, reading: &mut Reading) {
+        if self.mode != Mode::Arguments || self.uncertainty == Uncertainty::ManyWords {
+            return self.add_field(pattern, reading);
+        }
+        while !pattern.is_empty() {
+            let end = find_active(pattern, SEPARATOR).unwrap_or(pattern.len());
+            if end > 0 {
+                self.add_field(&pattern[..end], reading);
+            }
+            pattern = pattern.get(end + 1..).unwrap_or("");
+        }
+    }
+
+    fn add_field(&mut self, field: &str, reading: &mut Reading) {
+        let mut uncertainty = self.uncertainty;
+        let (before, home, after) = match (self.tilde(field, reading), self.home) {
+            (Tilde::None, _) => (field, "", ""),
+            (Tilde::Home(before, after), Some(home)) => (before, home, after),
+            _ => {
+                uncertainty = uncertainty.max(Uncertainty::OneWord);
+                (field, "", "")
+            }
+        };
+        // In zsh `=ls` is the path of `ls`.
+        let names_program = field.strip_prefix('=').is_some_and(|name| name.bytes().any(|byte| byte != b'='));
+        if names_program && reading.shell() == Shell::Zsh {
+            uncertainty = uncertainty.max(Uncertainty::OneWord);
+        }
+        let is_glob = self.mode == Mode::Arguments && glob::first_wildcard(field).is_some();
+        let kind = match uncertainty {
+            Uncertainty::None if is_glob => WordKind::Glob,
+            Uncertainty::None => WordKind::Literal,
+            Uncertainty::Digits => WordKind::Token,
+            Uncertainty::OneWord if !is_glob => WordKind::UnknownOne,
+            _ => WordKind::Unknown,
+        };
+        if is_glob && kind != WordKind::Glob {
+            self.out.doubts.push((Doubt::UnknownWord, self.span));
+        }
+        let start = self.out.text.len();
+        push_unmarked(&mut self.out.text, before, false);
+        self.out.text.push_str(home);
+        push_unmarked(&mut self.out.text, after, false);
+        self.out.end_word(start, kind, self.span);
+        if let (WordKind::Glob, Some(source)) = (kind, self.out.sources.last_mut()) {
+            let patterns = &mut self.out.patterns;
+            let start = patterns.len();
+            push_unmarked(patterns, before, true);
+            push_protected(patterns, home, is_special);
+            push_unmarked(patterns, after, true);
+            source.pattern = Run::new(start, patterns.len());
+        }
+    }
+
+    fn tilde<'f>(&self, field: &'f str, reading: &mut Reading) -> Tilde<'f> {
+        let Some(at) = find_active(field, '~') else { return Tilde::None };
+        let (before, after) = (&field[..at], &field[at + 1..]);
+        let bare_before = before.trim_end_matches(QUOTE);
+        let bare_after = after.trim_start_matches(QUOTE);
+        if !bare_before.is_empty() {
+            // All shells expand it in an assignment, and bash also in an argument that looks like one.
+            let Some((name, value)) = field.split_once('=').filter(|(name, _)| is_name(name.trim_end_matches('+')))
+            else {
+                return Tilde::None;
+            };
+            let starts_value = bare_before.len() == name.len() + 1;
+            let follows_colon =
+                value.match_indices(':').any(|(at, _)| value[at + 1..].trim_start_matches(QUOTE).starts_with('~'));
+            let is_assignment = matches!(self.mode, Mode::Assignment(_));
+            if !(starts_value || follows_colon) || (!is_assignment && reading.shell() != Shell::Bash) {
+                return Tilde::None;
+            }
+            if follows_colon {
+                return Tilde::Unknown;
+            }
+        }
+        if !(bare_after.is_empty() || bare_after.starts_with('/')) {
+            return Tilde::Unknown;
+        }
+        // Only zsh looks through the quotes in `""~/x` and `~"/x"`.
+        let quoted = bare_before.len() < before.len() || bare_after.len() < after.len();
+        if quoted && reading.shell() != Shell::Zsh { Tilde::None } else { Tilde::Home(before, after) }
+    }
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
+    text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}

@@ -1,0 +1,42 @@
+//! The shape of a shell glob. In a pattern, a backslash protects the next character; a slash is never protected.
+
+/// Where the first `*`, `?` or `[…]` of a pattern starts.
+pub(crate) fn first_wildcard(pattern: &str) -> Option<usize> {
+    let mut bracket = None;
+    let mut bytes = pattern.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'*' | b'?' => return bracket.filter(|_| pattern[at..].contains(']')).or(Some(at)),
+            b'[' => bracket = bracket.or(Some(at)),
+            b']' if bracket.is_some() => return bracket,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// A glob whose every match is a child of one directory.
+#[derive(Clone, Copy)]
+pub(crate) struct LeafGlob<'a> {
+    /// The covering directory, unescaped and with its final slash; empty for the working directory.
+    pub directory: &'a str,
+    /// The pattern for the child's name.
+    pub name: &'a str,
+    /// Whether trailing slashes make it select directories.
+    pub directories_only: bool,
+}
+
+/// The one test of whether a glob is a leaf. `text` is `pattern` without its protecting backslashes.
+pub(crate) fn leaf_glob<'a>(pattern: &'a str, text: &'a str) -> Option<LeafGlob<'a>> {
+    let trimmed = pattern.trim_end_matches('/');
+    let directories_only = trimmed.len() < pattern.len();
+    let name_start = trimmed.rfind('/').map_or(0, |slash| slash + 1);
+    let name = &trimmed[name_start..];
+    // In zsh `**/` descends to any depth.
+    if first_wildcard(trimmed)? < name_start || (directories_only && name.contains("**")) {
+        return None;
+    }
+    let directory = &text[..text.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1)];
+    Some(LeafGlob { directory, name, directories_only })
+}

@@ -1,0 +1,315 @@
+//! The words of one reading to a segment and its accesses, by way of the catalog.
+
+use super::launch::{Found, Printed};
+use super::state::{Flow, State, is_harmless_variable};
+use super::{Access, Act, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker};
+use crate::limits::MAX_DEPTH;
+use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, Variable, WordKind, describe, variable};
+use crate::syntax::{Node, Span};
+
+/// A program about to be run.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    /// The simple command that it is, or is launched by.
+    pub node: Node<'a>,
+    pub words: Run,
+    pub span: Span,
+    pub state: State,
+    /// Where the shell expanded its globs, which a wrapper's change of directory leaves behind.
+    pub shell_place: PlaceId,
+    pub listing: Listing,
+    /// Its first entry of `kept`.
+    pub first_kept: usize,
+    pub piped: Printed,
+    /// What its [`WordKind::Found`] words stand for.
+    pub found: Option<Found>,
+}
+
+/// The segment whose facts are being applied.
+pub(super) struct Subject {
+    pub segment: u32,
+    /// The segment whose rule or grant answers for the paths.
+    pub owner: u32,
+    pub place: PlaceId,
+    /// Its first entry of `facts`, and its first access.
+    pub first_fact: usize,
+    pub first_access: usize,
+}
+
+impl Walker<'_> {
+    /// Returns the segment that stands for the call, and the state after it.
+    pub(super) fn invoke(&mut self, call: &Call<'_>) -> (u32, Flow) {
+        if self.work.progress.depth > MAX_DEPTH {
+            self.doubt(Doubt::Limit, call.span);
+            return (self.add_segment(call, Need::Delegated), call.state.into());
+        }
+        if self.out.kind(call.words.start) != WordKind::Literal {
+            self.out.doubts.push((Doubt::CommandName, self.out.sources[call.words.start as usize].span));
+            return (self.add_segment(call, Need::Delegated), call.state.into());
+        }
+        if let Some(result) = self.builtin(call) {
+            return result;
+        }
+        let first_fact = self.work.facts.len();
+        let usage = describe(self.out.view(call.words), self.context.host, &mut self.work.facts);
+        let result = self.apply(call, &usage, first_fact);
+        self.work.facts.truncate(first_fact);
+        result
+    }
+
+    fn apply(&mut self, call: &Call<'_>, usage: &Usage, first_fact: usize) -> (u32, Flow) {
+        let wraps = usage.class == Class::Wrapper
+            && self.work.facts[first_fact..].iter().any(|fact| matches!(fact, Fact::Runs { .. }));
+        let segment = if wraps {
+            self.add_bare_segment(call.words, call.span, Listing::Hidden, Need::NOTHING, call.state.place)
+        } else {
+            let need = self.need(call, usage, first_fact);
+            self.add_segment(call, need)
+        };
+        let owner = self.work.progress.owner.unwrap_or(segment);
+        let first_access = self.out.accesses.len();
+        let mut subject = Subject { segment, owner, place: call.state.place, first_fact, first_access };
+        let first_filter = self.out.filters.len();
+        let mut launches = false;
+        for index in first_fact..self.work.facts.len() {
+            launches |= !self.apply_fact(self.work.facts[index], call, &mut subject);
+        }
+        let entry = &mut self.out.segments[segment as usize];
+        (entry.cause, entry.place) = (usage.cause, subject.place);
+        entry.filters = Run::new(first_filter, self.out.filters.len());
+        entry.wider = if let Need::RuleNaming(words) = entry.need { words } else { usage.wider };
+        let literal = entry.literal;
+
+        self.work.progress.printed =
+            if self.context.deep { self.printed(call, usage, &subject) } else { Printed::Unknown };
+        let result = if launches { self.launch(call, usage, &subject) } else { (segment, call.state.into()) };
+        if !literal {
+            self.check_unexplained(call, usage, &subject);
+        }
+        self.hand_to_owner(segment);
+        result
+    }
+
+    fn need(&mut self, call: &Call<'_>, usage: &Usage, first_fact: usize) -> Need {
+        match usage.class {
+            Class::Safe | Class::Wrapper => Need::NOTHING,
+            Class::Preset(preset) => Need::Presets(PresetSet::default().with(preset)),
+            // What keeps these builtins off the list is that they evaluate text or assign to a variable.
+            Class::Unlisted if matches!(self.out.word(call.words.start), "printf" | "test" | "[") => {
+                self.doubt(Doubt::Evaluation, call.span);
+                Need::Delegated
+            }
+            Class::Unlisted => Need::Rule,
+            Class::Launcher => Need::ExactRule,
+            Class::OwnSettings => Need::Person,
+            Class::UnknownWrapper => {
+                self.doubt(Doubt::WrapperOption, call.span);
+                Need::Delegated
+            }
+            Class::Shell => self.shell_need(call, first_fact),
+        }
+    }
+
+    /// Adds the segment of a call, with its kept assignments, which raise its need.
+    pub(super) fn add_segment(&mut self, call: &Call<'_>, mut need: Need) -> u32 {
+        let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
+        if kept.is_empty() || !self.afford_copy(self.out.joined(words).len(), call.span) {
+            return self.add_bare_segment(words, call.span, call.listing, need, call.state.place);
+        }
+        let first = self.out.words.len();
+        for &word in &self.work.kept[kept.clone()] {
+            let name = self.out.word(word).split('=').next().unwrap_or("");
+            if let Need::Presets(presets) = need
+                && !(presets.has(Preset::Dev) && variable(name) == Variable::Dev)
+            {
+                need = Need::Rule;
+            }
+            self.out.copy_word(word);
+        }
+        (words.start..words.end).for_each(|word| self.out.copy_word(word));
+        words = self.out.words_from(first);
+        let segment = self.add_bare_segment(words, call.span, call.listing, need, call.state.place);
+        self.out.segments[segment as usize].assignments = kept.len() as u32;
+        segment
+    }
+
+    #[inline]
+    pub(super) fn add_bare_segment(
+        &mut self,
+        words: Run,
+        span: Span,
+        listing: Listing,
+        need: Need,
+        place: PlaceId,
+    ) -> u32 {
+        let literal = self.out.words[words.range()].iter().all(|word| word.kind == WordKind::Literal);
+        let filters = Run::default();
+        self.out.segments.push(Segment {
+            span,
+            words,
+            assignments: 0,
+            listing,
+            need,
+            cause: 0,
+            wider: 0,
+            literal,
+            place,
+            filters,
+        });
+        self.out.segments.len() as u32 - 1
+    }
+
+    /// Makes the program that launches a segment answer for it.
+    pub(super) fn hand_to_owner(&mut self, segment: u32) {
+        let Some(owner) = self.work.progress.owner else { return };
+        let launched = &mut self.out.segments[segment as usize];
+        let need = core::mem::replace(&mut launched.need, Need::Delegated);
+        if launched.listing == Listing::Segment {
+            launched.listing = Listing::Reading;
+        }
+        let owner = &mut self.out.segments[owner as usize];
+        owner.need = owner.need.with(need);
+    }
+
+    /// Returns whether the fact is dealt with; those that launch something are left for later.
+    fn apply_fact(&mut self, fact: Fact, call: &Call<'_>, subject: &mut Subject) -> bool {
+        match fact {
+            Fact::Path(how, piece) => {
+                self.use_path(Act::Use { how, filtered_by: subject.segment }, piece, call, subject)
+            }
+            Fact::Transfer { how, from, to, into } => match self.literal(to, call) {
+                Some(to) => self.use_path(Act::Transfer { how, to, into }, from, call, subject),
+                None => self.doubt(Doubt::UnknownWord, call.span),
+            },
+            Fact::ScriptFile(piece) => self.use_path(Act::Script, piece, call, subject),
+            Fact::Filter(filter, piece) => {
+                // A glob that matches nothing reaches the program as it is written.
+                let text = self.piece(piece, call);
+                self.out.filters.push((filter, text));
+            }
+            Fact::Enter(piece) => {
+                let (from, clock) = (subject.place, self.work.progress.clock);
+                subject.place = match self.literal(piece, call) {
+                    Some(to) if to.is_empty() => from,
+                    Some(to) => self.out.add_place(Place::Entered { from, to, logical: false, clock }),
+                    None => Place::UNKNOWN,
+                };
+            }
+            Fact::Repository => self.add_default_access(Act::Repository, subject.owner, subject.place),
+            Fact::GitConfig => self.add_default_access(Act::GitConfig, subject.owner, subject.place),
+            Fact::PrintsSecret => self.doubt(Doubt::PrintsSecret, call.span),
+            Fact::PrintsVariable(piece) => {
+                if !self.literal(piece, call).is_some_and(|name| is_harmless_variable(self.out.str(name))) {
+                    self.doubt(Doubt::PrintsSecret, call.span);
+                }
+            }
+            Fact::WipesDisk => self.doubt(Doubt::WipesDisk, call.span),
+            Fact::ShellOptions => {}
+            _ => return false,
+        }
+        true
+    }
+
+    /// The word that a piece lies in, or else the program's name.
+    pub(super) fn word_of(piece: Piece, call: &Call<'_>) -> u32 {
+        match piece {
+            Piece::Word(word) | Piece::Part { word, .. } => call.words.start + word,
+            Piece::Fixed(_) => call.words.start,
+        }
+    }
+
+    pub(super) fn piece(&mut self, piece: Piece, call: &Call<'_>) -> Run {
+        let whole = self.out.word_run(Self::word_of(piece, call));
+        match piece {
+            Piece::Word(_) => whole,
+            Piece::Part { start, end, .. } => Run { start: whole.start + start, end: whole.start + end },
+            Piece::Fixed(text) => Run::append(&mut self.out.text, text),
+        }
+    }
+
+    pub(super) fn literal(&mut self, piece: Piece, call: &Call<'_>) -> Option<Run> {
+        (self.out.kind(Self::word_of(piece, call)) == WordKind::Literal).then(|| self.piece(piece, call))
+    }
+
+    pub(super) fn use_path(&mut self, act: Act, piece: Piece, call: &Call<'_>, subject: &Subject) {
+        let word = Self::word_of(piece, call);
+        let path = self.piece(piece, call);
+        let origin = match (self.out.kind(word), piece) {
+            (WordKind::Literal, Piece::Fixed(_)) => Origin::Default,
+            // Unless the whole word is explained it must match nothing, and then its part is literal.
+            (WordKind::Literal, _) | (WordKind::Glob, Piece::Part { .. }) => Origin::Argument,
+            (WordKind::Glob, _) => Origin::Glob,
+            _ => return self.use_inexact_path(act, word, call, subject),
+        };
+        if origin == Origin::Glob && subject.place != call.shell_place {
+            // The shell expands it in one directory and the program would use the matches in another.
+            return self.add_access(act, path, word, Origin::Argument, subject.place, subject.owner);
+        }
+        self.out.sources[word as usize].explained |= origin == Origin::Glob;
+        self.add_access(act, path, word, origin, subject.place, subject.owner);
+    }
+
+    fn use_inexact_path(&mut self, act: Act, word: u32, call: &Call<'_>, subject: &Subject) {
+        let source = &mut self.out.sources[word as usize];
+        source.explained = true;
+        let (span, stream) = (source.span, source.stream);
+        let then = match (act, self.out.kind(word)) {
+            (Act::Use { how: Use::Text, .. }, WordKind::Found) => FoundUse::Inspect,
+            (Act::Use { how: Use::Text, .. }, _) => return,
+            (Act::Use { how: Use::Mention | Use::Tracked, .. }, WordKind::Token)
+                if !self.out.word(word).contains(['/', '.', ':']) =>
+            {
+                return;
+            }
+            (Act::Use { how: Use::Read | Use::Search(_) | Use::Inspect, .. }, _) if stream => return,
+            (Act::Use { how: Use::Inspect, .. }, WordKind::Found) => FoundUse::Inspect,
+            (Act::Use { how: Use::Read, .. }, WordKind::Found) => FoundUse::Read,
+            (Act::Use { how: Use::Search(_), .. }, WordKind::Found) => FoundUse::Search,
+            _ => return self.out.doubts.push((Doubt::UnknownWord, span)),
+        };
+        match call.found.filter(|_| subject.place == call.state.place) {
+            Some(found) => self.use_found(found, then, subject.owner),
+            None => self.out.doubts.push((Doubt::UnknownWord, span)),
+        }
+    }
+
+    /// Deals with each word that is not literal and that no fact has placed.
+    fn check_unexplained(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) {
+        for word in call.words.start + 1..call.words.end {
+            let source = self.out.sources[word as usize];
+            let act = match self.out.kind(word) {
+                WordKind::Literal => continue,
+                _ if source.explained => continue,
+                WordKind::Glob if usage.text_only => Act::Use { how: Use::Text, filtered_by: subject.segment },
+                WordKind::Glob => Act::MatchNothing,
+                _ if usage.text_only => continue,
+                WordKind::Token if matches!(usage.class, Class::Unlisted | Class::Preset(_)) && !source.stream => {
+                    continue;
+                }
+                _ => {
+                    let doubt = if usage.class == Class::Wrapper { Doubt::WrapperOption } else { Doubt::UnknownWord };
+                    self.out.doubts.push((doubt, source.span));
+                    continue;
+                }
+            };
+            self.add_access(act, self.out.word_run(word), word, Origin::Glob, call.shell_place, subject.owner);
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_access(&mut self, act: Act, path: Run, word: u32, origin: Origin, place: PlaceId, segment: u32) {
+        if let Act::Use { how, .. } = act
+            && self.out.str(path).starts_with("/dev/")
+            && self.skip_stream(path, how, word)
+        {
+            return;
+        }
+        self.out.accesses.push(Access { act, path, word, origin, place, segment, clock: self.work.progress.clock });
+    }
+
+    /// Adds an access to the directory that a segment works in.
+    pub(super) fn add_default_access(&mut self, act: Act, segment: u32, place: PlaceId) {
+        let word = self.out.segments[segment as usize].arguments().start;
+        self.add_access(act, Run::default(), word, Origin::Default, place, segment);
+    }
+}

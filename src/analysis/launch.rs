@@ -1,0 +1,242 @@
+//! Programs that run other commands: wrappers, shells, `sudo`, `xargs`, `find -exec` and their like.
+
+use super::invoke::{Call, Subject};
+use super::redirect::inline_inputs;
+use super::state::{Flow, State};
+use super::survey::has_wildcard;
+use super::{Access, Act, Doubt, FoundUse, Listing, Need, PlaceId, Run, Walker, outline};
+use crate::programs::{Class, Fact, Feed, Output, Piece, Usage, WordKind};
+use crate::syntax::Span;
+
+/// What is known of a command's output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Printed {
+    #[default]
+    Unknown,
+    /// Text without a wildcard.
+    Plain,
+    Number,
+    Hash,
+    Directory(PlaceId),
+    WorkTree {
+        segment: u32,
+        place: PlaceId,
+    },
+    Found(Found),
+}
+
+/// The names that a `find` yields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Found {
+    /// Its accesses, among which are its starting points.
+    accesses: Run,
+    /// Whether the names travel as lines, to be split at blanks and quotes.
+    split: bool,
+}
+
+impl Walker<'_> {
+    pub(super) fn printed(&self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> Printed {
+        let segment = &self.out.segments[subject.segment as usize];
+        match usage.output {
+            _ if segment.need != Need::NOTHING => Printed::Unknown,
+            Output::Found { nul } => Printed::Found(self.found_by(subject, !nul)),
+            Output::Number => Printed::Number,
+            Output::Hash => Printed::Hash,
+            Output::Plain if segment.literal && !has_wildcard(self.out.joined(call.words)) => Printed::Plain,
+            Output::WorkingDirectory => Printed::Directory(subject.place),
+            Output::WorkTree => Printed::WorkTree { segment: subject.owner, place: subject.place },
+            _ => Printed::Unknown,
+        }
+    }
+
+    fn found_by(&self, find: &Subject, split: bool) -> Found {
+        Found { accesses: Run::new(find.first_access, self.out.accesses.len()), split }
+    }
+
+    pub(super) fn use_found(&mut self, found: Found, then: FoundUse, segment: u32) {
+        for source in found.accesses.range() {
+            let start = self.out.accesses[source];
+            if !self.afford(1) {
+                return self.out.doubts.push((Doubt::TooManyValues, self.out.sources[start.word as usize].span));
+            }
+            if let Act::Use { how: crate::programs::Use::Find(_), .. } = start.act {
+                let act = Act::Found { source: source as u32, then, split: found.split };
+                self.out.accesses.push(Access { act, segment, clock: self.work.progress.clock, ..start });
+            }
+        }
+    }
+
+    /// What a shell needs: only the deep analysis sees into one, and only into a literal script or a named file.
+    pub(super) fn shell_need(&mut self, call: &Call<'_>, first_fact: usize) -> Need {
+        let facts = &self.work.facts[first_fact..];
+        let is_plain = self.context.deep
+            && self.work.kept.len() == call.first_kept
+            && !facts.iter().any(|fact| matches!(fact, Fact::ShellOptions | Fact::ScriptInput));
+        let is_literal = |word: u32| self.out.kind(call.words.start + word) == WordKind::Literal;
+        let need = facts.iter().find_map(|fact| match *fact {
+            Fact::Script(Piece::Word(word)) if is_literal(word) => Some(Need::NOTHING),
+            Fact::ScriptFile(Piece::Word(word)) if is_literal(word) => {
+                u8::try_from(word + 1).ok().map(Need::RuleNaming)
+            }
+            _ => None,
+        });
+        need.filter(|_| is_plain).unwrap_or_else(|| {
+            self.doubt(Doubt::Shell, call.span);
+            Need::Delegated
+        })
+    }
+
+    /// Walks whatever the facts of a call say that it runs.
+    pub(super) fn launch(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> (u32, Flow) {
+        let facts = subject.first_fact..self.work.facts.len();
+        let state = State { place: subject.place, ..call.state };
+        let own_finds = self.found_by(subject, false);
+        let is_wrapper = usage.class == Class::Wrapper;
+        let proves_feed = usage.class == Class::Launcher
+            && self.context.deep
+            && self.work.kept.len() == call.first_kept
+            && self.work.facts[facts.clone()].iter().all(|fact| feed_is_known(*fact, call.piped));
+        if proves_feed {
+            self.out.segments[subject.segment as usize].need = Need::NOTHING;
+        }
+
+        let (enclosing_owner, own_kept) = (self.work.progress.owner, self.work.kept.len());
+        if !matches!(usage.class, Class::Wrapper | Class::Shell) {
+            self.work.progress.owner = Some(subject.owner);
+        }
+        let mut result = (subject.segment, call.state.into());
+        self.work.progress.depth += 1;
+        for index in facts {
+            match self.work.facts[index] {
+                Fact::Assigns(word) => self.keep_assignment(call.words.start + word),
+                Fact::Runs { start, end, feed } if start < end => {
+                    let words = Run { start: call.words.start + start, end: call.words.start + end };
+                    let inner = if is_wrapper {
+                        Call { words, state, ..*call }
+                    } else {
+                        Call {
+                            words,
+                            state,
+                            first_kept: own_kept,
+                            listing: Listing::Reading,
+                            piped: Printed::Unknown,
+                            ..*call
+                        }
+                    };
+                    if proves_feed {
+                        self.feed_names(&inner, feed, call, own_finds);
+                    } else {
+                        let (segment, flow) = self.invoke(&inner);
+                        if is_wrapper {
+                            // Whether a builtin still acts on the shell depends on the wrapper and on the shell.
+                            result = (segment, self.settle_or_undo(flow, call.state).into());
+                        }
+                    }
+                    self.out.sources[words.range()].iter_mut().for_each(|source| source.explained = true);
+                }
+                fact @ (Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput) => {
+                    if !matches!(usage.class, Class::Shell | Class::Launcher | Class::UnknownWrapper) {
+                        self.doubt(Doubt::Shell, call.span);
+                    }
+                    self.script_of(fact, call, state.without_variables());
+                }
+                _ => {}
+            }
+        }
+        self.work.progress.depth -= 1;
+        self.work.progress.owner = enclosing_owner;
+        self.work.kept.truncate(own_kept);
+
+        if !is_wrapper {
+            self.work.progress.printed = Printed::Unknown;
+        }
+        if proves_feed && self.out.segments[subject.owner as usize].need != Need::NOTHING {
+            let need = &mut self.out.segments[subject.owner as usize].need;
+            *need = need.with(Need::ExactRule);
+        }
+        result
+    }
+
+    /// Invokes a command with the names from `find` among its words.
+    fn feed_names(&mut self, inner: &Call<'_>, feed: Feed, launcher: &Call<'_>, own_finds: Found) {
+        let (found, placeholder) = match (feed, launcher.piped) {
+            (Feed::Input { placeholder, .. }, Printed::Found(found)) => (found, placeholder),
+            _ => (own_finds, Some(Piece::Fixed("{}"))),
+        };
+        let placeholder = placeholder.map(|piece| self.piece(piece, launcher));
+        if placeholder.is_none() {
+            // Given no names, xargs still runs the command once.
+            self.invoke(inner);
+        }
+        if !self.afford_copy(self.out.joined(inner.words).len(), inner.span) {
+            return;
+        }
+        let first = self.out.words.len();
+        for word in inner.words.start..inner.words.end {
+            if placeholder.is_some_and(|placeholder| self.out.str(placeholder) == self.out.word(word)) {
+                self.out.push_word("{}", WordKind::Found, self.out.sources[word as usize].span);
+            } else {
+                self.out.copy_word(word);
+            }
+        }
+        if placeholder.is_none() {
+            self.out.push_word("{}", WordKind::Found, inner.span);
+        }
+        self.invoke(&Call { words: self.out.words_from(first), found: Some(found), ..*inner });
+    }
+
+    pub(super) fn script_of(&mut self, fact: Fact, call: &Call<'_>, state: State) {
+        match fact {
+            Fact::Script(piece) => {
+                let (text, word) = (self.piece(piece, call), Self::word_of(piece, call));
+                let span = self.out.sources[word as usize].span;
+                self.inner_script(span, state, |walker, script| script.push_str(walker.out.str(text)));
+            }
+            Fact::JoinedScript { start } if (start as usize) < call.words.len() => {
+                let words = Run { start: call.words.start + start, ..call.words };
+                self.inner_script(call.span, state, |walker, script| {
+                    script.extend(walker.out.joined(words).chars().map(|c| if c == '\0' { ' ' } else { c }));
+                });
+            }
+            Fact::ScriptInput => inline_inputs(call.node).for_each(|body| {
+                self.inner_script(self.located(body.span()), state, |walker, script| {
+                    outline::write_word(script, body, walker.source);
+                });
+            }),
+            _ => {}
+        }
+    }
+
+    fn inner_script(&mut self, span: Span, state: State, write: impl FnOnce(&Self, &mut alloc::string::String)) {
+        let level = self.work.progress.script_depth;
+        if self.work.progress.copy_bytes_left == 0 {
+            return;
+        }
+        if self.work.inner_scripts.len() == level {
+            self.work.inner_scripts.push(Default::default());
+        }
+        let (mut parser, mut script) = core::mem::take(&mut self.work.inner_scripts[level]);
+        script.clear();
+        write(self, &mut script);
+        if self.afford_copy(script.len(), span) {
+            self.work.progress.script_depth += 1;
+            let ast = parser.parse_nested(&script, self.work.progress.depth);
+            Walker { context: self.context, out: self.out, work: self.work, source: &script, origin: Some(span) }
+                .script(&ast, state);
+            self.work.progress.script_depth -= 1;
+        }
+        self.work.inner_scripts[level] = (parser, script);
+    }
+}
+
+/// Whether a fact of a launcher leaves no doubt about the words of what it runs.
+fn feed_is_known(fact: Fact, piped: Printed) -> bool {
+    match (fact, piped) {
+        (Fact::Runs { feed: Feed::Found, .. }, _) => true,
+        (Fact::Runs { feed: Feed::Input { nul, .. }, .. }, Printed::Found(found)) => nul != found.split,
+        (Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput | Fact::Assigns(_), _) => {
+            false
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,195 @@
+//! Redirects.
+
+use super::expand::Mode;
+use super::reading::Reading;
+use super::state::{Flow, State};
+use super::values::is_number;
+use super::{Act, Doubt, NO_SEGMENT, Origin, Run, Walker};
+use crate::programs::{Use, WordKind};
+use crate::syntax::{Kind, Node, RedirectOp};
+
+/// What the redirects of one command do to it.
+pub(super) struct Redirects {
+    /// The state in which their targets are opened.
+    state: State,
+    may_fail: bool,
+    /// Whether there is an `&>`, at which dash sends the statement so far to the background.
+    detaches: bool,
+    pub replaces_input: bool,
+    /// Whether standard output is anything but the program's own.
+    pub changes_output: bool,
+}
+
+impl Redirects {
+    pub fn none(state: State) -> Self {
+        Self { state, may_fail: false, detaches: false, replaces_input: false, changes_output: false }
+    }
+}
+
+/// Each redirect among the children of `node`, with its operator and target.
+fn redirects(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, RedirectOp, Node<'_>)> {
+    node.children().filter_map(|child| match child.kind() {
+        Kind::Redirect(op) => Some((child, op, child.first_child()?)),
+        _ => None,
+    })
+}
+
+fn is_inline(op: RedirectOp) -> bool {
+    matches!(op, RedirectOp::Heredoc | RedirectOp::HereString)
+}
+
+/// The heredocs and here-strings of a command.
+pub(super) fn inline_inputs(command: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    redirects(command).filter(|&(_, op, _)| is_inline(op)).map(|(_, _, body)| body)
+}
+
+impl Walker<'_> {
+    pub(super) fn redirected(&mut self, node: Node<'_>, state: State) -> Flow {
+        let mut reading = Reading::new(self.work.surveyed.len());
+        let redirects = self.survey_redirects(node, state);
+        self.work.progress.clock += 1;
+        loop {
+            self.open_redirects(node, &redirects, &mut reading);
+            if !self.next_reading(&mut reading, node.span()) {
+                break;
+            }
+        }
+        let commands = node.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
+        let flow = commands.fold(Flow::from(state), |flow, command| {
+            let state = self.settle(flow);
+            self.command(command, state)
+        });
+        self.after_redirects(&redirects, flow, state)
+    }
+
+    /// A redirect that the parser found in the middle of something it did not recognise.
+    pub(super) fn lone_redirect(&mut self, redirect: Node<'_>, state: State) {
+        self.contents(redirect, state);
+        if let (Kind::Redirect(op), Some(target)) = (redirect.kind(), redirect.first_child())
+            && target.kind() == Kind::Literal
+            && !is_inline(op)
+        {
+            self.open(redirect, op, target, state, &mut Reading::new(0));
+        }
+    }
+
+    pub(super) fn survey_redirects(&mut self, command: Node<'_>, state: State) -> Redirects {
+        let mut found = Redirects::none(state);
+        for child in command.children() {
+            match child.kind() {
+                Kind::Redirect(RedirectOp::WriteBoth) => found.detaches = true,
+                Kind::Redirect(_) => {}
+                // dash would run what follows `&>F` as a command of its own.
+                _ if found.detaches => self.doubt(Doubt::Dialect, child.span()),
+                _ => {}
+            }
+        }
+        if found.detaches {
+            let (before, clock) = self.work.progress.statement;
+            found.state = self.join(before, state);
+            self.run_unordered_from(clock);
+        }
+        for (redirect, op, target) in redirects(command) {
+            let descriptor = redirect.text();
+            // dash and zsh take `10` for an argument, and bash evaluates a subscript in `{a[i]}`.
+            if descriptor.len() > 1 {
+                self.doubt(Doubt::Dialect, redirect.span());
+            }
+            let reads = is_inline(op) || matches!(op, RedirectOp::Read | RedirectOp::ReadWrite | RedirectOp::CopyInput);
+            let descriptor = if !descriptor.is_empty() {
+                descriptor
+            } else if reads {
+                "0"
+            } else {
+                "1"
+            };
+            let text = if target.kind() == Kind::Literal { target.text() } else { "" };
+            let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
+            found.may_fail |= !(copies_stream || text == "/dev/null");
+            found.replaces_input |= descriptor == "0";
+            found.changes_output |=
+                !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && text == "/dev/null");
+            let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
+            self.work.progress.stream_holds_input |=
+                descriptor != "0" && (reads || (copies && !copies_stream && text != "-"));
+            if is_inline(op) { self.glance(target, found.state) } else { self.survey(target, found.state) }
+        }
+        found
+    }
+
+    /// Adds the accesses of the redirects of `command`, which belong to no segment yet.
+    pub(super) fn open_redirects(&mut self, command: Node<'_>, found: &Redirects, reading: &mut Reading) {
+        for (redirect, op, target) in redirects(command).filter(|&(_, op, _)| !is_inline(op)) {
+            self.open(redirect, op, target, found.state, reading);
+        }
+    }
+
+    fn open(&mut self, redirect: Node<'_>, op: RedirectOp, target: Node<'_>, state: State, reading: &mut Reading) {
+        let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
+        if target.kind() == Kind::Literal {
+            let text = target.text();
+            if text == "/dev/null" || (copies && (text == "-" || is_number(text))) {
+                return;
+            }
+        }
+        let first = self.out.words.len();
+        self.expand(target, Mode::Arguments, state, reading);
+        let words = self.out.words_from(first);
+        if words.len() != 1 {
+            self.doubt(Doubt::RedirectTarget, target.span());
+        }
+        for word in words.start..words.end {
+            let (text, kind) = (self.out.word(word), self.out.kind(word));
+            // bash expands the word after `>&` a second time.
+            let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
+            let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
+            let is_stream = self.out.sources[word as usize].stream;
+            let origin = if kind == WordKind::Glob { Origin::Glob } else { Origin::Redirect };
+            if (kind != WordKind::Literal && !is_stream) || (copies && !is_safe_copy) {
+                self.doubt(Doubt::RedirectTarget, redirect.span());
+            }
+            if matches!(kind, WordKind::Literal | WordKind::Glob) {
+                let uses: &[Use] = match op {
+                    RedirectOp::Read | RedirectOp::CopyInput => &[Use::Read],
+                    RedirectOp::ReadWrite => &[Use::Read, Use::Write],
+                    _ => &[Use::Write],
+                };
+                for &how in uses {
+                    let act = Act::Use { how, filtered_by: NO_SEGMENT };
+                    self.add_access(act, self.out.word_run(word), word, origin, state.place, NO_SEGMENT);
+                }
+            }
+        }
+    }
+
+    /// The flow of a command that a failed redirect may keep from running.
+    pub(super) fn after_redirects(&mut self, found: &Redirects, flow: Flow, before: State) -> Flow {
+        if found.detaches {
+            let before = self.join(before, found.state);
+            return self.settle_or_undo(flow, before).into();
+        }
+        if found.may_fail { Flow { failed: self.join(flow.failed, before), ..flow } } else { flow }
+    }
+
+    /// Whether `path` is no file at all, but nothing or a standard stream.
+    pub(super) fn skip_stream(&mut self, path: Run, how: Use, word: u32) -> bool {
+        let writes = matches!(how, Use::Write);
+        let reads = matches!(how, Use::Read | Use::Search(_) | Use::Inspect);
+        match self.out.str(path) {
+            "/dev/null" => reads || writes || how == Use::Mention,
+            "/dev/stdin" | "/dev/fd/0" => reads || how == Use::Mention,
+            "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2" if writes || how == Use::Mention => {
+                self.work.progress.reopened_stream = Some(self.out.sources[word as usize].span);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Opening `/dev/stdout` reopens whatever file the stream holds, even one that was opened only for reading.
+    pub(super) fn check_streams(&mut self) {
+        if let (Some(span), true) = (self.work.progress.reopened_stream, self.work.progress.stream_holds_input) {
+            self.doubt(Doubt::RedirectTarget, span);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Simple commands: their assignments, words and redirects, under each reading.
+
+use super::expand::{Mode, sole_expansion};
+use super::invoke::Call;
+use super::launch::Printed;
+use super::reading::Reading;
+use super::redirect::Redirects;
+use super::state::{Flow, State};
+use super::values::{Atom, Value};
+use super::{Act, Doubt, Listing, NO_SEGMENT, Origin, Walker};
+use crate::programs::{Use, Variable, WordKind, variable};
+use crate::syntax::{Kind, Node};
+
+/// The children of a simple command that are neither redirects nor leading assignments.
+fn arguments(command: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let children = command.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
+    children.skip_while(|child| is_assignment(*child))
+}
+
+fn leading_assignments(command: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let children = command.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
+    children.take_while(|child| is_assignment(*child))
+}
+
+fn is_assignment(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Assignment { .. })
+}
+
+/// The value of `a=b`. Arrays and subscripts evaluate text, and dash takes `a+=b` for a command.
+fn plain_value(assignment: Node<'_>) -> Option<Node<'_>> {
+    let value = assignment.first_child().filter(|value| matches!(value.kind(), Kind::Literal | Kind::Word));
+    value.filter(|_| assignment.kind() == Kind::Assignment { append: false })
+}
+
+impl Walker<'_> {
+    pub(super) fn simple(&mut self, node: Node<'_>, state: State) -> Flow {
+        let piped = core::mem::take(&mut self.work.progress.piped);
+        let (mut has_words, mut has_assignments, mut has_redirects, mut has_expansions) = (false, false, false, false);
+        for child in node.children() {
+            match child.kind() {
+                Kind::Literal => has_words = true,
+                Kind::Redirect(_) => has_redirects = true,
+                Kind::Assignment { .. } if !has_words => has_assignments = true,
+                _ => (has_words, has_expansions) = (true, true),
+            }
+        }
+        if !has_words && !has_redirects {
+            return self.assignments(node, state).into();
+        }
+
+        // The shells disagree on whether a command's own assignments reach its redirects and later assignments.
+        let mut shadowed = state;
+        if has_assignments {
+            shadowed =
+                leading_assignments(node).fold(state, |state, each| self.bind(state, each.text(), Value::INHERITED));
+        }
+        let mut reading = Reading::new(self.work.surveyed.len());
+        let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::none(state) };
+        if has_assignments {
+            leading_assignments(node).for_each(|assignment| self.survey_assignment(assignment, shadowed));
+        }
+        if has_expansions {
+            arguments(node).for_each(|word| self.survey(word, state));
+        }
+
+        self.work.progress.clock += 1;
+        let span = self.located(node.span());
+        let mut result: Option<(Flow, Printed)> = None;
+        loop {
+            let first_redirect = self.out.accesses.len();
+            if has_redirects {
+                self.open_redirects(node, &redirects, &mut reading);
+            }
+            let redirect_accesses = first_redirect..self.out.accesses.len();
+            let first_kept = self.work.kept.len();
+            if has_assignments {
+                self.expand_assignments(node, shadowed, &mut reading);
+            }
+            let first_word = self.out.words.len();
+            arguments(node).for_each(|word| self.expand(word, Mode::Arguments, state, &mut reading));
+            let words = self.out.words_from(first_word);
+
+            self.work.progress.printed = Printed::Unknown;
+            // Assignments outlast the command when it is missing, and in dash when it is a special builtin.
+            let lasting = has_assignments && (words.is_empty() || is_special_builtin(self.out.word(words.start)));
+            if lasting {
+                for each in leading_assignments(node) {
+                    self.assign(state, each.text(), Value::INHERITED, each.span());
+                }
+            }
+            let mut flow = Flow::from(shadowed);
+            if !words.is_empty() {
+                let listing = if reading.is_first() { Listing::Segment } else { Listing::Reading };
+                let piped = if redirects.replaces_input { Printed::Unknown } else { piped };
+                let call = Call {
+                    node,
+                    words,
+                    span,
+                    state: shadowed,
+                    shell_place: state.place,
+                    listing,
+                    first_kept,
+                    piped,
+                    found: None,
+                };
+                let (segment, after) = self.invoke(&call);
+                self.out.accesses[redirect_accesses].iter_mut().for_each(|access| access.segment = segment);
+                flow = after;
+            }
+            self.work.kept.truncate(first_kept);
+
+            let printed = self.work.progress.printed;
+            result = Some(match result {
+                None => (flow, printed),
+                Some((flows, same)) => {
+                    (self.join_flows(flows, flow), if same == printed { same } else { Printed::Unknown })
+                }
+            });
+            if !self.next_reading(&mut reading, node.span()) {
+                break;
+            }
+        }
+        let (flow, printed) = result.unwrap_or((state.into(), Printed::Unknown));
+        self.work.progress.printed = if redirects.changes_output { Printed::Unknown } else { printed };
+        if has_redirects { self.after_redirects(&redirects, flow, state) } else { flow }
+    }
+
+    fn survey_assignment(&mut self, assignment: Node<'_>, state: State) {
+        match plain_value(assignment) {
+            Some(value) => self.survey(value, state),
+            None => {
+                self.doubt(Doubt::Assignment, assignment.span());
+                self.glance(assignment, state);
+            }
+        }
+    }
+
+    fn expand_assignments(&mut self, command: Node<'_>, state: State, reading: &mut Reading) {
+        for assignment in leading_assignments(command) {
+            let Some(value) = plain_value(assignment) else { continue };
+            self.expand(value, Mode::Assignment(assignment.text()), state, reading);
+            self.keep_assignment(self.out.words.len() as u32 - 1);
+        }
+    }
+
+    /// Makes the word `NAME=value` part of the next segment, unless it only changes output.
+    pub(super) fn keep_assignment(&mut self, word: u32) {
+        let name = self.out.word(word).split('=').next().unwrap_or("");
+        if variable(name) != Variable::OutputOnly {
+            self.work.kept.push(word);
+        }
+        if self.out.kind(word) != WordKind::Literal {
+            self.out.doubts.push((Doubt::UnknownWord, self.out.sources[word as usize].span));
+        }
+    }
+
+    /// A command that only assigns.
+    fn assignments(&mut self, command: Node<'_>, mut state: State) -> State {
+        for assignment in command.children() {
+            let first = self.work.surveyed.len();
+            self.survey_assignment(assignment, state);
+            let value = match plain_value(assignment).filter(|_| self.context.deep) {
+                Some(word) if sole_expansion(word).is_some() => self.work.surveyed[first].value,
+                Some(word) => self.assigned_value(assignment.text(), word, first, state),
+                None => Value::INHERITED,
+            };
+            self.work.surveyed.truncate(first);
+            state = self.assign(state, assignment.text(), value, assignment.span());
+        }
+        self.work.progress.printed = Printed::Unknown;
+        state
+    }
+
+    fn assigned_value(&mut self, name: &str, word: Node<'_>, first_surveyed: usize, state: State) -> Value {
+        let mut reading = Reading::new(first_surveyed);
+        let mut value = None;
+        loop {
+            self.expand(word, Mode::Assignment(name), state, &mut reading);
+            value = Some(self.with_word(value, self.out.words.len() as u32 - 1, name.len() + 1, state));
+            if !self.next_reading(&mut reading, word.span()) {
+                return value.unwrap_or(Value::UNKNOWN);
+            }
+        }
+    }
+
+    /// The values that a `for` loop gives its variable.
+    pub(super) fn loop_items(&mut self, items: Node<'_>, state: State) -> Value {
+        let mut reading = Reading::new(self.work.surveyed.len());
+        items.children().for_each(|item| self.survey(item, state));
+        self.work.progress.clock += 1;
+        let mut value = None;
+        loop {
+            let first = self.out.words.len();
+            items.children().for_each(|item| self.expand(item, Mode::Arguments, state, &mut reading));
+            for word in first as u32..self.out.words.len() as u32 {
+                if self.out.kind(word) == WordKind::Glob {
+                    let act = Act::Use { how: Use::Text, filtered_by: NO_SEGMENT };
+                    self.add_access(act, self.out.word_run(word), word, Origin::Glob, state.place, NO_SEGMENT);
+                }
+                if self.context.deep && value != Some(Value::UNKNOWN) {
+                    value = Some(self.with_word(value, word, 0, state));
+                }
+            }
+            if !self.next_reading(&mut reading, items.span()) {
+                return value.unwrap_or(Value::UNKNOWN);
+            }
+        }
+    }
+
+    /// `value`, or else the text of `word` after its first `skip` bytes.
+    fn with_word(&mut self, value: Option<Value>, word: u32, skip: usize, state: State) -> Value {
+        let values = &mut self.work.values;
+        let new = match (self.out.kind(word), &self.out.word(word)[skip..]) {
+            (WordKind::Literal, text) => values.text(text),
+            (WordKind::Glob, _) => values.one(Atom::Match { word, place: state.place }),
+            (WordKind::Token, "1") => Value::NUMBER,
+            _ => Value::UNKNOWN,
+        };
+        value.map_or(new, |value| values.union(value, new))
+    }
+}
+
+fn is_special_builtin(name: &str) -> bool {
+    matches!(name, ":" | "." | "break" | "continue" | "eval" | "exec" | "exit" | "export" | "local" | "readonly")
+        || matches!(name, "return" | "set" | "shift" | "times" | "trap" | "unset" | "source" | "builtin" | "command")
+}

@@ -1,0 +1,165 @@
+//! What the shell's directory and variables may be at a point of the command, and how branches come together.
+
+use super::values::{BindingsId, Value};
+use super::{Doubt, Place, PlaceId, Walker, path};
+use crate::limits::MAX_VARIABLES;
+use crate::programs::{Variable, variable};
+use crate::syntax::Span;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct State {
+    pub place: PlaceId,
+    pub bindings: BindingsId,
+    /// Whether the shell has certainly exited. Commands there are still judged, but add nothing to another branch.
+    pub exited: bool,
+}
+
+impl State {
+    pub const START: Self = Self { place: Place::START, bindings: 0, exited: false };
+
+    /// The state of a new shell, or after a script that may have set any variable.
+    pub fn without_variables(self) -> Self {
+        Self { bindings: 0, ..self }
+    }
+}
+
+/// The states after a command, by its exit status.
+#[derive(Clone, Copy)]
+pub(super) struct Flow {
+    pub succeeded: State,
+    pub failed: State,
+}
+
+impl From<State> for Flow {
+    fn from(state: State) -> Self {
+        Self { succeeded: state, failed: state }
+    }
+}
+
+/// Variables that tell no secret, and that a command cannot assign without being opaque.
+pub(super) fn is_harmless_variable(name: &str) -> bool {
+    matches!(
+        name,
+        "HOME" | "PWD" | "OLDPWD" | "PATH" | "USER" | "LOGNAME" | "UID" | "EUID" | "PPID" | "SHELL" | "HOSTNAME"
+    ) || matches!(
+        name,
+        "TMPDIR"
+            | "OSTYPE"
+            | "RANDOM"
+            | "SECONDS"
+            | "LINENO"
+            | "PIPESTATUS"
+            | "BASH_VERSION"
+            | "ZSH_VERSION"
+            | "VIRTUAL_ENV"
+    ) || matches!(name, "?" | "$" | "#" | "!" | "-" | "0")
+}
+
+impl Walker<'_> {
+    #[inline]
+    pub(super) fn join(&mut self, one: State, other: State) -> State {
+        if one == other { one } else { self.join_different(one, other) }
+    }
+
+    fn join_different(&mut self, one: State, other: State) -> State {
+        if one.exited != other.exited {
+            return if one.exited { other } else { one };
+        }
+        let place = self.join_places(one.place, other.place);
+        let bindings = self.merge_bindings(one, other, |walker, one, other| walker.work.values.union(one, other));
+        State { place, bindings, exited: one.exited }
+    }
+
+    fn join_places(&mut self, one: PlaceId, other: PlaceId) -> PlaceId {
+        let (early, late) = (one.min(other), one.max(other));
+        match self.out.places[late as usize] {
+            _ if early == late => late,
+            _ if early == Place::UNKNOWN || late == Place::UNKNOWN => Place::UNKNOWN,
+            Place::Either(left, right) if left == early || right == early => late,
+            _ => self.out.add_place(Place::Either(early, late)),
+        }
+    }
+
+    fn merge_bindings(
+        &mut self,
+        one: State,
+        other: State,
+        merge: impl Fn(&mut Self, Value, Value) -> Value,
+    ) -> BindingsId {
+        if one.bindings == other.bindings {
+            return one.bindings;
+        }
+        if !self.afford(MAX_VARIABLES) {
+            return State::START.bindings;
+        }
+        let (own, others) = (self.work.values.bindings(one.bindings), self.work.values.bindings(other.bindings));
+        let merged = core::array::from_fn(|slot| merge(self, own[slot], others[slot]));
+        if merged == own { one.bindings } else { self.work.values.add_bindings(merged) }
+    }
+
+    /// The state after a command, whatever its status.
+    #[inline]
+    pub(super) fn settle(&mut self, flow: Flow) -> State {
+        self.join(flow.succeeded, flow.failed)
+    }
+
+    /// The state after a command that some shell runs in a process of its own.
+    pub(super) fn settle_or_undo(&mut self, flow: Flow, before: State) -> State {
+        let after = self.settle(flow);
+        self.join(before, after)
+    }
+
+    pub(super) fn join_flows(&mut self, one: Flow, other: Flow) -> Flow {
+        Flow { succeeded: self.join(one.succeeded, other.succeeded), failed: self.join(one.failed, other.failed) }
+    }
+
+    /// The state at the top of a loop that started as `top` and came round as `next`. It is `top` once nothing grows.
+    pub(super) fn next_round(&mut self, top: State, next: State, round: u32) -> State {
+        if next.exited && !top.exited {
+            return top;
+        }
+        let place = if top.place == next.place { top.place } else { Place::UNKNOWN };
+        let bindings = self.merge_bindings(top, next, |walker, top, next| match &mut walker.work.values {
+            values if round == 0 || values.covers(top, next) => values.union(top, next),
+            values => values.widen(top, next),
+        });
+        State { place, bindings, ..top }
+    }
+
+    /// The state after the command assigns a variable on its own.
+    pub(super) fn assign(&mut self, state: State, name: &str, value: Value, span: Span) -> State {
+        if is_harmless_variable(name) || variable(name) == Variable::Sensitive {
+            self.doubt(Doubt::Assignment, span);
+            return state;
+        }
+        self.bind(state, name, value)
+    }
+
+    pub(super) fn bind(&mut self, state: State, name: &str, value: Value) -> State {
+        if !self.context.deep || !self.afford(MAX_VARIABLES) {
+            return state.without_variables();
+        }
+        State { bindings: self.work.values.bind(state.bindings, name, value), ..state }
+    }
+
+    /// The value of `$PWD`.
+    pub(super) fn directory_name(&mut self, place: PlaceId) -> Value {
+        self.work.pattern.clear();
+        if self.spell_place(place, 8) { self.work.values.text(&self.work.pattern) } else { Value::PLAIN }
+    }
+
+    fn spell_place(&mut self, place: PlaceId, steps_left: u32) -> bool {
+        match self.out.places[place as usize] {
+            Place::Start => self.context.cwd.inspect(|cwd| path::follow(&mut self.work.pattern, cwd)).is_some(),
+            // With a `..` the shell may fall back on the link's target, whose name is not known here.
+            Place::Entered { from, to, logical: true, .. }
+                if steps_left > 0 && !path::has_parent_step(self.out.str(to)) =>
+            {
+                let known = self.out.str(to).starts_with('/') || self.spell_place(from, steps_left - 1);
+                path::follow(&mut self.work.pattern, self.out.str(to));
+                known
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The first pass over a command's words: it walks their substitutions, once, and notes what each expansion may yield.
+
+use super::launch::Printed;
+use super::state::{State, is_harmless_variable};
+use super::values::{Atom, Value};
+use super::walk::is_command;
+use super::{Act, Doubt, Listing, Need, Surveyed, Walker};
+use crate::programs::WordKind;
+use crate::syntax::{Kind, Node, ParameterOp, RedirectOp};
+
+impl Walker<'_> {
+    /// Adds an entry to `surveyed` for each part of `word` that [`is_expansion`].
+    #[inline]
+    pub(super) fn survey(&mut self, word: Node<'_>, state: State) {
+        match word.kind() {
+            Kind::Literal => {}
+            Kind::Word => self.survey_parts(word, state),
+            _ => self.glance(word, state),
+        }
+    }
+
+    fn survey_parts(&mut self, word: Node<'_>, state: State) {
+        for part in word.children().filter(|part| is_expansion(part.kind())) {
+            self.survey_part(part, state);
+        }
+    }
+
+    pub(super) fn survey_part(&mut self, part: Node<'_>, state: State) {
+        let surveyed = self.expansion(part, state);
+        self.work.surveyed.push(surveyed);
+    }
+
+    /// Walks all that is inside a node whose value does not matter.
+    pub(super) fn glance(&mut self, node: Node<'_>, state: State) {
+        match node.kind() {
+            kind if is_command(kind) => drop(self.command(node, state)),
+            Kind::Redirect(_) => self.lone_redirect(node, state),
+            kind if is_expansion(kind) => drop(self.expansion(node, state)),
+            _ => drop(self.contents(node, state)),
+        }
+    }
+
+    fn expansion(&mut self, part: Node<'_>, state: State) -> Surveyed {
+        let value = match part.kind() {
+            Kind::Parameter { .. } => return self.parameter(part, state),
+            Kind::ParameterOperation { op, .. } => self.operation(part, op, state),
+            Kind::CommandSubstitution { quoted } => self.substitution(part, quoted, state),
+            Kind::ProcessSubstitution { .. } => {
+                self.run_unordered_from(self.work.progress.clock);
+                self.substitute(part, state);
+                Value::STREAM
+            }
+            Kind::Arithmetic => self.arithmetic(part, state),
+            Kind::ExtendedGlob => {
+                self.doubt(Doubt::Dialect, part.span());
+                self.contents(part, state);
+                Value::PLAIN
+            }
+            _ => {
+                self.command(part, state);
+                Value::PLAIN
+            }
+        };
+        Surveyed { value, slot: None }
+    }
+
+    fn parameter(&mut self, part: Node<'_>, state: State) -> Surveyed {
+        let (value, slot) = self.lookup(part.text(), state);
+        if value == Value::INHERITED {
+            self.doubt(Doubt::SecretVariable, part.span());
+            return Surveyed { value: Value::PLAIN, slot: None };
+        }
+        Surveyed { value, slot }
+    }
+
+    /// A variable's value, and its slot if the command may have assigned it.
+    pub(super) fn lookup(&mut self, name: &str, state: State) -> (Value, Option<u8>) {
+        let value = match name {
+            "HOME" => self.context.home.map_or(Value::PLAIN, |home| self.work.values.text(home)),
+            "PWD" => self.directory_name(state.place),
+            "?" | "$" | "#" => Value::NUMBER,
+            "!" => Value::NUMBER_OR_EMPTY,
+            _ if is_harmless_variable(name) => Value::PLAIN,
+            _ => match self.work.values.slot(name) {
+                Some(slot) => return (self.work.values.bindings(state.bindings)[slot], Some(slot as u8)),
+                None => Value::INHERITED,
+            },
+        };
+        (value, None)
+    }
+
+    fn operation(&mut self, part: Node<'_>, op: ParameterOp, state: State) -> Value {
+        if op == ParameterOp::Evaluating {
+            self.doubt(Doubt::Evaluation, part.span());
+        }
+        let subject = self.parameter(part, state).value;
+        self.contents(part, state);
+        let plain = |walker: &Self| part.children().all(is_plain_text) && walker.has_no_wildcard(subject);
+        match op {
+            ParameterOp::Length => Value::NUMBER,
+            ParameterOp::DefaultIfEmpty | ParameterOp::DefaultIfUnset if self.is_known_and_filled(subject) => subject,
+            _ if plain(self) => Value::PLAIN,
+            _ => Value::UNKNOWN,
+        }
+    }
+
+    fn is_known_and_filled(&self, value: Value) -> bool {
+        self.work.values.atoms(value).iter().all(|atom| matches!(atom, Atom::Text(run) if !run.is_empty()))
+    }
+
+    fn has_no_wildcard(&self, value: Value) -> bool {
+        self.work.values.atoms(value).iter().all(|&atom| match atom {
+            Atom::Text(run) => !has_wildcard(self.work.values.str(run)),
+            Atom::Inherited | Atom::Unknown | Atom::Match { .. } => false,
+            _ => true,
+        })
+    }
+
+    fn substitution(&mut self, part: Node<'_>, quoted: bool, state: State) -> Value {
+        if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
+            let (first, span) = (self.out.words.len(), self.located(part.span()));
+            self.out.push_word("cat", WordKind::Literal, span);
+            self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, state.place);
+            return self.work.values.text(body.trim_end_matches('\n'));
+        }
+        self.substitute(part, state);
+        if !self.context.deep {
+            return Value::PLAIN;
+        }
+        match (self.work.progress.printed, self.context.work_tree) {
+            (Printed::Number, _) => Value::NUMBER_OR_EMPTY,
+            (Printed::Hash, _) => Value::HASH_OR_EMPTY,
+            (Printed::Plain, _) => Value::PLAIN,
+            (Printed::Directory(place), _) => self.directory_name(place),
+            (Printed::WorkTree { segment, place }, Some(work_tree)) => {
+                self.add_default_access(Act::WorkTree, segment, place);
+                self.work.values.text(work_tree)
+            }
+            _ => Value::UNKNOWN,
+        }
+    }
+
+    /// Walks the commands of a substitution, which run in a process of their own.
+    fn substitute(&mut self, part: Node<'_>, state: State) {
+        if !self.context.deep {
+            self.doubt(Doubt::Substitution, part.span());
+        }
+        self.work.progress.printed = Printed::Unknown;
+        self.contents(part, state);
+    }
+}
+
+/// Whether a part of a word has a value that is not written in it.
+pub(super) fn is_expansion(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        Parameter { .. } | ParameterOperation { .. } | CommandSubstitution { .. } | ProcessSubstitution { .. }
+    ) || matches!(kind, Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
+}
+
+/// Whether unquoted text could be taken as a glob.
+pub(super) fn has_wildcard(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\'))
+}
+
+fn is_plain_text(part: Node<'_>) -> bool {
+    matches!(part.kind(), Kind::Text { .. } | Kind::Literal) && !has_wildcard(part.text())
+}
+
+/// The body of `$(cat <<'EOF' … EOF)`.
+fn constant_heredoc<'a>(substitution: Node<'a>) -> Option<&'a str> {
+    let command = only_child(only_child(substitution)?).filter(|command| command.kind() == Kind::Simple)?;
+    let mut children = command.children();
+    let (name, redirect, None) = (children.next()?, children.next()?, children.next()) else { return None };
+    let body = only_child(redirect)?;
+    let is_cat = name.kind() == Kind::Literal && name.text() == "cat";
+    let is_heredoc = redirect.kind() == Kind::Redirect(RedirectOp::Heredoc) && redirect.text().is_empty();
+    (is_cat && is_heredoc && body.kind() == Kind::Literal).then(|| body.text())
+}
+
+fn only_child(node: Node<'_>) -> Option<Node<'_>> {
+    let mut children = node.children();
+    children.next().filter(|_| children.next().is_none())
+}

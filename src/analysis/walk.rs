@@ -1,0 +1,276 @@
+//! Lists, pipelines and compound commands.
+
+use super::launch::Printed;
+use super::state::{Flow, State};
+use super::values::Value;
+use super::{Doubt, Place, Region, Walker, outline};
+use crate::syntax::{Ast, Kind, Node, Span};
+
+impl Walker<'_> {
+    pub(super) fn script(&mut self, ast: &Ast<'_>, state: State) {
+        if ast.exceeds_limit() {
+            return self.doubt(Doubt::Limit, ast.root().span());
+        }
+        if self.context.outline {
+            outline::write(&mut self.out.outline, ast);
+        }
+        self.statements(ast.root(), state);
+    }
+
+    fn statements(&mut self, list: Node<'_>, state: State) -> Flow {
+        let enclosing = self.work.progress.statement;
+        let mut flow = Flow::from(state);
+        let mut count = 0;
+        for statement in list.children() {
+            let state = self.settle(flow);
+            self.work.progress.statement = (state, self.work.progress.clock);
+            flow = self.command(statement, state);
+            count += 1;
+        }
+        if count != 1 {
+            self.work.progress.printed = Printed::Unknown;
+        }
+        self.work.progress.statement = enclosing;
+        flow
+    }
+
+    /// Walks any command. Afterwards `printed` describes its output.
+    #[inline]
+    pub(super) fn command(&mut self, node: Node<'_>, state: State) -> Flow {
+        match node.kind() {
+            Kind::Simple => self.simple(node, state),
+            Kind::Pipeline => self.pipeline(node, state),
+            Kind::List => {
+                self.work.progress.depth += 1;
+                let flow = self.statements(node, state);
+                self.work.progress.depth -= 1;
+                flow
+            }
+            _ => {
+                let flow = self.compound(node, state);
+                self.work.progress.printed = Printed::Unknown;
+                flow
+            }
+        }
+    }
+
+    fn compound(&mut self, node: Node<'_>, state: State) -> Flow {
+        match node.kind() {
+            Kind::AndOr => self.and_or(node, state),
+            Kind::Group | Kind::And | Kind::Or => self.contents(node, state),
+            Kind::Subshell => {
+                self.contents(node, state);
+                state.into()
+            }
+            Kind::Background => {
+                self.run_unordered_from(self.work.progress.clock);
+                self.contents(node, state);
+                state.into()
+            }
+            Kind::Not => {
+                let flow = self.contents(node, state);
+                Flow { succeeded: flow.failed, failed: flow.succeeded }
+            }
+            // dash has no such keyword, and hands the words to a program.
+            Kind::Time => {
+                let flow = self.contents(node, state);
+                self.settle_or_undo(flow, state).into()
+            }
+            Kind::Redirected => self.redirected(node, state),
+            Kind::If => self.branches(node, state),
+            Kind::While | Kind::Until => self.while_loop(node, state).into(),
+            Kind::For => self.for_loop(node, state).into(),
+            Kind::Case => self.case(node, state).into(),
+            Kind::Test => self.conditional(node, state),
+            Kind::ArithmeticCommand => self.arithmetic_command(node, state),
+            kind => {
+                let doubt = match kind {
+                    Kind::Opaque(reason) => Doubt::Syntax(reason),
+                    Kind::Divergent(divergence) => Doubt::Divergent(divergence),
+                    Kind::Function => Doubt::Definition,
+                    Kind::ArithmeticFor => Doubt::Arithmetic,
+                    _ => Doubt::Evaluation,
+                };
+                self.doubt(doubt, node.span());
+                self.contents(node, state);
+                state.into()
+            }
+        }
+    }
+
+    /// Walks the commands in `node`, one after another, and the substitutions in anything else there.
+    pub(super) fn contents(&mut self, node: Node<'_>, state: State) -> Flow {
+        let mut flow = Flow::from(state);
+        for child in node.children() {
+            let state = self.settle(flow);
+            if is_command(child.kind()) {
+                flow = self.command(child, state);
+            } else {
+                self.glance(child, state);
+            }
+        }
+        flow
+    }
+
+    fn and_or(&mut self, node: Node<'_>, state: State) -> Flow {
+        let mut flow = Flow::from(state);
+        for link in node.children() {
+            flow = match link.kind() {
+                Kind::And => {
+                    let next = self.contents(link, flow.succeeded);
+                    Flow { failed: self.join(flow.failed, next.failed), ..next }
+                }
+                Kind::Or => {
+                    let next = self.contents(link, flow.failed);
+                    Flow { succeeded: self.join(flow.succeeded, next.succeeded), ..next }
+                }
+                _ => {
+                    let state = self.settle(flow);
+                    self.command(link, state)
+                }
+            };
+        }
+        flow
+    }
+
+    fn pipeline(&mut self, node: Node<'_>, state: State) -> Flow {
+        let first = self.open_region(false);
+        let mut flow = Flow::from(state);
+        let mut previous_end = None;
+        for stage in node.children() {
+            if let (Printed::Found(_), Kind::Simple, Some(end)) =
+                (self.work.progress.printed, stage.kind(), previous_end)
+            {
+                // `|&` would add error messages to the names.
+                let pipe = self.source.get(end..stage.span().start as usize);
+                if pipe.is_some_and(|pipe| !pipe.contains('&')) {
+                    self.work.progress.piped = self.work.progress.printed;
+                }
+            }
+            flow = self.command(stage, state);
+            previous_end = Some(stage.span().end as usize);
+        }
+        self.close_region(first);
+        // zsh runs the last stage in the shell itself.
+        self.settle_or_undo(flow, state).into()
+    }
+
+    fn branches(&mut self, node: Node<'_>, mut state: State) -> Flow {
+        let mut taken = Flow::from(State { exited: true, ..state });
+        let mut lists = node.children();
+        let otherwise = loop {
+            let Some(first) = lists.next() else { break state.into() };
+            let flow = self.command(first, state);
+            let Some(body) = lists.next() else { break flow };
+            let body = self.command(body, flow.succeeded);
+            taken = self.join_flows(taken, body);
+            state = flow.failed;
+        };
+        self.join_flows(taken, otherwise)
+    }
+
+    fn case(&mut self, node: Node<'_>, state: State) -> State {
+        let (mut after, mut next) = (state, state);
+        for child in node.children() {
+            if let Kind::CaseArm { falls_through } = child.kind() {
+                let flow = self.contents(child, next);
+                let end = self.settle(flow);
+                after = self.join(after, end);
+                if falls_through {
+                    next = self.join(next, end);
+                }
+            } else {
+                self.glance(child, state);
+            }
+        }
+        after
+    }
+
+    fn while_loop(&mut self, node: Node<'_>, state: State) -> State {
+        self.repeat(state, node.span(), |walker, top| {
+            let mut lists = node.children();
+            let test = lists.next().map_or(top.into(), |test| walker.command(test, top));
+            let (enter, leave) = match node.kind() {
+                Kind::While => (test.succeeded, test.failed),
+                _ => (test.failed, test.succeeded),
+            };
+            let body = lists.fold(Flow::from(enter), |_, body| walker.command(body, enter));
+            walker.settle_or_undo(body, leave)
+        })
+    }
+
+    fn for_loop(&mut self, node: Node<'_>, state: State) -> State {
+        let items = node.first_child().filter(|child| child.kind() == Kind::Items);
+        let value = items.map_or(Value::INHERITED, |items| self.loop_items(items, state));
+        self.repeat(state, node.span(), |walker, top| {
+            let enter = walker.assign(top, node.text(), value, node.span());
+            let bodies = node.children().skip(usize::from(items.is_some()));
+            let body = bodies.fold(Flow::from(enter), |_, body| walker.command(body, enter));
+            walker.settle(body)
+        })
+    }
+
+    /// Walks a loop until the state at its top covers every round, and returns that state.
+    fn repeat(&mut self, mut top: State, span: Span, round: impl Fn(&mut Self, State) -> State) -> State {
+        let first = self.open_region(true);
+        let (mark, jumps) = (self.out.mark(), self.work.progress.jumps);
+        for count in 0.. {
+            // With no steps left for another round, this one must assume nothing.
+            if self.work.progress.steps_left == 0 {
+                top = State { place: Place::UNKNOWN, ..top.without_variables() };
+            }
+            self.work.progress.jumps = None;
+            let mut end = round(self, top);
+            if let Some(jump) = self.work.progress.jumps {
+                end = self.join(end, jump);
+            }
+            let next = self.next_round(top, end, count);
+            if next == top {
+                break;
+            }
+            self.afford(span.range().len());
+            self.out.rewind(mark);
+            top = next;
+        }
+        // `break 2` leaves an outer loop too.
+        if let Some(outer) = jumps {
+            self.jump(outer);
+        }
+        self.close_region(first);
+        top
+    }
+
+    pub(super) fn jump(&mut self, state: State) {
+        let jumps = self.work.progress.jumps.map_or(state, |jumps| self.join(jumps, state));
+        self.work.progress.jumps = Some(jumps);
+    }
+
+    fn open_region(&mut self, repeats: bool) -> u32 {
+        let progress = &mut self.work.progress;
+        progress.region_repeats = repeats || (progress.regions > 0 && progress.region_repeats);
+        progress.regions += 1;
+        progress.clock + 1
+    }
+
+    fn close_region(&mut self, first: u32) {
+        let progress = &mut self.work.progress;
+        progress.regions -= 1;
+        if progress.regions == 0 {
+            self.out.regions.push(Region { first, last: progress.clock, repeats: progress.region_repeats });
+        }
+    }
+
+    /// Notes that the commands after `clock` may still be running when later ones start.
+    pub(super) fn run_unordered_from(&mut self, clock: u32) {
+        self.out.unordered_from = self.out.unordered_from.min(clock + 1);
+    }
+}
+
+pub(super) fn is_command(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        List | AndOr | And | Or | Background | Pipeline | Not | Time | Simple | Redirected | Subshell | Group
+    ) || matches!(kind, If | While | Until | For | Select | ArithmeticFor | Case | Function | Test | ArithmeticCommand)
+        || matches!(kind, Coproc | Opaque(_) | Divergent(_))
+}

@@ -1,0 +1,218 @@
+//! The gate: settings compiled once, and the one call that judges a command.
+
+use alloc::{string::String, vec::Vec};
+
+use super::fs::resolve::canonical;
+use super::judge::{self, Findings, Space};
+use super::report::Tier;
+use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
+use super::wildcard::Reading;
+use super::{Analysis, Decision, FileKind, FileSystem, Grant, Rule, Settings, SettingsError, Verdict, Writes};
+use crate::analysis::{Analyzer, Context, PresetSet, path};
+use crate::programs::Host;
+
+/// Compiled settings. A gate does not change while it judges, so threads can share one.
+///
+/// ```
+/// use shvet::{Decision, Gate, MemoryFileSystem, Scratch, Settings};
+///
+/// let mut files = MemoryFileSystem::new();
+/// files.add_file("/app/README.md", "").add_file("/app/.env", "");
+/// let gate = Gate::new(Settings { workspace: Some("/app".into()), ..Settings::default() }, &files)?;
+/// let mut scratch = Scratch::new();
+///
+/// assert_eq!(gate.check("head README.md", "/app", &files, &mut scratch).decision(), Decision::Allow);
+/// assert_eq!(gate.check("head .env", "/app", &files, &mut scratch).decision(), Decision::Ask);
+/// # Ok::<(), shvet::SettingsError>(())
+/// ```
+pub struct Gate {
+    /// Resolved, like `trusted`.
+    pub(super) workspace: Option<String>,
+    pub(super) trusted: Vec<String>,
+    pub(super) home: Option<String>,
+    pub(super) own_files: Vec<String>,
+    pub(super) presets: PresetSet,
+    pub(super) writes: Writes,
+    pub(super) headless: bool,
+    pub(super) host: Host,
+    analysis: Analysis,
+    /// The rules of the settings, then those of the grants, whose directories are `grant_dirs`.
+    pub(super) rules: Vec<Rule>,
+    grant_dirs: Vec<String>,
+    pub(super) allowing: Allowing,
+    pub(super) restricting: Restricting,
+    /// Indexed by [`PathUse`].
+    pub(super) allowed_paths: [PathRules; 2],
+    pub(super) restricted_paths: [PathRules; 2],
+}
+
+/// The space that a check works in. Keep one for each thread and reuse it: once it is warm, a check allocates nothing.
+#[derive(Default)]
+pub struct Scratch {
+    analyzer: Analyzer,
+    space: Space,
+    findings: Findings,
+}
+
+impl Scratch {
+    /// An empty scratch, which grows to fit the commands that it meets.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+fn absolute(path: String) -> Result<String, SettingsError> {
+    if path.starts_with('/') { Ok(path) } else { Err(SettingsError::NotAbsolute(path)) }
+}
+
+impl Gate {
+    /// Compiles `settings`. Their directories are resolved through `fs` now, and taken to stay where they are.
+    pub fn new(settings: Settings, fs: &dyn FileSystem) -> Result<Self, SettingsError> {
+        let home = settings.home.map(absolute).transpose()?;
+        let trusted = settings.trusted.into_iter().map(|directory| match (directory.strip_prefix('~'), &home) {
+            (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => {
+                Ok(canonical(fs, &[home, rest].concat()))
+            }
+            (Some(_), None) => Err(SettingsError::NoHome(directory)),
+            _ => Ok(canonical(fs, &absolute(directory)?)),
+        });
+        let mut gate = Self {
+            workspace: settings.workspace.map(absolute).transpose()?.map(|workspace| canonical(fs, &workspace)),
+            trusted: trusted.collect::<Result<_, _>>()?,
+            home,
+            own_files: settings.own_files.into_iter().map(absolute).collect::<Result<_, _>>()?,
+            presets: settings.presets.into_iter().fold(PresetSet::default(), PresetSet::with),
+            writes: settings.writes,
+            headless: settings.headless,
+            host: Host { bsd_tools: settings.bsd_tools },
+            analysis: settings.analysis,
+            rules: settings.rules,
+            grant_dirs: Vec::with_capacity(settings.grants.len()),
+            allowing: Allowing::default(),
+            restricting: Restricting::default(),
+            allowed_paths: Default::default(),
+            restricted_paths: Default::default(),
+        };
+        gate.allowing.reserve(gate.rules.len() + settings.grants.len());
+        gate.rules.reserve_exact(settings.grants.len());
+        for id in 0..gate.rules.len() {
+            gate.index(id, fs)?;
+        }
+        for grant in settings.grants {
+            gate.add_grant(grant, fs);
+        }
+        Ok(gate)
+    }
+
+    /// Keeps a grant for as long as this gate lives, such as for one session.
+    pub fn add_grant(&mut self, grant: Grant, fs: &dyn FileSystem) {
+        self.rules.push(grant.rule);
+        self.grant_dirs.push(grant.dir);
+        // The one failure is a grant under `~` with no home, which then covers nothing.
+        let _ = self.index(self.rules.len() - 1, fs);
+    }
+
+    fn index(&mut self, index: usize, fs: &dyn FileSystem) -> Result<(), SettingsError> {
+        let (id, rule) = (index as RuleId, &mut self.rules[index]);
+        let allows = rule.decision() == Decision::Allow;
+        match &mut rule.pattern {
+            Pattern::Command(pattern) => {
+                pattern.set_home(self.home.as_deref());
+                if allows { self.allowing.add(id, pattern) } else { self.restricting.add(id, pattern) }
+            }
+            Pattern::Outline(_) => self.restricting.outlines.push(id),
+            &mut Pattern::Path(class) => {
+                let anchors = Anchors { workspace: self.workspace.as_deref(), home: self.home.as_deref(), fs };
+                let rules = if allows { &mut self.allowed_paths } else { &mut self.restricted_paths };
+                rules[class as usize].add(id, rule, &anchors)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges `command` as if a shell were to run it in `cwd`. A `cwd` that is not absolute means that the directory is
+    /// not known. Nothing is executed.
+    pub fn check<'a>(&'a self, command: &str, cwd: &str, fs: &dyn FileSystem, scratch: &'a mut Scratch) -> Verdict<'a> {
+        let cwd = Some(cwd).filter(|cwd| cwd.starts_with('/'));
+        let mut context = self.context(cwd);
+        let Scratch { analyzer, space, findings } = scratch;
+        loop {
+            analyzer.analyze(command, &context);
+            judge::judge(self, fs, cwd, &analyzer.effects, space, findings);
+            // Only a one-shot answer can gain from more proofs, so `deep` never overturns an allow or a deny.
+            let is_one_shot = matches!(findings.worst, Tier::OneShot | Tier::Opaque);
+            if context.deep || self.analysis == Analysis::Conservative || !is_one_shot {
+                return Verdict::new(self, &analyzer.effects, findings);
+            }
+            context.deep = true;
+        }
+    }
+
+    fn context<'a>(&'a self, cwd: Option<&'a str>) -> Context<'a> {
+        let (home, work_tree) = (self.home.as_deref(), self.workspace.as_deref());
+        Context { cwd, home, work_tree, host: self.host, deep: false, outline: !self.restricting.outlines.is_empty() }
+    }
+
+    /// The workspace, with its symlinks resolved.
+    pub fn workspace(&self) -> Option<&str> {
+        self.workspace.as_deref()
+    }
+
+    /// The rules of the settings, without the grants.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules[..self.rules.len() - self.grant_dirs.len()]
+    }
+
+    /// The directory of rule `id`, if it is a grant's.
+    pub(super) fn grant_dir(&self, id: RuleId) -> Option<&str> {
+        (id as usize).checked_sub(self.rules().len()).map(|index| self.grant_dirs[index].as_str())
+    }
+
+    /// A deny or ask rule that matches whatever `allow`, one of this gate's rules, does, and so leaves it with no effect.
+    pub fn shadowing(&self, allow: &Rule) -> Option<&Rule> {
+        let is_same = |rule: &Rule| rule.decision() == Decision::Allow && rule.text() == allow.text();
+        let id = self.rules().iter().position(is_same)?;
+        let shadow = match &self.rules[id].pattern {
+            Pattern::Command(pattern) => {
+                let mut analyzer = Analyzer::default();
+                analyzer.analyze(&pattern.example(), &self.context(None));
+                let (effects, mut shadow) = (&analyzer.effects, None);
+                self.restricting.each_match(
+                    &self.rules,
+                    effects,
+                    effects.segments.first()?,
+                    &mut Vec::new(),
+                    &mut |id, certainty| {
+                        shadow = shadow.or(Some(id).filter(|_| certainty == Certainty::Certain));
+                    },
+                );
+                shadow
+            }
+            &Pattern::Path(class) => {
+                let example = self.allowed_paths[class as usize].example(id as RuleId)?;
+                self.restricted_paths[class as usize].find(&example, Reading::AnyCase, |_, _| true)
+            }
+            Pattern::Outline(_) => None,
+        };
+        shadow.map(|id| &self.rules[id as usize])
+    }
+
+    pub(super) fn path_rules(&self, class: PathUse) -> (&PathRules, &PathRules) {
+        (&self.allowed_paths[class as usize], &self.restricted_paths[class as usize])
+    }
+}
+
+/// The workspace for a command that runs in `cwd`: the git work tree around it, or else `cwd` itself. Home and the
+/// directories above it are never a workspace by default.
+pub fn default_workspace(cwd: &str, home: Option<&str>, fs: &dyn FileSystem) -> Option<String> {
+    if !cwd.starts_with('/') {
+        return None;
+    }
+    let (cwd, home) = (canonical(fs, cwd), home.filter(|home| home.starts_with('/')).map(|home| canonical(fs, home)));
+    let may_be_workspace = |directory: &&str| !path::is_within(home.as_deref().unwrap_or("/"), directory);
+    let has_git =
+        |directory: &&str| fs.kind(&[directory, "/.git"].concat()).is_ok_and(|kind| kind != FileKind::Missing);
+    let mut candidates = path::ancestors(&cwd).take_while(may_be_workspace).peekable();
+    let own = *candidates.peek()?;
+    Some(candidates.find(has_git).unwrap_or(own).into())
+}

@@ -1,0 +1,209 @@
+//! The names that are secret, protected or shvet's own. All compare without regard to ASCII case.
+
+use core::ops::BitOr;
+
+use crate::analysis::path;
+
+/// A set of guards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Guards(u8);
+
+impl Guards {
+    pub const NONE: Self = Self(0);
+    pub const SECRET: Self = Self(1);
+    /// It runs code later, or holds permissions.
+    pub const PROTECTED: Self = Self(2);
+    /// It is a `.git`, or lies under one.
+    pub const GIT: Self = Self(4);
+    /// It holds shvet's policy, grants or hooks.
+    pub const OWN: Self = Self(8);
+    /// It is git's configuration, and so secret if it holds a credential.
+    pub const GIT_CONFIG: Self = Self(16);
+
+    pub fn has(self, guard: Self) -> bool {
+        self.0 & guard.0 != 0
+    }
+
+    pub fn without(self, guard: Self) -> Self {
+        Self(self.0 & !guard.0)
+    }
+}
+
+impl BitOr for Guards {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// No guarded name is longer.
+const LONGEST_NAME: usize = 32;
+
+/// Calls `test` with `name` in lower case, or with nothing if it is too long to be listed.
+#[inline]
+fn folded<T>(name: &str, test: impl FnOnce(&[u8]) -> T) -> T {
+    let mut buffer = [0; LONGEST_NAME];
+    let Some(lower) = buffer.get_mut(..name.len()) else { return test(b"") };
+    lower.iter_mut().zip(name.bytes()).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+    test(lower)
+}
+
+fn starts_with(name: &str, prefix: &str) -> bool {
+    name.as_bytes().get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
+/// The guards on a path, which need not be absolute.
+pub(super) fn guards(path: &str) -> Guards {
+    let name = path::file_name(path);
+    let mut found = if is_secret_file(name) { Guards::SECRET } else { Guards::NONE };
+    if path.starts_with('/') {
+        found = found | system_guards(path);
+    }
+    // Nearly every other guard hangs on a name with a leading dot.
+    let bytes = path.as_bytes();
+    for at in memchr::memchr_iter(b'.', bytes).filter(|&at| at == 0 || bytes[at - 1] == b'/') {
+        let mut rest = path::components(&path[at..]);
+        let (dot_name, child) = (rest.next().unwrap_or(""), rest.next().unwrap_or(""));
+        found =
+            found | folded(dot_name, |dot_name| folded(child, |child| dot_guards(dot_name, child, rest.rest(), name)));
+    }
+    if found.has(Guards::SECRET) && path::components(path).any(is_published_directory) {
+        found = found.without(Guards::SECRET);
+    }
+    found
+}
+
+/// [`guards`], and those that only matter for a write.
+pub(super) fn write_guards(path: &str) -> Guards {
+    let protected = folded(path::file_name(path), |name| {
+        matches!(
+            name,
+            b"rust-toolchain" | b"rust-toolchain.toml" | b"lefthook.yml" | b"lefthook.yaml" | b"lefthook-local.yml"
+        ) || matches!(
+            name,
+            b"opencode.json" | b"opencode.jsonc" | b"managed-settings.json" | b"mise.toml" | b"mise.local.toml"
+        )
+    });
+    guards(path) | if protected { Guards::PROTECTED } else { Guards::NONE }
+}
+
+/// Whether everything under a directory of this name came from a public registry.
+pub(super) fn is_published_directory(name: &str) -> bool {
+    matches!(name, "node_modules" | "site-packages")
+}
+
+/// Whether a file may be guarded though no directory above it starts with a dot.
+#[inline]
+pub(super) fn may_be_guarded(name: &str) -> bool {
+    name.starts_with('.') || is_secret_file(name) || matches!(name, "environ" | "shadow" | "gshadow")
+}
+
+#[inline]
+fn is_secret_file(name: &str) -> bool {
+    let extension = name.bytes().rposition(|byte| byte == b'.').map_or("", |dot| &name[dot + 1..]);
+    let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted);
+    match name.as_bytes().first().map(u8::to_ascii_lowercase) {
+        Some(b'.') if starts_with(name, ".env.") => return !["example", "sample", "template"].into_iter().any(is),
+        Some(b'.') if name.eq_ignore_ascii_case(".env") => return true,
+        Some(b'i') if ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| starts_with(name, key)) => {
+            return !is("pub");
+        }
+        Some(b's') if starts_with(name, "ssh_host_") && name.ends_with("_key") => return true,
+        Some(b'_') if name.eq_ignore_ascii_case("_netrc") => return true,
+        _ => {}
+    }
+    matches!(extension.len(), 3 | 8) && ["pem", "key", "p12", "pfx", "ppk", "jks", "keystore"].into_iter().any(is)
+}
+
+/// The guards that `dot_name` puts on a path that goes on with `child` and `deeper`, and ends in `last`.
+fn dot_guards(dot_name: &[u8], child: &[u8], deeper: &str, last: &str) -> Guards {
+    const SECRET: Guards = Guards::SECRET;
+    const PROTECTED: Guards = Guards::PROTECTED;
+    const OWN: Guards = Guards::OWN;
+    match (dot_name, child) {
+        (b".git", _) if starts_with(last, "config") => Guards::GIT | Guards::GIT_CONFIG,
+        (b".git", _) => Guards::GIT,
+        (b".gitconfig", _) => PROTECTED | Guards::GIT_CONFIG,
+
+        (b".ssh" | b".aws" | b".azure" | b".gnupg" | b".kube" | b".oci" | b".password-store" | b".terraform.d", _)
+        | (
+            b".netrc" | b".npmrc" | b".pypirc" | b".git-credentials" | b".pgpass" | b".my.cnf" | b".s3cfg" | b".boto",
+            _,
+        )
+        | (
+            b".vault-token" | b".terraformrc" | b".dockercfg" | b".bash_history" | b".zsh_history" | b".claude.json",
+            _,
+        )
+        | (b".docker", b"config.json")
+        | (b".cargo" | b".gem", b"credentials" | b"credentials.toml")
+        | (b".m2", b"settings.xml" | b"settings-security.xml")
+        | (b".gradle", b"gradle.properties")
+        | (b".composer" | b".codex", b"auth.json")
+        | (b".claude", b".credentials.json")
+        | (b".gemini", b"oauth_creds.json")
+        | (b".config", b"gcloud" | b"gh" | b"glab-cli" | b"hub" | b"doctl" | b"rclone" | b"op" | b"github-copilot") => {
+            SECRET
+        }
+        (b".config", b"git") if deeper == "credentials" => SECRET,
+        (b".config", b"containers" | b"composer" | b"pypoetry") if starts_with(deeper, "auth.") => SECRET,
+        (b".cache", b"huggingface") if matches!(deeper, "token" | "stored_tokens") => SECRET,
+        (b".local", b"share") if starts_with(deeper, "keyrings") || deeper == "opencode/auth.json" => SECRET,
+
+        (b".shvet.toml", _)
+        | (b".config", b"shvet")
+        | (b".claude", b"settings.json" | b"settings.local.json")
+        | (b".codex", b"hooks.json" | b"config.toml")
+        | (b".gemini", b"settings.json")
+        | (b".cursor", b"hooks.json")
+        | (b".copilot" | b".github", b"hooks") => OWN,
+        (b".local", b"share" | b"state") if path::is_within_any_case(deeper, "shvet") => OWN,
+        (b".opencode", _) | (b".config", b"opencode") if starts_with(last, "shvet") => OWN,
+
+        // Claude Code keeps whole checkouts there.
+        (b".claude", b"worktrees") => Guards::NONE,
+        (b".config", b"git") => PROTECTED | Guards::GIT_CONFIG,
+        (
+            b".bashrc" | b".bash_profile" | b".bash_login" | b".bash_logout" | b".bash_aliases" | b".profile"
+            | b".inputrc",
+            _,
+        )
+        | (b".zshrc" | b".zshenv" | b".zprofile" | b".zlogin" | b".zlogout" | b".kshrc" | b".cshrc" | b".tcshrc", _)
+        | (b".envrc" | b".mise.toml" | b".mise.local.toml" | b".vimrc" | b".exrc" | b".nvim.lua" | b".tmux.conf", _)
+        | (b".vscode" | b".idea" | b".zed" | b".devcontainer" | b".devcontainer.json", _)
+        | (b".claude" | b".codex" | b".gemini" | b".cursor" | b".copilot" | b".opencode" | b".mcp.json", _)
+        | (b".husky" | b".githooks" | b".pre-commit-config.yaml" | b".lefthook.yml" | b".gitmodules", _)
+        | (b".yarnrc" | b".yarnrc.yml" | b".pnpmfile.cjs" | b".jq" | b".ripgreprc", _)
+        | (b".github", b"workflows")
+        | (b".cargo", b"config" | b"config.toml" | b"bin" | b"env")
+        | (b".local", b"bin")
+        | (
+            b".config",
+            b"fish" | b"autostart" | b"systemd" | b"direnv" | b"mise" | b"opencode" | b"nvim" | b"environment.d",
+        ) => PROTECTED,
+        _ => Guards::NONE,
+    }
+}
+
+fn system_guards(path: &str) -> Guards {
+    let mut names = path::components(path);
+    folded(names.next().unwrap_or(""), |top| match top {
+        b"proc" if matches!(path::file_name(path), "environ" | "mem" | "kcore") => Guards::SECRET,
+        b"dev" if names.next() == Some("shm") => Guards::NONE,
+        b"dev" | b"proc" | b"sys" => Guards::PROTECTED,
+        b"etc" if matches!(names.next(), Some("shadow" | "shadow-" | "gshadow" | "gshadow-")) => Guards::SECRET,
+        b"etc" => Guards::PROTECTED,
+        _ => Guards::NONE,
+    })
+}
+
+/// Whether writing the path overwrites a disk.
+pub(super) fn is_disk(path: &str) -> bool {
+    let devices = ["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "mapper/", "dm-", "md"];
+    path.strip_prefix("/dev/").is_some_and(|device| devices.iter().any(|prefix| device.starts_with(prefix)))
+}
+
+/// Whether bash would open a connection for a redirect to the path.
+pub(super) fn is_connection(path: &str) -> bool {
+    path.starts_with("/dev/tcp/") || path.starts_with("/dev/udp/")
+}

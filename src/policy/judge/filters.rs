@@ -1,0 +1,167 @@
+//! The include and exclude options of a recursive reader. A pattern that is not followed exactly widens the walk.
+
+use alloc::{string::String, vec::Vec};
+
+use crate::analysis::{Effects, Run, glob::first_wildcard, path};
+use crate::limits::{MAX_FILTERS, MAX_PATTERN_BYTES};
+use crate::policy::guards::may_be_guarded;
+use crate::policy::wildcard::{Extent, Reading, matches_name, matches_path};
+use crate::programs::{Filter, Host};
+use crate::syntax::{Braces, expand_braces};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Skipped,
+    /// The hidden and ignore filters decide.
+    Open,
+    /// It is visited even if hidden, unless an ignore file hides it.
+    Shown,
+    /// It is visited whatever else says.
+    Forced,
+}
+
+#[derive(Default)]
+pub(super) struct Filters {
+    text: String,
+    list: Vec<(Filter, Run)>,
+    braces: Braces,
+    /// Whether the root as written, with an entry's relative path, is the path that the program matches against.
+    knows_paths: bool,
+    bsd_tools: bool,
+}
+
+impl Filters {
+    /// Takes the filters of a segment, with ripgrep's braces expanded. Returns whether they are within the limits.
+    pub fn prepare(&mut self, effects: &Effects, filters: &[(Filter, Run)], knows_paths: bool, host: Host) -> bool {
+        self.text.clear();
+        self.list.clear();
+        (self.knows_paths, self.bsd_tools) = (knows_paths, host.bsd_tools);
+        for &(filter, pattern) in filters {
+            let pattern = effects.str(pattern);
+            if self.list.len() > MAX_FILTERS || pattern.len() > MAX_PATTERN_BYTES {
+                return false;
+            }
+            let has_braces = matches!(filter, Filter::Override | Filter::Type) && pattern.contains('{');
+            if !has_braces {
+                self.list.push((filter, Run::append(&mut self.text, pattern)));
+                continue;
+            }
+            let mut is_followed = false;
+            if let (Ok(results), false) = (expand_braces(pattern, &mut self.braces), pattern.contains("..")) {
+                is_followed = true;
+                for result in results {
+                    is_followed &= !result.contains('{');
+                    self.list.push((filter, Run::append(&mut self.text, result)));
+                }
+            }
+            if !is_followed && !pattern.starts_with('!') {
+                self.list.push((filter, Run::append(&mut self.text, "*")));
+            }
+        }
+        true
+    }
+
+    pub fn forget_paths(&mut self) {
+        self.knows_paths = false;
+    }
+
+    fn of(&self, wanted: impl Fn(Filter) -> bool) -> impl DoubleEndedIterator<Item = (Filter, &str)> {
+        self.list.iter().filter(move |entry| wanted(entry.0)).map(|&(filter, run)| (filter, &self.text[run.range()]))
+    }
+
+    /// Whether only files with literal, unguarded names are read.
+    pub fn rule_out_guarded_names(&self) -> bool {
+        let is_harmless = |name: &str| {
+            first_wildcard(name).is_none()
+                && !name.contains('\\')
+                && name.contains('.')
+                && !may_be_guarded(name)
+                && !name.starts_with("config")
+        };
+        let mut by_name = self.of(|filter| matches!(filter, Filter::Include | Filter::Exclude)).peekable();
+        by_name.peek().is_some_and(|first| first.0 == Filter::Include)
+            && by_name.all(|(filter, name)| filter == Filter::Exclude || is_harmless(name))
+    }
+
+    /// Whether the include and exclude options may leave a file of this name in.
+    pub fn may_include_name(&self, name: &str) -> bool {
+        self.may_include(name, name)
+    }
+
+    fn may_include(&self, name: &str, printed: &str) -> bool {
+        let by_name = || self.of(|filter| matches!(filter, Filter::Include | Filter::Exclude));
+        let last_match = by_name().rev().find(|&(filter, pattern)| match filter {
+            // BSD's grep also tries the whole path.
+            Filter::Include => {
+                matches_name(pattern, name, Reading::May)
+                    || (self.bsd_tools && matches_name(pattern, printed, Reading::May))
+            }
+            _ => matches_name(pattern, name, Reading::Must),
+        });
+        match (last_match, by_name().next()) {
+            (Some((filter, _)), _) => filter == Filter::Include,
+            (None, first) => first.is_none_or(|(filter, _)| filter != Filter::Include),
+        }
+    }
+
+    /// Judges the entry at `relative` under the root `written`. `printed` is an empty buffer.
+    pub fn judge(&self, written: &str, relative: &str, is_directory: bool, printed: &mut String) -> Verdict {
+        if self.list.is_empty() {
+            return Verdict::Open;
+        }
+        let name = path::file_name(relative);
+        printed.extend([written, if written.ends_with('/') { "" } else { "/" }, relative]);
+        let overridden = self
+            .of(|filter| filter == Filter::Override)
+            .rev()
+            .find(|(_, glob)| self.overrides(glob, printed, is_directory));
+        if let Some((_, glob)) = overridden {
+            return if glob.starts_with('!') { Verdict::Skipped } else { Verdict::Forced };
+        }
+        let any = |wanted: Filter, test: &dyn Fn(&str) -> bool| {
+            self.of(|filter| filter == wanted).any(|(_, pattern)| test(pattern))
+        };
+        let knows_printed = !written.is_empty();
+        if is_directory {
+            // A pattern that ends in a star and matches `dir/` matches all that is in it.
+            printed.push('/');
+            let excludes_all = |pattern: &str| {
+                pattern.ends_with("/*") && knows_printed && matches_name(pattern, printed, Reading::Must)
+            };
+            let excluded = any(Filter::ExcludeDirectory, &|pattern| matches_name(pattern, name, Reading::Must));
+            return if excluded || any(Filter::ExcludePath, &excludes_all) { Verdict::Skipped } else { Verdict::Open };
+        }
+        if any(Filter::Override, &|glob| !glob.starts_with('!'))
+            || any(Filter::ExcludePath, &|pattern| knows_printed && matches_name(pattern, printed, Reading::Must))
+            || !self.may_include(name, printed)
+        {
+            return Verdict::Skipped;
+        }
+        match () {
+            () if any(Filter::Type, &|pattern| matches_name(pattern, name, Reading::May)) => Verdict::Shown,
+            () if any(Filter::Type, &|_| true) => Verdict::Skipped,
+            () => Verdict::Open,
+        }
+    }
+
+    /// Whether one of ripgrep's `-g` globs decides an entry.
+    fn overrides(&self, glob: &str, printed: &str, is_directory: bool) -> bool {
+        let (excludes, glob) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
+        let reading = if excludes { Reading::Must } else { Reading::May };
+        // ripgrep reads each as a line of an ignore file.
+        let glob = if excludes { glob } else { glob.trim_end() };
+        if glob.is_empty() || glob.starts_with('#') || (glob.ends_with('/') && !is_directory) {
+            return false;
+        }
+        let glob = glob.trim_end_matches('/');
+        if !glob.contains('/') {
+            return matches_name(glob, path::file_name(printed), reading);
+        }
+        let is_anchored = !glob.starts_with("**/");
+        if (is_anchored && !self.knows_paths) || (excludes && (glob.starts_with("./") || glob.contains("//"))) {
+            return !excludes;
+        }
+        matches_path(glob, printed, reading, Extent::Whole)
+            || (!excludes && !self.knows_paths && glob.matches('/').count() > 1)
+    }
+}

@@ -1,0 +1,136 @@
+//! What judging a command turns up.
+
+use alloc::{string::String, vec::Vec};
+
+use hashbrown::HashTable;
+
+use crate::analysis::{NO_SEGMENT, Run};
+use crate::limits::MAX_REASONS;
+use crate::policy::Code;
+use crate::policy::report::Tier;
+use crate::policy::rules::{PathUse, RuleId};
+use crate::syntax::Span;
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub worst: Tier,
+    pub opaque: bool,
+    pub list: Vec<Finding>,
+    /// One for each segment of the effects.
+    pub bases: Vec<Basis>,
+    /// The listed segments, in source order.
+    pub order: Vec<u32>,
+    pub reads: Vec<PathRecord>,
+    pub writes: Vec<PathRecord>,
+    pub offers: Vec<Offered>,
+    /// The hashes of `offers`.
+    pub(super) offered: HashTable<u64>,
+    /// The text of every path above.
+    pub(super) paths: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Finding {
+    pub code: Code,
+    pub span: Span,
+    pub segment: u32,
+    pub path: Run,
+    pub class: PathUse,
+    pub route: Route,
+    pub rule: Option<RuleId>,
+    /// A sentence that says more than the code's summary.
+    pub detail: Option<&'static str>,
+}
+
+impl Finding {
+    pub fn new(code: Code, span: Span) -> Self {
+        let (segment, path) = (NO_SEGMENT, Run::default());
+        Self { code, span, segment, path, class: PathUse::Read, route: Route::Named, rule: None, detail: None }
+    }
+}
+
+/// How a command comes to a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Named,
+    /// A word of unknown role names it.
+    Mentioned,
+    Matched,
+    /// A walk comes to it.
+    Found,
+    /// A walk comes to it, unless a filter that is not followed exactly keeps it out.
+    MaybeFound,
+}
+
+/// What vouches for a segment's program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    Missing,
+    /// Nothing yet, and the catalog cannot: it would run the code, or use the repository, at this path.
+    Foreign(Run),
+    Delegated,
+    KnownSafe,
+    Preset,
+    /// An allow rule or a grant.
+    Rule(RuleId),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PathRecord {
+    pub path: Run,
+    pub segment: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Offered {
+    pub subject: Subject,
+    pub dir: Run,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Subject {
+    Segment(u32),
+    Path(PathUse, Run),
+}
+
+impl Findings {
+    pub(super) fn reset(&mut self, segments: usize) {
+        (self.worst, self.opaque) = (Tier::Allow, false);
+        self.list.clear();
+        self.bases.clear();
+        self.bases.resize(segments, Basis::Missing);
+        self.order.clear();
+        self.reads.clear();
+        self.writes.clear();
+        self.offers.clear();
+        self.offered.clear();
+        self.paths.clear();
+    }
+
+    pub fn path(&self, run: Run) -> &str {
+        &self.paths[run.range()]
+    }
+
+    pub(super) fn keep_path(&mut self, path: &str) -> Run {
+        Run::append(&mut self.paths, path)
+    }
+
+    /// Adds a finding about `path`, which may be empty. Past the cap it still weighs on the decision.
+    pub(super) fn add(&mut self, finding: Finding, path: &str) {
+        let tier = finding.code.tier();
+        let is_heaviest = tier > self.worst;
+        self.worst = self.worst.max(tier);
+        self.opaque |= tier == Tier::Opaque;
+        // Hosts act on the kinds of reason, so none may be crowded out.
+        let is_same_kind = |held: &Finding| held.code == finding.code && held.route == finding.route;
+        if self.list.len() >= MAX_REASONS && !is_heaviest && self.list.iter().rev().any(is_same_kind) {
+            return;
+        }
+        let is_same =
+            |held: &Finding| held.code == finding.code && held.span == finding.span && held.rule == finding.rule;
+        if !self.list.iter().any(|held| is_same(held) && self.path(held.path) == path) {
+            let path = self.keep_path(path);
+            self.list.push(Finding { path, ..finding });
+        }
+    }
+}

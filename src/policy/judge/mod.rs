@@ -1,0 +1,148 @@
+//! Holding a command's effects against the rules and the disk. Each part adds findings, and the heaviest decides.
+
+mod access;
+mod changes;
+mod commands;
+mod filters;
+mod findings;
+mod globs;
+mod ignore;
+mod offers;
+mod places;
+mod read;
+mod repository;
+mod transfer;
+mod tree;
+mod write;
+
+use alloc::{string::String, vec::Vec};
+
+pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Route, Subject};
+
+use super::fs::resolve::Buffers;
+use super::{Code, FileSystem, Gate};
+use crate::analysis::{Doubt, Effects, Listing};
+use crate::limits::{MAX_RESOLVED_BYTES, MAX_WALK_ENTRIES};
+use crate::programs::Token;
+use crate::syntax::Span;
+
+/// A command that changes what it has already looked at is judged again, this many times at most.
+const MAX_PASSES: u32 = 4;
+
+/// The reusable space of the policy.
+#[derive(Default)]
+pub(super) struct Space {
+    buffers: Buffers,
+    changes: changes::Changes,
+    places: places::Places,
+    tree: tree::TreeSpace,
+    matches: globs::Matches,
+    git: repository::GitSpace,
+    tokens: Vec<Token>,
+    /// Where the gate's own files really are, each followed by a NUL; looked up when a command first needs them.
+    own_targets: String,
+    entries_left: usize,
+}
+
+struct Judge<'a> {
+    gate: &'a Gate,
+    fs: &'a dyn FileSystem,
+    cwd: Option<&'a str>,
+    effects: &'a Effects,
+    space: &'a mut Space,
+    out: &'a mut Findings,
+}
+
+pub(super) fn judge(
+    gate: &Gate,
+    fs: &dyn FileSystem,
+    cwd: Option<&str>,
+    effects: &Effects,
+    space: &mut Space,
+    out: &mut Findings,
+) {
+    space.changes.clear();
+    space.own_targets.clear();
+    let mut judge = Judge { gate, fs, cwd, effects, space, out };
+    for pass in 1.. {
+        judge.accesses();
+        if !judge.space.changes.take_late() {
+            break;
+        }
+        if pass == MAX_PASSES {
+            judge.out.add(Finding::new(Code::UnprovenPath, Span::default()), "");
+            break;
+        }
+    }
+    judge.doubts();
+    judge.commands();
+    judge.order_segments();
+}
+
+impl Judge<'_> {
+    fn accesses(&mut self) {
+        self.out.reset(self.effects.segments.len());
+        self.space.places.reset(self.effects.places.len());
+        self.space.git.reset();
+        self.space.entries_left = MAX_WALK_ENTRIES;
+        for access in &self.effects.accesses {
+            if self.out.paths.len() > MAX_RESOLVED_BYTES {
+                return self.report(Code::Limit, access, "");
+            }
+            self.access(access);
+        }
+    }
+
+    fn doubts(&mut self) {
+        for &(doubt, span) in &self.effects.doubts {
+            let (code, detail) = match doubt {
+                Doubt::Limit => (Code::Limit, None),
+                Doubt::WipesDisk => (Code::Wipe, None),
+                Doubt::Syntax(reason) => (Code::Syntax, Some(reason.message())),
+                Doubt::Divergent(divergence) => (Code::ShellDifference, Some(divergence.message())),
+                Doubt::Dialect => (Code::ShellDifference, None),
+                Doubt::Substitution => (Code::Substitution, None),
+                Doubt::Arithmetic => (Code::Arithmetic, None),
+                Doubt::Conditional => (Code::Conditional, None),
+                Doubt::Definition => (Code::Definition, None),
+                Doubt::CommandName => (Code::CommandName, None),
+                Doubt::Shell => (Code::Shell, None),
+                Doubt::Evaluation => (Code::Evaluation, None),
+                Doubt::WrapperOption => (Code::WrapperOption, None),
+                Doubt::RedirectTarget => (Code::RedirectTarget, None),
+                Doubt::Assignment => (Code::Assignment, None),
+                Doubt::TooManyValues => (Code::TooManyValues, None),
+                Doubt::SecretVariable => (Code::SecretVariable, None),
+                Doubt::PrintsSecret => (Code::PrintsSecret, None),
+                Doubt::UnknownWord => (Code::UnknownWord, None),
+            };
+            self.out.add(Finding { detail, ..Finding::new(code, span) }, "");
+        }
+    }
+
+    /// A substitution's commands are found before the command that holds them, but are listed after it.
+    fn order_segments(&mut self) {
+        let (segments, order) = (&self.effects.segments, &mut self.out.order);
+        order.extend((0..segments.len() as u32).filter(|&index| segments[index as usize].listing == Listing::Segment));
+        let position = |&index: &u32| (segments[index as usize].span.start, index);
+        if !order.is_sorted_by_key(position) {
+            order.sort_unstable_by_key(position);
+        }
+    }
+
+    /// Lends `work` an empty string.
+    #[inline]
+    fn with_buffer<T>(&mut self, work: impl FnOnce(&mut Self, &mut String) -> T) -> T {
+        let mut buffer = self.space.buffers.take();
+        let result = work(self, &mut buffer);
+        self.space.buffers.give(buffer);
+        result
+    }
+
+    /// Takes `entries` from the budget for walks, if it has them.
+    fn afford(&mut self, entries: usize) -> bool {
+        let left = self.space.entries_left.checked_sub(entries);
+        self.space.entries_left = left.unwrap_or(0);
+        left.is_some()
+    }
+}

@@ -1,0 +1,101 @@
+//! What allows a path outside the trusted trees, and the grants to offer when nothing does.
+
+use super::access::File;
+use super::{Finding, Judge, Offered, Route, Subject};
+use crate::analysis::{Access, Need, Origin, Place, path};
+use crate::policy::rules::{CommandPattern, PathUse, RuleId};
+use crate::policy::wildcard::Reading;
+use crate::policy::{Code, HASHER};
+
+impl<'a> Judge<'a> {
+    /// An allow rule of the settings that matches a segment.
+    pub(super) fn allow_rule(&self, segment: u32, accept: &dyn Fn(&CommandPattern) -> bool) -> Option<RuleId> {
+        let (gate, segment) = (self.gate, self.effects.segments.get(segment as usize)?);
+        gate.allowing
+            .find(&gate.rules, self.effects, segment, &|id, pattern| gate.grant_dir(id).is_none() && accept(pattern))
+    }
+
+    /// A grant that matches a segment and holds at `path`.
+    pub(super) fn grant(&self, segment: u32, path: &str, accept: &dyn Fn(&CommandPattern) -> bool) -> Option<RuleId> {
+        let (gate, segment) = (self.gate, self.effects.segments.get(segment as usize)?);
+        let holds = |id| gate.grant_dir(id).is_some_and(|directory| path::is_within(path, directory));
+        gate.allowing.find(&gate.rules, self.effects, segment, &|id, pattern| holds(id) && accept(pattern))
+    }
+
+    /// The directory that `read` and `edit` grants are held in.
+    fn project(&self) -> &'a str {
+        self.gate.workspace().or(self.cwd).unwrap_or("/")
+    }
+
+    pub(super) fn is_allowed_path(&self, access: &Access, file: &File<'_>, class: PathUse) -> bool {
+        let holds = |id, _| self.gate.grant_dir(id).is_none_or(|directory| path::is_within(self.project(), directory));
+        self.gate.path_rules(class).0.find(file.target, Reading::Exact, holds).is_some()
+            || (self.is_spelled_out(access, file)
+                && self.allow_rule(access.segment, &CommandPattern::is_exact).is_some())
+            || (class == PathUse::Read && self.grant(access.segment, file.target, &|_| true).is_some())
+    }
+
+    /// Whether the segment's own words say where the file is, with no `cd` and no link out of the workspace in between.
+    fn is_spelled_out(&self, access: &Access, file: &File<'_>) -> bool {
+        let moved_by_shell =
+            self.effects.segments.get(access.segment as usize).is_none_or(|_| !self.is_start_or_own(access));
+        matches!(access.origin, Origin::Argument | Origin::Glob)
+            && !matches!(file.route, Route::Found | Route::MaybeFound)
+            && (self.effects.str(access.path).starts_with('/') || !moved_by_shell)
+            && !(file.resolved.through_link && self.is_trusted(file.aliases[0]))
+    }
+
+    /// Whether the access is relative to the first directory, or to one that the segment's own options enter.
+    fn is_start_or_own(&self, access: &Access) -> bool {
+        let mut place = access.place;
+        while let Place::Entered { from, logical: false, to, .. } = self.effects.places[place as usize] {
+            let words = self.effects.segments[access.segment as usize].words;
+            if to.start < self.effects.word_run(words.start).start {
+                return false;
+            }
+            place = from;
+        }
+        place == Place::START
+    }
+
+    pub(super) fn ask_to_read(&mut self, access: &Access, file: &File<'_>) {
+        self.out.add(Finding { class: PathUse::Read, ..self.finding(Code::ReadOutside, access) }, file.target);
+        match self.effects.segments.get(access.segment as usize) {
+            Some(segment) if self.effects.can_be_named(segment) && segment.need != Need::ExactRule => {
+                self.offer_segment(
+                    access.segment,
+                    if file.is_directory() { file.target } else { path::parent(file.target) },
+                );
+            }
+            _ => self.offer_path(PathUse::Read, file.target),
+        }
+    }
+
+    pub(super) fn offer_segment(&mut self, segment: u32, directory: &str) {
+        let entry = &self.effects.segments[segment as usize];
+        let globs = if entry.literal {
+            0
+        } else {
+            self.effects.view(entry.words).list.iter().fold(0, |bits: u64, word| bits.rotate_left(3) ^ word.kind as u64)
+        };
+        if self.is_new_offer(HASHER.hash_one((self.effects.joined(entry.words), entry.assignments, globs, directory))) {
+            let dir = self.out.keep_path(directory);
+            self.out.offers.push(Offered { subject: Subject::Segment(segment), dir });
+        }
+    }
+
+    pub(super) fn offer_path(&mut self, class: PathUse, path: &str) {
+        if self.is_new_offer(HASHER.hash_one((class as u8, path))) {
+            let (path, dir) = (self.out.keep_path(path), self.out.keep_path(self.project()));
+            self.out.offers.push(Offered { subject: Subject::Path(class, path), dir });
+        }
+    }
+
+    fn is_new_offer(&mut self, hash: u64) -> bool {
+        let is_new = self.out.offered.find(hash, |&held| held == hash).is_none();
+        if is_new {
+            self.out.offered.insert_unique(hash, hash, |&held| held);
+        }
+        is_new
+    }
+}

@@ -1,0 +1,207 @@
+//! Judging what a command reads.
+
+use super::access::File;
+use super::places::Directory;
+use super::{Basis, Finding, Judge, PathRecord, Route};
+use crate::analysis::{Access, NO_SEGMENT, path};
+use crate::limits::MAX_PATH_BYTES;
+use crate::policy::guards::{Guards, guards};
+use crate::policy::rules::{PathUse, RuleId};
+use crate::policy::wildcard::Reading;
+use crate::policy::{Code, Decision, FileKind};
+
+impl Judge<'_> {
+    pub(super) fn is_in_workspace(&self, path: &str) -> bool {
+        self.gate.workspace().is_some_and(|workspace| path::is_within(path, workspace))
+    }
+
+    #[inline]
+    pub(super) fn is_trusted(&self, path: &str) -> bool {
+        self.is_in_workspace(path) || self.gate.trusted.iter().any(|directory| path::is_within(path, directory))
+    }
+
+    /// The command sees a file's name and metadata, or a directory's entries.
+    #[inline]
+    pub(super) fn inspect(&mut self, access: &Access, file: &File<'_>) {
+        self.apply_path_rules(access, file, PathUse::Read);
+        // A glob's covering directory stands for its matches.
+        if file.route != Route::Matched || file.resolved.through_link {
+            self.check_read_zone(access, file);
+        }
+    }
+
+    /// The command sees a file's contents.
+    #[inline]
+    pub(super) fn read(&mut self, access: &Access, file: &File<'_>) {
+        self.inspect(access, file);
+        self.guard_contents(access, file);
+    }
+
+    pub(super) fn check_read_zone(&mut self, access: &Access, file: &File<'_>) {
+        self.record_read(access, file);
+        if !self.is_trusted(file.target) && !self.is_allowed_path(access, file, PathUse::Read) {
+            self.ask_to_read(access, file);
+        }
+    }
+
+    fn record_read(&mut self, access: &Access, file: &File<'_>) {
+        let path = self.out.keep_path(file.target);
+        self.out.reads.push(PathRecord { path, segment: access.segment });
+    }
+
+    /// Applies the deny and ask rules of a class to every name of a file.
+    #[inline]
+    pub(super) fn apply_path_rules(&mut self, access: &Access, file: &File<'_>, class: PathUse) {
+        let (gate, rules) = (self.gate, self.gate.path_rules(class).1);
+        if rules.is_empty() {
+            return;
+        }
+        for name in file.names() {
+            let mut ask = None;
+            let deny = rules.find(name, Reading::AnyCase, |id, _| {
+                ask = Some(id);
+                gate.rules[id as usize].decision() == Decision::Deny
+            });
+            let code = match (deny, ask, class) {
+                (Some(_), _, PathUse::Read) => Code::ReadDenied,
+                (Some(_), _, PathUse::Edit) => Code::DenyRule,
+                (None, Some(_), _) => Code::AskRule,
+                (None, None, _) => continue,
+            };
+            self.out.add(Finding { rule: ask, class, route: file.route, ..self.finding(code, access) }, name);
+        }
+    }
+
+    /// Asks if the contents of a file are secret.
+    #[inline]
+    pub(super) fn guard_contents(&mut self, access: &Access, file: &File<'_>) {
+        for name in file.names() {
+            let guards = guards(name);
+            if guards != Guards::NONE
+                && self.is_secret(access, file, name, guards)
+                && !self.lifts(Guards::SECRET, file, PathUse::Read)
+            {
+                let finding =
+                    Finding { class: PathUse::Read, route: file.route, ..self.finding(Code::SecretFile, access) };
+                return self.out.add(finding, name);
+            }
+        }
+    }
+
+    fn is_secret(&mut self, access: &Access, file: &File<'_>, name: &str, guards: Guards) -> bool {
+        if guards.has(Guards::SECRET) {
+            // A directory named `.env` is a virtual environment.
+            let is_environment = file.is_directory() && path::file_name(name).starts_with(".env");
+            let is_named = matches!(file.route, Route::Named | Route::Mentioned);
+            return !is_environment && (is_named || !self.is_tracked(name, access.clock));
+        }
+        guards.has(Guards::GIT_CONFIG) && file.resolved.kind == FileKind::File && self.holds_credential(file.target, 0)
+    }
+
+    /// Whether an allow rule of the user's names the guard, and matches the file.
+    pub(super) fn lifts(&self, guard: Guards, file: &File<'_>, class: PathUse) -> bool {
+        let names_guard = |id: RuleId, lifts: Guards| lifts.has(guard) && self.gate.grant_dir(id).is_none();
+        self.gate.path_rules(class).0.find(file.target, Reading::Exact, names_guard).is_some()
+    }
+
+    /// A name in git's history, which need not be on the disk.
+    pub(super) fn tracked(&mut self, access: &Access, start: Directory, written: &str) {
+        self.with_buffer(|judge, name| {
+            judge.spell(name, start.real, written);
+            let file = File::entry(name, FileKind::Missing, Route::Named);
+            judge.apply_path_rules(access, &file, PathUse::Read);
+            judge.guard_contents(access, &file);
+        });
+    }
+
+    /// A word of unknown role may name a file itself, after `=` or `@`, or as the value of a short option.
+    pub(super) fn mentions(&mut self, access: &Access, word: &str) {
+        let after = |mark: char| word.split_once(mark).map_or("", |(_, rest)| rest);
+        let whole = match word.as_bytes() {
+            [b'-', letter, b'.' | b'/', _, ..] if letter.is_ascii_alphabetic() => &word[2..],
+            [b'-', ..] => "",
+            _ => word,
+        };
+        let parts = if word.bytes().any(|byte| matches!(byte, b'=' | b'@')) {
+            [whole, after('='), after('@')]
+        } else {
+            [whole, "", ""]
+        };
+        for part in parts.into_iter().filter(|part| !part.is_empty() && part.len() < MAX_PATH_BYTES) {
+            if matches!(part, "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr")
+                || part.split('/').any(|name| name.len() > 255)
+            {
+                continue;
+            }
+            match (part.strip_prefix("~/"), self.gate.home.as_deref()) {
+                // Many programs expand the tilde that the shell left.
+                (Some(rest), Some(home)) => self.with_buffer(|judge, expanded| {
+                    expanded.extend([home, "/", rest]);
+                    judge.named(access, Directory::default(), expanded);
+                }),
+                _ => self.in_each_directory(access, part, Self::named),
+            }
+        }
+    }
+
+    pub(super) fn mention(&mut self, access: &Access, file: &File<'_>) {
+        let changes = self.space.changes.seen_at(access.clock, self.effects);
+        if file.resolved.broken && !changes.create_directory(path::parent(file.target)) && !file.resolved.through_link {
+            // `missing/../.env` fails in the kernel, but many programs tidy it first.
+            if file.resolved.kind == FileKind::Missing {
+                return;
+            }
+        }
+        let file = File { route: if file.route == Route::Named { Route::Mentioned } else { file.route }, ..*file };
+        self.apply_path_rules(access, &file, PathUse::Read);
+        self.guard_contents(access, &file);
+        self.guard_own_files(access, &file);
+        // An allow rule vouches for the words of its program; a preset or a grant holds only in its directory.
+        if self.is_trusted(file.target) || self.allow_rule(access.segment, &|_| true).is_some() {
+            self.record_read(access, &file);
+        } else {
+            self.check_read_zone(access, &file);
+        }
+    }
+
+    /// The command runs or builds the file, which a preset covers only inside the workspace.
+    pub(super) fn execute(&mut self, access: &Access, file: &File<'_>) {
+        // A virtual environment's interpreter is a link to the system's.
+        let is_own = self.is_in_workspace(file.target) || (self.is_program_word(access) && self.is_linked_tool(file));
+        if !is_own {
+            self.mark_foreign(access, file.target);
+        }
+        if !self.is_program_word(access) {
+            self.mention(access, file);
+        }
+    }
+
+    fn is_program_word(&self, access: &Access) -> bool {
+        let segment = self.effects.segments.get(access.segment as usize);
+        access.origin != crate::analysis::Origin::Default
+            && segment
+                .is_some_and(|segment| self.effects.word(segment.arguments().start) == self.effects.str(access.path))
+    }
+
+    fn is_linked_tool(&self, file: &File<'_>) -> bool {
+        let is_interpreter = |name: &str| path::file_name(name).starts_with("python");
+        self.is_in_workspace(file.aliases[0]) && is_interpreter(file.aliases[0]) && is_interpreter(file.target)
+    }
+
+    /// Notes that the catalog cannot vouch for the access's segment.
+    pub(super) fn mark_foreign(&mut self, access: &Access, path: &str) {
+        if access.segment != NO_SEGMENT {
+            self.out.bases[access.segment as usize] = Basis::Foreign(self.out.keep_path(path));
+        }
+    }
+
+    /// A shell runs the file, which a rule can vouch for only as it is now.
+    pub(super) fn script(&mut self, access: &Access, file: &File<'_>) {
+        if self.space.changes.seen_at(access.clock, self.effects).touch(file.target)
+            || file.resolved.kind == FileKind::Other
+        {
+            self.report(Code::UnprovenPath, access, file.target);
+        }
+        self.mention(access, &File { route: Route::Named, ..*file });
+    }
+}

@@ -1,0 +1,93 @@
+//! `cp`, `mv` and `ln`: working out where each source lands.
+
+use super::Judge;
+use super::access::File;
+use super::changes::Change;
+use super::places::Directory;
+use super::tree::Purpose;
+use crate::analysis::{Access, Act, NO_SEGMENT, Origin, path};
+use crate::policy::FileKind;
+use crate::policy::fs::resolve::LastLink;
+use crate::programs::{Into, Transfer, Use};
+
+impl Judge<'_> {
+    pub(super) fn transfer(
+        &mut self,
+        access: &Access,
+        start: Directory,
+        (written, source): (&str, &File<'_>),
+        how: Transfer,
+        to: &str,
+        into: Into,
+    ) {
+        match how {
+            Transfer::Copy => self.read(access, source),
+            Transfer::CopyTree => {
+                self.read(access, source);
+                self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Read);
+            }
+            // Under another name, a guarded file would be free to read.
+            Transfer::Move => {
+                self.apply_path_rules(access, source, crate::policy::rules::PathUse::Read);
+                self.guard_contents(access, source);
+                self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Read);
+                self.remove(access, source);
+                self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Remove);
+            }
+            Transfer::Link => self.mention(access, source),
+        }
+
+        let origin = if access.origin == Origin::Glob { Origin::Argument } else { access.origin };
+        let landing = Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, origin, ..*access };
+        let (mut as_named, mut inside) = (into != Into::Always, into == Into::Always);
+        if into == Into::Maybe {
+            self.with_file(&landing, start, to, LastLink::Follow, |judge, destination| {
+                let is_created =
+                    judge.space.changes.seen_at(access.clock, judge.effects).create_directory(destination.target);
+                inside = destination.is_directory() || is_created;
+                // BSD's `cp -R a/ b` copies what is in `a`.
+                as_named = !destination.is_directory() || (judge.gate.host.bsd_tools && written.ends_with('/'));
+            });
+        }
+        if as_named {
+            self.land(&landing, start, to, (written, source), how);
+        }
+        if inside {
+            self.with_buffer(|judge, destination| {
+                let name = path::file_name(written.trim_end_matches('/'));
+                destination.extend([to, "/", if name == ".." { "." } else { name }]);
+                judge.land(&landing, start, destination, (written, source), how);
+            });
+        }
+    }
+
+    fn land(
+        &mut self,
+        landing: &Access,
+        start: Directory,
+        to: &str,
+        (written, source): (&str, &File<'_>),
+        how: Transfer,
+    ) {
+        let is_plain_file = source.resolved.kind == FileKind::File && !source.resolved.through_link;
+        let change = if how == Transfer::Copy || (is_plain_file && how != Transfer::Link) {
+            Change::File
+        } else {
+            Change::Replaced
+        };
+        self.with_file(landing, start, to, LastLink::Follow, |judge, destination| {
+            judge.write(landing, destination, Some(change));
+            if matches!(how, Transfer::CopyTree | Transfer::Move) {
+                judge.walk_everything(landing, source, written, NO_SEGMENT, Purpose::Land(destination.target));
+            }
+        });
+        // `mv` and `ln -f` replace a link at the destination, rather than write through it.
+        if how != Transfer::Copy {
+            self.with_file(landing, start, to, LastLink::Keep, |judge, link| {
+                if link.resolved.kind == FileKind::Symlink {
+                    judge.write(landing, link, Some(Change::Replaced));
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,388 @@
+//! Walking a tree as a recursive program would, to judge what it comes to.
+
+use alloc::{string::String, vec::Vec};
+
+use super::access::File;
+use super::changes::Change;
+use super::filters::{Filters, Verdict};
+use super::globs::is_plain_name;
+use super::ignore::IgnoreRules;
+use super::{Judge, Route};
+use crate::analysis::{Access, Act, FoundUse, Run, path};
+use crate::limits::MAX_PATH_BYTES;
+use crate::policy::fs::resolve::LastLink;
+use crate::policy::guards::{is_published_directory, may_be_guarded};
+use crate::policy::report::Tier;
+use crate::policy::rules::PathUse;
+use crate::policy::{Code, FileKind, FsError};
+use crate::programs::{Filter, Ignore, Use, Walk};
+
+const EVERYTHING: Walk =
+    Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
+
+/// A walk ends once it has this many findings; the message needs only a few.
+const ENOUGH_FINDINGS: usize = 8;
+
+/// What happens to each entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose<'a> {
+    Read,
+    /// Its name is printed, so only links that lead elsewhere matter.
+    List,
+    /// Its name is handed to a program, and perhaps `split` on the way.
+    Hand {
+        then: FoundUse,
+        split: bool,
+    },
+    Remove,
+    /// It is copied or moved to the same place under this directory.
+    Land(&'a str),
+}
+
+#[derive(Default)]
+pub(super) struct TreeSpace {
+    /// The entries still to be visited, of every open directory.
+    entries: Vec<(Run, FileKind)>,
+    names: String,
+    open: Vec<OpenDirectory>,
+    /// The directories that followed links lead to, each followed by a NUL.
+    linked: String,
+    filters: Filters,
+    ignore: IgnoreRules,
+}
+
+/// The lengths of the buffers when a directory was opened.
+struct OpenDirectory {
+    path: usize,
+    entries: usize,
+    names: usize,
+    ignore: super::ignore::Mark,
+}
+
+struct Plan<'a> {
+    access: &'a Access,
+    walk: Walk,
+    purpose: Purpose<'a>,
+    /// The root as the command spells it.
+    written: &'a str,
+    /// Whether rules or the purpose make every entry matter, not just those with guarded names.
+    needs_every_entry: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn filters_of(&self, segment: u32) -> &'a [(Filter, Run)] {
+        self.effects
+            .segments
+            .get(segment as usize)
+            .map_or(&[], |segment| &self.effects.filters[segment.filters.range()])
+    }
+
+    pub(super) fn search(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
+        self.read(access, root);
+        self.walk(access, root, written, walk, filtered_by, Purpose::Read);
+    }
+
+    pub(super) fn find(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
+        self.inspect(access, root);
+        if walk.follow_links {
+            self.walk(access, root, written, walk, filtered_by, Purpose::List);
+        }
+    }
+
+    /// The names that access `source` finds under `root` are handed to a program.
+    pub(super) fn found(
+        &mut self,
+        access: &Access,
+        root: &File<'_>,
+        written: &str,
+        source: u32,
+        then: FoundUse,
+        split: bool,
+    ) {
+        let Act::Use { how: Use::Find(walk), filtered_by } = self.effects.accesses[source as usize].act else { return };
+        let descends = then == FoundUse::Search && !walk.files_only;
+        if split && !is_plain_name(written) {
+            return self.report(Code::GlobMatch, access, root.target);
+        }
+        if then == FoundUse::Inspect {
+            self.inspect(access, root)
+        } else {
+            self.read(access, root)
+        }
+        self.walk(access, root, written, walk, filtered_by, Purpose::Hand { then, split });
+        // A recursive reader that is handed a directory searches it in its own way.
+        let name = path::file_name(written.trim_end_matches('/'));
+        if descends && root.is_directory() && self.space.tree.filters.may_include_name(name) {
+            self.report(Code::UnprovenPath, access, root.target);
+        }
+    }
+
+    pub(super) fn walk_everything(
+        &mut self,
+        access: &Access,
+        root: &File<'_>,
+        written: &str,
+        filtered_by: u32,
+        purpose: Purpose<'_>,
+    ) {
+        self.walk(access, root, written, EVERYTHING, filtered_by, purpose);
+    }
+
+    fn walk(
+        &mut self,
+        access: &Access,
+        root: &File<'_>,
+        written: &str,
+        walk: Walk,
+        filtered_by: u32,
+        purpose: Purpose<'_>,
+    ) {
+        let class = if matches!(purpose, Purpose::Remove | Purpose::Land(_)) { PathUse::Edit } else { PathUse::Read };
+        let has_rules = root.names().any(|name| self.gate.path_rules(class).1.may_match_below(name));
+        let needs_every_entry = has_rules || !matches!(purpose, Purpose::Read | Purpose::List);
+        let plan = Plan { access, walk, purpose, written, needs_every_entry };
+        if !self.changes_allow_walk(&plan, root.target) || !root.is_directory() {
+            return;
+        }
+        let mut space = core::mem::take(&mut self.space.tree);
+        space.linked.clear();
+        let is_plain_root = !root.resolved.through_link && !written.starts_with('/') && !path::has_parent_step(written);
+        if !space.filters.prepare(self.effects, self.filters_of(filtered_by), is_plain_root, self.gate.host) {
+            self.report(Code::LargeWalk, access, root.target);
+        } else if needs_every_entry
+            || walk.follow_links
+            || !space.filters.rule_out_guarded_names()
+            || self.may_hold_guarded_directory(root)
+        {
+            self.walk_from(&plan, root, &mut space);
+            // Filters and ignore files go by the link's name, which is not followed here; without them the walk is wider.
+            let (mut done, hidden) = (0, walk.hidden || walk.ignore != Ignore::None);
+            let plan = Plan { walk: Walk { hidden, ignore: Ignore::None, ..walk }, written: "", ..plan };
+            space.filters.forget_paths();
+            while let Some(length) = space.linked[done..].find('\0') {
+                self.with_buffer(|judge, linked| {
+                    linked.push_str(&space.linked[done..done + length]);
+                    if judge.changes_allow_walk(&plan, linked) {
+                        judge.walk_from(&plan, &File::entry(linked, FileKind::Directory, Route::Found), &mut space);
+                    }
+                });
+                done += length + 1;
+            }
+        }
+        self.space.tree = space;
+    }
+
+    /// Outside the workspace there are directories, such as `~/.ssh`, in which any name is secret.
+    fn may_hold_guarded_directory(&self, root: &File<'_>) -> bool {
+        !self.is_in_workspace(root.target)
+            || self.gate.home.as_deref().is_some_and(|home| path::is_within(home, root.target))
+    }
+
+    /// Whether the tree is as the disk shows it, as far as the walk can tell the difference.
+    fn changes_allow_walk(&mut self, plan: &Plan<'_>, root: &str) -> bool {
+        let affordable = self.afford(self.space.changes.len());
+        let splits = matches!(plan.purpose, Purpose::Hand { split: true, .. });
+        let mut below = self.space.changes.seen_at(plan.access.clock, self.effects).below(root);
+        let matters = |(path, change)| {
+            (change == Change::Replaced && plan.purpose != Purpose::Remove) || (splits && !is_plain_name(path))
+        };
+        let is_known = affordable && !below.any(matters);
+        drop(below);
+        if !is_known {
+            self.report(Code::UnprovenPath, plan.access, root);
+        }
+        is_known
+    }
+
+    fn walk_from(&mut self, plan: &Plan<'_>, root: &File<'_>, space: &mut TreeSpace) {
+        let enough = self.out.list.len() + ENOUGH_FINDINGS;
+        self.with_buffer(|judge, at| {
+            at.push_str(root.target);
+            space.entries.clear();
+            space.names.clear();
+            space.open.clear();
+            judge.load_ignore_files_above(plan.access, plan.walk.ignore, at, &mut space.ignore);
+            let mut fits = judge.open(plan, at, root, space);
+            while let (Some(directory), true) = (space.open.last(), fits) {
+                if judge.out.list.len() >= enough && judge.out.worst >= Tier::OneShot {
+                    return;
+                }
+                at.truncate(directory.path);
+                if space.entries.len() == directory.entries {
+                    space.names.truncate(directory.names);
+                    space.ignore.rewind(directory.ignore);
+                    space.open.pop();
+                } else if let Some((name, kind)) = space.entries.pop() {
+                    path::push(at, &space.names[name.range()]);
+                    if judge.visit(plan, at, kind, root, space) {
+                        fits = judge.open(plan, at, root, space);
+                    }
+                }
+            }
+            if !fits {
+                judge.report(Code::LargeWalk, plan.access, root.target);
+            }
+        });
+    }
+
+    /// Lists a directory, keeping the entries that could matter. Returns whether the budget holds.
+    fn open(&mut self, plan: &Plan<'_>, directory: &mut String, root: &File<'_>, space: &mut TreeSpace) -> bool {
+        if space.open.len() >= usize::from(plan.walk.depth) && plan.walk.depth != u8::MAX
+            || self.can_skip(plan, directory)
+        {
+            return true;
+        }
+        let opened = OpenDirectory {
+            path: directory.len(),
+            entries: space.entries.len(),
+            names: space.names.len(),
+            ignore: space.ignore.mark(),
+        };
+        let keeps_all = plan.needs_every_entry
+            || (plan.purpose == Purpose::Read
+                && (directory.contains("/.") || root.aliases.iter().any(|name| name.contains("/."))));
+        let mut count = 1;
+        let listed = self.fs.list(directory, &mut |name, kind| {
+            count += 1;
+            if keeps_all
+                || kind == FileKind::Directory
+                || (kind == FileKind::Symlink && plan.walk.follow_links)
+                || may_be_guarded(name)
+            {
+                space.entries.push((Run::append(&mut space.names, name), kind));
+            }
+        });
+        if listed == Err(FsError::Unavailable) || directory.len() > MAX_PATH_BYTES {
+            self.report(Code::UnprovenPath, plan.access, directory);
+            space.entries.truncate(opened.entries);
+        }
+        if plan.walk.ignore != Ignore::None {
+            let kind_of = |wanted: &str| {
+                space.entries[opened.entries..]
+                    .iter()
+                    .find(|(name, _)| space.names[name.range()] == *wanted)
+                    .map(|entry| entry.1)
+            };
+            self.load_ignore_files(plan.walk.ignore, directory, &kind_of, false, &mut space.ignore);
+        }
+        space.open.push(opened);
+        self.afford(count)
+    }
+
+    /// Whether nothing under a directory can be guarded.
+    fn can_skip(&self, plan: &Plan<'_>, directory: &str) -> bool {
+        let is_public = is_published_directory(path::file_name(directory))
+            || (plan.purpose == Purpose::Read && directory.ends_with("/.git/objects"));
+        let class = match plan.purpose {
+            Purpose::Read if !plan.walk.follow_links => PathUse::Read,
+            Purpose::Remove => PathUse::Edit,
+            _ => return false,
+        };
+        is_public && !self.gate.path_rules(class).1.may_match_below(directory)
+    }
+
+    /// Judges one entry, and returns whether it is a directory to descend into.
+    fn visit(&mut self, plan: &Plan<'_>, at: &str, kind: FileKind, root: &File<'_>, space: &mut TreeSpace) -> bool {
+        let (name, relative) = (path::file_name(at), path::below(at, root.target).unwrap_or(""));
+        let is_followed = kind == FileKind::Symlink && plan.walk.follow_links;
+        let mut admits = |is_directory: bool| {
+            let verdict =
+                self.with_buffer(|_, buffer| space.filters.judge(plan.written, relative, is_directory, buffer));
+            let is_forced = verdict == Verdict::Forced;
+            let ignored =
+                if is_forced || verdict == Verdict::Skipped { None } else { space.ignore.judge(at, is_directory) };
+            let is_hidden =
+                !plan.walk.hidden && name.starts_with('.') && verdict != Verdict::Shown && ignored != Some(false);
+            let is_git = plan.walk.ignore == Ignore::Git && name == ".git";
+            is_forced || !(verdict == Verdict::Skipped || ignored == Some(true) || is_hidden || is_git)
+        };
+        let is_directory = kind == FileKind::Directory;
+        if !(admits(is_directory) || (is_followed && admits(true))) {
+            return false;
+        }
+        let route = if plan.walk.ignore == Ignore::None && plan.purpose == Purpose::Read {
+            Route::Found
+        } else {
+            Route::MaybeFound
+        };
+        let acts_on_directory = match plan.purpose {
+            Purpose::Read | Purpose::List => false,
+            _ => !plan.walk.files_only && space.filters.may_include_name(name),
+        };
+        if is_directory && !acts_on_directory {
+            return true;
+        }
+        self.with_buffer(|judge, alias| {
+            // The root's other name, which a rule may go by.
+            if let Some(other) = root.names().nth(1) {
+                alias.push_str(other);
+                path::push(alias, relative);
+            }
+            let entry = File { aliases: [alias, ""], ..File::entry(at, kind, route) };
+            judge.act_on_entry(plan, &entry, relative, space);
+        });
+        is_directory
+    }
+
+    fn act_on_entry(&mut self, plan: &Plan<'_>, entry: &File<'_>, relative: &str, space: &mut TreeSpace) {
+        let (access, is_link) = (plan.access, entry.resolved.kind == FileKind::Symlink);
+        let reads = match plan.purpose {
+            Purpose::Remove => return self.guard_write(access, entry),
+            Purpose::Land(destination) => return self.land_entry(access, destination, relative),
+            Purpose::Hand { .. } if is_link && plan.walk.files_only && !plan.walk.follow_links => return,
+            Purpose::Hand { split: true, .. } if !is_plain_name(relative) => {
+                return self.report(Code::GlobMatch, access, entry.target);
+            }
+            Purpose::Hand { then: FoundUse::Search, .. } if entry.resolved.kind != FileKind::File => {
+                return self.report(Code::UnprovenPath, access, entry.target);
+            }
+            Purpose::Hand { then, .. } => then != FoundUse::Inspect,
+            _ if is_link && !plan.walk.follow_links => return,
+            purpose => purpose == Purpose::Read,
+        };
+        if !is_link {
+            self.apply_path_rules(access, entry, PathUse::Read);
+            return if reads {
+                self.guard_contents(access, entry)
+            };
+        }
+        self.with_buffer(|judge, target| {
+            target.push_str(path::parent(entry.target));
+            let resolved = judge.resolve_from(target, path::file_name(entry.target), LastLink::Follow, access.clock);
+            // A link whose name is not UTF-8 is not found under the name that the listing gave.
+            let Some(resolved) = resolved.filter(|resolved| resolved.through_link) else {
+                return judge.report(Code::UnprovenPath, access, entry.target);
+            };
+            let file = File { target, aliases: [entry.target, entry.aliases[0]], resolved, route: entry.route };
+            if reads {
+                judge.read(access, &file)
+            } else {
+                judge.inspect(access, &file)
+            }
+            if file.is_directory()
+                && plan.walk.follow_links
+                && judge.afford(space.linked.len() >> 10)
+                && !space.linked.split('\0').any(|done| done == target)
+            {
+                space.linked.extend([target.as_str(), "\0"]);
+            }
+            if judge.space.entries_left == 0 {
+                judge.report(Code::LargeWalk, access, entry.target);
+            }
+        });
+    }
+
+    /// An entry of a copied or moved tree is written at `relative` under `destination`, through any link that is there.
+    fn land_entry(&mut self, access: &Access, destination: &str, relative: &str) {
+        self.with_buffer(|judge, written| {
+            written.extend([destination, "/", relative]);
+            judge.with_file(access, Default::default(), written, LastLink::Follow, |judge, file| {
+                let file = File { route: Route::Found, ..*file };
+                judge.guard_write(access, &file);
+                if file.resolved.through_link {
+                    judge.write(access, &file, Some(Change::Replaced));
+                }
+            });
+        });
+    }
+}

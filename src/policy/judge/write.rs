@@ -1,0 +1,145 @@
+//! Judging what a command writes.
+
+use super::access::File;
+use super::changes::Change;
+use super::tree::Purpose;
+use super::{Finding, Judge, PathRecord, Route};
+use crate::analysis::{Access, path};
+use crate::policy::fs::resolve::LastLink;
+use crate::policy::guards::{Guards, guards, is_disk, write_guards};
+use crate::policy::rules::PathUse;
+use crate::policy::{Code, FileKind, Writes};
+use crate::programs::Filter;
+
+impl Judge<'_> {
+    pub(super) fn write_file(&mut self, access: &Access, file: &File<'_>) {
+        self.write(access, file, Some(Change::File));
+    }
+
+    pub(super) fn create_directory(&mut self, access: &Access, file: &File<'_>) {
+        self.write(access, file, Some(Change::Directory));
+        if file.resolved.broken {
+            let fs = self.fs;
+            for parent in
+                path::ancestors(file.target).skip(1).take_while(|parent| fs.kind(parent) == Ok(FileKind::Missing))
+            {
+                // Each is kept, so a long path counts against the limit on resolved text.
+                self.out.keep_path(parent);
+                self.space.changes.add(parent, Change::Directory, access, self.effects);
+            }
+        }
+    }
+
+    pub(super) fn remove(&mut self, access: &Access, file: &File<'_>) {
+        // Without a directory or link, a `cd` fails and another file can take the name.
+        let change = matches!(file.resolved.kind, FileKind::Directory | FileKind::Symlink).then_some(Change::Replaced);
+        self.write(access, file, change.or(Some(Change::File)));
+    }
+
+    pub(super) fn remove_tree(&mut self, access: &Access, file: &File<'_>, written: &str, filtered_by: u32) {
+        if self.wipes(file, filtered_by) {
+            return self.report(Code::Wipe, access, file.target);
+        }
+        self.remove(access, file);
+        self.walk_everything(access, file, written, filtered_by, Purpose::Remove);
+    }
+
+    pub(super) fn write_tree(&mut self, access: &Access, file: &File<'_>) {
+        self.write(access, file, Some(Change::Replaced));
+        if self.holds_home(file.target) {
+            self.out
+                .add(Finding { route: Route::MaybeFound, ..self.finding(Code::ProtectedFile, access) }, file.target);
+        }
+    }
+
+    /// Whether removing the tree takes the root or the home directory whole.
+    pub(super) fn wipes(&mut self, file: &File<'_>, filtered_by: u32) -> bool {
+        let narrows = |&(filter, pattern): &(Filter, _)| filter == Filter::Include && self.effects.str(pattern) != "*";
+        !self.filters_of(filtered_by).iter().any(narrows)
+            && file.resolved.kind != FileKind::Symlink
+            && self.holds_home(file.target)
+    }
+
+    fn holds_home(&mut self, directory: &str) -> bool {
+        let Some(home) = self.gate.home.as_deref() else { return directory == "/" };
+        path::is_within_any_case(home, directory)
+            || self.with_buffer(|judge, real| {
+                judge.resolve_from(real, home, LastLink::Follow, 0).is_some() && path::is_within(real, directory)
+            })
+    }
+
+    pub(super) fn write(&mut self, access: &Access, file: &File<'_>, change: Option<Change>) {
+        let path = self.out.keep_path(file.target);
+        self.out.writes.push(PathRecord { path, segment: access.segment });
+        if let Some(change) = change {
+            self.space.changes.add(file.target, change, access, self.effects);
+        }
+        self.guard_write(access, file);
+        self.check_write_zone(access, file);
+    }
+
+    pub(super) fn check_write_zone(&mut self, access: &Access, file: &File<'_>) {
+        let code = match (self.is_trusted(file.target), self.gate.writes) {
+            (true, Writes::Workspace) => return,
+            (true, Writes::Deny) => {
+                return self.out.add(self.write_finding(Code::WritesDenied, access, file), file.target);
+            }
+            (true, Writes::Ask) => Code::WriteNeedsApproval,
+            (false, _) => Code::WriteOutside,
+        };
+        if !self.is_allowed_path(access, file, PathUse::Edit) {
+            self.out.add(self.write_finding(code, access, file), file.target);
+            self.offer_path(PathUse::Edit, file.target);
+        }
+    }
+
+    /// Applies the deny and ask rules and the guards to every name of a written file.
+    pub(super) fn guard_write(&mut self, access: &Access, file: &File<'_>) {
+        self.apply_path_rules(access, file, PathUse::Edit);
+        self.guard_own_files(access, file);
+        for name in file.names() {
+            let guards = write_guards(name);
+            let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
+            let code = match () {
+                () if guards.has(Guards::GIT) && matches!(file.route, Route::Found | Route::MaybeFound) => {
+                    Code::ProtectedFile
+                }
+                () if guards.has(Guards::GIT) => Code::GitWrite,
+                () if is_disk(name) => Code::Wipe,
+                () if guards.has(Guards::SECRET) && !self.lifts(Guards::SECRET, file, PathUse::Edit) => {
+                    Code::SecretFile
+                }
+                () if is_protected && !self.lifts(Guards::PROTECTED, file, PathUse::Edit) => Code::ProtectedFile,
+                () => continue,
+            };
+            self.out.add(self.write_finding(code, access, file), name);
+        }
+    }
+
+    pub(super) fn guard_own_files(&mut self, access: &Access, file: &File<'_>) {
+        let is_listed = |name: &str| {
+            guards(name).has(Guards::OWN) || self.gate.own_files.iter().any(|own| path::is_within_any_case(name, own))
+        };
+        let may_be_behind_link = file.route != Route::Mentioned || file.resolved.kind == FileKind::File;
+        if file.names().any(is_listed) || (may_be_behind_link && self.is_own_target(file.target)) {
+            self.out.add(self.write_finding(Code::OwnSettings, access, file), file.target);
+        }
+    }
+
+    /// Whether one of the gate's own files, which may be a link, really is at `target`.
+    fn is_own_target(&mut self, target: &str) -> bool {
+        if self.space.own_targets.is_empty() {
+            for own in &self.gate.own_files {
+                self.with_buffer(|judge, real| {
+                    let resolved = judge.resolve_from(real, own, LastLink::Follow, 0);
+                    judge.space.own_targets.extend([resolved.map_or(own.as_str(), |_| real), "\0"]);
+                });
+            }
+        }
+        self.space.own_targets.split_terminator('\0').any(|own| path::is_within_any_case(target, own))
+    }
+
+    fn write_finding(&self, code: Code, access: &Access, file: &File<'_>) -> Finding {
+        Finding { class: PathUse::Edit, route: file.route, ..self.finding(code, access) }
+    }
+}

@@ -1,0 +1,16 @@
+//! What a check answers: the verdict, its reasons and the grants on offer. Text is only made when someone asks for it.
+
+mod code;
+#[cfg(feature = "serde")]
+mod json;
+mod offer;
+mod reason;
+mod text;
+mod verdict;
+
+pub use code::Code;
+pub(super) use code::Tier;
+pub use offer::Offer;
+pub use reason::Reason;
+pub use text::quote;
+pub use verdict::{Segment, Verdict};

@@ -1,0 +1,234 @@
+//! One reason for a decision, and its message.
+
+use core::fmt::{self, Display, Formatter};
+
+use super::text::{Shown, write_command_rule, write_path_rule};
+use super::{Code, Segment, Verdict, quote};
+use crate::analysis::{Need, path};
+use crate::policy::Rule;
+use crate::policy::judge::{Basis, Finding, Route};
+use crate::policy::rules::PathUse;
+use crate::programs::Preset;
+use crate::syntax::Span;
+
+/// One reason for a decision. It displays as a message, which may hold text from the command: pass it through
+/// [`Escaped`](crate::syntax::Escaped) before it reaches a terminal.
+#[derive(Clone, Copy)]
+pub struct Reason<'a> {
+    pub(super) verdict: Verdict<'a>,
+    pub(super) finding: Finding,
+}
+
+impl<'a> Reason<'a> {
+    /// Its kind.
+    pub fn code(&self) -> Code {
+        self.finding.code
+    }
+
+    /// The part of the command that it is about.
+    pub fn span(&self) -> Span {
+        self.finding.span
+    }
+
+    /// The rule that decided, or the rule of the grant that did.
+    pub fn rule(&self) -> Option<&'a Rule> {
+        self.finding.rule.map(|id| &self.verdict.gate.rules[id as usize])
+    }
+
+    /// The path that it is about.
+    pub fn path(&self) -> Option<&'a str> {
+        Some(self.verdict.findings.path(self.finding.path)).filter(|path| !path.is_empty())
+    }
+
+    /// The preset that covers the segment, or that would if it were on.
+    pub fn preset(&self) -> Option<Preset> {
+        let segment = self.segment()?;
+        let Need::Presets(needed) = segment.need() else { return None };
+        let is_on = |preset| self.verdict.gate.presets.has(preset);
+        let is_foreign = matches!(self.verdict.findings.bases[segment.index as usize], Basis::Foreign(_));
+        Preset::ALL.into_iter().filter(|&preset| needed.has(preset)).find(|&preset| match self.code() {
+            Code::Preset => true,
+            Code::Unlisted => !is_on(preset) && !is_foreign,
+            _ => false,
+        })
+    }
+
+    /// The allow rule that would lift this reason, if there is one.
+    pub fn lifting_rule(&self) -> Option<impl Display + use<'a>> {
+        let reason = *self;
+        let command = match self.code() {
+            Code::Unlisted | Code::ForeignRepository | Code::Launcher => {
+                Some(self.segment().filter(|segment| segment.can_be_named())?)
+            }
+            Code::SecretFile
+            | Code::ProtectedFile
+            | Code::ReadOutside
+            | Code::WriteOutside
+            | Code::WriteNeedsApproval => None,
+            _ => return None,
+        };
+        let path = self.path().filter(|path| path.starts_with('/'));
+        (command.is_some() || path.is_some()).then_some(Shown(move |f: &mut Formatter<'_>| {
+            match command.map(|segment| segment.entry()) {
+                Some(entry) => write_command_rule(f, reason.verdict.effects, entry.words, entry.assignments, false),
+                None => write_path_rule(
+                    f,
+                    reason.finding.class,
+                    path.unwrap_or(""),
+                    "",
+                    reason.verdict.gate.home.as_deref(),
+                ),
+            }
+        }))
+    }
+
+    /// Whether a person must see the command even where a host would run it unasked: it meets an ask rule or a `read`
+    /// deny rule, certainly reads a secret file or writes a guarded one, or changes shvet's own settings.
+    pub fn needs_person(&self) -> bool {
+        match self.code() {
+            Code::AskRule | Code::ReadDenied | Code::OwnSettings => true,
+            Code::SecretFile | Code::ProtectedFile => {
+                !matches!(self.finding.route, Route::Mentioned | Route::MaybeFound)
+            }
+            _ => false,
+        }
+    }
+
+    fn segment(&self) -> Option<Segment<'a>> {
+        let index = self.finding.segment;
+        ((index as usize) < self.verdict.effects.segments.len()).then_some(Segment { verdict: self.verdict, index })
+    }
+
+    /// The path, from the workspace or from home where that is shorter.
+    fn short_path(&self) -> impl Display + use<'a> {
+        let (gate, full) = (self.verdict.gate, self.verdict.findings.path(self.finding.path));
+        let below = |directory: Option<&str>| {
+            directory.and_then(|directory| path::below(full, directory)).filter(|rest| !rest.is_empty())
+        };
+        let (start, rest) = match (below(gate.workspace()), below(gate.home.as_deref())) {
+            (Some(rest), _) => ("", rest),
+            (None, Some(rest)) => ("~/", rest),
+            (None, None) => ("", full),
+        };
+        Shown(move |f: &mut Formatter<'_>| write!(f, "`{start}{rest}`"))
+    }
+
+    fn named_rule(&self) -> impl Display + use<'a> {
+        let (rule, dir) = (self.rule(), self.finding.rule.and_then(|id| self.verdict.gate.grant_dir(id)));
+        Shown(move |f: &mut Formatter<'_>| match (rule, rule.and_then(Rule::origin), dir) {
+            (Some(rule), _, Some(dir)) => write!(f, "the grant `{rule}` in {dir}"),
+            (Some(rule), Some(origin), _) => write!(f, "the {} rule `{rule}` ({origin})", rule.decision()),
+            (Some(rule), None, _) => write!(f, "the {} rule `{rule}`", rule.decision()),
+            (None, ..) => f.write_str("a rule"),
+        })
+    }
+
+    /// The segment's program and the words that tell it apart, such as `cargo test`.
+    fn program(&self) -> impl Display + use<'a> {
+        let segment = self.segment();
+        Shown(move |f: &mut Formatter<'_>| {
+            let Some(segment) = segment else { return f.write_str("the command") };
+            let count = usize::from(segment.entry().wider).max(1);
+            for (index, word) in segment.words().take(count).enumerate() {
+                write!(f, "{}{}", if index == 0 { '`' } else { ' ' }, quote(word))?;
+            }
+            f.write_str("`")
+        })
+    }
+
+    fn write_unlisted(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (program, Some(segment)) = (self.program(), self.segment()) else { return Ok(()) };
+        let (entry, effects) = (segment.entry(), self.verdict.effects);
+        let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
+        match (self.preset(), cause, self.verdict.findings.bases[segment.index as usize]) {
+            (Some(preset), ..) => write!(f, "{program} needs a rule, a grant or the `{preset}` preset"),
+            (.., Basis::Foreign(_)) => {
+                write!(f, "{program} would run code outside the workspace, which no preset covers")
+            }
+            _ if entry.assignments > 0 => {
+                let name = effects.word(entry.words.start).split('=').next().unwrap_or("");
+                write!(f, "{program} with `{name}` set is not known to be read-only")
+            }
+            (_, Some(cause), _) if cause.len() <= MAX_QUOTED_BYTES => {
+                write!(f, "{program} with `{cause}` is not known to be read-only")
+            }
+            _ => write!(f, "{program} is not known to be read-only"),
+        }
+    }
+
+    fn write_guarded(&self, f: &mut Formatter<'_>, what: &str) -> fmt::Result {
+        let (program, path) = (self.program(), self.short_path());
+        let name = quote(path::file_name(self.path().unwrap_or("")));
+        match (self.finding.route, self.finding.class) {
+            (Route::Mentioned, _) => write!(f, "{program} names {path}, {what}"),
+            (Route::Found | Route::MaybeFound, PathUse::Read) => {
+                write!(f, "{program} would open {path}, {what}")?;
+                match self.segment().and_then(|segment| segment.words().next()).map(path::file_name) {
+                    Some("grep" | "egrep" | "fgrep") => {
+                        write!(f, "; leave it out with `--exclude={name}`, or use `--include`")
+                    }
+                    Some("diff") => write!(f, "; leave it out with `--exclude={name}`"),
+                    Some("rg") => write!(f, "; leave it out with `-g '!'{name}`"),
+                    Some("git") => f.write_str("; list it in `.gitignore`, or name the other files"),
+                    _ => Ok(()),
+                }
+            }
+            (_, PathUse::Read) => write!(f, "{program} reads {path}, {what}"),
+            (_, PathUse::Edit) => write!(f, "{program} writes {path}, {what}"),
+        }
+    }
+}
+
+/// A longer word is not repeated in a message, whose span points at it anyway.
+const MAX_QUOTED_BYTES: usize = 60;
+
+impl Segment<'_> {
+    fn can_be_named(&self) -> bool {
+        self.verdict.effects.can_be_named(self.entry())
+    }
+}
+
+impl Display for Reason<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (program, path, rule) = (self.program(), self.short_path(), self.named_rule());
+        match (self.code(), self.path().is_some()) {
+            (Code::DenyRule | Code::AskRule | Code::ReadDenied, true) => {
+                let verb = if self.finding.class == PathUse::Read { "reads" } else { "writes" };
+                write!(f, "{program} {verb} {path}, which {rule} matches")
+            }
+            (Code::DenyRule | Code::AskRule | Code::AllowRule | Code::Grant, _) => {
+                write!(f, "{program} matches {rule}")
+            }
+            (Code::PossibleMatch, _) => write!(f, "{program} could match {rule}, depending on a word's value"),
+            (Code::GitWrite, _) => write!(f, "{program} writes {path}, which is git's own; use a git command"),
+            (Code::Wipe, true) => write!(f, "{program} would wipe {path}"),
+            (Code::SecretFile, _) => self.write_guarded(f, "which may hold a secret"),
+            (Code::ProtectedFile, _) => self.write_guarded(f, "which runs code later or holds permissions"),
+            (Code::OwnSettings, true) => self.write_guarded(f, "which holds shvet's own settings"),
+            (Code::ReadOutside, _) => write!(f, "{program} reads {path}, outside the workspace"),
+            (Code::WriteOutside, _) => write!(f, "{program} writes {path}, outside the workspace"),
+            (Code::WritesDenied | Code::WriteNeedsApproval, _) => {
+                write!(f, "{program} writes {path}, and the setting `writes` is `{}`", self.verdict.gate.writes)
+            }
+            (Code::GlobSymlink, true) => write!(f, "the glob's directory holds the symlink {path}; name the files"),
+            (Code::GlobMatch, true) => write!(f, "the name of {path} would change the command's meaning"),
+            (Code::UnprovenPath, true) => write!(f, "where {path} leads when the command gets there cannot be seen"),
+            (Code::LargeWalk, true) => write!(f, "{path} holds too many files to check; search less of it"),
+            (Code::ForeignRepository, true) => {
+                write!(f, "git would use the repository in {path}, which may name programs to run")
+            }
+            (Code::Launcher, _) => write!(f, "{program} starts another program, which only an exact allow rule covers"),
+            (Code::Unlisted, _) => self.write_unlisted(f),
+            (Code::KnownSafe, _) => write!(f, "{program} is known to be read-only"),
+            (Code::Preset, _) => {
+                write!(f, "{program} is covered by the `{}` preset", self.preset().map_or("", Preset::name))
+            }
+            (code, _) => {
+                let sentence = self.finding.detail.unwrap_or(code.summary()).trim_end_matches('.');
+                let (first, rest) = sentence.split_at_checked(1).unwrap_or(("", sentence));
+                first.chars().try_for_each(|first| write!(f, "{}", first.to_ascii_lowercase()))?;
+                f.write_str(rest)
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The `bash` allow rules and grants of a gate, indexed by their leading words.
+
+use hashbrown::HashTable;
+
+use super::command::{WILDCARD, matches_key};
+use super::{CommandPattern, Pattern, Rule, RuleId};
+use crate::analysis::{Effects, Run, Segment};
+use crate::policy::HASHER;
+use crate::programs::WordKind;
+
+/// Rules that agree on this many words share a bucket.
+const INDEXED_WORDS: usize = 6;
+
+#[derive(Default)]
+pub(crate) struct Allowing {
+    /// Each rule, under the hash of its leading literal words.
+    table: HashTable<(u64, RuleId)>,
+    /// A bit for each number of words that some rule is filed under.
+    lengths: u8,
+}
+
+impl Allowing {
+    pub fn reserve(&mut self, rules: usize) {
+        self.table.reserve(rules, |&(hash, _)| hash);
+    }
+
+    pub fn add(&mut self, id: RuleId, pattern: &CommandPattern) {
+        let (prefix, words) = pattern.literal_prefix();
+        let end = memchr::memchr_iter(0, prefix).nth(INDEXED_WORDS - 1).unwrap_or(prefix.len());
+        let hash = HASHER.hash_one(&prefix[..end]);
+        self.table.insert_unique(hash, (hash, id), |&(hash, _)| hash);
+        self.lengths |= 1 << words.min(INDEXED_WORDS);
+    }
+
+    /// A rule that matches the segment and that `accept` agrees to; the longest is tried first.
+    #[inline]
+    pub fn find(
+        &self,
+        rules: &[Rule],
+        effects: &Effects,
+        segment: &Segment,
+        accept: &dyn Fn(RuleId, &CommandPattern) -> bool,
+    ) -> Option<RuleId> {
+        if self.lengths == 0 {
+            return None;
+        }
+        let start = segment.words.start;
+        (0..=segment.words.len().min(INDEXED_WORDS) as u32)
+            .rev()
+            .filter(|words| self.lengths & 1 << words != 0)
+            .find_map(|words| {
+                let prefix = if words == 0 { "" } else { effects.joined(Run { start, end: start + words }) };
+                let hash = HASHER.hash_one(prefix.as_bytes());
+                let filed = self.table.iter_hash(hash).filter(|entry| entry.0 == hash).map(|entry| entry.1);
+                filed.into_iter().find(|&id| match &rules[id as usize].pattern {
+                    Pattern::Command(pattern) => accept(id, pattern) && matches(pattern, effects, segment),
+                    _ => false,
+                })
+            })
+    }
+}
+
+fn matches(pattern: &CommandPattern, effects: &Effects, segment: &Segment) -> bool {
+    if pattern.assignments != segment.assignments && pattern.key.first() != Some(&WILDCARD) {
+        return false;
+    }
+    let mut words = segment.words;
+    if !segment.literal {
+        for (index, word) in (words.start..words.end).enumerate() {
+            match effects.kind(word) {
+                WordKind::Literal => {}
+                WordKind::Glob if pattern.quoted_globs & 1 << index.min(63) == 0 => {}
+                WordKind::Glob => return false,
+                // The text of this word is not its value, so the rule must not depend on it.
+                _ if index > 0 && (pattern.open || pattern.key.last() == Some(&WILDCARD)) => {
+                    words.end = word;
+                    break;
+                }
+                _ => return false,
+            }
+        }
+    }
+    matches_key(&pattern.key, effects.joined(words).as_bytes(), pattern.open)
+}

@@ -1,0 +1,153 @@
+//! Rules and grants: reading them, and finding those that match.
+
+mod allowing;
+mod command;
+mod paths;
+mod restricting;
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+use core::fmt;
+
+pub(super) use allowing::Allowing;
+pub(super) use command::CommandPattern;
+pub(super) use paths::{Anchors, PathRules, PathUse};
+pub(super) use restricting::{Certainty, Restricting};
+
+use super::Decision;
+
+/// An index of a gate's rules.
+pub(super) type RuleId = u32;
+
+/// One allow, ask or deny rule, such as `bash(cargo test:*)`, `read(~/notes/**)` or `edit(docs/**)`.
+///
+/// ```
+/// use shvet::{Decision, Rule};
+///
+/// assert!(Rule::new(Decision::Deny, "bash(git push:*)").is_ok());
+/// assert!(Rule::new(Decision::Deny, "git push").is_err());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    decision: Decision,
+    text: Box<str>,
+    origin: Option<String>,
+    pub(super) pattern: Pattern,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Pattern {
+    Command(CommandPattern),
+    /// Several commands or a redirect, as an outline with wildcards.
+    Outline(Vec<u8>),
+    /// The glob is the rule's body.
+    Path(PathUse),
+}
+
+impl Rule {
+    /// Reads a rule. One that cannot be understood, or that could never match, is an error.
+    pub fn new(decision: Decision, text: &str) -> Result<Self, RuleError> {
+        let text = text.trim();
+        let pattern = pattern(decision, text).map_err(|cause| RuleError { rule: text.into(), cause })?;
+        Ok(Self { decision, text: text.into(), origin: None, pattern })
+    }
+
+    /// Says where the rule comes from, such as a file and line, for reasons to name.
+    #[must_use]
+    pub fn with_origin(self, origin: impl Into<String>) -> Self {
+        Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// Whether it allows, asks or denies.
+    pub fn decision(&self) -> Decision {
+        self.decision
+    }
+
+    /// The rule as it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it comes from.
+    pub fn origin(&self) -> Option<&str> {
+        self.origin.as_deref()
+    }
+
+    /// Whether it is an allow rule under which a command can run whatever it likes, such as `bash(python3:*)`.
+    pub fn allows_any_code(&self) -> bool {
+        self.decision == Decision::Allow
+            && matches!(&self.pattern, Pattern::Command(command) if command.admits_any_code())
+    }
+
+    /// What stands between the parentheses.
+    pub(super) fn body(&self) -> &str {
+        split(&self.text).map_or("", |(_, body)| body)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+fn split(text: &str) -> Option<(&str, &str)> {
+    let (class, rest) = text.split_once('(')?;
+    Some((class.trim_end(), rest.strip_suffix(')')?.trim_start_matches([' ', '\t'])))
+}
+
+fn pattern(decision: Decision, text: &str) -> Result<Pattern, &'static str> {
+    let (class, body) = split(text).ok_or("a rule looks like `bash(cargo test:*)`, `read(GLOB)` or `edit(GLOB)`")?;
+    let is = |name: &str| class.eq_ignore_ascii_case(name);
+    match () {
+        () if !(is("bash") || is("read") || is("edit")) => Err("the class must be `bash`, `read` or `edit`"),
+        () if body.is_empty() => Err("there is nothing between the parentheses"),
+        () if body.contains('\0') => Err("it holds a NUL"),
+        () if is("bash") => command::parse(decision, body),
+        () => paths::check(body).map(|()| Pattern::Path(if is("read") { PathUse::Read } else { PathUse::Edit })),
+    }
+}
+
+/// An answer that the user has kept: an allow rule that holds in one directory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grant {
+    pub(super) rule: Rule,
+    pub(super) dir: String,
+}
+
+impl Grant {
+    /// Makes a grant of a rule and a directory, as an [`Offer`](crate::Offer) gives them. The directory is absolute and
+    /// has no symlink in it.
+    pub fn new(rule: &str, dir: &str) -> Result<Self, RuleError> {
+        if !dir.starts_with('/') {
+            return Err(RuleError { rule: rule.into(), cause: "a grant's directory must be an absolute path" });
+        }
+        let mut clean = String::with_capacity(dir.len());
+        crate::analysis::path::follow(&mut clean, dir);
+        Ok(Self { rule: Rule::new(Decision::Allow, rule)?, dir: clean })
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &str {
+        self.rule.text()
+    }
+
+    /// The directory.
+    pub fn dir(&self) -> &str {
+        &self.dir
+    }
+}
+
+/// A rule that cannot be understood.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleError {
+    rule: String,
+    cause: &'static str,
+}
+
+impl fmt::Display for RuleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "bad rule `{}`: {}", self.rule, self.cause)
+    }
+}
+
+impl core::error::Error for RuleError {}

@@ -1,0 +1,177 @@
+//! `read` and `edit` rules: gitignore-style globs, indexed by their literal directory and last name.
+
+use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
+
+use hashbrown::HashTable;
+
+use super::{Rule, RuleId};
+use crate::analysis::{glob::first_wildcard, path};
+use crate::policy::fs::resolve::canonical;
+use crate::policy::guards::{Guards, write_guards};
+use crate::policy::wildcard::{Extent, Reading, matches_path};
+use crate::policy::{Decision, FileSystem, SettingsError, hash_any_case};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PathUse {
+    Read,
+    Edit,
+}
+
+/// Refuses what looks like a glob but would not do what its writer meant.
+pub(super) fn check(glob: &str) -> Result<(), &'static str> {
+    let has_unprotected = |wanted: &str| glob.match_indices(wanted).any(|(at, _)| !glob[..at].ends_with('\\'));
+    match first_wildcard(glob) {
+        _ if glob.starts_with('!') => Err("`!` is not supported; use a rule of another tier"),
+        _ if glob.starts_with('~') && !(glob == "~" || glob.starts_with("~/")) => Err("only `~/` is expanded"),
+        _ if glob.starts_with('$') => Err("variables are not expanded; start with `~/` or `/`"),
+        _ if glob.ends_with(":*") && !glob.ends_with("\\:*") => {
+            Err("`:*` belongs to `bash` rules; a directory is `dir/**`")
+        }
+        _ if has_unprotected("{") && glob.contains(',') => Err("braces are not supported; write a rule for each name"),
+        Some(at) if path::has_parent_step(&glob[at..]) => Err("`..` cannot follow a wildcard"),
+        _ => Ok(()),
+    }
+}
+
+/// The directories that globs start from.
+pub(crate) struct Anchors<'a> {
+    pub workspace: Option<&'a str>,
+    pub home: Option<&'a str>,
+    pub fs: &'a dyn FileSystem,
+}
+
+struct PathRule {
+    id: RuleId,
+    /// The literal directory or file, and the glob for what lies below it.
+    base: String,
+    glob: String,
+    /// The guards that the rule names, and so lifts.
+    lifts: Guards,
+}
+
+/// The rules of one class that either allow or restrict.
+#[derive(Default)]
+pub(crate) struct PathRules {
+    rules: Vec<PathRule>,
+    /// Each of `rules`, under a name or an extension that every path it matches must have.
+    table: HashTable<(u64, u32)>,
+    unindexed: Vec<u32>,
+}
+
+impl PathRules {
+    pub fn add(&mut self, id: RuleId, rule: &Rule, anchors: &Anchors<'_>) -> Result<(), SettingsError> {
+        let body = rule.body();
+        let body = if body.ends_with("\\ ") { body } else { body.trim_end_matches([' ', '\t']) };
+        let allows = rule.decision() == Decision::Allow;
+        let (root, relative, is_absolute) = match body.as_bytes() {
+            [b'/', ..] => ("/", body, true),
+            [b'~', ..] => (anchors.home.ok_or_else(|| SettingsError::NoHome(rule.text().into()))?, &body[1..], true),
+            _ => match anchors.workspace {
+                Some(workspace) => (workspace, body, false),
+                None if allows => return Ok(()),
+                None => ("/", body, false),
+            },
+        };
+        let is_bare =
+            !relative.trim_end_matches('/').contains('/') && !matches!(relative.trim_end_matches('/'), "." | "..");
+        let any_depth = !is_absolute && (is_bare || anchors.workspace.is_none());
+        let literal_end = match first_wildcard(relative) {
+            _ if any_depth => 0,
+            Some(wildcard) => relative[..wildcard].rfind('/').unwrap_or(0),
+            None => relative.len(),
+        };
+        let mut base = root.to_owned();
+        path::follow(&mut base, unprotect(&relative[..literal_end]).trim_start_matches('/'));
+        let rest = relative[literal_end..].trim_matches('/');
+        let glob = if any_depth { format!("**/{rest}") } else { rest.into() };
+        let lifts = if allows { named_guards(&base, &glob, root) } else { Guards::NONE };
+        // A link in the workspace is the project's word, not the user's, so it never widens an allow rule.
+        let target = Some(&base).filter(|_| is_absolute).map(|base| canonical(anchors.fs, base));
+        let trusts_target = !allows || !anchors.workspace.is_some_and(|workspace| path::is_within(&base, workspace));
+        if let Some(target) = target.filter(|target| trusts_target && *target != base) {
+            self.insert(PathRule { id, base: target, glob: glob.clone(), lifts });
+        }
+        self.insert(PathRule { id, base, glob, lifts });
+        Ok(())
+    }
+
+    fn insert(&mut self, rule: PathRule) {
+        let is_literal = |text: &str| !text.is_empty() && !text.contains(['*', '?', '[', ']', '\\']);
+        let names = || path::components(&rule.glob);
+        let literal = names().filter(|name| is_literal(name)).last();
+        let extension =
+            names().filter_map(|name| name.rfind('.').map(|dot| &name[dot..])).filter(|end| is_literal(end)).last();
+        let index = self.rules.len() as u32;
+        match literal.or(extension).or(Some(path::file_name(&rule.base)).filter(|name| !name.is_empty())) {
+            Some(key) => {
+                let hash = hash_any_case(key.as_bytes());
+                self.table.insert_unique(hash, (hash, index), |&(hash, _)| hash);
+            }
+            None => self.unindexed.push(index),
+        }
+        self.rules.push(rule);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    /// Offers `visit` each rule that matches the clean `path`, with the guards that it lifts, until it returns true.
+    pub fn find(&self, path: &str, reading: Reading, mut visit: impl FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
+        if self.is_empty() {
+            return None;
+        }
+        let keys = path::components(path)
+            .flat_map(|name| [Some(name), name.rfind('.').filter(|&dot| dot > 0).map(|dot| &name[dot..])]);
+        let filed = keys
+            .flatten()
+            .map(|key| hash_any_case(key.as_bytes()))
+            .flat_map(|hash| self.table.iter_hash(hash).filter(move |entry| entry.0 == hash).map(|entry| entry.1));
+        let mut candidates = filed.chain(self.unindexed.iter().copied()).map(|index| &self.rules[index as usize]);
+        candidates.find(|rule| rule.matches(path, reading) && visit(rule.id, rule.lifts)).map(|rule| rule.id)
+    }
+
+    /// Whether some rule could match a path under the clean `directory`.
+    pub fn may_match_below(&self, directory: &str) -> bool {
+        let overlaps =
+            |base: &str| path::is_within_any_case(base, directory) || path::is_within_any_case(directory, base);
+        self.rules.iter().any(|rule| overlaps(&rule.base))
+    }
+
+    /// A path that rule `id` matches, if it is one of these.
+    pub fn example(&self, id: RuleId) -> Option<String> {
+        let rule = self.rules.iter().find(|rule| rule.id == id)?;
+        let mut example = rule.base.clone();
+        path::follow(&mut example, &rule.glob.replace(['*', '?'], "\u{1}"));
+        Some(example)
+    }
+}
+
+impl PathRule {
+    fn matches(&self, path: &str, reading: Reading) -> bool {
+        let within = if reading == Reading::AnyCase { path::is_within_any_case } else { path::is_within };
+        within(path, &self.base) && matches_path(&self.glob, &path[self.base.len()..], reading, Extent::AndBelow)
+    }
+}
+
+fn unprotect(glob: &str) -> String {
+    let mut protected = false;
+    let keeps = |&c: &char| {
+        protected = !protected && c == '\\';
+        !protected
+    };
+    glob.chars().filter(keeps).collect()
+}
+
+/// The guards that a glob spells out, rather than happens to match: `.env*` and `~/.ssh/**` do, `**` does not.
+fn named_guards(base: &str, glob: &str, root: &str) -> Guards {
+    let guards_of = |filler: &str| {
+        let mut example = base.to_owned();
+        path::follow(&mut example, unprotect(glob).replace("**", "x").replace('*', filler).trim_start_matches('/'));
+        write_guards(&example)
+    };
+    let named = guards_of("") | guards_of("x");
+    let named = if named.has(Guards::GIT_CONFIG) { named | Guards::SECRET } else { named };
+    // A workspace inside a guarded directory does not make `**` name it.
+    named.without(write_guards(root))
+}

@@ -1,0 +1,246 @@
+//! The `bash` deny and ask rules of a gate. They match by meaning: through the program's directory, and through the
+//! order and spelling of its options.
+
+use alloc::{string::String, vec::Vec};
+
+use hashbrown::HashTable;
+
+use super::command::{WILDCARD, key_words, matches_key};
+use super::{CommandPattern, Pattern, Rule, RuleId};
+use crate::analysis::{Effects, Segment};
+use crate::policy::wildcard::{Reading, matches_name};
+use crate::policy::{HASHER, hash_any_case};
+use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name, spell};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    Certain,
+    /// A glob or a number could turn out to be the word that the rule names.
+    Possible,
+}
+
+#[derive(Default)]
+pub(crate) struct Restricting {
+    spelled: Vec<Spelled>,
+    /// Each of `spelled`, under its program and its first operand if it has a literal one.
+    table: HashTable<(u64, u32)>,
+    programs: HashTable<u64>,
+    /// Rules that start with a wildcard or an assignment, which only match as text.
+    textual: Vec<RuleId>,
+    pub outlines: Vec<RuleId>,
+}
+
+/// A rule as the option parser reads it.
+struct Spelled {
+    id: RuleId,
+    text: String,
+    words: Vec<Word>,
+    tokens: Vec<Token>,
+}
+
+fn bucket(program: u64, operand: &str) -> u64 {
+    HASHER.hash_one((program, operand))
+}
+
+fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> + Clone {
+    tokens.iter().filter_map(|token| match *token {
+        Token::Operand { text, maybe_value } => Some((text, maybe_value)),
+        Token::Option { .. } => None,
+    })
+}
+
+fn options(tokens: &[Token]) -> impl Iterator<Item = (OptionId, Option<Piece>, bool)> {
+    tokens.iter().filter_map(|token| match *token {
+        Token::Option { id: OptionId::Short('*'), .. } | Token::Operand { .. } => None,
+        Token::Option { id, value, global } => Some((id, value, global)),
+    })
+}
+
+impl Restricting {
+    pub fn add(&mut self, id: RuleId, pattern: &CommandPattern) {
+        if pattern.assignments > 0 || pattern.literal_prefix().1 == 0 {
+            return self.textual.push(id);
+        }
+        let ((text, list), mut tokens) = (key_words(&pattern.key), Vec::new());
+        let words = Words { text: &text, list: &list };
+        spell(words, &mut tokens);
+        let program = hash_any_case(bare_name(words.text(0)).as_bytes());
+        let operand =
+            operands(&tokens).next().filter(|&(_, maybe_value)| !maybe_value && !pattern.key.contains(&WILDCARD));
+        let hash = bucket(program, operand.map_or("", |(piece, _)| words.piece(piece)));
+        self.table.insert_unique(hash, (hash, self.spelled.len() as u32), |&(hash, _)| hash);
+        self.programs.entry(program, |&held| held == program, |&held| held).or_insert(program);
+        self.spelled.push(Spelled { id, text, words: list, tokens });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spelled.is_empty() && self.textual.is_empty()
+    }
+
+    /// Reports each rule that matches the segment.
+    pub fn each_match(
+        &self,
+        rules: &[Rule],
+        effects: &Effects,
+        segment: &Segment,
+        tokens: &mut Vec<Token>,
+        report: &mut dyn FnMut(RuleId, Certainty),
+    ) {
+        let pattern_of = |id: RuleId| match &rules[id as usize].pattern {
+            Pattern::Command(pattern) => Some(pattern),
+            _ => None,
+        };
+        let words = effects.view(segment.arguments());
+        let (joined, name) = (effects.joined(segment.arguments()), bare_name(words.text(0)));
+        let after_name = &joined[words.text(0).len()..];
+        for (id, pattern) in self.textual.iter().filter_map(|&id| Some((id, pattern_of(id)?))) {
+            let spellings = [effects.joined(segment.words), joined, &joined[words.text(0).len() - name.len()..]];
+            if spellings.iter().any(|text| matches_key(&pattern.key, text.as_bytes(), pattern.open)) {
+                report(id, Certainty::Certain);
+            }
+        }
+        let program = hash_any_case(name.as_bytes());
+        if self.programs.find(program, |&held| held == program).is_none() {
+            return;
+        }
+        tokens.clear();
+        spell(words, tokens);
+        let mut consider = |rule: &Spelled| {
+            let Some(pattern) = pattern_of(rule.id) else { return };
+            let own = Words { text: &rule.text, list: &rule.words };
+            let pair = Pair { pattern, own, wanted: &rule.tokens, words, given: tokens };
+            if !bare_name(own.text(0)).eq_ignore_ascii_case(name) {
+            } else if matches_key(&pattern.key[own.text(0).len()..], after_name.as_bytes(), pattern.open)
+                || pair.matches()
+            {
+                report(rule.id, Certainty::Certain);
+            } else if !segment.literal && pair.could_match(effects, segment) {
+                report(rule.id, Certainty::Possible);
+            }
+        };
+        if !segment.literal {
+            return self.spelled.iter().for_each(consider);
+        }
+        let mut look_in = |operand: &str| {
+            let hash = bucket(program, operand);
+            self.table
+                .iter_hash(hash)
+                .filter(|entry| entry.0 == hash)
+                .for_each(|entry| consider(&self.spelled[entry.1 as usize]));
+        };
+        look_in("");
+        let mut previous = "";
+        for (piece, maybe_value) in operands(tokens).take(MAX_LEADING_VALUES) {
+            if core::mem::replace(&mut previous, words.piece(piece)) != previous {
+                look_in(previous);
+            }
+            if !maybe_value {
+                return;
+            }
+        }
+        if operands(tokens).nth(MAX_LEADING_VALUES).is_some() {
+            self.spelled.iter().for_each(consider);
+        }
+    }
+
+    /// Reports each rule that matches somewhere in the outline of the command.
+    pub fn each_outline_match(&self, rules: &[Rule], outline: &str, mut report: impl FnMut(RuleId)) {
+        for &id in &self.outlines {
+            if matches!(&rules[id as usize].pattern, Pattern::Outline(key) if matches_key(key, outline.as_bytes(), true))
+            {
+                report(id);
+            }
+        }
+    }
+}
+
+/// Past this many operands that may be the values of unknown options, trying each rule once is cheaper than the index.
+const MAX_LEADING_VALUES: usize = 8;
+
+/// A rule and a segment of the same program.
+struct Pair<'a> {
+    pattern: &'a CommandPattern,
+    own: Words<'a>,
+    wanted: &'a [Token],
+    words: Words<'a>,
+    given: &'a [Token],
+}
+
+impl Pair<'_> {
+    /// The key of a piece of the rule, in which wildcards still differ from plain stars.
+    fn key(&self, piece: Piece) -> &[u8] {
+        match piece {
+            Piece::Fixed(text) => text.as_bytes(),
+            Piece::Word(word) => {
+                self.key(Piece::Part { word, start: 0, end: self.own.text(word as usize).len() as u32 })
+            }
+            Piece::Part { word, start, end } => {
+                let offset = self.own.list[word as usize].start;
+                &self.pattern.key[(offset + start) as usize..(offset + end) as usize]
+            }
+        }
+    }
+
+    fn same_text(&self, wanted: Piece, given: Piece) -> bool {
+        matches_key(self.key(wanted), self.words.piece(given).as_bytes(), false)
+    }
+
+    fn same_option(&self, wanted: (OptionId, Option<Piece>, bool), given: (OptionId, Option<Piece>, bool)) -> bool {
+        let same_name = match (wanted.0, given.0) {
+            (OptionId::Known(wanted), OptionId::Known(given)) => wanted == given,
+            (OptionId::Short(wanted), OptionId::Short(given)) => wanted == given,
+            (OptionId::Long(wanted), OptionId::Long(given)) => {
+                let name = self.words.piece(given);
+                self.same_text(wanted, given) || (name.len() > 1 && self.key(wanted).starts_with(name.as_bytes()))
+            }
+            _ => false,
+        };
+        same_name && wanted.1.is_none_or(|wanted| given.1.is_some_and(|given| self.same_text(wanted, given)))
+    }
+
+    fn has_options(&self) -> bool {
+        options(self.wanted).all(|wanted| options(self.given).any(|given| self.same_option(wanted, given)))
+    }
+
+    fn matches(&self) -> bool {
+        let mut given = operands(self.given);
+        let mut floating = false;
+        for (wanted, _) in operands(self.wanted) {
+            if self.key(wanted) == [WILDCARD] {
+                floating = true;
+                continue;
+            }
+            loop {
+                match given.next() {
+                    Some((piece, _)) if self.same_text(wanted, piece) => break,
+                    Some((_, maybe_value)) if maybe_value || floating => {}
+                    _ => return false,
+                }
+            }
+            floating = false;
+        }
+        let open = self.pattern.open || floating || self.pattern.key.last() == Some(&WILDCARD);
+        let is_named = |given| options(self.wanted).any(|wanted| self.same_option(wanted, given));
+        let has_no_more_options =
+            || !self.pattern.is_exact() || options(self.given).all(|given| given.2 || is_named(given));
+        self.has_options() && (open || (given.next().is_none() && has_no_more_options()))
+    }
+
+    fn could_match(&self, effects: &Effects, segment: &Segment) -> bool {
+        let could_be = |wanted: Piece, given: Piece| {
+            let Piece::Word(index) = given else { return self.same_text(wanted, given) };
+            let (word, text) = (segment.arguments().start + index, self.own.piece(wanted));
+            match effects.kind(word) {
+                WordKind::Literal => self.same_text(wanted, given),
+                WordKind::Glob => text.contains('*') || matches_name(effects.pattern(word), text, Reading::May),
+                WordKind::Token => {
+                    text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
+                }
+                _ => true,
+            }
+        };
+        operands(self.wanted).all(|(wanted, _)| operands(self.given).any(|(given, _)| could_be(wanted, given)))
+            && operands(self.wanted).next().is_some()
+            && self.has_options()
+    }
+}
