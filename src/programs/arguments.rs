@@ -170,7 +170,9 @@ impl<'a> Arguments<'a> {
         let attached = (!rest.is_empty()).then(|| Piece::part(word, start + 1..text.len()));
         // Some parsers drop the `=` of `-f=FILE`, and others keep it.
         let doubtful = self.syntax.has(Mark::Detached) && !rest.bytes().all(|byte| byte.is_ascii_digit())
-            || rest.starts_with('=') && !self.syntax.has(Mark::Gnu) && rest.len() > 1;
+            || rest.starts_with('=') && !self.syntax.has(Mark::Gnu) && rest.len() > 1
+// `head -5c FILE` is an old spelling, in which the `c` takes no value.
+ || self.syntax.has(Mark::Numbers) && text.as_bytes()[1].is_ascii_digit();
         self.with_value(word, known, attached, doubtful)
     }
 

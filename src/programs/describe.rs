@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::name::{Place, is_plain_word, look_up, place};
+use super::name::{Place, bare_name, is_made_of, is_plain_word, look_up, place};
 use super::reading::{Reading, worse};
 use super::special::project::script_reaches_beyond_project;
 use super::table::Entry;
@@ -85,7 +85,9 @@ fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<F
 
 fn uncatalogued(words: Words, place: Place, facts: &mut Vec<Fact>) -> Usage {
     let has_subcommand = words.len() > 1 && words.kind(1) == WordKind::Literal && is_plain_word(words.text(1));
-    let own = matches!(place, Place::File | Place::ProjectTools) && !script_reaches_beyond_project(words, 0);
+    let own = matches!(place, Place::File | Place::ProjectTools)
+        && is_made_of(bare_name(words.text(0)), b"-_.+")
+        && !script_reaches_beyond_project(words, 0);
     if own {
         facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
     }

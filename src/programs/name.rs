@@ -69,11 +69,10 @@ pub(super) fn is_number(text: &str) -> bool {
 
 /// Whether the name of a task or script says that it pushes, publishes, installs or destroys.
 pub(super) fn reaches_beyond_project(name: &str) -> bool {
-    const PREFIXES: &str =
-        "deploy publish install uninstall reinstall postinstall preinstall prepublish upload destroy";
-    name.split(|letter: char| !letter.is_ascii_alphabetic()).any(|part| {
-        let starts_with =
-            |prefix: &str| part.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
-        PREFIXES.split(' ').any(starts_with) || is_one_of(part, "push release ship login nuke")
-    })
+    let holds = |word: &str| name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    ["deploy", "publish", "install", "upload", "destroy"].into_iter().any(holds)
+        || name.contains("Push")
+        || name
+            .split(|letter: char| !letter.is_ascii_alphabetic())
+            .any(|part| is_one_of(part, "push release ship login nuke"))
 }

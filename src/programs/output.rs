@@ -7,12 +7,15 @@ use super::{Output, WordKind, Words, bare_name};
 pub(super) fn shape(words: Words, bsd: bool) -> Output {
     let arguments = (1..words.len()).map(|word| words.text(word));
     let program = bare_name(words.text(0));
+    let has = |wanted: &str| arguments.clone().any(|text| text == wanted);
     let is_plain = match program {
         "pwd" => false,
+        "git" if has("branch") => has("--show-current"),
+        "git" if has("rev-list") => has("--count"),
         // A directory's name may hold anything, and a ref's may not.
         "git" => !arguments
             .clone()
-            .any(|text| "-dir -path -prefix -toplevel -tree --format".split(' ').any(|part| text.contains(part))),
+            .any(|text| "-dir -path -prefix -toplevel -tree".split(' ').any(|part| text.contains(part))),
         // With `--label` or files, names are printed too.
         "grep" => words.len() == 3 && words.text(1) == "-c" && !words.text(2).starts_with('-'),
         _ => true,
@@ -26,7 +29,9 @@ fn exact_shape(words: Words, program: &str, bsd: bool) -> Option<Output> {
     for (word, text) in texts.iter_mut().enumerate().skip(1) {
         *text = matches!(words.kind(word), WordKind::Literal | WordKind::Token).then(|| words.text(word))?;
     }
-    let is_revision = |text: &str| !text.starts_with(['-', '^']) && is_made_of(text, b"-_./~^@{}");
+    let is_revision = |text: &str| {
+        !text.starts_with(['-', '^']) && !text.contains("^@") && !text.contains("^-") && is_made_of(text, b"-_./~^@{}")
+    };
     Some(match *texts {
         ["pwd"] | ["pwd", "-L"] => Output::WorkingDirectory,
         ["git", "rev-parse", "--show-toplevel"] => Output::WorkTree,

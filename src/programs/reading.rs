@@ -71,6 +71,9 @@ impl<'a> Reading<'a> {
     pub fn read(mut self, program: &'static Entry) -> Usage {
         let mut arguments = Arguments::new(self.words, Some(program), self.bsd);
         let mut named = 1;
+        if !program.has_subcommands() {
+            self.marks = program.shape().marks;
+        }
         let operands = match program.handler {
             Handler::Find | Handler::Fd | Handler::Printf | Handler::Test => Some(arguments.clone()),
             _ => self.read_options(&mut arguments, &mut named),
@@ -123,7 +126,11 @@ impl<'a> Reading<'a> {
                     *named = word + 1;
                 }
                 Some(Argument::Operand(operand)) => {
-                    if operand.maybe_value || arguments.wants_subcommand() {
+                    if operand.maybe_value {
+                        self.mention(operand.word);
+                    } else if arguments.wants_subcommand() {
+                        // A glob may give any subcommand.
+                        self.unlisted(operand.word);
                         self.mention(operand.word);
                     }
                     if operand.among_options && self.is_unknown(operand.word) {
@@ -141,9 +148,13 @@ impl<'a> Reading<'a> {
     pub fn option(&mut self, argument: Argument, end: usize) {
         match argument {
             Argument::Option { word, known, value, doubtful } => {
+                // A program may fill in a missing value from words of its own, as `git stash list --output` does.
+                let lacks_value =
+                    known.action.arity == Arity::One && known.action.role != Role::Text && value.is_none();
                 if doubtful {
                     self.doubt(word);
-                } else if !known.action.listed {
+                    self.mention(value.map_or(word, Piece::word));
+                } else if !known.action.listed || lacks_value {
                     self.unlisted(word);
                 }
                 if known.action.marks.has(Mark::Unrestricted) && self.marks.has(Mark::Unrestricted) {
@@ -209,6 +220,9 @@ impl<'a> Reading<'a> {
             let word = operand.word;
             let several = matches!(self.words.kind(word), WordKind::Glob | WordKind::Found | WordKind::Unknown);
             shifted |= several;
+            if operand.after_dashes && self.may_be_read_again(word) {
+                self.doubt(word);
+            }
             let rest = roles.get(if shape.repeats { place.min(last) } else { place }..).unwrap_or_default();
             let possible = match &shape.after_dashes {
                 Some(role) if operand.after_dashes => core::slice::from_ref(role),
@@ -238,6 +252,13 @@ impl<'a> Reading<'a> {
         if self.marks.has(Mark::Here) && (place <= last || place == first || self.unsure) {
             self.give(roles[last], Piece::Fixed("."));
         }
+    }
+
+    /// Some of git's subcommands drop the `--` and hand their words to another, which takes them for options.
+    fn may_be_read_again(&self, word: usize) -> bool {
+        self.marks.has(Mark::Repository)
+            && !self.marks.has(Mark::Getopt)
+            && (self.words.text(word).starts_with('-') || self.is_unknown(word))
     }
 
     fn finish(mut self, entry: &Entry, shape: &Shape, named: usize) -> Usage {

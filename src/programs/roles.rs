@@ -96,7 +96,11 @@ impl Reading<'_> {
             Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
             Role::Header => self
                 .require(piece, |header| header.starts_with("Accept:") || header.starts_with("X-GitHub-Api-Version:")),
-            Role::Processes => self.require(piece, is_process_selection),
+            // An `e` among these letters prints each process's environment.
+            Role::Processes => self.require(piece, |text| {
+                text.split(',').all(is_number) || is_one_of(text, "aux auxw auxww auxf ax axww")
+            }),
+            Role::ProcessColumns => self.require(piece, are_process_columns),
             Role::Package => self.require(piece, forge::is_package),
             Role::ShellOption => self.require(piece, |name| is_one_of(name, "pipefail errexit nounset")),
             Role::DdOperand => self.dd_operand(piece),
@@ -137,6 +141,10 @@ impl Reading<'_> {
 
     pub fn command(&mut self, start: usize) {
         let end = self.words.len();
+        // `uv run -` reads a script from its input, and `-` is otherwise a wrapper of zsh's.
+        if self.words.text(start) == "-" {
+            self.unlisted(start);
+        }
         // `flock FILE -c SCRIPT`
         if matches!(self.words.text(start), "-c" | "--command") && start + 1 < end {
             self.unlisted(start);
@@ -222,12 +230,11 @@ fn is_archive(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     // unzip expands wildcards itself.
     is_one_of(extension, "gz tgz bz2 xz zst zip jar war whl apk vsix docx xlsx")
+        && !name.starts_with('-')
         && !name.contains(['*', '?', '[', '\\'])
 }
 
-/// A bare `e` among the letters of `ps auxe` prints each process's environment.
-fn is_process_selection(text: &str) -> bool {
-    const KNOWN: &str =
-        "aux auxw auxww auxf ax axww pid ppid pgid user stat etime time comm command cmd args rss vsz %cpu %mem";
-    text.split(',').all(|part| is_number(part) || is_one_of(part.trim_start_matches('-').trim_end_matches('='), KNOWN))
+fn are_process_columns(text: &str) -> bool {
+    const KNOWN: &str = "pid ppid pgid user stat etime time comm command cmd args rss vsz %cpu %mem pcpu pmem";
+    text.split(',').all(|part| is_one_of(part.trim_start_matches('-').trim_end_matches('='), KNOWN))
 }

@@ -53,14 +53,22 @@ pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
                 Token::Operand { text: Piece::Fixed(name), maybe_value: false }
             }
         };
-        tokens.push(token);
-        // `git push origin +main` forces the push as `--force` does.
-        if let (Argument::Operand(operand), Some(entry)) = (argument, arguments.entry)
-            && entry.has(Mark::Repository)
-            && words.text(operand.word).starts_with('+')
-            && let Some(force) = entry.long_option(b"force", false)
-        {
-            tokens.push(option(OptionId::Known(force.id), None));
+        // git has shorthands for the options that rules most often name.
+        let git = arguments.entry.filter(|entry| entry.has(Mark::Repository));
+        let long = |name: &[u8]| Some(option(OptionId::Known(git?.long_option(name, false)?.id), None));
+        match argument {
+            Argument::Option { known, .. } if known.action.marks.has(Mark::ForcedDelete) => {
+                tokens.extend([long(b"delete"), long(b"force")].into_iter().flatten());
+            }
+            Argument::Operand(operand) if words.text(operand.word).starts_with('+') => {
+                tokens.push(token);
+                tokens.extend(long(b"force"));
+            }
+            Argument::Operand(operand) if words.text(operand.word).starts_with(':') => {
+                tokens.push(token);
+                tokens.extend(long(b"delete"));
+            }
+            _ => tokens.push(token),
         }
     }
 }

@@ -94,8 +94,10 @@ pub(super) enum Role {
     Method,
     /// An HTTP header, listed only if it asks for a format.
     Header,
-    /// What `ps` selects or prints, listed only if that is no environment.
+    /// Process numbers, or letters of `ps` that print no environment.
     Processes,
+    /// Columns of `ps` that hold no environment.
+    ProcessColumns,
     /// A package of the registry's, but not an address or a path.
     Package,
     /// The value of a shell's `-o`, listed only if it leaves the script's meaning alone.
@@ -164,6 +166,8 @@ pub(super) enum Mark {
     Unrestricted,
     /// Nothing is sure to narrow the walk.
     Unfiltered,
+    /// `git branch -D`, which deny rules read as `--delete --force`.
+    ForcedDelete,
     Null,
     Replace,
     Link,

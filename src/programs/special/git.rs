@@ -33,7 +33,7 @@ pub(in crate::programs) fn revision(reading: &mut Reading, piece: Piece) {
 /// Whether a word that holds a hash is sure to name commits, and no guarded file.
 fn is_hash_or_range(text: &str) -> bool {
     let starts = text
-        .strip_prefix('1')
+        .strip_prefix("a1")
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['^', '~']) || rest.starts_with(".."));
     (starts || text.ends_with("..a1"))
         && is_made_of(text, b"-_./^~")

@@ -55,11 +55,10 @@ pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
 
 pub(super) fn shell(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
-    let usual = is_one_of(bare_name(words.text(0)), "sh bash dash zsh");
+    if !is_one_of(bare_name(words.text(0)), "sh bash dash zsh") {
+        reading.unlisted(0);
+    }
     let Some(mut word) = arguments.operands().next().map(|operand| operand.word) else {
-        if !usual {
-            reading.unlisted(0);
-        }
         return reading.push(Fact::ScriptInput);
     };
     // `+x` is an option too, after which the parser sees no more of them.
@@ -70,7 +69,7 @@ pub(super) fn shell(reading: &mut Reading, arguments: Arguments) {
         has_script |= !option.starts_with("--") && option.contains('c');
         word += 1 + usize::from(!option.starts_with("--") && option.ends_with(['o', 'O']));
     }
-    if !usual || has_script && word + 1 < words.len() {
+    if has_script && word + 1 < words.len() {
         reading.unlisted(0);
     }
     let piece = Piece::Word(word as u32);

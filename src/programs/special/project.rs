@@ -6,7 +6,7 @@ use crate::programs::vocabulary::Mark;
 use crate::programs::{Fact, Piece, Use, Variable, Words, bare_name, variable};
 
 const USUAL_SCRIPTS: &str = "test tests build lint check typecheck type types format fmt dev start e2e coverage bench \
-    docs generate codegen compile verify validate clean watch preview storybook";
+    docs generate codegen compile verify validate clean preview storybook";
 
 pub(in crate::programs) fn execute(reading: &mut Reading, piece: Piece) {
     let text = reading.words.piece(piece);
@@ -49,8 +49,8 @@ pub(in crate::programs) fn task(reading: &mut Reading, piece: Piece) {
     if reading.words.piece(piece).contains('=') {
         return setting(reading, piece);
     }
-    // Task runners paste their arguments into shell scripts.
-    reading.require(piece, |name| is_made_of(name, b"-_:./#@+,") && !reaches_beyond_project(name));
+    // Task runners paste their arguments into shell scripts, and `npm run env` prints the environment.
+    reading.require(piece, |name| is_made_of(name, b"-_:./#@+,") && name != "env" && !reaches_beyond_project(name));
     if reading.words.piece(piece).contains(['/', '.']) {
         reading.push(Fact::Path(Use::Mention, piece));
     }
@@ -93,15 +93,16 @@ pub(in crate::programs) fn runnable(reading: &mut Reading, word: usize) {
     let name = reading.words.text(word);
     let is_file =
         name.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, "js mjs cjs jsx ts mts cts tsx py"));
-    let is_script =
-        name.contains(':') || name.split(['-', '_']).next().is_some_and(|first| is_one_of(first, USUAL_SCRIPTS));
+    let is_script = name.contains(':')
+        || is_one_of(name, USUAL_SCRIPTS)
+        || name.split_once(['-', '_']).is_some_and(|(first, _)| is_one_of(first, "test build lint check type format"));
     if is_file {
         return script_file(reading, word);
-    } else if is_script && !name.contains('/') {
-        task(reading, piece);
     } else if reading.marks.has(Mark::Mode) {
         // `uv run` is meant to run any command, which is then judged on its own.
         return reading.command(word);
+    } else if is_script && !name.contains('/') {
+        task(reading, piece);
     } else if look_up(name).is_some() {
         return tool(reading, word, Mark::NodeTool);
     } else {

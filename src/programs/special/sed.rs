@@ -2,7 +2,7 @@
 
 use super::{Cursor, is_name_byte};
 use crate::programs::reading::Reading;
-use crate::programs::{Class, Fact, Piece, Use};
+use crate::programs::{Class, Fact, Piece, Preset, Use};
 
 pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
     let mut script = Script { cursor: Cursor::new(text), piece, reading };
@@ -60,7 +60,7 @@ impl Script<'_, '_> {
             b'a' | b'i' | b'c' => return self.text(),
             b'r' | b'R' => {
                 let file = self.argument();
-                self.reading.unlisted(file.word());
+                self.reading.raise(Class::Preset(Preset::Edit), file.word());
                 self.reading.push(Fact::Path(Use::Read, file));
             }
             b'w' | b'W' => self.write(),
