@@ -1,0 +1,120 @@
+//! Times whole processes, from spawn to exit, as a host sees its hook.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use peers::{grants, median, rules, time};
+use serde_json::json;
+use shvet::Decision;
+
+const COMMAND: &str = "git status --short && grep -n TODO README.md | head -n 20";
+
+/// Time of `shvet hook claude` with 60 rules and 50 grants, beside empty programs and rust-bash-classify.
+#[derive(Parser)]
+struct Arguments {
+    /// A release build of shvet
+    shvet: PathBuf,
+    /// Runs of each program, of which the median counts
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+}
+
+/// A throwaway home with a project in it. Nothing reads the real user's settings.
+struct Home {
+    root: PathBuf,
+    project: String,
+}
+
+impl Home {
+    fn new(root: &Path, shvet: &Path) -> Result<Self> {
+        let root = root.canonicalize()?;
+        let home = Self { project: format!("{}/project", root.display()), root };
+        home.write("project/.git/HEAD", "ref: refs/heads/main\n")?;
+        home.write("project/README.md", "TODO\n")?;
+        let list = |wanted| json!(rules(60).filter(|rule| rule.0 == wanted).map(|rule| rule.1).collect::<Vec<_>>());
+        let lists = [Decision::Allow, Decision::Ask, Decision::Deny]
+            .map(|decision| format!("{decision} = {}\n", list(decision)));
+        home.write(".config/shvet/policy.toml", &lists.concat())?;
+        for rule in grants(50) {
+            succeed(home.command(shvet).args(["grant", "add", &rule, "--dir", &home.project]))?;
+        }
+        Ok(home)
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.root.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+        fs::write(&path, text)?;
+        Ok(path)
+    }
+
+    fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().env("HOME", &self.root).env("CLAUDE_PROJECT_DIR", &self.project).current_dir(&self.project);
+        command
+    }
+
+    /// Compiles `fn main() {}`, linked statically (`+`) or dynamically (`-`).
+    fn empty_program(&self, sign: char) -> Result<PathBuf> {
+        let (source, program) = (self.write("empty.rs", "fn main() {}\n")?, self.root.join(format!("empty{sign}")));
+        let flags = ["-O", "-Clto=fat", "-Cstrip=symbols", &format!("-Ctarget-feature={sign}crt-static")];
+        succeed(Command::new("rustc").args(flags).arg(source).arg("-o").arg(&program))?;
+        Ok(program)
+    }
+}
+
+/// Runs a command that must succeed, and gives its output.
+fn succeed(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let shvet = arguments.shvet.canonicalize().with_context(|| format!("cannot find {}", arguments.shvet.display()))?;
+    let classify = std::env::current_exe()?.with_file_name("classify");
+    ensure!(classify.exists(), "{} is missing; run `cargo build --release` in benches/peers", classify.display());
+    let directory = tempfile::tempdir()?;
+    let home = Home::new(directory.path(), &shvet)?;
+
+    let payload = json!({
+        "session_id": "s1", "cwd": home.project, "permission_mode": "default", "hook_event_name": "PreToolUse",
+        "tool_name": "Bash", "tool_input": {"command": COMMAND, "description": "Look around"}, "tool_use_id": "t1",
+    });
+    let (payload, text) = (home.write("payload.json", &payload.to_string())?, home.write("command.txt", COMMAND)?);
+    // A hook that gave up early would look fast.
+    let answer = succeed(home.command(&shvet).args(["hook", "claude"]).stdin(File::open(&payload)?))?;
+    ensure!(answer.contains("\"allow\""), "the hook did not allow the command: {answer}");
+
+    let programs: [(&str, &Path, &[&str], &Path); 6] = [
+        ("shvet hook claude", &shvet, &["hook", "claude"], &payload),
+        ("shvet check", &shvet, &["check", "--", COMMAND], &text),
+        ("shvet parse", &shvet, &["parse", "--", COMMAND], &text),
+        ("empty, static", &home.empty_program('+')?, &[], &payload),
+        ("empty, dynamic", &home.empty_program('-')?, &[], &payload),
+        ("rust-bash-classify", &classify, &[], &text),
+    ];
+    let mut times = programs.map(|_| Vec::new());
+    for _ in 0..arguments.runs {
+        for ((name, program, words, input), times) in programs.iter().zip(&mut times) {
+            let (mut command, mut status) = (home.command(program), None);
+            command.args(*words).stdin(File::open(input)?).stdout(Stdio::null());
+            times.push(time(|| status = command.status().ok()));
+            ensure!(status.is_some_and(|status| status.success()), "{name} failed");
+        }
+    }
+
+    let medians = times.map(|times| median(times).as_secs_f64() * 1e3);
+    println!("{:<20}{:>10}{:>14}", "whole process", "median ms", "hook / this");
+    for ((name, ..), milliseconds) in programs.iter().zip(medians) {
+        println!("{name:<20}{milliseconds:>10.3}{:>14.2}", medians[0] / milliseconds);
+    }
+    println!(
+        "\nTargets: at most 1.35 for the empty program that is linked like shvet, and 0.33 for rust-bash-classify."
+    );
+    Ok(())
+}
