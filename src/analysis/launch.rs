@@ -1,11 +1,13 @@
 //! Programs that run other commands: wrappers, shells, `sudo`, `xargs`, `find -exec` and their like.
 
+use alloc::string::String;
+
 use super::invoke::{Call, Subject};
 use super::redirect::inline_inputs;
 use super::state::{Flow, State};
 use super::survey::has_wildcard;
 use super::{Access, Act, Doubt, FoundUse, Listing, Need, PlaceId, Run, Walker, outline};
-use crate::programs::{Class, Fact, Feed, Output, Piece, Usage, WordKind};
+use crate::programs::{Class, Fact, Feed, Output, Piece, Usage, Use, WordKind};
 use crate::syntax::Span;
 
 /// What is known of a command's output.
@@ -59,7 +61,7 @@ impl Walker<'_> {
             if !self.afford(1) {
                 return self.out.doubts.push((Doubt::TooManyValues, self.out.sources[start.word as usize].span));
             }
-            if let Act::Use { how: crate::programs::Use::Find(_), .. } = start.act {
+            if let Act::Use { how: Use::Find(_), .. } = start.act {
                 let act = Act::Found { source: source as u32, then, split: found.split };
                 self.out.accesses.push(Access { act, segment, clock: self.work.progress.clock, ..start });
             }
@@ -207,7 +209,7 @@ impl Walker<'_> {
         }
     }
 
-    fn inner_script(&mut self, span: Span, state: State, write: impl FnOnce(&Self, &mut alloc::string::String)) {
+    fn inner_script(&mut self, span: Span, state: State, write: impl FnOnce(&Self, &mut String)) {
         let level = self.work.progress.script_depth;
         if self.work.progress.copy_bytes_left == 0 {
             return;

@@ -26,6 +26,10 @@ fn is_assignment(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::Assignment { .. })
 }
 
+fn is_brace_list(part: Node<'_>) -> bool {
+    part.kind() == Kind::Text { quoted: false } && part.text().contains('{')
+}
+
 /// The value of `a=b`. Arrays and subscripts evaluate text, and dash takes `a+=b` for a command.
 fn plain_value(assignment: Node<'_>) -> Option<Node<'_>> {
     let value = assignment.first_child().filter(|value| matches!(value.kind(), Kind::Literal | Kind::Word));
@@ -34,7 +38,7 @@ fn plain_value(assignment: Node<'_>) -> Option<Node<'_>> {
 
 impl Walker<'_> {
     pub(super) fn simple(&mut self, node: Node<'_>, state: State) -> Flow {
-        let piped = core::mem::take(&mut self.work.progress.piped);
+        let (piped, clock) = (core::mem::take(&mut self.work.progress.piped), self.work.progress.clock);
         let (mut has_words, mut has_assignments, mut has_redirects, mut has_expansions) = (false, false, false, false);
         for child in node.children() {
             match child.kind() {
@@ -61,7 +65,13 @@ impl Walker<'_> {
         }
         if has_expansions {
             arguments(node).for_each(|word| self.survey(word, state));
+            if let Some(name) = arguments(node).next().filter(|name| name.children().any(is_brace_list)) {
+                self.doubt(Doubt::CommandName, name.span());
+            }
         }
+        // A substitution shares the command's input, and may have taken a bite out of it.
+        let piped =
+            if redirects.replaces_input || self.work.progress.clock != clock { Printed::Unknown } else { piped };
 
         self.work.progress.clock += 1;
         let span = self.located(node.span());
@@ -91,7 +101,7 @@ impl Walker<'_> {
             let mut flow = Flow::from(shadowed);
             if !words.is_empty() {
                 let listing = if reading.is_first() { Listing::Segment } else { Listing::Reading };
-                let piped = if redirects.replaces_input { Printed::Unknown } else { piped };
+
                 let call = Call {
                     node,
                     words,

@@ -3,3 +3,30 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod corpus;
+mod limits;
+mod properties;
+mod repositories;
+mod rules;
+mod searches;
+mod settings;
+
+use shvet::{Code, Decision, FileSystem, Gate, Scratch, Settings};
+
+/// The decision and the reason codes for a command run in the workspace.
+fn judge(settings: &Settings, files: &dyn FileSystem, command: &str) -> (Decision, Vec<Code>) {
+    let (gate, mut scratch) = (Gate::new(settings.clone(), files).unwrap(), Scratch::new());
+    let verdict = gate.check(command, settings.workspace.as_deref().unwrap_or("/"), files, &mut scratch);
+    (verdict.decision(), verdict.reasons().map(|reason| reason.code()).collect())
+}
+
+#[track_caller]
+fn assert_allowed(settings: &Settings, files: &dyn FileSystem, command: &str) {
+    let (decision, codes) = judge(settings, files, command);
+    assert_eq!(decision, Decision::Allow, "{command:.200}: {codes:?}");
+}
+
+#[track_caller]
+fn assert_stopped(settings: &Settings, files: &dyn FileSystem, command: &str, code: Code) {
+    let (decision, codes) = judge(settings, files, command);
+    assert!(decision == code.decision() && codes.contains(&code), "{command:.200}: {decision} {codes:?}");
+}

@@ -86,7 +86,8 @@ impl<Unproven: Fn(&str) -> bool> Resolver<'_, Unproven> {
                 continue;
             }
             path::push(at, name);
-            if at.len() > MAX_PATH_BYTES || (self.is_unproven)(at) || depends_on_process(at) {
+            if at.len() > MAX_PATH_BYTES || (self.is_unproven)(at) || depends_on_process(at) || may_fold_to_ascii(name)
+            {
                 return None;
             }
             state.kind = if at.len() > missing_from || name.len() > MAX_NAME_BYTES {
@@ -124,6 +125,13 @@ fn depends_on_process(path: &str) -> bool {
         [b'/', b'd', b'e', b'v', b'/', ..] => matches!(&path[5..], "fd" | "stdin" | "stdout" | "stderr"),
         _ => false,
     }
+}
+
+/// Whether macOS could take the name for a guarded one: it folds these to ASCII letters, or ignores them.
+#[inline]
+fn may_fold_to_ascii(name: &str) -> bool {
+    let folds = |c| matches!(c, 'ſ' | '\u{212a}' | 'ﬀ'..='ﬆ' | '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
+    !name.is_ascii() && name.contains(folds)
 }
 
 /// Where an absolute path really is or, if the view cannot say, its clean name.

@@ -1,8 +1,10 @@
 //! From one access to the files that it stands for: in each directory, for each match, under each of their names.
 
+use alloc::string::String;
+
 use super::places::Directory;
 use super::{Finding, Judge, Route};
-use crate::analysis::{Access, Act, Origin, path};
+use crate::analysis::{Access, Act, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::{LastLink, Resolved};
 use crate::policy::guards::is_connection;
@@ -107,9 +109,7 @@ impl Judge<'_> {
             Act::Use { how: Use::Remove, .. } => self.remove(access, file),
             Act::Use { how: Use::RemoveTree, filtered_by } => self.remove_tree(access, file, written, filtered_by),
             Act::Use { how: Use::WriteTree, .. } => self.write_tree(access, file),
-            Act::Transfer { how, to, into } => {
-                self.transfer(access, start, (written, file), how, self.effects.str(to), into)
-            }
+            Act::Transfer { how, to, into } => self.transfer(access, start, (written, file), how, to, into),
             Act::Script => self.script(access, file),
             Act::Found { source, then, split } => self.found(access, file, written, source, then, split),
             Act::Repository | Act::GitConfig | Act::WorkTree => {}
@@ -152,7 +152,7 @@ impl Judge<'_> {
     }
 
     /// Puts in the empty `name` the path that `written` spells from a directory, with no look at the disk.
-    pub(super) fn spell(&self, name: &mut alloc::string::String, directory: crate::analysis::Run, written: &str) {
+    pub(super) fn spell(&self, name: &mut String, directory: Run, written: &str) {
         name.clear();
         if directory.is_empty() && !written.starts_with('/') {
             return name.push_str(written.trim_end_matches('/'));

@@ -60,11 +60,15 @@ impl Judge<'_> {
             }
             judge.each_match(access, start, &leaf, covering, &matches);
         });
+        let is_sure =
+            |&(name, _): &(Run, FileKind)| matches_name(leaf.name, &matches.names[name.range()], Reading::Must);
+        let has_match = self.space.changes.len() == 0 && matches.list.iter().any(is_sure);
         self.space.matches = matches;
         // With no match the program gets the word itself, and a program of unknown ways may glob it.
         match access.act {
             Act::MatchNothing | Act::PlainMatches | Act::Use { how: Use::Text, .. } => {}
             Act::Use { how: Use::Mention, .. } => self.mentions(&as_written, written),
+            _ if has_match => {}
             _ => self.named(access, start, written),
         }
     }

@@ -3,7 +3,7 @@
 use super::access::File;
 use super::places::Directory;
 use super::{Basis, Finding, Judge, PathRecord, Route};
-use crate::analysis::{Access, NO_SEGMENT, path};
+use crate::analysis::{Access, NO_SEGMENT, Origin, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{PathUse, RuleId};
@@ -146,11 +146,10 @@ impl Judge<'_> {
 
     pub(super) fn mention(&mut self, access: &Access, file: &File<'_>) {
         let changes = self.space.changes.seen_at(access.clock, self.effects);
-        if file.resolved.broken && !changes.create_directory(path::parent(file.target)) && !file.resolved.through_link {
-            // `missing/../.env` fails in the kernel, but many programs tidy it first.
-            if file.resolved.kind == FileKind::Missing {
-                return;
-            }
+        // `missing/../.env` fails in the kernel, but counts, since many programs tidy it first.
+        let is_nowhere = file.resolved.broken && file.resolved.kind == FileKind::Missing && !file.resolved.through_link;
+        if is_nowhere && !changes.create_directory(path::parent(file.target)) {
+            return;
         }
         let file = File { route: if file.route == Route::Named { Route::Mentioned } else { file.route }, ..*file };
         self.apply_path_rules(access, &file, PathUse::Read);
@@ -178,7 +177,7 @@ impl Judge<'_> {
 
     fn is_program_word(&self, access: &Access) -> bool {
         let segment = self.effects.segments.get(access.segment as usize);
-        access.origin != crate::analysis::Origin::Default
+        access.origin != Origin::Default
             && segment
                 .is_some_and(|segment| self.effects.word(segment.arguments().start) == self.effects.str(access.path))
     }

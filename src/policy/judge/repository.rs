@@ -8,6 +8,8 @@ use super::{Judge, Route};
 use crate::analysis::{Access, Act, path};
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::git::{config, index};
+use crate::policy::guards::Guards;
+use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind};
 
 /// How deep git's `include` directives are followed.
@@ -32,7 +34,9 @@ impl GitSpace {
     }
 }
 
-enum Found {
+/// What git finds from a directory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Repository {
     Nothing,
     WorkTree,
     /// A directory that git may take for a bare repository, or one that cannot be seen.
@@ -55,12 +59,12 @@ impl Judge<'_> {
                     path::is_within(workspace, top) && judge.is_in_workspace(directory.target)
                 });
                 match (access.act, found) {
-                    (Act::WorkTree, Found::WorkTree) if judge.gate.workspace() == Some(top) => {}
+                    (Act::WorkTree, Repository::WorkTree) if judge.gate.workspace() == Some(top) => {}
                     (Act::WorkTree, _) => judge.report(Code::UnknownWord, access, ""),
-                    (Act::GitConfig, found) => judge.guard_configuration(access, top, &found),
-                    (_, Found::Nothing) => {}
-                    (_, Found::WorkTree) if is_own => directory.target.clone_into(&mut judge.space.git.known_own),
-                    (_, Found::WorkTree) if judge.is_inert_repository(top, access.clock) => {}
+                    (Act::GitConfig, found) => judge.guard_configuration(access, top, found),
+                    (_, Repository::Nothing) => {}
+                    (_, Repository::WorkTree) if is_own => directory.target.clone_into(&mut judge.space.git.known_own),
+                    (_, Repository::WorkTree) if judge.is_inert_repository(top, access.clock) => {}
                     _ => judge.mark_foreign(access, top),
                 }
             });
@@ -68,14 +72,14 @@ impl Judge<'_> {
     }
 
     /// Moves `directory` up to where git's search for a repository ends.
-    fn find_work_tree(&mut self, directory: &mut String, clock: u32) -> Found {
+    pub(super) fn find_work_tree(&mut self, directory: &mut String, clock: u32) -> Repository {
         loop {
             let has_repository = match self.kind_in(directory, ".git") {
                 Some(FileKind::Directory) => self.kind_in(directory, ".git/HEAD").map(|head| head != FileKind::Missing),
                 kind => kind.map(|kind| kind != FileKind::Missing),
             };
             if has_repository == Some(true) {
-                return Found::WorkTree;
+                return Repository::WorkTree;
             }
             let length = directory.len();
             path::push(directory, "HEAD");
@@ -83,9 +87,9 @@ impl Judge<'_> {
                 || self.space.changes.seen_at(clock, self.effects).touch(directory);
             directory.truncate(length);
             match has_repository {
-                Some(_) if !has_head && length == 1 => return Found::Nothing,
+                Some(_) if !has_head && length == 1 => return Repository::Nothing,
                 Some(_) if !has_head => path::pop(directory),
-                _ => return Found::Doubtful,
+                _ => return Repository::Doubtful,
             }
         }
     }
@@ -214,15 +218,13 @@ impl Judge<'_> {
         })
     }
 
-    fn guard_configuration(&mut self, access: &Access, top: &str, found: &Found) {
+    fn guard_configuration(&mut self, access: &Access, top: &str, found: Repository) {
         let guard = |judge: &mut Self, directory: &str, name: &str| {
             judge.with_buffer(|judge, file| {
                 file.push_str(directory);
                 path::push(file, name);
                 let entry = File::entry(file, FileKind::File, Route::MaybeFound);
-                if judge.holds_credential(file, 0)
-                    && !judge.lifts(crate::policy::guards::Guards::SECRET, &entry, crate::policy::rules::PathUse::Read)
-                {
+                if judge.holds_credential(file, 0) && !judge.lifts(Guards::SECRET, &entry, PathUse::Read) {
                     judge.report(Code::SecretFile, access, file);
                 }
             });
@@ -232,11 +234,15 @@ impl Judge<'_> {
         }
         guard(self, "/", "etc/gitconfig");
         let seen = match found {
-            Found::Nothing => Some(()),
-            Found::Doubtful => Some(guard(self, top, "config")),
-            Found::WorkTree => self.with_git_directories(top, |judge, own, common| {
+            Repository::Nothing => Some(()),
+            Repository::Doubtful => {
+                guard(self, top, "config");
+                Some(())
+            }
+            Repository::WorkTree => self.with_git_directories(top, |judge, own, common| {
                 guard(judge, common, "config");
-                Some(guard(judge, own, "config.worktree"))
+                guard(judge, own, "config.worktree");
+                Some(())
             }),
         };
         if seen.is_none() {
@@ -269,7 +275,7 @@ impl Judge<'_> {
         }
         self.with_buffer(|judge, top| {
             top.push_str(path::parent(file));
-            if !matches!(judge.find_work_tree(top, clock), Found::WorkTree) {
+            if judge.find_work_tree(top, clock) != Repository::WorkTree {
                 return false;
             }
             if judge.space.git.indexed != *top {

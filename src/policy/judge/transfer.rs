@@ -5,9 +5,10 @@ use super::access::File;
 use super::changes::Change;
 use super::places::Directory;
 use super::tree::Purpose;
-use crate::analysis::{Access, Act, NO_SEGMENT, Origin, path};
+use crate::analysis::{Access, Act, NO_SEGMENT, Origin, Run, path};
 use crate::policy::FileKind;
 use crate::policy::fs::resolve::LastLink;
+use crate::policy::rules::PathUse;
 use crate::programs::{Into, Transfer, Use};
 
 impl Judge<'_> {
@@ -17,7 +18,7 @@ impl Judge<'_> {
         start: Directory,
         (written, source): (&str, &File<'_>),
         how: Transfer,
-        to: &str,
+        to: Run,
         into: Into,
     ) {
         match how {
@@ -28,7 +29,7 @@ impl Judge<'_> {
             }
             // Under another name, a guarded file would be free to read.
             Transfer::Move => {
-                self.apply_path_rules(access, source, crate::policy::rules::PathUse::Read);
+                self.apply_path_rules(access, source, PathUse::Read);
                 self.guard_contents(access, source);
                 self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Read);
                 self.remove(access, source);
@@ -38,7 +39,9 @@ impl Judge<'_> {
         }
 
         let origin = if access.origin == Origin::Glob { Origin::Argument } else { access.origin };
-        let landing = Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, origin, ..*access };
+        let landing =
+            Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, origin, path: to, ..*access };
+        let to = self.effects.str(to);
         let (mut as_named, mut inside) = (into != Into::Always, into == Into::Always);
         if into == Into::Maybe {
             self.with_file(&landing, start, to, LastLink::Follow, |judge, destination| {

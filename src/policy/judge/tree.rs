@@ -7,8 +7,9 @@ use super::changes::Change;
 use super::filters::{Filters, Verdict};
 use super::globs::is_plain_name;
 use super::ignore::IgnoreRules;
+use super::repository::Repository;
 use super::{Judge, Route};
-use crate::analysis::{Access, Act, FoundUse, Run, path};
+use crate::analysis::{Access, Act, FoundUse, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::guards::{is_published_directory, may_be_guarded};
@@ -79,7 +80,17 @@ impl<'a> Judge<'a> {
 
     pub(super) fn search(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
         self.read(access, root);
-        self.walk(access, root, written, walk, filtered_by, Purpose::Read);
+        if walk.ignore != Ignore::Git || access.origin != Origin::Default {
+            return self.walk(access, root, written, walk, filtered_by, Purpose::Read);
+        }
+        // With no path, `git add -A` stages the whole work tree.
+        self.with_buffer(|judge, top| {
+            top.push_str(root.target);
+            let is_in_work_tree = judge.find_work_tree(top, access.clock) == Repository::WorkTree;
+            let whole = File::entry(if is_in_work_tree { top } else { root.target }, FileKind::Directory, Route::Named);
+            judge.inspect(access, &whole);
+            judge.walk(access, &whole, written, walk, filtered_by, Purpose::Read);
+        });
     }
 
     pub(super) fn find(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
@@ -297,7 +308,9 @@ impl<'a> Judge<'a> {
             is_forced || !(verdict == Verdict::Skipped || ignored == Some(true) || is_hidden || is_git)
         };
         let is_directory = kind == FileKind::Directory;
-        if !(admits(is_directory) || (is_followed && admits(true))) {
+        let is_admitted = admits(is_directory) || (is_followed && admits(true));
+        // A filter that leaves out all that is in a directory may still hand on the directory's own name.
+        if !(is_admitted || (is_directory && matches!(plan.purpose, Purpose::Hand { .. }))) {
             return false;
         }
         let route = if plan.walk.ignore == Ignore::None && plan.purpose == Purpose::Read {
@@ -310,7 +323,7 @@ impl<'a> Judge<'a> {
             _ => !plan.walk.files_only && space.filters.may_include_name(name),
         };
         if is_directory && !acts_on_directory {
-            return true;
+            return is_admitted;
         }
         self.with_buffer(|judge, alias| {
             // The root's other name, which a rule may go by.
@@ -321,7 +334,7 @@ impl<'a> Judge<'a> {
             let entry = File { aliases: [alias, ""], ..File::entry(at, kind, route) };
             judge.act_on_entry(plan, &entry, relative, space);
         });
-        is_directory
+        is_directory && is_admitted
     }
 
     fn act_on_entry(&mut self, plan: &Plan<'_>, entry: &File<'_>, relative: &str, space: &mut TreeSpace) {

@@ -105,16 +105,18 @@ impl Restricting {
         }
         tokens.clear();
         spell(words, tokens);
+        let has_stand_in = !segment.literal && words.list.iter().any(|word| word.kind == WordKind::Token);
         let mut consider = |rule: &Spelled| {
             let Some(pattern) = pattern_of(rule.id) else { return };
             let own = Words { text: &rule.text, list: &rule.words };
             let pair = Pair { pattern, own, wanted: &rule.tokens, words, given: tokens };
             if !bare_name(own.text(0)).eq_ignore_ascii_case(name) {
-            } else if matches_key(&pattern.key[own.text(0).len()..], after_name.as_bytes(), pattern.open)
-                || pair.matches()
-            {
+                return;
+            }
+            let matches_text = matches_key(&pattern.key[own.text(0).len()..], after_name.as_bytes(), pattern.open);
+            if (matches_text && !has_stand_in) || pair.matches() {
                 report(rule.id, Certainty::Certain);
-            } else if !segment.literal && pair.could_match(effects, segment) {
+            } else if matches_text || (!segment.literal && pair.could_match(effects, segment)) {
                 report(rule.id, Certainty::Possible);
             }
         };
@@ -182,7 +184,9 @@ impl Pair<'_> {
     }
 
     fn same_text(&self, wanted: Piece, given: Piece) -> bool {
-        matches_key(self.key(wanted), self.words.piece(given).as_bytes(), false)
+        let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.words.kind(word as usize) == WordKind::Token);
+        (!is_stand_in || self.key(wanted).contains(&WILDCARD))
+            && matches_key(self.key(wanted), self.words.piece(given).as_bytes(), false)
     }
 
     fn same_option(&self, wanted: (OptionId, Option<Piece>, bool), given: (OptionId, Option<Piece>, bool)) -> bool {

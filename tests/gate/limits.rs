@@ -1,0 +1,110 @@
+//! Input at and past the limits.
+
+use shvet::limits::{MAX_COMMAND_BYTES, MAX_DEPTH, MAX_WALK_ENTRIES};
+use shvet::{Analysis, Code, Decision, FileKind, FileSystem, FsError, Rule, Settings};
+
+use crate::common::{self, HOME};
+use crate::{assert_allowed, assert_stopped, judge};
+
+fn denying_rm(analysis: Analysis) -> Settings {
+    Settings { rules: vec![Rule::new(Decision::Deny, "bash(rm -rf:*)").unwrap()], analysis, ..common::settings(HOME) }
+}
+
+#[test]
+fn a_command_over_the_size_limit_is_denied() {
+    let (settings, files) = (common::settings(HOME), common::memory_fixture());
+    let command = format!("echo {}", "a".repeat(MAX_COMMAND_BYTES - 5));
+    assert_allowed(&settings, &files, &command);
+    assert_stopped(&settings, &files, &format!("{command}a"), Code::Limit);
+}
+
+#[test]
+fn nesting_is_seen_through_up_to_the_limit_on_a_small_stack_and_denied_past_it() {
+    let nests = [
+        ("( ", " )"),
+        ("{ ", "; }"),
+        ("echo \"$(", ")\""),
+        ("if true; then ", "; fi"),
+        ("for i in 1; do cd a; ", "; done"),
+        ("env ", ""),
+        ("sudo ", ""),
+        ("eval ", ""),
+    ];
+    let check = move || {
+        let (settings, files) = (denying_rm(Analysis::Deep), common::memory_fixture());
+        for (open, close) in nests {
+            let nested = |depth: u32, inner: &str| {
+                format!("{}{inner}{}", open.repeat(depth as usize), close.repeat(depth as usize))
+            };
+            assert_eq!(
+                judge(&settings, &files, &nested(MAX_DEPTH, "rm -rf x")),
+                (Decision::Deny, vec![Code::DenyRule]),
+                "{open}"
+            );
+            assert_ne!(judge(&settings, &files, &nested(MAX_DEPTH, "cat $x")).0, Decision::Deny, "{open}");
+            assert_stopped(&settings, &files, &nested(MAX_DEPTH + 1, "true"), Code::Limit);
+        }
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
+fn no_budget_hides_a_denied_command() {
+    let files = common::memory_fixture();
+    let fillers = [
+        "a;",
+        "cd a;",
+        "ls *;",
+        "a=$a$a$HOME;",
+        "echo {1..99};",
+        "for i in a b; do cd $i; done;",
+        "echo $'a';",
+        "mv a b;",
+        "sh -c 'ls';",
+    ];
+    for analysis in [Analysis::Conservative, Analysis::Deep] {
+        for filler in fillers {
+            let command = format!("{} rm -rf x", filler.repeat(60_000 / filler.len()));
+            assert_eq!(judge(&denying_rm(analysis), &files, &command).0, Decision::Deny, "{filler}");
+        }
+    }
+}
+
+#[test]
+fn values_past_the_budget_are_one_shot() {
+    let (settings, files) = (denying_rm(Analysis::Deep), common::memory_fixture());
+    let doubling = format!("a=x; {} cat $a", "a=$a$a; ".repeat(60));
+    assert_stopped(&settings, &files, &doubling, Code::TooManyValues);
+    let product = "for a in 1 2 3 4 5; do for b in 1 2 3 4 5; do for c in 1 2 3 4 5; do cat $a$b$c; done; done; done";
+    assert_stopped(&settings, &files, product, Code::TooManyValues);
+}
+
+/// A workspace of this many ordinary files.
+struct Wide(usize);
+
+impl FileSystem for Wide {
+    fn kind(&self, path: &str) -> Result<FileKind, FsError> {
+        Ok(if common::WORKSPACE.starts_with(path) { FileKind::Directory } else { FileKind::Missing })
+    }
+
+    fn read_link(&self, _: &str, _: &mut String) -> Result<(), FsError> {
+        Err(FsError::Unavailable)
+    }
+
+    fn list(&self, _: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
+        (0..self.0).for_each(|_| each("a", FileKind::File));
+        Ok(())
+    }
+
+    fn read(&self, _: &str, _: &mut Vec<u8>) -> Result<(), FsError> {
+        Err(FsError::Unavailable)
+    }
+}
+
+#[test]
+fn a_walk_past_the_limit_is_one_shot() {
+    for command in ["grep -r x .", "cat b*"] {
+        assert_allowed(&common::settings(HOME), &Wide(MAX_WALK_ENTRIES - 10), command);
+        assert_stopped(&common::settings(HOME), &Wide(MAX_WALK_ENTRIES + 1), command, Code::LargeWalk);
+    }
+}

@@ -1,0 +1,78 @@
+//! Real git repositories: nested ones, worktrees, and what the index tracks.
+
+use std::path::PathBuf;
+
+use shvet::{Code, OsFileSystem, Settings};
+use tempfile::TempDir;
+
+use crate::common::{self, git, write};
+use crate::{assert_allowed, assert_stopped};
+
+fn project() -> (TempDir, PathBuf, Settings) {
+    let directory = tempfile::tempdir().unwrap();
+    let home = directory.path().canonicalize().unwrap().join("dev");
+    common::disk_fixture(&home);
+    (directory, home.join("project"), common::settings(home.to_str().unwrap()))
+}
+
+#[test]
+fn a_nested_repository_is_safe_until_it_names_a_program() {
+    let changes: [fn(&std::path::Path); 4] = [
+        |nested| git(nested, &["config", "core.fsmonitor", "./x"]),
+        |nested| git(nested, &["config", "include.path", "../more"]),
+        |nested| git(nested, &["config", "core.worktree", "../../../outside"]),
+        |nested| write(&nested.join(".git/hooks/post-index-change"), ""),
+    ];
+    for change in changes {
+        let (_directory, project, settings) = project();
+        git(&project.join("docs"), &["init", "-q"]);
+        git(&project.join("docs"), &["remote", "add", "origin", "https://example.invalid/a.git"]);
+        assert_allowed(&settings, &OsFileSystem, "git -C docs status");
+        change(&project.join("docs"));
+        assert_stopped(&settings, &OsFileSystem, "cd docs && git status", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_directory_that_looks_like_a_bare_repository_is_not_safe() {
+    let (_directory, project, settings) = project();
+    git(&project, &["init", "-q", "--bare", "docs/bare"]);
+    for command in ["git -C docs/bare log", "git -C docs/bare/refs log"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+    }
+    write(&project.join("src/.git"), "gitdir: ../docs/bare\n");
+    assert_stopped(&settings, &OsFileSystem, "git -C src status", Code::ForeignRepository);
+}
+
+#[test]
+fn worktrees_and_submodules_of_the_workspace_are_safe() {
+    let (_directory, project, settings) = project();
+    git(&project, &["config", "core.hooksPath", ".husky"]);
+    git(&project, &["worktree", "add", "-q", ".claude/worktrees/fix"]);
+    git(
+        &project,
+        &["-c", "protocol.file.allow=always", "submodule", "add", "-q", project.to_str().unwrap(), "vendor/self"],
+    );
+    assert_allowed(&settings, &OsFileSystem, "git -C .claude/worktrees/fix status && git -C vendor/self log");
+    let inside =
+        Settings { workspace: Some(project.join(".claude/worktrees/fix").to_str().unwrap().into()), ..settings };
+    assert_allowed(&inside, &OsFileSystem, "git status && git remote -v && echo x > src/new.rs");
+}
+
+#[test]
+fn what_git_tracks_is_published_unless_the_command_names_it() {
+    for version in ["2", "3", "4"] {
+        let (_directory, project, settings) = project();
+        write(&project.join("src/util/test.pem"), "");
+        git(&project, &["add", "-N", "src/util/test.pem"]);
+        assert_stopped(&settings, &OsFileSystem, "grep -r x src", Code::SecretFile);
+        git(&project, &["add", "src"]);
+        git(
+            &project,
+            &["update-index", if version == "2" { "--no-skip-worktree" } else { "--skip-worktree" }, "a.txt"],
+        );
+        git(&project, &["update-index", "--index-version", version]);
+        assert_allowed(&settings, &OsFileSystem, "grep -r x src; cat src/util/*");
+        assert_stopped(&settings, &OsFileSystem, "cat src/util/test.pem", Code::SecretFile);
+    }
+}

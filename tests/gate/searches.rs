@@ -1,0 +1,90 @@
+//! Recursive readers, with ignore files and published files.
+
+use shvet::{Code, Decision, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
+
+use crate::common::{self, HOME, WORKSPACE};
+use crate::{assert_allowed, assert_stopped};
+
+fn fixture_with(extra: &[(&str, &str)]) -> MemoryFileSystem {
+    let mut files = common::memory_fixture();
+    for (name, contents) in extra {
+        files.add_file(&format!("{WORKSPACE}/{name}"), contents);
+    }
+    files
+}
+
+#[test]
+fn the_reason_says_which_secret_and_how_to_leave_it_out() {
+    let files = common::memory_fixture();
+    let (gate, mut scratch) = (Gate::new(common::settings(HOME), &files).unwrap(), Scratch::new());
+    let message = gate.check("grep -r x config", WORKSPACE, &files, &mut scratch).reasons().next().unwrap().to_string();
+    assert!(message.contains("`config/.env.local`") && message.contains("--exclude=.env.local"), "{message}");
+}
+
+#[test]
+fn ripgrep_skips_a_key_only_where_an_ignore_file_must_hide_it() {
+    let (settings, key) = (common::settings(HOME), ("certs/dev.key", ""));
+    for hiding in ["*.key\n", "certs/\r\n", "/certs/dev.key", "**/certs/*", "# keys\n\n*.ke[y]  \n"] {
+        assert_allowed(&settings, &fixture_with(&[key, (".gitignore", hiding)]), "rg x");
+        assert_stopped(
+            &settings,
+            &fixture_with(&[key, (".gitignore", hiding)]),
+            "rg --no-ignore-vcs x",
+            Code::SecretFile,
+        );
+    }
+    for leaving in ["", "#*.key", "dev.key/", "/dev.key", "*.key\n!dev.*", "\u{feff}*.key"] {
+        assert_stopped(&settings, &fixture_with(&[key, (".gitignore", leaving)]), "rg x", Code::SecretFile);
+    }
+    assert_allowed(&settings, &fixture_with(&[key, (".gitignore", "*.key")]), "rg x certs");
+    let nested_repository = fixture_with(&[key, (".gitignore", "*.key"), ("certs/.git/HEAD", "")]);
+    assert_stopped(&settings, &nested_repository, "rg x", Code::SecretFile);
+}
+
+#[test]
+fn any_ignore_file_can_show_a_hidden_secret() {
+    let settings = common::settings(HOME);
+    for file in [".ignore", ".rgignore", "config/.gitignore", ".git/info/exclude", "../.ignore"] {
+        assert_stopped(&settings, &fixture_with(&[(file, "!.env.local\n")]), "rg x config", Code::SecretFile);
+    }
+    let mut linked = common::memory_fixture();
+    linked.add_symlink(&format!("{WORKSPACE}/.ignore"), "notes.txt");
+    assert_stopped(&settings, &linked, "echo '!.env' > notes.txt; rg x", Code::SecretFile);
+}
+
+#[test]
+fn published_files_are_not_secret_but_still_meet_deny_rules() {
+    let files =
+        fixture_with(&[("src/node_modules/tls/test.pem", ""), ("src/.venv/lib/site-packages/certifi/cacert.pem", "")]);
+    assert_allowed(&common::settings(HOME), &files, "grep -r x src");
+    let denying = Settings { rules: vec![Rule::new(Decision::Deny, "read(*.pem)").unwrap()], ..common::settings(HOME) };
+    assert_stopped(&denying, &files, "grep -r x src", Code::ReadDenied);
+}
+
+#[test]
+fn staging_reads_whatever_is_not_ignored() {
+    let settings = Settings { presets: vec![Preset::Edit], ..common::settings(HOME) };
+    for command in ["git add .", "git add docs", "cd src && git add -A"] {
+        assert_stopped(&settings, &fixture_with(&[("docs/.env.production", "")]), command, Code::SecretFile);
+    }
+    assert_allowed(&settings, &fixture_with(&[("docs/.env.production", "")]), "cd src && git add .");
+}
+
+#[test]
+fn a_credential_in_gits_configuration_is_a_secret() {
+    let settings = common::settings(HOME);
+    let commands = ["git remote -v", "git config --list", "cat .git/config", "grep -r x .git"];
+    let holding =
+        fixture_with(&[(".git/config", "[remote \"origin\"]\n\turl = https://me:token@example.invalid/a.git\n")]);
+    let clean = fixture_with(&[(".git/config", "[remote \"origin\"]\n\turl = ssh://git@example.invalid/a.git\n")]);
+    for command in commands {
+        assert_stopped(&settings, &holding, command, Code::SecretFile);
+        assert_allowed(&settings, &clean, command);
+    }
+    assert_allowed(&settings, &holding, "git status");
+    let included = fixture_with(&[
+        ("../.gitconfig", "[include]\n\tpath = .more\n"),
+        ("../.more", "[http]\n\textraHeader = Authorization: x\n"),
+    ]);
+    assert_stopped(&settings, &included, "git config --list", Code::SecretFile);
+}

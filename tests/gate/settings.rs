@@ -1,0 +1,132 @@
+//! What each setting and each kind of file-system view changes.
+
+use shvet::{
+    Code, Decision, Gate, Grant, NoFileSystem, Rule, Scratch, Settings, SettingsError, Writes, default_workspace,
+};
+
+use crate::common::{self, HOME, WORKSPACE};
+use crate::{assert_allowed, assert_stopped, judge};
+
+#[test]
+fn with_no_view_whatever_needs_one_asks() {
+    let settings = common::settings(HOME);
+    assert_allowed(&settings, &NoFileSystem, "echo hi | wc -l");
+    for command in ["cat a.txt", "echo x > out.txt", "cat *.txt", "grep -r x ."] {
+        assert_stopped(&settings, &NoFileSystem, command, Code::UnprovenPath);
+    }
+    assert_eq!(judge(&settings, &NoFileSystem, "git status").0, Decision::Ask);
+    assert_stopped(&settings, &NoFileSystem, "echo x > .git/config", Code::GitWrite);
+    assert_stopped(&settings, &NoFileSystem, "rm -rf ~", Code::Wipe);
+}
+
+#[test]
+fn an_unknown_directory_allows_only_absolute_paths() {
+    let files = common::memory_fixture();
+    let (gate, mut scratch) = (Gate::new(common::settings(HOME), &files).unwrap(), Scratch::new());
+    assert!(gate.check("cat a.txt", "", &files, &mut scratch).is_opaque());
+    assert_eq!(gate.check("cat ~/project/a.txt", "", &files, &mut scratch).decision(), Decision::Allow);
+}
+
+#[test]
+fn headless_turns_ask_into_deny_and_offers_nothing() {
+    let (settings, files) = (Settings { headless: true, ..common::settings(HOME) }, common::memory_fixture());
+    assert_allowed(&settings, &files, "ls");
+    assert_eq!(judge(&settings, &files, "make"), (Decision::Deny, vec![Code::Unlisted, Code::Headless]));
+    let gate = Gate::new(settings, &files).unwrap();
+    assert_eq!(gate.check("make", WORKSPACE, &files, &mut Scratch::new()).grants().count(), 0);
+}
+
+#[test]
+fn the_writes_setting_governs_the_workspace() {
+    let files = common::memory_fixture();
+    let with = |writes| Settings {
+        writes,
+        rules: vec![Rule::new(Decision::Allow, "edit(docs/**)").unwrap()],
+        ..common::settings(HOME)
+    };
+    assert_stopped(&with(Writes::Ask), &files, "echo x > out.txt", Code::WriteNeedsApproval);
+    assert_allowed(&with(Writes::Ask), &files, "echo x > docs/out.txt");
+    assert_stopped(&with(Writes::Deny), &files, "echo x > docs/out.txt", Code::WritesDenied);
+    assert_allowed(&with(Writes::Deny), &files, "ls > /dev/null");
+}
+
+#[test]
+fn a_trusted_directory_is_like_the_workspace_but_keeps_its_guards() {
+    let (settings, files) =
+        (Settings { trusted: vec!["~".into()], ..common::settings(HOME) }, common::memory_fixture());
+    assert_allowed(&settings, &files, "cat linked/private.txt > ../outside/copy.txt");
+    assert_stopped(&settings, &files, "cat ~/.aws/credentials", Code::SecretFile);
+    assert_stopped(&settings, &files, "grep -r --include=known_hosts --include=credentials x ~", Code::SecretFile);
+}
+
+#[test]
+fn own_files_are_guarded_behind_links() {
+    let mut files = common::memory_fixture();
+    files.add_symlink("/etc/gate.toml", "/home/dev/project/config/app.toml");
+    let rules = ["bash(*)", "edit(config/app.toml)"].map(|rule| Rule::new(Decision::Allow, rule).unwrap()).to_vec();
+    let settings = Settings { own_files: vec!["/etc/gate.toml".into()], rules, ..common::settings(HOME) };
+    for command in ["echo x > config/app.toml", "vim config/app.toml", "rm -r config"] {
+        assert_stopped(&settings, &files, command, Code::OwnSettings);
+    }
+    assert_allowed(&settings, &files, "cat config/app.toml");
+}
+
+#[test]
+fn a_workspace_may_be_reached_through_a_link_and_have_any_name() {
+    let mut files = common::memory_fixture();
+    files
+        .add_file("/srv/mön projet/a.txt", "")
+        .add_file("/srv/mön projet/.env", "")
+        .add_symlink("/work", "/srv/mön projet");
+    let settings = Settings { workspace: Some("/work".into()), ..common::settings(HOME) };
+    assert_allowed(&settings, &files, "cat a.txt /work/a.txt \"$PWD/a.txt\" *.txt > '/srv/mön projet/b'");
+    assert_stopped(&settings, &files, "cat /work/.env", Code::SecretFile);
+    assert_stopped(&settings, &files, "cd .. && ls", Code::ReadOutside);
+}
+
+#[test]
+fn a_symlink_loop_is_unproven() {
+    let mut files = common::memory_fixture();
+    files.add_symlink("/home/dev/project/src/loop", "loop");
+    assert_stopped(&common::settings(HOME), &files, "cat src/loop", Code::UnprovenPath);
+}
+
+#[test]
+fn a_session_grant_takes_effect_at_once() {
+    let files = common::memory_fixture();
+    let (mut gate, mut scratch) = (Gate::new(common::settings(HOME), &files).unwrap(), Scratch::new());
+    assert_eq!(gate.check("make test", WORKSPACE, &files, &mut scratch).decision(), Decision::Ask);
+    gate.add_grant(Grant::new("bash(make test)", WORKSPACE).unwrap(), &files);
+    assert_eq!(gate.check("make test", WORKSPACE, &files, &mut scratch).decision(), Decision::Allow);
+    assert!(gate.rules().is_empty());
+}
+
+#[test]
+fn the_default_workspace_is_the_work_tree_and_never_home() {
+    let mut files = common::memory_fixture();
+    files.add_file("/home/dev/.git/HEAD", "");
+    let from = |cwd| default_workspace(cwd, Some(HOME), &files);
+    assert_eq!(from("/home/dev/project/src/util").as_deref(), Some(WORKSPACE));
+    assert_eq!(from("/home/dev/outside").as_deref(), Some("/home/dev/outside"));
+    assert_eq!([from(HOME), from("/home"), from("/"), from("src")], [None, None, None, None]);
+}
+
+#[test]
+fn settings_that_cannot_work_are_refused() {
+    let relative = Settings { workspace: Some("app".into()), ..Settings::default() };
+    assert_eq!(Gate::new(relative, &NoFileSystem).err(), Some(SettingsError::NotAbsolute("app".into())));
+    let homeless =
+        Settings { rules: vec![Rule::new(Decision::Deny, "read(~/notes/**)").unwrap()], ..Settings::default() };
+    assert_eq!(Gate::new(homeless, &NoFileSystem).err(), Some(SettingsError::NoHome("read(~/notes/**)".into())));
+}
+
+#[test]
+fn threads_share_a_gate() {
+    let files = common::memory_fixture();
+    let gate = Gate::new(common::settings(HOME), &files).unwrap();
+    let decide = |command| gate.check(command, WORKSPACE, &files, &mut Scratch::new()).decision();
+    let decisions = std::thread::scope(|scope| {
+        ["ls", "make"].map(|command| scope.spawn(move || decide(command))).map(|thread| thread.join().unwrap())
+    });
+    assert_eq!(decisions, [Decision::Allow, Decision::Ask]);
+}
