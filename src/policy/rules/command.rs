@@ -55,14 +55,14 @@ fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
         }
         let name = rest.iter().position(|&byte| byte == b'=').and_then(|end| str::from_utf8(&rest[..end]).ok());
         let assigned = name.filter(|name| leading && is_name(name));
-        let word_start = pattern.key.len();
+        let (word_start, is_only_suffix) = (pattern.key.len(), matches!(rest.trim_ascii_end(), b"*" | b":*"));
         let Some(quoted_glob) = take_word(&mut rest, &mut pattern.key)? else { return Ok(None) };
         let is_last = rest.iter().all(|byte| matches!(byte, b' ' | b'\t'));
         let word = &pattern.key[word_start..];
-        if is_last && (word.ends_with(&[b':', WILDCARD]) || (word == [WILDCARD] && count > 0)) {
+        if is_last && (word.ends_with(&[b':', WILDCARD]) || (is_only_suffix && count > 0)) {
             pattern.open = true;
             pattern.key.truncate(word_start + word.len().saturating_sub(2));
-            if pattern.key.len() == word_start {
+            if is_only_suffix {
                 break;
             }
         }
