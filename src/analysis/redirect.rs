@@ -62,6 +62,14 @@ impl Walker<'_> {
         self.after_redirects(&redirects, flow, state)
     }
 
+    /// For redirects with no command, zsh runs `cat`, or its pager if there is only a `<`.
+    pub(super) fn null_command(&mut self, command: Node<'_>, state: State) {
+        if redirects(command).all(|(_, op, _)| op == RedirectOp::Read) {
+            self.doubt(Doubt::Dialect, command.span());
+        }
+        self.add_cat(command.span(), state);
+    }
+
     /// A redirect that the parser found in the middle of something it did not recognise.
     pub(super) fn lone_redirect(&mut self, redirect: Node<'_>, state: State) {
         self.contents(redirect, state);
@@ -77,7 +85,17 @@ impl Walker<'_> {
         let mut found = Redirects::none(state);
         for child in command.children() {
             match child.kind() {
-                Kind::Redirect(RedirectOp::WriteBoth) => found.detaches = true,
+                Kind::Redirect(RedirectOp::WriteBoth) => {
+                    found.detaches = true;
+                    // zsh takes a digit or `{name}` right before it for a descriptor.
+                    let before = &self.source[..child.span().start as usize];
+                    let is_lone_digit = before
+                        .strip_suffix(|c: char| c.is_ascii_digit())
+                        .is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
+                    if is_lone_digit || before.ends_with('}') {
+                        self.doubt(Doubt::Dialect, child.span());
+                    }
+                }
                 Kind::Redirect(_) => {}
                 // dash would run what follows `&>F` as a command of its own.
                 _ if found.detaches => self.doubt(Doubt::Dialect, child.span()),

@@ -1,6 +1,7 @@
 //! Simple commands: their assignments, words and redirects, under each reading.
 
 use super::expand::{Mode, sole_expansion};
+use super::fields::is_name;
 use super::invoke::Call;
 use super::launch::Printed;
 use super::reading::Reading;
@@ -116,6 +117,8 @@ impl Walker<'_> {
                 let (segment, after) = self.invoke(&call);
                 self.out.accesses[redirect_accesses].iter_mut().for_each(|access| access.segment = segment);
                 flow = after;
+            } else if has_redirects {
+                self.null_command(node, state);
             }
             self.work.kept.truncate(first_kept);
 
@@ -155,12 +158,16 @@ impl Walker<'_> {
 
     /// Makes the word `NAME=value` part of the next segment, unless it only changes output.
     pub(super) fn keep_assignment(&mut self, word: u32) {
-        let name = self.out.word(word).split('=').next().unwrap_or("");
+        let (name, span) = (self.out.word(word).split('=').next().unwrap_or(""), self.out.sources[word as usize].span);
+        // `env` sets any name, and bash defines a function for some.
+        if !is_name(name) {
+            return self.out.doubts.push((Doubt::Assignment, span));
+        }
         if variable(name) != Variable::OutputOnly {
             self.work.kept.push(word);
         }
         if self.out.kind(word) != WordKind::Literal {
-            self.out.doubts.push((Doubt::UnknownWord, self.out.sources[word as usize].span));
+            self.out.doubts.push((Doubt::UnknownWord, span));
         }
     }
 

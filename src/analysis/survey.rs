@@ -6,7 +6,7 @@ use super::values::{Atom, Value};
 use super::walk::is_command;
 use super::{Act, Doubt, Listing, Need, Surveyed, Walker};
 use crate::programs::WordKind;
-use crate::syntax::{Kind, Node, ParameterOp, RedirectOp};
+use crate::syntax::{Kind, Node, ParameterOp, RedirectOp, Span};
 
 impl Walker<'_> {
     /// Adds an entry to `surveyed` for each part of `word` that [`is_expansion`].
@@ -118,9 +118,7 @@ impl Walker<'_> {
 
     fn substitution(&mut self, part: Node<'_>, quoted: bool, state: State) -> Value {
         if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
-            let (first, span) = (self.out.words.len(), self.located(part.span()));
-            self.out.push_word("cat", WordKind::Literal, span);
-            self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, state.place);
+            self.add_cat(part.span(), state);
             return self.work.values.text(body.trim_end_matches('\n'));
         }
         self.substitute(part, state);
@@ -146,7 +144,17 @@ impl Walker<'_> {
             self.doubt(Doubt::Substitution, part.span());
         }
         self.work.progress.printed = Printed::Unknown;
-        self.contents(part, state);
+        match file_contents(part) {
+            Some(command) => self.redirected(command, state),
+            None => self.contents(part, state),
+        };
+    }
+
+    /// Notes a `cat` that only copies its input, for deny rules to see.
+    pub(super) fn add_cat(&mut self, span: Span, state: State) {
+        let (first, span) = (self.out.words.len(), self.located(span));
+        self.out.push_word("cat", WordKind::Literal, span);
+        self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, state.place);
     }
 }
 
@@ -170,13 +178,25 @@ fn is_plain_text(part: Node<'_>) -> bool {
 
 /// The body of `$(cat <<'EOF' … EOF)`.
 fn constant_heredoc<'a>(substitution: Node<'a>) -> Option<&'a str> {
-    let command = only_child(only_child(substitution)?).filter(|command| command.kind() == Kind::Simple)?;
-    let mut children = command.children();
+    let mut children = only_command(substitution)?.children();
     let (name, redirect, None) = (children.next()?, children.next()?, children.next()) else { return None };
     let body = only_child(redirect)?;
     let is_cat = name.kind() == Kind::Literal && name.text() == "cat";
     let is_heredoc = redirect.kind() == Kind::Redirect(RedirectOp::Heredoc) && redirect.text().is_empty();
     (is_cat && is_heredoc && body.kind() == Kind::Literal).then(|| body.text())
+}
+
+/// The command of `$(<F)`, for which no shell runs a program.
+fn file_contents(substitution: Node<'_>) -> Option<Node<'_>> {
+    let command =
+        only_command(substitution).filter(|_| matches!(substitution.kind(), Kind::CommandSubstitution { .. }))?;
+    only_child(command)
+        .filter(|only| only.kind() == Kind::Redirect(RedirectOp::Read) && only.text().is_empty())
+        .map(|_| command)
+}
+
+fn only_command(substitution: Node<'_>) -> Option<Node<'_>> {
+    only_child(only_child(substitution)?).filter(|command| command.kind() == Kind::Simple)
 }
 
 fn only_child(node: Node<'_>) -> Option<Node<'_>> {
