@@ -188,10 +188,10 @@ impl<'a> Arguments<'a> {
                 attached
             }
             Arity::Attached => attached,
-            Arity::One => attached.or_else(|| self.value(&mut doubtful)),
+            Arity::One => attached.or_else(|| self.value(known, &mut doubtful)),
             arity @ (Arity::FirstOfTwo | Arity::SecondOfTwo) => {
                 doubtful |= attached.is_some();
-                let (first, second) = (self.value(&mut doubtful), self.value(&mut doubtful));
+                let (first, second) = (self.value(known, &mut doubtful), self.value(known, &mut doubtful));
                 if arity == Arity::FirstOfTwo { first } else { second }
             }
         };
@@ -199,11 +199,11 @@ impl<'a> Arguments<'a> {
     }
 
     /// Takes the next word as a value, unless the program may take it for an option.
-    fn value(&mut self, doubtful: &mut bool) -> Option<Piece> {
+    fn value(&mut self, known: Known, doubtful: &mut bool) -> Option<Piece> {
         if self.word == self.words.len() {
             return None;
         }
-        if !self.syntax.has(Mark::Gnu) && !self.syntax.has(Mark::Getopt) {
+        if !self.syntax.has(Mark::Gnu) && !self.syntax.has(Mark::Getopt) && !known.action.marks.has(Mark::Getopt) {
             *doubtful |= self.words.kind(self.word) == WordKind::UnknownOne;
             if matches!(self.words.text(self.word).as_bytes(), [b'-', next, ..] if !next.is_ascii_digit()) {
                 *doubtful = true;

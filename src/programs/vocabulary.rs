@@ -111,7 +111,7 @@ pub(super) enum Role {
 pub(super) enum Mark {
     /// GNU's `getopt_long`, with every long option in the table: prefixes count, and so do `--help` and `--version`.
     Gnu,
-    /// An option takes the next word as its value even if that starts with `-`.
+    /// The option, or every option of the entry, takes the next word as its value even if that starts with `-`.
     Getopt,
     /// A prefix of a long option is understood, but unlisted.
     Abbreviates,

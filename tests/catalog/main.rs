@@ -1,0 +1,89 @@
+//! The program catalog, through the public gate.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../../src/programs/catalog/source.rs"]
+#[expect(dead_code, reason = "only the build script reads every key")]
+mod source;
+
+mod examples;
+mod languages;
+mod options;
+mod presets;
+mod reference;
+mod rules;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use shvet::{Analysis, Decision, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
+
+fn catalog() -> BTreeMap<String, source::Entry> {
+    source::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/programs/catalog")).unwrap()
+}
+
+/// One policy over the fixture, under both analyses.
+struct Policy {
+    files: MemoryFileSystem,
+    gates: [Gate; 2],
+}
+
+impl Policy {
+    fn new(change: impl Fn(&mut Settings)) -> Self {
+        let files = common::memory_fixture();
+        let gates = [Analysis::Conservative, Analysis::Deep].map(|analysis| {
+            let mut settings = Settings { analysis, ..common::settings(common::HOME) };
+            change(&mut settings);
+            Gate::new(settings, &files).unwrap()
+        });
+        Self { files, gates }
+    }
+
+    fn plain() -> Self {
+        Self::new(|_| {})
+    }
+
+    fn with_presets(presets: &[Preset]) -> Self {
+        Self::new(|settings| settings.presets = presets.to_vec())
+    }
+
+    fn with_rule(decision: Decision, rule: &str) -> Self {
+        Self::new(|settings| settings.rules.push(Rule::new(decision, rule).unwrap()))
+    }
+
+    fn decisions(&self, command: &str) -> [Decision; 2] {
+        let decide = |gate: &Gate| gate.check(command, common::WORKSPACE, &self.files, &mut Scratch::new()).decision();
+        self.gates.each_ref().map(decide)
+    }
+
+    #[track_caller]
+    fn assert_all(&self, commands: &[&str], expected: &str, holds: impl Fn([Decision; 2]) -> bool) {
+        let faults: Vec<_> = commands.iter().filter(|command| !holds(self.decisions(command))).collect();
+        assert!(faults.is_empty(), "should be {expected}: {faults:#?}");
+    }
+
+    #[track_caller]
+    fn allows(&self, commands: &[&str]) {
+        self.assert_all(commands, "allowed", |decisions| decisions == [Decision::Allow; 2]);
+    }
+
+    #[track_caller]
+    fn allows_when_deep(&self, commands: &[&str]) {
+        self.assert_all(commands, "allowed by the deep analysis", |[_, deep]| deep == Decision::Allow);
+    }
+
+    #[track_caller]
+    fn refuses(&self, commands: &[&str]) {
+        self.assert_all(commands, "refused", |decisions| !decisions.contains(&Decision::Allow));
+    }
+
+    #[track_caller]
+    fn denies(&self, commands: &[&str]) {
+        self.assert_all(commands, "denied", |decisions| decisions == [Decision::Deny; 2]);
+    }
+
+    #[track_caller]
+    fn does_not_deny(&self, commands: &[&str]) {
+        self.assert_all(commands, "left undenied", |decisions| !decisions.contains(&Decision::Deny));
+    }
+}

@@ -1,0 +1,107 @@
+//! The option parser, and what options do to a walk.
+
+use shvet::Preset;
+
+use crate::Policy;
+
+#[test]
+fn a_value_is_told_from_an_operand() {
+    let policy = Policy::plain();
+    policy.allows(&[
+        "grep -A2 -ie .env a.txt",
+        "cut --delim .env -f1 a.txt",
+        "head --li=2 -- a.txt",
+        "rg -e --pre src",
+    ]);
+    policy.refuses(&[
+        "head -5c .env",
+        "tail -5c .env",
+        "grep --color .env .env",
+        "rg --engine --pre=./x a src",
+        "rg -f=.env src",
+        "sort --r a.txt",
+        "ls --all=x",
+        "git log --grep -q --author --output=x",
+        "git stash list -- --output=x",
+        "git stash list --output",
+        "git grep '(' -e a ')' -Ox",
+        "git reflog exp* --all",
+        "bzip2 -t -d a.bz2",
+        "ps -e -x",
+        "ps -auxe",
+    ]);
+}
+
+#[test]
+fn a_glob_is_judged_in_every_place_that_it_could_fill() {
+    let policy = Policy::plain();
+    policy.allows(&["grep -r --include=*.rs TODO .", "grep TODO src/*.rs", "tr [x-z] [X-Z] < a.txt"]);
+    policy.refuses(&["grep .e* a.txt", "head -n ?.txt", "xxd ?.txt", "git symbolic-ref ?.txt", "timeout ?.txt ls"]);
+}
+
+#[test]
+fn walks_follow_the_options() {
+    let policy = Policy::plain();
+    policy.allows(&[
+        "rg SECRET",
+        "rg --hidden -g '*.rs' SECRET",
+        "rg -u SECRET config",
+        "rg --files -uu",
+        "grep -r --exclude='.env*' SECRET config",
+        "grep -r --exclude-dir=config --exclude-dir=.git --exclude=.env SECRET .",
+        "diff -r src docs",
+    ]);
+    policy.refuses(&[
+        "rg -uu SECRET config",
+        "rg --iglob '.ENV*' SECRET config",
+        "rg -L SECRET linked",
+        "rg --type-add 'x:.env*' -tx --no-ignore SECRET config",
+        "grep -R --include='*.txt' SECRET linked",
+        "grep -r --exclude='.env*' --include='.env*' SECRET config",
+        "diff --from-file=config docs",
+        "ls -RL linked",
+        "du -L linked",
+        "tree -l linked",
+    ]);
+}
+
+#[test]
+fn with_bsd_tools_both_readings_must_pass() {
+    let commands =
+        ["head a.txt -n .env", "uniq a.txt -c", "ls -T ../outside", "fmt -p .env", "sed -l .env p .env.example -I x"];
+    Policy::plain().allows(&commands[..4]);
+    let bsd = Policy::new(|settings| settings.bsd_tools = true);
+    bsd.refuses(&commands);
+    bsd.refuses(&["sed -n ':a;a\\\nw ../outside/x' a.txt", "grep -r --include='*fig*' SECRET config"]);
+    bsd.allows(&["sed -n 1p a.txt", "grep -rn TODO . --include='*.rs'", "ls -la src", "timeout 5 wc -l a.txt"]);
+}
+
+#[test]
+fn git_prints_only_what_the_command_may_name() {
+    let policy = Policy::plain();
+    policy.allows(&[
+        "git log --oneline -- .env",
+        "git diff HEAD -- config",
+        "git diff -- . ':!.env'",
+        "git -C src log -p -3",
+    ]);
+    policy.refuses(&[
+        "git log -p -- .env",
+        "git log -L1,5:.env",
+        "git show :0:.env",
+        "git diff -- ':(top).env'",
+        "git diff /dev/null .env",
+        "git diff --no-index docs config",
+        "git log --format=%G?",
+        "git config user.name --get",
+    ]);
+    policy.allows_when_deep(&["git diff $(git merge-base HEAD main)", "git log $(git rev-parse --short HEAD)..main"]);
+}
+
+#[test]
+fn only_a_system_program_is_known_by_its_name() {
+    Policy::plain().allows(&["/bin/cat a.txt", "/usr/bin/env ls"]);
+    let commands =
+        ["./cat a.txt", "/usr/local/bin/cat a.txt", "CAT a.txt", "./env ls", "src/timeout 5 ls", "./echo hi"];
+    Policy::with_presets(&Preset::ALL).refuses(&commands);
+}

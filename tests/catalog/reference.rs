@@ -1,0 +1,121 @@
+//! Generates `docs/programs.md`, and fails if the page is out of date.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::Path;
+
+use crate::catalog;
+use crate::examples::classes;
+use crate::source::Entry;
+
+const INTRODUCTION: &str = "# Programs
+
+<!-- Generated from src/programs/catalog by `UPDATE_DOCS=1 cargo test --test catalog`. -->
+
+This page lists what shvet knows of each program. A use is covered only with the options listed here, and only if its
+paths pass too. Anything else needs a rule or a grant. [Adding a program](adding-a-program.md) takes one data entry.
+
+| covered by | meaning |
+| --- | --- |
+| default | known-safe. If an option or operand makes it write a file, it needs `edit` |
+| `edit` | file changes inside the workspace, `git add`, `git commit` and new branches |
+| `dev` | builds, tests, linters, tasks and script files. **This runs the project's code**, which can do whatever you can, and build tools fetch the dependencies that the project names |
+| `remote` | read-only calls to the project's forge and registries |
+| wrapper | it is stripped, and the command inside is judged |
+| rule | it needs a rule or a grant. Its entry lets shvet judge its paths, and lets deny rules see its spellings and the command inside |
+| exact rule | it starts other programs, so only an exact rule allows it |
+| deep | a shell, which only the deep analysis sees into |
+| nothing | it changes shvet's own settings |
+
+Where an entry has several, its options decide, as in `git branch` or `cargo --version`. `dev` also covers an executable
+file of the project's, such as `./scripts/check.sh`, but no task or script whose name says that it deploys, publishes,
+releases, pushes or installs. A version manager such as rustup may fetch the toolchain that a project names before a tool
+prints its version.
+";
+
+fn title(family: &str) -> &str {
+    match family {
+        "binary" => "Encodings, checksums and archives",
+        "builtins" => "Builtins",
+        "containers" => "Containers, clusters and clouds",
+        "files" => "Changing files",
+        "forge" => "Forges",
+        "go" => "Go",
+        "javascript" => "JavaScript and TypeScript",
+        "launchers" => "Shells and launchers",
+        "python" => "Python",
+        "rust" => "Rust",
+        "search" => "Listing and searching",
+        "system" => "File and system information",
+        "tasks" => "Task runners and other languages",
+        "text" => "Text",
+        "wrappers" => "Wrappers",
+        other => other,
+    }
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", text.replace('|', "\\|"))
+}
+
+fn covered_by(entry: &Entry) -> String {
+    let label = |class| match class {
+        "safe" => "default".to_owned(),
+        "edit" | "dev" | "remote" => code(class),
+        "unlisted" => "rule".to_owned(),
+        "launcher" => "exact rule".to_owned(),
+        "shell" => "deep".to_owned(),
+        "own-settings" => "nothing".to_owned(),
+        other => other.to_owned(),
+    };
+    let mut seen = BTreeSet::new();
+    let all = [entry.class.as_deref().unwrap_or("unlisted")].into_iter().chain(classes(entry));
+    all.filter(|class| seen.insert(*class)).map(label).collect::<Vec<_>>().join(", ")
+}
+
+fn listed_options(entry: &Entry) -> String {
+    let inherited = entry.inherit.split_whitespace().filter(|word| word.starts_with('@'));
+    let mut seen = BTreeSet::new();
+    let options = entry.options.split_whitespace().chain(inherited).filter(|option| seen.insert(*option));
+    let spellings: Vec<_> =
+        options.map(|option| option.split(['=', '[', ':']).next().unwrap().replace('|', " ")).collect();
+    if spellings.is_empty() { String::new() } else { code(&spellings.join(" ")) }
+}
+
+fn page() -> String {
+    let catalog = catalog();
+    let mut page = INTRODUCTION.to_owned();
+    let families: BTreeSet<_> =
+        catalog.values().map(|entry| (title(&entry.family).to_lowercase(), &entry.family)).collect();
+    for (_, family) in families {
+        writeln!(page, "\n## {}\n", title(family)).unwrap();
+        page.push_str(
+            "| program | covered by | listed options | allowed | refused |\n| --- | --- | --- | --- | --- |\n",
+        );
+        let shown =
+            |name: &str, entry: &Entry| entry.family == *family && !(name.starts_with('@') && entry.options.is_empty());
+        for (name, entry) in catalog.iter().filter(|(name, entry)| shown(name, entry)) {
+            let others = entry.aliases.split_whitespace().chain(entry.also.split_whitespace());
+            let names: Vec<_> = [name.as_str()].into_iter().chain(others).map(code).collect();
+            let class = if name.starts_with('@') { "shared options".to_owned() } else { covered_by(entry) };
+            let [allowed, refused] =
+                [&entry.allow, &entry.refuse].map(|example| example.as_deref().map(code).unwrap_or_default());
+            writeln!(page, "| {} | {class} | {} | {allowed} | {refused} |", names.join(", "), listed_options(entry))
+                .unwrap();
+        }
+    }
+    page
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/programs.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, page()).unwrap();
+    }
+    let stored = std::fs::read_to_string(&path).unwrap();
+    assert!(
+        stored.lines().eq(page().lines()),
+        "run `UPDATE_DOCS=1 cargo test --test catalog` to update docs/programs.md"
+    );
+}
