@@ -1,0 +1,21 @@
+/** What stands at a path. A link is not followed, and `other` is a device, pipe or socket. */
+export type FileKind = "missing" | "file" | "directory" | "symlink" | "other";
+
+/** A view's answer where the user may not look, so the command could not either. A recursive search skips the place. */
+export const DENIED: unique symbol = Symbol("denied");
+
+/**
+ * A read-only, synchronous view of the files that a command would see. Every path is absolute and has no `.` or `..`.
+ * A method that cannot answer throws, and whatever rests on it then asks.
+ */
+export interface FileSystem {
+  /** As `lstat` would say. */
+  kind(path: string): FileKind | typeof DENIED;
+  readLink(path: string): string | typeof DENIED;
+  /** The entries of a directory, without `.` and `..`. */
+  list(directory: string): Iterable<readonly [name: string, kind: FileKind]> | typeof DENIED;
+  /** The gate reads only ignore files and git's own files. */
+  read(path: string): Uint8Array | string | typeof DENIED;
+  /** The default for the gate's option of this name. */
+  readonly bsdTools?: boolean;
+}

@@ -1,0 +1,130 @@
+// The JavaScript side of the interface in `src/lib.rs` and `src/host.rs`.
+
+import type { FileKind, FileSystem } from "./file-system.js";
+import { DENIED } from "./file-system.js";
+
+type Call = "set" | "start" | "grant" | "check" | "parse";
+
+type Exports = Record<Call, (middle: number, end: number) => number> & {
+  memory: WebAssembly.Memory;
+  reserve(length: number): number;
+  output(): number;
+};
+
+const UNAVAILABLE_CODE = -1;
+const DENIED_CODE = -2;
+/** By their codes. */
+const KINDS: readonly FileKind[] = ["missing", "file", "directory", "symlink", "other"];
+const NOTHING = new Uint8Array();
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+let compiled: WebAssembly.Module | undefined;
+
+/** Hands over the compiled `shvet/shvet.wasm`. Only users of `shvet/bare` need to, and before anything else. */
+export function init(module: WebAssembly.Module): void {
+  compiled = module;
+}
+
+/** One instance of the module, with a memory of its own. After `call` throws, it must not be used again. */
+export class Instance {
+  /** Without one, every look at a file fails. */
+  fs: FileSystem | undefined;
+  /** Whether `fs` has thrown or given an answer of the wrong type. */
+  hasFailed = false;
+
+  readonly #exports: Exports;
+  #memory: Uint8Array = NOTHING;
+  #input: Uint8Array = NOTHING;
+  #reply: Uint8Array = NOTHING;
+
+  constructor(view?: FileSystem) {
+    if (!compiled) throw new Error("`shvet/bare` needs a call to `init` first");
+    this.fs = view;
+    const imports = {
+      kind: this.#callback((fs, path) => fs.kind(path), kindCode),
+      read_link: this.#callback((fs, path) => fs.readLink(path), (target) => this.#hold(linkBytes(target))),
+      list: this.#callback((fs, path) => fs.list(path), (entries) => this.#hold(listBytes(entries))),
+      read: this.#callback((fs, path) => fs.read(path), (contents) => this.#hold(fileBytes(contents))),
+      take_reply: (destination: number) => {
+        this.#bytes().set(this.#reply, destination >>> 0);
+        this.#reply = NOTHING;
+      },
+    };
+    this.#exports = new WebAssembly.Instance(compiled, { fs: imports }).exports as Exports;
+  }
+
+  /** Calls an export on two texts, and returns its output. */
+  call(name: Call, first = "", second = ""): string {
+    const input = this.#room(3 * (first.length + second.length));
+    const middle = encoder.encodeInto(first, input).written;
+    const end = middle + encoder.encodeInto(second, input.subarray(middle)).written;
+    const length = this.#exports[name](middle, end);
+    return length === 0 ? "" : this.#text(this.#exports.output(), length);
+  }
+
+  /** When the memory grows, all earlier views of it become empty. */
+  #bytes(): Uint8Array {
+    if (this.#memory.length === 0) this.#memory = new Uint8Array(this.#exports.memory.buffer);
+    return this.#memory;
+  }
+
+  #room(length: number): Uint8Array {
+    if (this.#input.length <= length) {
+      const start = this.#exports.reserve(length + 1) >>> 0;
+      this.#input = this.#bytes().subarray(start, start + length + 1);
+    }
+    return this.#input;
+  }
+
+  #text(address: number, length: number): string {
+    const start = address >>> 0;
+    return decoder.decode(this.#bytes().subarray(start, start + length));
+  }
+
+  #hold(reply: Uint8Array): number {
+    this.#reply = reply;
+    return reply.length;
+  }
+
+  /** No exception may pass through the module, which would be left in mid-step. */
+  #callback<T>(look: (fs: FileSystem, path: string) => T | typeof DENIED, encode: (answer: T) => number) {
+    return (address: number, length: number): number => {
+      if (!this.fs) return UNAVAILABLE_CODE;
+      try {
+        const answer = look(this.fs, this.#text(address, length));
+        return answer === DENIED ? DENIED_CODE : encode(answer);
+      } catch {
+        this.hasFailed = true;
+        return UNAVAILABLE_CODE;
+      }
+    };
+  }
+}
+
+function kindCode(kind: FileKind): number {
+  const code = KINDS.indexOf(kind);
+  if (code < 0) throw new TypeError("not a kind of file");
+  return code;
+}
+
+function linkBytes(target: string): Uint8Array {
+  if (target === "" || !target.isWellFormed()) throw new TypeError("not the target of a link");
+  return encoder.encode(target);
+}
+
+function listBytes(entries: Iterable<readonly [string, FileKind]>): Uint8Array {
+  let text = "";
+  for (const [name, kind] of entries) {
+    if (name === "" || name === "." || name === ".." || name.includes("/")) throw new TypeError("not a file's name");
+    text += `${kindCode(kind)}${name}/`;
+  }
+  return encoder.encode(text);
+}
+
+function fileBytes(contents: Uint8Array | string): Uint8Array {
+  if (typeof contents === "string") return encoder.encode(contents);
+  if (!ArrayBuffer.isView(contents)) throw new TypeError("not the contents of a file");
+  return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
+}

@@ -1,0 +1,52 @@
+import type { Dirent, Stats } from "node:fs";
+import { lstatSync, readFileSync, readdirSync, readlinkSync } from "node:fs";
+
+import type { FileKind, FileSystem } from "./file-system.js";
+import { DENIED } from "./file-system.js";
+
+/** As in the native view. */
+const MAX_FILE_BYTES = 128 << 20;
+
+function kindOf(entry: Stats | Dirent | undefined): FileKind {
+  if (!entry) return "missing";
+  return entry.isFile() ? "file" : entry.isDirectory() ? "directory" : entry.isSymbolicLink() ? "symlink" : "other";
+}
+
+function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException).code;
+}
+
+function unlessDenied<T>(look: (path: string) => T): (path: string) => T | typeof DENIED {
+  return (path) => {
+    try {
+      return look(path);
+    } catch (error) {
+      if (codeOf(error) === "EACCES" || codeOf(error) === "EPERM") return DENIED;
+      throw error;
+    }
+  };
+}
+
+/** The files that this process can see. */
+export const nodeFileSystem: FileSystem = {
+  kind: unlessDenied((path) => {
+    try {
+      return kindOf(lstatSync(path, { throwIfNoEntry: false }));
+    } catch (error) {
+      if (codeOf(error) === "ENOTDIR") return "missing";
+      throw error;
+    }
+  }),
+  // A target that is not UTF-8 must fail: mended, it would name some other, missing file.
+  readLink: unlessDenied((path) =>
+    new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readlinkSync(path, "buffer")),
+  ),
+  list: unlessDenied((directory) =>
+    readdirSync(directory, { withFileTypes: true }).map((entry) => [entry.name, kindOf(entry)] as const),
+  ),
+  read: unlessDenied((path) => {
+    if (lstatSync(path).size >= MAX_FILE_BYTES) throw new Error(`\`${path}\` is too large`);
+    return readFileSync(path);
+  }),
+  bsdTools: ["darwin", "freebsd", "netbsd", "openbsd"].includes(process.platform),
+};
