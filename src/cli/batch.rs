@@ -1,0 +1,63 @@
+//! The `--batch` protocol: one JSON request a line in, one answer a line out.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::os::fd::AsFd;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::lines::{Line, Lines};
+use super::style;
+
+const SHAPE: &str = r#"expected {"command": "...", "cwd": "..."}"#;
+
+#[derive(Deserialize)]
+pub struct Request<'a> {
+    #[serde(borrow)]
+    pub command: Cow<'a, str>,
+    pub cwd: Option<String>,
+    /// Whether the batch has waited for input since the last request, in which time files may have changed.
+    #[serde(skip)]
+    pub follows_wait: bool,
+}
+
+/// Calls `answer` to append the JSON for each line. A line that fails gets an error object, and the batch goes on.
+pub fn serve(mut answer: impl FnMut(Request, &mut Vec<u8>) -> Result<()>) -> Result<()> {
+    // `Stdout` would look for line ends in all that is written, and flush at them.
+    let mut out = BufWriter::with_capacity(64 << 10, File::from(io::stdout().as_fd().try_clone_to_owned()?));
+    let mut lines = Lines::new(io::stdin().lock());
+    let (mut json, mut follows_wait) = (Vec::new(), false);
+    for number in 1u64.. {
+        let before_waiting = || {
+            follows_wait = true;
+            out.flush()
+        };
+        let Some(line) = lines.next(before_waiting)? else { break };
+        json.clear();
+        let answered = request(line).and_then(|request| {
+            answer(Request { follows_wait: std::mem::take(&mut follows_wait), ..request }, &mut json)
+        });
+        match answered {
+            Ok(()) => out.write_all(&json)?,
+            Err(error) => {
+                style::write_json(&mut out, &serde_json::json!({"error": format!("{error:#}"), "line": number}))?
+            }
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn request(line: Line<'_>) -> Result<Request<'_>> {
+    match line {
+        Line::Whole(bytes) => {
+            let text = str::from_utf8(bytes).context("the line is not UTF-8")?.trim_start_matches('\u{feff}');
+            // serde would also take an array for a struct.
+            ensure!(text.trim_start().starts_with('{'), SHAPE);
+            serde_json::from_str(text).context(SHAPE)
+        }
+        // Taken as a command, the start of the line is itself past the size limit, and gets that answer.
+        Line::TooLong(start) => Ok(Request { command: String::from_utf8_lossy(start), cwd: None, follows_wait: false }),
+    }
+}

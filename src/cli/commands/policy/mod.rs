@@ -1,0 +1,118 @@
+//! `shvet policy`
+
+mod show;
+mod test;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{Args, Subcommand, ValueHint};
+use shvet::{Decision, Gate, OsFileSystem, Rule};
+
+use crate::cli::config::Config;
+use crate::cli::dirs::{self, Dirs};
+use crate::cli::options::{PlaceOptions, PolicyOptions, RuleOptions};
+use crate::cli::policy_file::{Policy, edit};
+use crate::cli::style::{self, CODE, DIM, PLAIN, escape};
+
+#[derive(Subcommand)]
+pub enum PolicyCommand {
+    /// List every rule and setting in force, with its origin
+    Show {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        scope: Scope,
+    },
+    /// Run the [[test]] entries of the policy files, and point out doubtful allow rules
+    Test(Scope),
+    /// Add rules or settings to your own policy file
+    Add(AddArgs),
+}
+
+#[derive(Args)]
+pub struct Scope {
+    #[command(flatten)]
+    place: PlaceOptions,
+    #[command(flatten)]
+    policy: PolicyOptions,
+}
+
+#[derive(Args)]
+pub struct AddArgs {
+    #[command(flatten)]
+    rules: RuleOptions,
+    /// Treat this directory like the workspace (repeatable)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    trusted: Vec<PathBuf>,
+}
+
+pub fn run(command: PolicyCommand) -> Result<ExitCode> {
+    let (dirs, mut out) = (Dirs::from_env(), style::stdout());
+    let mut status = ExitCode::SUCCESS;
+    match command {
+        PolicyCommand::Show { json: true, scope } => show::Listing::of(&dirs, &scope)?.write_json(&mut out)?,
+        PolicyCommand::Show { json: false, scope } => show::Listing::of(&dirs, &scope)?.write(&mut out, &dirs)?,
+        PolicyCommand::Test(scope) => status = test::run(&mut out, &dirs, &scope)?,
+        PolicyCommand::Add(args) => add(&mut out, &dirs, &args)?,
+    }
+    out.flush()?;
+    Ok(status)
+}
+
+fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<()> {
+    let trusted = args.trusted.iter().map(|dir| Ok(dirs.abbreviate(dirs::resolve_dir(dir)?))).collect::<Result<_>>()?;
+    let additions = Policy { trusted, ..args.rules.policy()? };
+    ensure!(!additions.is_empty(), "give something to add, such as --preset dev or --deny 'bash(git push:*)'");
+    let path = edit::add(dirs, &additions)?;
+    writeln!(out, "{} now has:", escape(dirs.abbreviate(path)))?;
+    let rows: Vec<_> = entries(&additions).map(|entry| Entry { origin: String::new(), ..entry }.row()).collect();
+    style::write_table(out, &rows)?;
+    out.flush()?;
+    let gate = Gate::new(Config::load(dirs, None)?.resolve(None)?.settings, &OsFileSystem)?;
+    additions.rules.iter().flat_map(|rule| doubts(&gate, rule)).for_each(style::warn);
+    Ok(())
+}
+
+/// What the author of an allow rule may have overlooked.
+pub fn doubts(gate: &Gate, rule: &Rule) -> impl Iterator<Item = String> + use<> {
+    let is_allow = rule.decision() == Decision::Allow;
+    let shadowed = is_allow.then(|| gate.shadowing(rule)).flatten().map(|winner| {
+        let origin = winner.origin().map(|origin| format!(" ({origin})")).unwrap_or_default();
+        format!("`{}` is shadowed: the {} rule `{}`{origin} beats it", rule.text(), winner.decision(), winner.text())
+    });
+    let unbounded = (is_allow && rule.allows_any_code()).then(|| format!("`{}` allows any code to run", rule.text()));
+    shadowed.into_iter().chain(unbounded)
+}
+
+/// A rule or setting, as it is listed.
+#[derive(serde::Serialize)]
+pub struct Entry {
+    pub key: String,
+    pub value: String,
+    pub origin: String,
+}
+
+pub fn entries(policy: &Policy) -> impl Iterator<Item = Entry> {
+    let origin = |own: Option<&str>| own.unwrap_or(&policy.origin).to_owned();
+    let rules = policy.rules.iter().map(move |rule| Entry {
+        key: rule.decision().to_string(),
+        value: rule.text().into(),
+        origin: origin(rule.origin()),
+    });
+    rules.chain(policy.settings().into_iter().map(move |(key, value)| Entry {
+        key: key.into(),
+        value,
+        origin: origin(None),
+    }))
+}
+
+impl Entry {
+    pub fn row(&self) -> [(anstyle::Style, String); 3] {
+        let (key_style, value_style) = self.key.parse().map_or((PLAIN, PLAIN), |decision| (style::of(decision), CODE));
+        [(key_style, self.key.clone()), (value_style, self.value.clone()), (DIM, self.origin.clone())]
+    }
+}

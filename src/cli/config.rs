@@ -1,0 +1,167 @@
+//! From the user's files, a project's file and the flags to the settings of a gate.
+//!
+//! Every hook call comes this way, so nothing here is read twice or copied.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use shvet::{Grant, OsFileSystem, Settings, Writes};
+
+use super::dirs::Dirs;
+use super::files;
+use super::policy_file::{PROJECT_FILE, Policy};
+use super::store::{grants, trust};
+
+const HAS_BSD_TOOLS: bool = cfg!(any(
+    target_vendor = "apple",
+    target_os = "freebsd",
+    target_os = "netbsd",
+    target_os = "openbsd",
+    target_os = "dragonfly"
+));
+
+/// All that does not depend on the workspace.
+#[derive(Clone)]
+pub struct Config {
+    dirs: Dirs,
+    user: Option<Policy>,
+    /// The `--policy` files, then the flags.
+    overrides: Vec<Policy>,
+    pub grants: Vec<Grant>,
+    own_files: Vec<String>,
+    assumes_trust: bool,
+}
+
+/// The policies of one workspace. Their lists add up, and of a single value the last wins.
+pub struct Layers {
+    pub in_force: Vec<Policy>,
+    /// What the workspace's own file says in vain, for want of trust.
+    pub ignored: Option<Policy>,
+    pub project_trusted: bool,
+}
+
+/// All that is needed to judge commands in one workspace.
+pub struct Resolved {
+    pub settings: Settings,
+    /// Whether a policy set `writes`, as against leaving the default.
+    pub writes_chosen: bool,
+    /// Whether the workspace has a policy file that `shvet trust` recorded.
+    pub project_trusted: bool,
+    pub log: bool,
+    /// The workspace's policy file, if part of it is ignored.
+    pub untrusted: Option<PathBuf>,
+}
+
+/// The settings for a command run in `cwd`, which is empty if unknown.
+pub fn load(dirs: &Dirs, cwd: &str, workspace: Option<&str>, session: Option<&str>) -> Result<Resolved> {
+    let workspace = workspace.map(str::to_owned).or_else(|| default_workspace(dirs, cwd));
+    Config::load(dirs, session)?.resolve(workspace)
+}
+
+pub fn default_workspace(dirs: &Dirs, cwd: &str) -> Option<String> {
+    shvet::default_workspace(cwd, dirs.home.as_deref(), &OsFileSystem)
+}
+
+/// The directories whose policy files bear on `workspace`, from itself upwards. Home and `/` are no project.
+pub fn project_dirs<'a>(dirs: &'a Dirs, workspace: &'a str) -> impl Iterator<Item = &'a Path> {
+    let home = dirs.home.as_deref().map(Path::new);
+    let is_project = move |dir: &&Path| dir.parent().is_some() && !home.is_some_and(|home| home.starts_with(dir));
+    let workspace = Path::new(workspace);
+    [workspace].into_iter().chain(workspace.ancestors().skip(1).take_while(is_project))
+}
+
+impl Config {
+    /// The user's policy, and the grants that hold in `session`.
+    pub fn load(dirs: &Dirs, session: Option<&str>) -> Result<Self> {
+        let policy_file = dirs.policy_file()?;
+        let user = Policy::read(&policy_file, dirs)?;
+        // The policy file may be a link into a workspace of dotfiles, so it is named as well as its directory.
+        let files = user.is_some().then_some(policy_file).into_iter().chain(std::env::current_exe().ok());
+        let files = files.filter_map(|path| path.into_os_string().into_string().ok());
+        let own_files = dirs.own().cloned().chain(files).collect();
+        let grants = grants::in_force(dirs, session)?;
+        Ok(Self { dirs: dirs.clone(), user, overrides: Vec::new(), grants, own_files, assumes_trust: false })
+    }
+
+    /// Adds a file that the user named, which needs no trust.
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let path = std::path::absolute(path).context("--policy needs a file")?;
+        let policy = Policy::read(&path, &self.dirs)?;
+        self.overrides.push(policy.with_context(|| format!("cannot read {}: there is no such file", path.display()))?);
+        self.own_files.push(super::dirs::into_text(path)?);
+        Ok(())
+    }
+
+    pub fn add_policy(&mut self, policy: Policy) {
+        self.overrides.push(policy);
+    }
+
+    /// Takes the workspace's own file at its word. Only for answers on which nothing is run.
+    pub fn assume_trust(&mut self) {
+        self.assumes_trust = true;
+    }
+
+    /// Adds the workspace's own policy, and makes the settings of a gate.
+    pub fn resolve(mut self, workspace: Option<String>) -> Result<Resolved> {
+        let layers = self.take_layers(workspace.as_deref())?;
+        Ok(self.combine(layers, workspace))
+    }
+
+    /// Moves out the policies in force in `workspace`, with those of its project read in.
+    pub fn take_layers(&mut self, workspace: Option<&str>) -> Result<Layers> {
+        let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None, project_trusted: false };
+        if let Some(workspace) = workspace {
+            self.read_projects(workspace, &mut layers)?;
+        }
+        layers.in_force.append(&mut self.overrides);
+        Ok(layers)
+    }
+
+    /// A file above the workspace tightens too, or entering a submodule would shed the project's deny rules.
+    fn read_projects(&mut self, workspace: &str, layers: &mut Layers) -> Result<()> {
+        for (height, dir) in project_dirs(&self.dirs, workspace).enumerate() {
+            let path = dir.join(PROJECT_FILE);
+            let Some(text) = files::read_text(&path)? else { continue };
+            let mut policy = Policy::parse(&text, &path, &self.dirs)?;
+            self.own_files.push(super::dirs::into_text(path)?);
+            if height > 0 {
+                policy.take_loosening(layers.writes());
+                policy.tests.clear();
+                policy.anchor_at(&dir.to_string_lossy())?;
+            } else if self.assumes_trust
+                || trust::content(&self.dirs, workspace)?.is_some_and(|trusted| trusted == text)
+            {
+                layers.project_trusted = true;
+            } else {
+                layers.ignored = Some(policy.take_loosening(layers.writes())).filter(|part| !part.is_empty());
+            }
+            layers.in_force.push(policy);
+        }
+        Ok(())
+    }
+
+    pub fn combine(self, layers: Layers, workspace: Option<String>) -> Resolved {
+        let untrusted = layers.ignored.as_ref().and(workspace.as_ref()).map(|dir| Path::new(dir).join(PROJECT_FILE));
+        let mut settings = Settings {
+            workspace,
+            home: self.dirs.home,
+            grants: self.grants,
+            own_files: self.own_files,
+            bsd_tools: HAS_BSD_TOOLS,
+            ..Settings::default()
+        };
+        let (mut writes_chosen, mut log) = (false, false);
+        for policy in layers.in_force {
+            writes_chosen |= policy.writes.is_some();
+            log = policy.log.unwrap_or(log);
+            policy.apply_to(&mut settings);
+        }
+        Resolved { settings, writes_chosen, project_trusted: layers.project_trusted, log, untrusted }
+    }
+}
+
+impl Layers {
+    pub fn writes(&self) -> Writes {
+        self.in_force.iter().rev().find_map(|policy| policy.writes).unwrap_or_default()
+    }
+}

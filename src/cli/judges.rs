@@ -1,0 +1,103 @@
+//! The judges of a batch, which may move between workspaces and outlive changes to the policy.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::config::{self, Config};
+use super::dirs::{self, Dirs};
+use super::judge::Judge;
+use super::options::GateOptions;
+use super::policy_file::PROJECT_FILE;
+
+/// Past either of these the batch starts afresh, so that its memory stays flat.
+const MAX_WORKSPACES: usize = 64;
+const MAX_DIRECTORIES: usize = 4096;
+
+pub struct Judges<'a> {
+    options: &'a GateOptions,
+    dirs: Dirs,
+    /// The directory of a line that names none.
+    base: String,
+    config: Option<Config>,
+    judges: Vec<(Option<String>, Judge)>,
+    /// From a directory as a line names it, to its absolute name and the index of its judge.
+    places: HashMap<String, (String, usize)>,
+    /// Each file that the judges were made from, as it was just before it was read.
+    sources: Vec<(PathBuf, Option<Stamp>)>,
+}
+
+/// Inode, size and time of last change.
+type Stamp = (u64, u64, i64, i64);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().map(|found| (found.ino(), found.size(), found.ctime(), found.ctime_nsec()))
+}
+
+impl<'a> Judges<'a> {
+    /// Fails at once if the options or the policy are bad.
+    pub fn new(options: &'a GateOptions) -> Result<Self> {
+        let (dirs, base) = (Dirs::from_env(), options.place.cwd()?);
+        let mut judges =
+            Self { options, dirs, base, config: None, judges: vec![], places: HashMap::new(), sources: vec![] };
+        judges.get(None)?;
+        Ok(judges)
+    }
+
+    /// The judge for a line's directory, and that directory's absolute name.
+    pub fn get(&mut self, cwd: Option<&str>) -> Result<(&Judge, &str)> {
+        ensure!(cwd != Some(""), "`cwd` is empty");
+        let name = cwd.unwrap_or_default();
+        if !self.places.contains_key(name) {
+            if self.judges.len() >= MAX_WORKSPACES || self.places.len() >= MAX_DIRECTORIES {
+                self.forget();
+            }
+            let cwd = dirs::working_dir(&Path::new(&self.base).join(name))?;
+            let index = self.judge_of(self.options.place.workspace(&self.dirs, &cwd)?)?;
+            self.places.insert(name.into(), (cwd, index));
+        }
+        let (cwd, index) = &self.places[name];
+        Ok((&self.judges[*index].1, cwd))
+    }
+
+    /// Takes note of what has changed on disk, such as a revoked grant or a new deny rule.
+    pub fn refresh(&mut self) {
+        self.places.clear();
+        if self.sources.iter().any(|(path, then)| stamp(path) != *then) {
+            self.forget();
+        }
+    }
+
+    fn forget(&mut self) {
+        self.config = None;
+        self.judges.clear();
+        self.places.clear();
+        self.sources.clear();
+    }
+
+    fn judge_of(&mut self, workspace: Option<String>) -> Result<usize> {
+        if let Some(index) = self.judges.iter().position(|(known, _)| *known == workspace) {
+            return Ok(index);
+        }
+        let stamped = |path: PathBuf| {
+            let then = stamp(&path);
+            (path, then)
+        };
+        let config = match &self.config {
+            Some(config) => config.clone(),
+            None => {
+                let own = [self.dirs.policy_file()?, self.dirs.grants_file()?, self.dirs.trust_file()?];
+                self.sources = own.into_iter().chain(self.options.policy.policy.clone()).map(stamped).collect();
+                self.config.insert(self.options.policy.config(&self.dirs)?).clone()
+            }
+        };
+        let project_dirs = workspace.iter().flat_map(|workspace| config::project_dirs(&self.dirs, workspace));
+        let project_files: Vec<_> = project_dirs.map(|dir| stamped(dir.join(PROJECT_FILE))).collect();
+        let judge = Judge::new(self.dirs.clone(), config.resolve(workspace.clone())?, self.options)?;
+        self.sources.extend(project_files);
+        self.judges.push((workspace, judge));
+        Ok(self.judges.len() - 1)
+    }
+}

@@ -1,0 +1,93 @@
+//! The decision log: JSON Lines in two files of bounded size, the older of which is dropped when the newer fills.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use shvet::Verdict;
+
+use super::dirs::Dirs;
+use super::files;
+
+const VERSION: u32 = 1;
+const MAX_FILE_BYTES: u64 = 4 << 20;
+/// How much of a command or a reason is kept, so that one huge command cannot push the history out.
+const MAX_FIELD_BYTES: usize = 32 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub version: u32,
+    /// RFC 3339, in UTC.
+    pub time: String,
+    /// The subcommand or host that asked.
+    pub source: String,
+    pub cwd: String,
+    pub command: String,
+    /// Whether `command` is only the start of what was judged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
+    pub decision: String,
+    pub code: Option<String>,
+    pub reason: Option<String>,
+    /// What the person said at shvet's own prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+}
+
+impl Entry {
+    pub fn new(source: &str, cwd: &str, command: &str, verdict: &Verdict) -> Self {
+        let reason = verdict.reasons().next();
+        Self {
+            version: VERSION,
+            time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            source: source.into(),
+            cwd: cwd.into(),
+            command: shorten(command),
+            truncated: command.len() > MAX_FIELD_BYTES,
+            decision: verdict.decision().to_string(),
+            code: reason.as_ref().map(|reason| reason.code().name().into()),
+            reason: reason.map(|reason| shorten(&reason.to_string())),
+            answer: None,
+        }
+    }
+
+    pub fn append(&self, dirs: &Dirs) -> Result<()> {
+        let path = dirs.log_file()?;
+        let mut line = serde_json::to_vec(self)?;
+        line.push(b'\n');
+        let is_full = |size: u64| size + line.len() as u64 > MAX_FILE_BYTES;
+        let (mut file, size) = files::append_private(&path)?;
+        if is_full(size) {
+            let _lock = files::lock(&path)?;
+            // Another process may have begun a new file while this one waited.
+            if is_full(files::append_private(&path)?.1) {
+                fs::rename(&path, older(&path)).with_context(|| format!("cannot rotate {}", path.display()))?;
+            }
+            file = files::append_private(&path)?.0;
+        }
+        // One write in append mode keeps lines whole among processes.
+        file.write_all(&line).with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+pub fn record(dirs: &Dirs, source: &str, cwd: &str, command: &str, verdict: &Verdict) -> Result<()> {
+    Entry::new(source, cwd, command, verdict).append(dirs)
+}
+
+/// The log's files that exist, oldest first.
+pub fn files(dirs: &Dirs) -> Result<Vec<PathBuf>> {
+    let path = dirs.log_file()?;
+    Ok([older(&path), path].into_iter().filter(|path| path.exists()).collect())
+}
+
+fn older(path: &Path) -> PathBuf {
+    path.with_extension("1.jsonl")
+}
+
+fn shorten(text: &str) -> String {
+    let end = (0..=MAX_FIELD_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+    text[..end.unwrap_or(0)].into()
+}

@@ -1,0 +1,60 @@
+//! Arguments, settings files, the prompt, host hooks and reports. It knows nothing of shell grammar.
+
+mod args;
+mod batch;
+mod commands;
+mod config;
+mod dirs;
+mod files;
+mod judge;
+mod judges;
+mod lines;
+mod log;
+mod options;
+mod policy_file;
+mod prompt;
+mod remedy;
+mod report;
+mod status;
+mod store;
+mod style;
+mod terminal;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use args::{Cli, Command};
+
+/// Runs the subcommand that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command),
+        Err(usage) => Ok(args::explain_usage(&usage)),
+    };
+    outcome.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+            return status::CLOSED_PIPE.into();
+        }
+        style::error(format_args!("{error:#}"));
+        status::ERROR.into()
+    })
+}
+
+fn dispatch(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Check(args) => commands::check::run(args),
+        Command::Explain(args) => commands::explain::run(args),
+        Command::Run(args) => commands::run::run(args),
+        Command::Parse(args) => commands::parse::run(args),
+        Command::Grant(command) => commands::grant::run(command),
+        Command::Policy(command) => commands::policy::run(command),
+        Command::Init(args) => commands::init::run(args),
+        Command::Trust(args) => commands::trust::run(args),
+        Command::Log(args) => commands::log::run(args),
+        Command::Completions(args) => commands::manual::completions(args),
+        Command::Man => commands::manual::man(),
+    }
+}

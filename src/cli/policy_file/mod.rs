@@ -1,0 +1,125 @@
+//! Policy files: the user's, a project's `.shvet.toml`, and the one that `--policy` names.
+
+pub mod edit;
+mod read;
+
+use std::path::Path;
+
+use anyhow::Result;
+use shvet::{Analysis, Decision, Preset, Rule, Settings, Writes};
+
+pub use edit::add_allow_rules;
+
+use super::dirs::Dirs;
+use super::files;
+
+pub const PROJECT_FILE: &str = ".shvet.toml";
+/// A policy that changes nothing, with a comment on each key.
+pub const TEMPLATE: &str = include_str!("template.toml");
+
+/// What one file, or the command line, says.
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// The file's name as people write it.
+    pub origin: String,
+    pub rules: Vec<Rule>,
+    pub presets: Vec<Preset>,
+    pub trusted: Vec<String>,
+    pub analysis: Option<Analysis>,
+    pub writes: Option<Writes>,
+    pub log: Option<bool>,
+    pub tests: Vec<Test>,
+}
+
+/// A `[[test]]` entry.
+#[derive(Clone)]
+pub struct Test {
+    pub command: String,
+    pub expect: Decision,
+    /// Taken from the workspace, if relative.
+    pub cwd: Option<String>,
+    /// File and line.
+    pub origin: String,
+}
+
+impl Policy {
+    /// `None` means that there is no such file.
+    pub fn read(path: &Path, dirs: &Dirs) -> Result<Option<Self>> {
+        files::read_text(path)?.map(|text| Self::parse(&text, path, dirs)).transpose()
+    }
+
+    /// Reads `text` as the content of the file at the absolute `path`.
+    pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
+        read::policy(text, path, dirs.abbreviate(path))
+    }
+
+    /// Adds its lists to those of `settings`, and replaces the single values that it sets.
+    pub fn apply_to(mut self, settings: &mut Settings) {
+        if settings.rules.is_empty() {
+            settings.rules = self.rules;
+        } else {
+            settings.rules.append(&mut self.rules);
+        }
+        settings.presets.append(&mut self.presets);
+        settings.trusted.append(&mut self.trusted);
+        settings.analysis = self.analysis.unwrap_or(settings.analysis);
+        settings.writes = self.writes.unwrap_or(settings.writes);
+    }
+
+    /// Takes out, and returns, all that could loosen a policy whose `writes` is `in_force`.
+    ///
+    /// That includes either `analysis`, since `deep` both allows and denies more than `conservative`, and either
+    /// `log`, since one hides decisions and the other writes commands to disk.
+    pub fn take_loosening(&mut self, in_force: Writes) -> Self {
+        let is_looser = |writes: &mut Writes| match writes {
+            // Saying so, even where it is the default, lets a hook approve writes in any mode.
+            Writes::Workspace => true,
+            Writes::Ask => in_force == Writes::Deny,
+            Writes::Deny => false,
+        };
+        Self {
+            origin: self.origin.clone(),
+            rules: self.rules.extract_if(.., |rule| rule.decision() == Decision::Allow).collect(),
+            presets: std::mem::take(&mut self.presets),
+            trusted: std::mem::take(&mut self.trusted),
+            analysis: self.analysis.take(),
+            writes: self.writes.take_if(is_looser),
+            log: self.log.take(),
+            tests: Vec::new(),
+        }
+    }
+
+    /// Every entry but the rules and tests, as key and value.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        let presets = self.presets.iter().map(|preset| ("preset", preset.to_string()));
+        presets
+            .chain(self.trusted.iter().map(|dir| ("trusted", dir.clone())))
+            .chain(self.analysis.map(|analysis| ("analysis", analysis.to_string())))
+            .chain(self.writes.map(|writes| ("writes", writes.to_string())))
+            .chain(self.log.map(|log| ("log", log.to_string())))
+            .collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.settings().is_empty()
+    }
+
+    /// Makes relative `read` and `edit` globs start from `dir`, for a file that lies above the workspace.
+    pub fn anchor_at(&mut self, dir: &str) -> Result<()> {
+        let mut literal = String::new();
+        for letter in dir.chars() {
+            literal.extend(matches!(letter, '*' | '?' | '[' | ']' | '\\').then_some('\\').into_iter().chain([letter]));
+        }
+        for rule in &mut self.rules {
+            let Some((class, rest)) = rule.text().split_once('(') else { continue };
+            let glob = rest.trim_end().strip_suffix(')').unwrap_or(rest).trim();
+            if class.trim().eq_ignore_ascii_case("bash") || glob.starts_with('/') || glob.starts_with("~/") {
+                continue;
+            }
+            let depth = if glob.trim_end_matches('/').contains('/') { "" } else { "**/" };
+            let text = format!("{class}({literal}/{depth}{})", glob.trim_start_matches("./"));
+            *rule = Rule::new(rule.decision(), &text)?.with_origin(rule.origin().unwrap_or_default());
+        }
+        Ok(())
+    }
+}

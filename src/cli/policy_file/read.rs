@@ -1,0 +1,168 @@
+//! From TOML to a [`Policy`]. Every fault names its file, its line and the likely fix.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Error, Result, anyhow};
+use shvet::{Decision, Rule};
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::{Policy, Test};
+use crate::cli::style;
+
+const KEYS: [&str; 9] = ["allow", "ask", "deny", "presets", "trusted", "analysis", "writes", "log", "test"];
+const TEST_KEYS: [&str; 3] = ["command", "expect", "cwd"];
+
+type Key<'a> = Spanned<DeString<'a>>;
+type Value<'a> = Spanned<DeValue<'a>>;
+
+pub fn policy(text: &str, path: &Path, origin: String) -> Result<Policy> {
+    let file = File { name: &origin, path, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
+    let table = DeTable::parse(text).map_err(|error| file.syntax_fault(text, &error))?;
+    let mut policy = Policy::default();
+    for (key, value) in table.get_ref() {
+        match key.get_ref().as_ref() {
+            "allow" => file.rules(Decision::Allow, key, value, &mut policy.rules)?,
+            "ask" => file.rules(Decision::Ask, key, value, &mut policy.rules)?,
+            "deny" => file.rules(Decision::Deny, key, value, &mut policy.rules)?,
+            "presets" => policy.presets = file.each(key, value, |item| file.choice(key, item))?,
+            "trusted" => policy.trusted = file.each(key, value, |item| file.directory(key, item))?,
+            "analysis" => policy.analysis = Some(file.choice(key, value)?),
+            "writes" => policy.writes = Some(file.choice(key, value)?),
+            "log" => policy.log = Some(file.switch(key, value)?),
+            "test" => policy.tests = file.each(key, value, |item| file.test(key, item))?,
+            _ => return Err(file.unknown_key(key, &KEYS)),
+        }
+    }
+    Ok(Policy { origin, ..policy })
+}
+
+struct File<'a> {
+    name: &'a str,
+    path: &'a Path,
+    /// The offset of each line feed.
+    breaks: Vec<usize>,
+}
+
+impl File<'_> {
+    fn rules(&self, decision: Decision, key: &Key, value: &Value, rules: &mut Vec<Rule>) -> Result<()> {
+        let items = self.list(key, value)?;
+        rules.reserve(items.len());
+        for item in items {
+            let rule = Rule::new(decision, self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))?;
+            rules.push(rule.with_origin(self.place(item.span())));
+        }
+        Ok(())
+    }
+
+    fn test(&self, key: &Key, entry: &Value) -> Result<Test> {
+        let table = entry.get_ref().as_table().ok_or_else(|| self.wrong_type(key, entry))?;
+        let (mut command, mut expect, mut cwd) = (None, None, None);
+        for (key, value) in table {
+            match key.get_ref().as_ref() {
+                "command" => command = Some(self.text(key, value)?.to_owned()),
+                "expect" | "decision" if expect.is_none() => expect = Some(self.choice(key, value)?),
+                "expect" | "decision" => return Err(self.fault(key.span(), "give `expect` or `decision`, not both")),
+                "cwd" => cwd = Some(self.text(key, value)?.to_owned()),
+                name if KEYS.contains(&name) => {
+                    let fix = "move it above the first [[test]]";
+                    return Err(self.fault(key.span(), format_args!("`{name}` is inside a test here; {fix}")));
+                }
+                _ => return Err(self.unknown_key(key, &TEST_KEYS)),
+            }
+        }
+        let missing = |name| self.fault(entry.span(), format_args!("this test has no `{name}`; add {}", example(name)));
+        let (command, expect) = (command.ok_or_else(|| missing("command"))?, expect.ok_or_else(|| missing("expect"))?);
+        Ok(Test { command, expect, cwd, origin: self.place(entry.span()) })
+    }
+
+    /// An absolute or `~/` path. A relative one starts from the file's own directory.
+    fn directory(&self, key: &Key, value: &Value) -> Result<String> {
+        let dir = self.text(key, value)?;
+        if dir.trim().is_empty() || dir.contains(['*', '$', '\0']) || dir.starts_with('~') && !is_in_home(dir) {
+            return Err(
+                self.fault(value.span(), format_args!("`{dir}` is not a plain path; write {}", example("trusted")))
+            );
+        }
+        Ok(if is_in_home(dir) { dir.into() } else { self.path.with_file_name("").join(dir).to_string_lossy().into() })
+    }
+
+    fn choice<T: FromStr<Err: Display>>(&self, key: &Key, value: &Value) -> Result<T> {
+        self.text(key, value)?.trim().to_lowercase().parse().map_err(|fault| self.fault(value.span(), fault))
+    }
+
+    fn switch(&self, key: &Key, value: &Value) -> Result<bool> {
+        value.get_ref().as_bool().ok_or_else(|| self.wrong_type(key, value))
+    }
+
+    fn text<'v>(&self, key: &Key, value: &'v Value) -> Result<&'v str> {
+        value.get_ref().as_str().ok_or_else(|| self.wrong_type(key, value))
+    }
+
+    fn list<'v>(&self, key: &Key, value: &'v Value) -> Result<&'v [Value<'v>]> {
+        value.get_ref().as_array().map(|items| &items[..]).ok_or_else(|| self.wrong_type(key, value))
+    }
+
+    fn each<T>(&self, key: &Key, value: &Value, read: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
+        self.list(key, value)?.iter().map(read).collect()
+    }
+
+    fn wrong_type(&self, key: &Key, value: &Value) -> Error {
+        let (key, found) = (key.get_ref(), value.get_ref().type_str());
+        self.fault(value.span(), format_args!("`{key}` cannot take this {found}; write it like {}", example(key)))
+    }
+
+    fn unknown_key(&self, key: &Key, known: &[&str]) -> Error {
+        let name = key.get_ref();
+        let fix = match style::nearest(name, known.iter().copied()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!("the keys are {}", known.join(", ")),
+        };
+        self.fault(key.span(), format_args!("unknown key `{name}`; {fix}"))
+    }
+
+    /// The line itself is not quoted: a project's file may be a link to a secret.
+    fn syntax_fault(&self, text: &str, error: &toml::de::Error) -> Error {
+        let span = error.span().unwrap_or_default();
+        let (before, after) = text.split_at_checked(span.start).unwrap_or_default();
+        let line_so_far = before.rsplit('\n').next().unwrap_or_default();
+        let fix = match error.message() {
+            message if message.contains("duplicate") => "; join the two into one",
+            _ if line_so_far.ends_with('\\') => "; put text that has a backslash in 'single quotes'",
+            _ if after.starts_with(['“', '”', '‘', '’']) => "; use straight quotes",
+            _ => "",
+        };
+        self.fault(span, format_args!("not valid TOML: {}{fix}", error.message()))
+    }
+
+    fn fault(&self, span: Range<usize>, message: impl Display) -> Error {
+        anyhow!("{}: {message}", self.place(span))
+    }
+
+    fn place(&self, span: Range<usize>) -> String {
+        let line = self.breaks.partition_point(|&offset| offset < span.start) + 1;
+        [self.name, ":", itoa::Buffer::new().format(line)].concat()
+    }
+}
+
+fn is_in_home(dir: &str) -> bool {
+    dir == "~" || dir.starts_with("~/")
+}
+
+fn example(key: &str) -> String {
+    let value = match key {
+        "test" => return "a [[test]] table with `command` and `expect`".into(),
+        "allow" | "ask" | "deny" => r#"["bash(git push:*)"]"#,
+        "presets" => r#"["edit", "dev"]"#,
+        "trusted" => r#"["~/src/lib"]"#,
+        "analysis" => r#""deep""#,
+        "log" => "true",
+        "command" => r#""git push""#,
+        "cwd" => r#""src""#,
+        _ => r#""ask""#,
+    };
+    format!("`{key} = {value}`")
+}
