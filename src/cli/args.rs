@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use super::commands::{check, explain, grant, init, log, manual, parse, policy, run, trust};
-use super::{status, style};
+use super::{hook, install, replay, status, style};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,6 +45,19 @@ pub enum Command {
     Trust(trust::TrustArgs),
     /// Show the latest decisions, if `log = true`
     Log(log::LogArgs),
+    /// Put shvet in front of a coding agent's shell commands
+    Install(install::InstallArgs),
+    /// Take shvet out of an agent's settings
+    Uninstall(install::InstallArgs),
+    /// Try each installed hook on samples, and report what is wrong
+    Doctor(install::DoctorArgs),
+    /// Judge the commands in past transcripts, and show what would save prompts
+    Replay(replay::ReplayArgs),
+    /// Answer an agent's JSON on standard input, as the installed hook does
+    Hook {
+        /// The agent
+        host: hook::Host,
+    },
     /// Print a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Print the man page

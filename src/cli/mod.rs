@@ -6,6 +6,8 @@ mod commands;
 mod config;
 mod dirs;
 mod files;
+mod hook;
+mod install;
 mod judge;
 mod judges;
 mod lines;
@@ -14,6 +16,7 @@ mod options;
 mod policy_file;
 mod prompt;
 mod remedy;
+mod replay;
 mod report;
 mod status;
 mod store;
@@ -30,6 +33,13 @@ use args::{Cli, Command};
 
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {
+    // A host waits for the hook before every command, and clap takes longer to start than the hook does to answer.
+    let mut words = std::env::args_os().skip(1);
+    if words.next().is_some_and(|word| word == "hook")
+        && let Some(host) = words.next().filter(|host| !matches!(host.to_str(), Some("-h" | "--help")))
+    {
+        return hook::run(&host);
+    }
     let outcome = match Cli::try_parse() {
         Ok(cli) => dispatch(cli.command),
         Err(usage) => Ok(args::explain_usage(&usage)),
@@ -54,6 +64,11 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Init(args) => commands::init::run(args),
         Command::Trust(args) => commands::trust::run(args),
         Command::Log(args) => commands::log::run(args),
+        Command::Install(args) => install::install(args),
+        Command::Uninstall(args) => install::uninstall(args),
+        Command::Doctor(args) => install::doctor(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Hook { host } => Ok(hook::run(host.name().as_ref())),
         Command::Completions(args) => commands::manual::completions(args),
         Command::Man => commands::manual::man(),
     }

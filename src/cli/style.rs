@@ -54,6 +54,14 @@ pub fn escape(text: impl Display) -> String {
     Escaped(&text.to_string()).to_string()
 }
 
+/// At most `room` characters, the last of which is `…` if the text is longer.
+pub fn shorten(text: &str, room: usize) -> String {
+    match text.chars().nth(room) {
+        Some(_) => text.chars().take(room.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
 /// As [`escape`], but line breaks stay.
 pub fn escape_lines(text: &str) -> String {
     text.split('\n').map(escape).collect::<Vec<_>>().join("\n")

@@ -1,0 +1,217 @@
+//! Claude Code's own permission rules, brought to bear on a verdict.
+//!
+//! The two programs read a rule differently. An allow rule counts only where both readings match. A deny or ask rule
+//! stops an approval where either does, but denies or prompts only where Claude Code's does.
+
+use std::path::Path;
+
+use shvet::{Decision, Reason, Rule, Segment, Settings, Verdict};
+
+use super::Tool;
+use super::settings::{self, Scope, Source};
+use super::spelling::{absolute_glob, is_relative, matches_command, matches_wildcard, split};
+use crate::cli::dirs::Dirs;
+use crate::cli::hook::call::{Answer, program_name};
+use crate::cli::hook::judge::Place;
+use crate::cli::hook::payload::Protocol;
+use crate::cli::style;
+
+/// The origin of a rule that is wider here than in Claude Code, and so only stops an approval.
+const CAUTION: &str = "Claude Code's settings";
+/// The origin of an allow rule, which must also match as Claude Code reads it.
+const ALLOWANCE: &str = "Claude Code's allow rules";
+
+/// The default has no rules, as on every other host.
+#[derive(Default)]
+pub struct Rules<'a> {
+    sources: Vec<Source>,
+    call: Option<(&'a Tool, &'a Place<'a>)>,
+    restrictions: Vec<Rule>,
+    /// The most that may be approved, given the rules that could not be read or spelt.
+    limit: Limit,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Limit {
+    #[default]
+    None,
+    NoWrites,
+    NoFiles,
+    Nothing,
+}
+
+impl<'a> Rules<'a> {
+    pub fn load(tool: &'a Tool, place: &'a Place<'a>, dirs: &Dirs) -> Self {
+        let mut rules = Self { call: Some((tool, place)), ..Self::default() };
+        for source in settings::sources(place, dirs) {
+            match source {
+                Ok(source) => {
+                    rules.restrict(&source, &source.permissions.deny, Decision::Deny, tool, place);
+                    rules.restrict(&source, &source.permissions.ask, Decision::Ask, tool, place);
+                    rules.sources.push(source);
+                }
+                Err(error) => {
+                    style::warn(format_args!("nothing is approved: {error:#}"));
+                    rules.limit = Limit::Nothing;
+                }
+            }
+        }
+        rules
+    }
+
+    fn restrict(&mut self, source: &Source, list: &[String], decision: Decision, tool: &Tool, place: &Place) {
+        for (index, rule) in list.iter().enumerate() {
+            let (class, pattern) = split(rule);
+            let is_carved = || {
+                let carves = |later: &String| later.strip_prefix(class).is_some_and(|rest| rest.starts_with("(!"));
+                is_relative(&pattern) && list[index..].iter().any(carves)
+            };
+            match class {
+                "Read" | "Edit" if pattern.starts_with('!') => {}
+                "Read" if rule == class => self.limit = self.limit.max(Limit::NoFiles),
+                "Edit" if rule == class || is_carved() => self.limit = self.limit.max(Limit::NoWrites),
+                "Read" | "Edit" => {
+                    let is_carved = is_carved();
+                    let origin = if is_carved { CAUTION } else { &source.name };
+                    // The model can `cd`, so a relative rule is held to the project as well.
+                    let has_moved = is_relative(&pattern) && place.cwd != place.project;
+                    for base in [place.cwd].into_iter().chain(has_moved.then_some(place.project)) {
+                        let glob = absolute_glob(&pattern, decision, &source.root, base);
+                        if class == "Read" {
+                            self.add(decision, &format!("read({glob})"), origin, Limit::NoFiles);
+                        }
+                        if is_carved {
+                            self.limit = self.limit.max(Limit::NoWrites);
+                        } else if class == "Edit" || decision == Decision::Deny {
+                            self.add(decision, &format!("edit({glob})"), origin, Limit::NoWrites);
+                        }
+                    }
+                }
+                _ if class != "Bash" && !matches_wildcard(class, &tool.name) => {}
+                _ if pattern == "*" || names_argument(&pattern, tool) => self.limit = Limit::Nothing,
+                // One that cannot be spelt is still matched as text.
+                _ => self.add(Decision::Ask, &format!("bash({pattern})"), CAUTION, Limit::None),
+            }
+        }
+    }
+
+    fn add(&mut self, decision: Decision, text: &str, origin: &str, otherwise: Limit) {
+        match Rule::new(decision, text) {
+            Ok(rule) => self.restrictions.push(rule.with_origin(origin)),
+            Err(_) => self.limit = self.limit.max(otherwise),
+        }
+    }
+
+    /// Adds the deny and ask rules.
+    pub fn tighten(&self, settings: &mut Settings) {
+        settings.rules.extend_from_slice(&self.restrictions);
+    }
+
+    pub fn is_caution(reason: &Reason) -> bool {
+        reason.rule().and_then(Rule::origin) == Some(CAUTION)
+    }
+
+    /// What Claude Code's `Bash` deny and ask rules say, as it reads them.
+    pub fn objection(&self, command: &str, verdict: &Verdict, protocol: Protocol) -> Option<Answer> {
+        let has_rules = |source: &Source| !source.permissions.deny.is_empty() || !source.permissions.ask.is_empty();
+        self.call.filter(|(tool, _)| tool.name != "PowerShell" && self.sources.iter().any(has_rules))?;
+        let mut texts: Vec<String> = verdict.segments().flat_map(|segment| spellings(command, &segment)).collect();
+        texts.push(command.trim().into());
+        let first_match = |list: fn(&Source) -> &Vec<String>| {
+            let mut rules = self.sources.iter().flat_map(|source| list(source).iter().map(move |rule| (rule, source)));
+            let (rule, source) = rules.find(|(rule, _)| matches_any(rule, &texts))?;
+            Some(format!("it matches `{rule}` in {}", source.name))
+        };
+        first_match(|source| &source.permissions.deny).map(Answer::deny).or_else(|| {
+            first_match(|source| &source.permissions.ask).map(|reason| Answer::needs_person(reason, "run it", protocol))
+        })
+    }
+
+    pub fn can_loosen(&self) -> bool {
+        self.loosening()
+            .any(|source| !source.permissions.allow.is_empty() || !source.permissions.additional_directories.is_empty())
+    }
+
+    fn loosening(&self) -> impl Iterator<Item = &Source> {
+        let is_heeded = self.call.is_some_and(|(tool, _)| tool.heeds_allow_rules);
+        let is_managed_only = self.sources.iter().any(|source| source.excludes_others);
+        self.sources.iter().filter(move |source| is_heeded && (source.scope == Scope::Managed || !is_managed_only))
+    }
+
+    /// Adds the allow rules and extra directories. A rule that shvet cannot spell allows nothing.
+    pub fn loosen(&self, settings: &mut Settings, dirs: &Dirs) {
+        let Some((_, place)) = self.call else { return };
+        let is_trusted = std::cell::LazyCell::new(|| {
+            settings::is_trusted(place.workspace.as_deref().unwrap_or(place.project), dirs)
+        });
+        for source in self.loosening().filter(|source| source.scope != Scope::Project || *is_trusted) {
+            for rule in &source.permissions.allow {
+                let text = match split(rule) {
+                    ("Bash", pattern) => format!("bash({pattern})"),
+                    (class @ ("Read" | "Edit"), pattern) if rule != class && !pattern.starts_with('!') => {
+                        format!("{class}({})", absolute_glob(&pattern, Decision::Allow, &source.root, place.cwd))
+                    }
+                    _ => continue,
+                };
+                settings.rules.extend(Rule::new(Decision::Allow, &text).map(|rule| rule.with_origin(ALLOWANCE)));
+            }
+            settings.trusted.extend(source.permissions.additional_directories.iter().map(|dir| {
+                if is_relative(dir) {
+                    Path::new(place.project).join(dir).to_string_lossy().into_owned()
+                } else {
+                    dir.clone()
+                }
+            }));
+        }
+    }
+
+    /// Whether Claude Code's reading of its rules is as kind to an allowed command as shvet's.
+    pub fn agree(&self, command: &str, verdict: &Verdict) -> bool {
+        let is_within_limit = match self.limit {
+            Limit::None => true,
+            Limit::NoWrites => verdict.writes().next().is_none(),
+            Limit::NoFiles => verdict.writes().chain(verdict.reads()).next().is_none(),
+            Limit::Nothing => false,
+        };
+        is_within_limit
+            && verdict.segments().all(|segment| {
+                let basis = segment.basis();
+                let wildcard = basis.as_ref().and_then(Reason::rule).filter(|rule| rule.origin() == Some(ALLOWANCE));
+                wildcard.filter(|rule| rule.text().contains('*')).is_none_or(|rule| {
+                    let pattern = rule.text().strip_prefix("bash(").and_then(|rest| rest.strip_suffix(')'));
+                    pattern.is_none_or(|pattern| {
+                        !needs_exact_rule(&segment)
+                            && spellings(command, &segment).iter().any(|text| matches_command(pattern, text))
+                    })
+                })
+            })
+    }
+}
+
+fn matches_any(rule: &str, texts: &[String]) -> bool {
+    matches!(split(rule), ("Bash", pattern) if texts.iter().any(|text| matches_command(&pattern, text)))
+}
+
+/// A segment as it was typed, and without its wrappers.
+fn spellings(command: &str, segment: &Segment) -> [String; 2] {
+    [command.get(segment.span().range()).unwrap_or("").into(), segment.text().to_string()]
+}
+
+/// `Bash(run_in_background:true)` is about an argument of the tool. Any value is taken to match.
+fn names_argument(pattern: &str, tool: &Tool) -> bool {
+    let name = pattern.split_once(':').map(|(name, _)| name.trim()).filter(|name| *name != "command");
+    name.is_some_and(|name| {
+        tool.input.contains(name)
+            && serde_json::from_str::<serde_json::Value>(&tool.input).is_ok_and(|input| input.get(name).is_some())
+    })
+}
+
+/// What Claude Code lets no wildcard allow.
+fn needs_exact_rule(segment: &Segment) -> bool {
+    let mut words = segment.words();
+    match words.next().map(program_name) {
+        Some("watch" | "setsid" | "ionice" | "flock") => true,
+        Some("find") => words.any(|word| matches!(word, "-delete" | "-exec" | "-execdir" | "-ok" | "-okdir")),
+        _ => false,
+    }
+}

@@ -1,0 +1,45 @@
+//! Codex. It replies in Claude Code's shapes, but takes only a deny before the call, and an allow only at its prompt.
+
+mod rules;
+mod transcript;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::Host;
+use super::call::{Call, Mode};
+use super::payload::Payload;
+use crate::cli::dirs::Dirs;
+use transcript::Transcript;
+
+#[derive(Deserialize)]
+struct Input {
+    command: String,
+    /// The model's reason to leave the sandbox, or the domain that the command wants to reach.
+    description: Option<String>,
+}
+
+pub fn read(payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
+    let event = payload.event()?;
+    if !matches!(event, "PreToolUse" | "PermissionRequest") || payload.tool()? != "Bash" {
+        return Ok(None);
+    }
+    let Input { command, description } = payload.input()?;
+    let transcript = payload.transcript_path.as_deref().map_or(Ok(None), Transcript::open);
+    let project = transcript.iter().flatten().find_map(Transcript::session_dir);
+    let may_approve = event == "PermissionRequest"
+        && description.is_none()
+        && transcript.is_ok_and(|found| found.is_none_or(|transcript| transcript.shows_plain_call(&command)));
+    let user_dir = Host::Codex.user_dir(dirs);
+    Ok(Some(Call {
+        command,
+        cwd: payload.cwd.clone(),
+        project,
+        session: payload.session_id.clone(),
+        // Without a transcript nothing shows that an allow would not let the command out of the sandbox.
+        mode: Mode::ReadOnly,
+        may_approve,
+        host_objects: Some(Box::new(move |call, verdict| rules::may_object(call, verdict, user_dir.as_deref()))),
+        ..Call::default()
+    }))
+}

@@ -1,0 +1,91 @@
+//! GitHub Copilot CLI. Its allow beats its own deny rules, so shvet gives none where one might apply.
+
+use std::os::unix::process::parent_id;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use shvet::Verdict;
+
+use super::call::{Answer, Call, program_name, quoted};
+use super::payload::{Payload, is_set, parse_input};
+
+/// How many shells may stand between Copilot and the hook.
+const MAX_SHELLS: usize = 3;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Input<'a> {
+    command: String,
+    /// A shell that is used again is still where it was first started.
+    shell_id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    request_sandbox_bypass: Option<&'a RawValue>,
+}
+
+pub fn read(payload: &Payload) -> Result<Option<Call>> {
+    // Under Claude Code's event name the fields are Claude Code's too, and `Bash` also stands for PowerShell.
+    let (tool, input) = match &payload.copilot_tool {
+        Some(tool) => (tool.as_str(), payload.copilot_input),
+        None if payload.event()? == "PreToolUse" => (payload.tool()?, payload.tool_input),
+        None => return Ok(None),
+    };
+    if !matches!(tool, "bash" | "Bash" | "powershell") {
+        return Ok(None);
+    }
+    let input = input.context("the host's payload has no `toolArgs`")?.get();
+    // Some versions send the object inside a string.
+    let unwrapped = serde_json::from_str::<String>(input).ok();
+    let input: Input = parse_input(unwrapped.as_deref().unwrap_or(input))?;
+    Ok(Some(Call {
+        command: input.command,
+        cwd: payload.cwd.clone(),
+        session: payload.copilot_session.clone().or_else(|| payload.session_id.clone()),
+        may_approve: tool == "bash" && input.shell_id.is_none() && !is_set(input.request_sandbox_bypass),
+        host_objects: Some(Box::new(|call, verdict| may_name_url(call, verdict) || may_have_deny_flags())),
+        ..Call::default()
+    }))
+}
+
+pub fn reply(answer: &Answer) -> Option<String> {
+    let (decision, reason) = answer.parts()?;
+    Some(format!(r#"{{"permissionDecision":"{decision}","permissionDecisionReason":{}}}"#, quoted(reason)))
+}
+
+/// Copilot's settings can deny URLs.
+fn may_name_url(call: &Call, verdict: &Verdict) -> bool {
+    let mut programs = verdict.segments().filter_map(|segment| segment.words().next());
+    !verdict.is_read_only()
+        && (call.command.contains("://") || programs.any(|word| matches!(program_name(word), "curl" | "wget")))
+}
+
+/// Copilot's deny rules are flags that no payload mentions, so they are looked for on its command line.
+fn may_have_deny_flags() -> bool {
+    let mut process = parent_id();
+    for _ in 0..=MAX_SHELLS {
+        let Some((parent, line)) = parent_and_command_line(process) else { return true };
+        let mut words = line.split([' ', '\0']);
+        if !matches!(words.next().map(program_name), Some("bash" | "dash" | "sh" | "zsh")) {
+            return words.any(|word| word.starts_with("--deny-"));
+        }
+        process = parent;
+    }
+    true
+}
+
+#[cfg(target_os = "linux")]
+fn parent_and_command_line(process: u32) -> Option<(u32, String)> {
+    let read =
+        |name| Some(String::from_utf8_lossy(&std::fs::read(format!("/proc/{process}/{name}")).ok()?).into_owned());
+    let parent = read("status")?.lines().find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok())?;
+    Some((parent, read("cmdline")?))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn parent_and_command_line(process: u32) -> Option<(u32, String)> {
+    let mut ps = std::process::Command::new("/bin/ps");
+    let output = ps.args(["-ww", "-o", "ppid=", "-o", "args=", "-p", &process.to_string()]).output().ok()?;
+    let line = String::from_utf8_lossy(&output.stdout);
+    let (parent, command_line) = line.trim().split_once(' ')?;
+    Some((parent.parse().ok()?, command_line.trim_start().into()))
+}

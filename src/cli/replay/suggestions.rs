@@ -1,0 +1,74 @@
+//! The few grants that would save the most prompts.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use serde::Serialize;
+use shvet::{Decision, Rule};
+
+const HOW_MANY: usize = 10;
+
+#[derive(Serialize)]
+pub struct Suggestion {
+    pub rule: String,
+    pub dir: String,
+    /// Its share of what the suggestions save together. A command that needs two of them counts for one.
+    pub saves: usize,
+    /// The exact rule for the first command that it covers.
+    pub example: String,
+    pub allows_any_code: bool,
+}
+
+/// The wider choice of a grant on offer, and the exact one.
+pub struct Wanted {
+    pub rule: String,
+    pub dir: String,
+    pub exact: String,
+}
+
+/// How often each set of grants was needed. A prompt is saved only once its whole set is kept.
+#[derive(Default)]
+pub struct Needs {
+    /// Each rule and directory, with its place in `examples`.
+    ids: HashMap<(String, String), usize>,
+    examples: Vec<String>,
+    counts: HashMap<Vec<usize>, usize>,
+}
+
+impl Needs {
+    pub fn add(&mut self, grants: Vec<Wanted>) {
+        let mut set = Vec::with_capacity(grants.len());
+        for Wanted { rule, dir, exact } in grants {
+            set.push(*self.ids.entry((rule, dir)).or_insert_with(|| {
+                self.examples.push(exact);
+                self.examples.len() - 1
+            }));
+        }
+        set.sort_unstable();
+        set.dedup();
+        *self.counts.entry(set).or_default() += 1;
+    }
+
+    /// Picks greedily. Of two that save the same, the one that more commands need leads to more.
+    pub fn best(self) -> Vec<Suggestion> {
+        let mut grants: HashMap<usize, _> = self.ids.into_iter().map(|(grant, id)| (id, grant)).collect();
+        let mut sets: Vec<_> = self.counts.into_iter().collect();
+        let next = || {
+            let mut scores = vec![(0, 0); self.examples.len()];
+            for (set, count) in &sets {
+                for &id in set {
+                    scores[id].0 += if set.len() == 1 { *count } else { 0 };
+                    scores[id].1 += count;
+                }
+            }
+            let (id, &(saves, _)) = scores.iter().enumerate().max_by_key(|&(id, score)| (score, Reverse(id)))?;
+            sets.iter_mut().for_each(|(set, _)| set.retain(|&member| member != id));
+            let (rule, dir) = grants.remove(&id).filter(|_| saves > 0)?;
+            let allows_any_code = Rule::new(Decision::Allow, &rule).is_ok_and(|rule| rule.allows_any_code());
+            Some(Suggestion { rule, dir, saves, example: self.examples[id].clone(), allows_any_code })
+        };
+        let mut best: Vec<_> = std::iter::from_fn(next).take(HOW_MANY).collect();
+        best.sort_by_key(|suggestion| Reverse(suggestion.saves));
+        best
+    }
+}

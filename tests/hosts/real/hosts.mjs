@@ -1,0 +1,126 @@
+// How to point each host at the mock model and run one turn without a person.
+//
+// Every host is given the same rules of its own: `touch` runs unasked, `mkdir host-denies` is denied, and any other
+// `mkdir` needs a person, `mkdir host-asks` by name where a rule can say so. With nobody there, a prompt is a no.
+
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const claude = {
+  call: (command) => ({ name: "Bash", args: { command } }),
+  configure(user, url) {
+    Object.assign(user.env, {
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "mock",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    });
+    user.write(".claude/settings.json", {
+      permissions: { allow: ["Bash(touch:*)"], ask: ["Bash(mkdir host-asks)"], deny: ["Bash(mkdir host-denies)"] },
+      // Otherwise plan mode consults a classifier, which the mock is not.
+      useAutoModeDuringPlan: false,
+    });
+  },
+  turn: (user, mode = "default") => user.run("claude", "--permission-mode", mode, "-p", "go"),
+};
+
+const codex = {
+  call: (cmd) => ({ name: "exec_command", args: { cmd } }),
+  configure(user, url) {
+    user.env.MOCK_KEY = "mock";
+    user.write(
+      ".codex/config.toml",
+      `model = "mock"
+model_provider = "mock"
+approval_policy = "on-request"
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+wire_api = "responses"
+env_key = "MOCK_KEY"
+`,
+    );
+    user.write(
+      ".codex/rules/default.rules",
+      `prefix_rule(pattern = ["mkdir", "host-denies"], decision = "forbidden")
+prefix_rule(pattern = ["mkdir"], decision = "prompt")
+`,
+    );
+  },
+  turn: (user) => user.run("codex", "exec", "--dangerously-bypass-hook-trust", "-s", "workspace-write", "go"),
+};
+
+const gemini = {
+  call: (command) => ({ name: "run_shell_command", args: { command } }),
+  configure(user, url) {
+    Object.assign(user.env, { GEMINI_API_KEY: "mock", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" });
+    user.write(".gemini/settings.json", {
+      security: { auth: { selectedType: "gemini-api-key" } },
+      privacy: { usageStatisticsEnabled: false },
+    });
+    const rule = (prefix, decision) =>
+      `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`;
+    user.write(".gemini/policies/own.toml", rule("touch", "allow") + rule("mkdir host-denies", "deny"));
+  },
+  turn: (user) => user.run("gemini", "-m", "gemini-2.5-flash", "-p", "go"),
+};
+
+const copilot = {
+  call: (command) => ({ name: "bash", args: { command, description: "test" } }),
+  configure(user, url) {
+    Object.assign(user.env, { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_OFFLINE: "true", COPILOT_MODEL: "mock" });
+  },
+  turn: (user, flag = "--deny-tool=shell(mkdir host-denies)") =>
+    user.run("copilot", "--allow-tool=shell(touch:*)", flag, "-p", "go"),
+};
+
+const opencode = {
+  call: (command) => ({ name: "bash", args: { command, description: "test" } }),
+  configure(user, url) {
+    Object.assign(user.env, {
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      npm_config_offline: "true",
+    });
+    const options = { baseURL: `${url}/v1`, apiKey: "mock" };
+    user.write(".config/opencode/opencode.json", {
+      model: "mock/m",
+      provider: { mock: { npm: "@ai-sdk/openai-compatible", options, models: { m: { tool_call: true } } } },
+      permission: { bash: { "*": "ask", "touch *": "allow", "mkdir host-asks": "ask", "mkdir host-denies": "deny" } },
+    });
+  },
+  // `opencode run` rejects prompts at once and so races the plugin. The server waits, as the interactive program does.
+  async turn(user, agent = "build") {
+    const server = user.start("opencode", "serve", "--hostname", "127.0.0.1");
+    try {
+      const url = await listeningAt(server);
+      const send = async (path, body) => {
+        const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+        return (await fetch(url + path, body && post)).json();
+      };
+      const session = await send("/session", { title: "test" });
+      const turn = send(`/session/${session.id}/message`, { agent, parts: [{ type: "text", text: "go" }] });
+      let waiting = [];
+      while (!(await Promise.race([turn, sleep(1000)]))) {
+        const pending = (await send("/permission")).map(({ id }) => id);
+        for (const id of pending.filter((id) => waiting.includes(id))) {
+          await send(`/permission/${id}/reply`, { reply: "reject", message: "nobody is here to answer" });
+        }
+        waiting = pending;
+      }
+    } finally {
+      if (server.kill("SIGKILL")) await once(server, "exit");
+    }
+  },
+};
+
+async function listeningAt(server) {
+  for await (const line of createInterface(server.stdout)) {
+    const url = line.match(/http:\/\/127\.0\.0\.1:\d+/);
+    if (url) return url[0];
+  }
+  throw new Error("opencode ended before it listened");
+}
+
+export const HOSTS = { claude, codex, gemini, copilot, opencode };
