@@ -35,6 +35,9 @@ pub const MAX_WALK_ENTRIES: usize = 500_000;
 /// Symlinks followed in one path, as in Linux.
 pub(crate) const MAX_SYMLINKS: u32 = 40;
 
+/// The longest name of one directory entry. macOS takes 255 characters, of up to three bytes each.
+pub(crate) const MAX_NAME_BYTES: usize = 255 * 3;
+
 /// The longest path that a kernel takes.
 pub(crate) const MAX_PATH_BYTES: usize = 4096;
 

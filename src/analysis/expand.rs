@@ -63,7 +63,7 @@ impl Walker<'_> {
                     built.has_fragile_expansion |= built.has_brace || !ends_at_slash;
                     let splits = mode == Mode::Arguments && !is_quoted(part.kind());
                     let atom = self.next_atom(reading);
-                    if alone && self.add_whole_word(atom, word, splits, state) {
+                    if alone && self.add_whole_word(atom, word, part, splits, state) {
                         return;
                     }
                     self.add_value(part, atom, splits, &mut built, reading);
@@ -91,10 +91,13 @@ impl Walker<'_> {
         }
     }
 
-    /// Handles the values that only make sense as a word of their own.
-    fn add_whole_word(&mut self, atom: Atom, word: Node<'_>, splits: bool, state: State) -> bool {
+    /// Handles the values that only make sense as a word of their own, and the long constant of a commit message.
+    fn add_whole_word(&mut self, atom: Atom, word: Node<'_>, part: Node<'_>, splits: bool, state: State) -> bool {
         let span = self.located(word.span());
         match atom {
+            Atom::Text(run) if part.kind() == (Kind::CommandSubstitution { quoted: true }) => {
+                self.out.push_word(self.work.values.str(run), WordKind::Literal, span)
+            }
             Atom::Stream => self.out.push_word("/dev/fd/1", WordKind::Token, span),
             Atom::Match { word: glob, place } if self.names_same_files(glob, place, state) => {
                 if splits {

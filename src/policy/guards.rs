@@ -56,15 +56,15 @@ fn starts_with(name: &str, prefix: &str) -> bool {
 /// The guards on a path, which need not be absolute.
 pub(super) fn guards(path: &str) -> Guards {
     let name = path::file_name(path);
-    let mut found = if is_secret_file(name) { Guards::SECRET } else { Guards::NONE };
+    let mut found = if may_be_guarded(name) && is_secret_file(name) { Guards::SECRET } else { Guards::NONE };
     if path.starts_with('/') {
         found = found | system_guards(path);
     }
     // Nearly every other guard hangs on a name with a leading dot.
-    let bytes = path.as_bytes();
-    for at in memchr::memchr_iter(b'.', bytes).filter(|&at| at == 0 || bytes[at - 1] == b'/') {
-        let mut rest = path::components(&path[at..]);
-        let (dot_name, child) = (rest.next().unwrap_or(""), rest.next().unwrap_or(""));
+    let mut names = path::components(if has_dot_name(path) { path } else { "" });
+    while let Some(dot_name) = names.find(|name| name.starts_with('.')) {
+        let mut rest = names.clone();
+        let child = rest.next().unwrap_or("");
         found =
             found | folded(dot_name, |dot_name| folded(child, |child| dot_guards(dot_name, child, rest.rest(), name)));
     }
@@ -93,27 +93,45 @@ pub(super) fn is_published_directory(name: &str) -> bool {
     matches!(name, "node_modules" | "site-packages")
 }
 
-/// Whether a file may be guarded though no directory above it starts with a dot.
+/// Whether a file may be guarded though no directory above it starts with a dot. Walks ask this of every entry, so it
+/// looks only at the first and last four bytes.
 #[inline]
 pub(super) fn may_be_guarded(name: &str) -> bool {
-    name.starts_with('.') || is_secret_file(name) || matches!(name, "environ" | "shadow" | "gshadow")
+    let (Some(start), Some(end)) = (name.as_bytes().first_chunk(), name.as_bytes().last_chunk()) else {
+        return name.starts_with('.');
+    };
+    let lower = |bytes: &[u8; 4]| (u32::from_ne_bytes(*bytes) | 0x2020_2020).to_ne_bytes();
+    // Setting the bit for lower case also turns `_` into DEL.
+    matches!(&lower(start), [b'.', ..] | [b'i', b'd', 0x7F, _] | b"ssh\x7F" | b"\x7Fnet" | b"envi" | b"shad" | b"gsha")
+        || matches!(&lower(end), b".pem" | b".key" | b".p12" | b".pfx" | b".ppk" | b".jks" | b"tore")
 }
 
-#[inline]
 fn is_secret_file(name: &str) -> bool {
-    let extension = name.bytes().rposition(|byte| byte == b'.').map_or("", |dot| &name[dot + 1..]);
-    let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted);
-    match name.as_bytes().first().map(u8::to_ascii_lowercase) {
-        Some(b'.') if starts_with(name, ".env.") => return !["example", "sample", "template"].into_iter().any(is),
-        Some(b'.') if name.eq_ignore_ascii_case(".env") => return true,
-        Some(b'i') if ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| starts_with(name, key)) => {
-            return !is("pub");
-        }
-        Some(b's') if starts_with(name, "ssh_host_") && name.ends_with("_key") => return true,
-        Some(b'_') if name.eq_ignore_ascii_case("_netrc") => return true,
-        _ => {}
+    let has_extension = |wanted: &str| {
+        let start = name.len().checked_sub(wanted.len());
+        start.is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(wanted.as_bytes()))
+    };
+    if starts_with(name, ".env.") {
+        return ![".example", ".sample", ".template"].into_iter().any(has_extension);
     }
-    matches!(extension.len(), 3 | 8) && ["pem", "key", "p12", "pfx", "ppk", "jks", "keystore"].into_iter().any(is)
+    if ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| starts_with(name, key)) {
+        return !has_extension(".pub");
+    }
+    [".env", "_netrc"].iter().any(|secret| name.eq_ignore_ascii_case(secret))
+        || (starts_with(name, "ssh_host_") && has_extension("_key"))
+        || [".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore"].into_iter().any(has_extension)
+}
+
+/// Whether some component of a path starts with a dot.
+#[inline]
+pub(super) fn has_dot_name(path: &str) -> bool {
+    let bytes = path.as_bytes();
+    // With no early exit the loop is vectorised.
+    path.starts_with('.')
+        || bytes
+            .iter()
+            .zip(bytes.iter().skip(1))
+            .fold(false, |found, (&one, &next)| found | (one == b'/') & (next == b'.'))
 }
 
 /// The guards that `dot_name` puts on a path that goes on with `child` and `deeper`, and ends in `last`.
@@ -186,6 +204,9 @@ fn dot_guards(dot_name: &[u8], child: &[u8], deeper: &str, last: &str) -> Guards
 }
 
 fn system_guards(path: &str) -> Guards {
+    if !matches!(path.as_bytes().get(1).map(u8::to_ascii_lowercase), Some(b'd' | b'e' | b'p' | b's')) {
+        return Guards::NONE;
+    }
     let mut names = path::components(path);
     folded(names.next().unwrap_or(""), |top| match top {
         b"proc" if matches!(path::file_name(path), "environ" | "mem" | "kcore") => Guards::SECRET,

@@ -1,6 +1,6 @@
 //! A file system held in memory.
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 
 use hashbrown::HashMap;
 
@@ -25,7 +25,7 @@ pub struct MemoryFileSystem {
 #[derive(Clone, Debug)]
 enum Entry {
     File(Vec<u8>),
-    Directory(BTreeMap<String, FileKind>),
+    Directory(Vec<(Box<str>, FileKind)>),
     Symlink(String),
 }
 
@@ -49,7 +49,7 @@ impl MemoryFileSystem {
     /// A tree that holds only the root directory.
     pub fn new() -> Self {
         let mut entries = HashMap::with_hasher(HASHER);
-        entries.insert("/".into(), Entry::Directory(BTreeMap::new()));
+        entries.insert("/".into(), Entry::Directory(Vec::new()));
         Self { entries }
     }
 
@@ -60,7 +60,7 @@ impl MemoryFileSystem {
 
     /// Adds a directory.
     pub fn add_dir(&mut self, path: &str) -> &mut Self {
-        self.add(path, Entry::Directory(BTreeMap::new()))
+        self.add(path, Entry::Directory(Vec::new()))
     }
 
     /// Adds a symbolic link, whose target may be relative or missing.
@@ -75,8 +75,12 @@ impl MemoryFileSystem {
         if clean == parent || (entry.kind() == FileKind::Directory && self.kind(&clean) == Ok(FileKind::Directory)) {
             return self;
         }
+        let (name, replaces) = (path::file_name(&clean), self.entries.contains_key(&clean));
         if let Some(Entry::Directory(children)) = self.add_dir(parent).entries.get_mut(parent) {
-            children.insert(path::file_name(&clean).into(), entry.kind());
+            if replaces {
+                children.retain(|(held, _)| **held != *name);
+            }
+            children.push((name.into(), entry.kind()));
         }
         self.entries.insert(clean, entry);
         self
@@ -96,7 +100,7 @@ impl FileSystem for MemoryFileSystem {
 
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
         let Some(Entry::Directory(children)) = self.entries.get(directory) else { return Err(FsError::Unavailable) };
-        children.iter().for_each(|(name, &kind)| each(name, kind));
+        children.iter().for_each(|(name, kind)| each(name, *kind));
         Ok(())
     }
 

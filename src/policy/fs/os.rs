@@ -30,7 +30,12 @@ impl FileSystem for OsFileSystem {
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
         match fs::symlink_metadata(path) {
             Ok(metadata) => Ok(kind_of(metadata.file_type())),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+                ) =>
+            {
                 Ok(FileKind::Missing)
             }
             Err(error) => Err(error.into()),

@@ -4,10 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use super::{FileKind, FileSystem};
 use crate::analysis::path;
-use crate::limits::{MAX_PATH_BYTES, MAX_SYMLINKS};
-
-/// The longest name of one directory entry, in bytes: 255 characters on macOS, fewer elsewhere.
-const MAX_NAME_BYTES: usize = 255 * 3;
+use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_SYMLINKS};
 
 /// Where a path leads.
 #[derive(Clone, Copy, Debug)]

@@ -28,6 +28,8 @@ pub(super) struct Filters {
     /// Whether the root as written, with an entry's relative path, is the path that the program matches against.
     knows_paths: bool,
     bsd_tools: bool,
+    /// Whether any filter speaks of directories, which most entries that a walk keeps are.
+    judges_directories: bool,
 }
 
 impl Filters {
@@ -36,6 +38,8 @@ impl Filters {
         self.text.clear();
         self.list.clear();
         (self.knows_paths, self.bsd_tools) = (knows_paths, host.bsd_tools);
+        self.judges_directories =
+            filters.iter().any(|entry| !matches!(entry.0, Filter::Include | Filter::Exclude | Filter::Type));
         for &(filter, pattern) in filters {
             let pattern = effects.str(pattern);
             if self.list.len() > MAX_FILTERS || pattern.len() > MAX_PATTERN_BYTES {
@@ -104,12 +108,32 @@ impl Filters {
         }
     }
 
-    /// Judges the entry at `relative` under the root `written`. `printed` is an empty buffer.
-    pub fn judge(&self, written: &str, relative: &str, is_directory: bool, printed: &mut String) -> Verdict {
-        if self.list.is_empty() {
-            return Verdict::Open;
+    /// Judges the entry `name`, at `relative` under the root `written`. `printed` is a buffer.
+    #[inline]
+    pub fn judge(
+        &self,
+        written: &str,
+        relative: &str,
+        name: &str,
+        is_directory: bool,
+        printed: &mut String,
+    ) -> Verdict {
+        if is_directory && !self.judges_directories {
+            Verdict::Open
+        } else {
+            self.match_entry(written, relative, name, is_directory, printed)
         }
-        let name = path::file_name(relative);
+    }
+
+    fn match_entry(
+        &self,
+        written: &str,
+        relative: &str,
+        name: &str,
+        is_directory: bool,
+        printed: &mut String,
+    ) -> Verdict {
+        printed.clear();
         printed.extend([written, if written.ends_with('/') { "" } else { "/" }, relative]);
         let overridden = self
             .of(|filter| filter == Filter::Override)

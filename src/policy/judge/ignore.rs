@@ -11,6 +11,27 @@ use crate::programs::Ignore;
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
 
+/// Which of `.git` and the [`IGNORE_FILES`] a directory holds, and as what.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Present {
+    git: Option<FileKind>,
+    files: [Option<FileKind>; IGNORE_FILES.len()],
+}
+
+impl Present {
+    #[inline]
+    pub fn note(&mut self, name: &str, kind: FileKind) {
+        if !name.starts_with('.') || kind == FileKind::Missing {
+            return;
+        }
+        if name == ".git" {
+            self.git = Some(kind);
+        } else if let Some(index) = IGNORE_FILES.iter().position(|&file| file == name) {
+            self.files[index] = Some(kind);
+        }
+    }
+}
+
 struct Line {
     pattern: Run,
     /// The length of the path of the file's directory, if the pattern is anchored there.
@@ -58,8 +79,9 @@ impl IgnoreRules {
     }
 
     /// Whether the entry is hidden (`true`) or shown (`false`), if any line speaks of it.
-    pub fn judge(&self, entry: &str, is_directory: bool) -> Option<bool> {
-        let (name, mut hidden) = (path::file_name(entry), None);
+    #[inline]
+    pub fn judge(&self, entry: &str, name: &str, is_directory: bool) -> Option<bool> {
+        let mut hidden = None;
         for (index, line) in self.lines.iter().enumerate().filter(|(_, line)| is_directory || !line.directories_only) {
             let is_in_force = !line.is_gits || self.repository.is_some_and(|first| index >= first);
             if !line.shows && (hidden.is_some() || !is_in_force) {
@@ -137,29 +159,22 @@ impl Judge<'_> {
         self.with_buffer(|judge, directory| {
             directory.push('/');
             for name in path::components(root) {
-                let fs = judge.fs;
-                let probe = core::cell::RefCell::new(judge.space.buffers.take());
-                let length = directory.len();
-                probe.borrow_mut().push_str(directory);
-                let kind_of = |name: &str| {
-                    let mut probe = probe.borrow_mut();
-                    probe.truncate(length);
-                    path::push(&mut probe, name);
-                    Some(fs.kind(&probe).unwrap_or(FileKind::Other)).filter(|&kind| kind != FileKind::Missing)
-                };
-                judge.load_ignore_files(ignore, directory, &kind_of, true, rules);
-                judge.space.buffers.give(probe.into_inner());
+                let mut present = Present::default();
+                for file in IGNORE_FILES.into_iter().chain([".git"]) {
+                    present.note(file, judge.kind_in(directory, file).unwrap_or(FileKind::Other));
+                }
+                judge.load_ignore_files(ignore, directory, present, true, rules);
                 path::push(directory, name);
             }
         });
     }
 
-    /// Adds the ignore files of `directory`, whose entries `kind_of` knows.
+    /// Adds the ignore files of `directory`.
     pub(super) fn load_ignore_files(
         &mut self,
         ignore: Ignore,
         directory: &mut String,
-        kind_of: &dyn Fn(&str) -> Option<FileKind>,
+        present: Present,
         is_above_root: bool,
         rules: &mut IgnoreRules,
     ) {
@@ -170,7 +185,7 @@ impl Judge<'_> {
             hides: ignore != Ignore::Partial,
             anchors_hold: !is_above_root || ignore == Ignore::Git,
         };
-        if let Some(git) = kind_of(".git") {
+        if let Some(git) = present.git {
             rules.repository = Some(rules.lines.len());
             if git == FileKind::Directory {
                 path::push(directory, ".git/info/exclude");
@@ -179,8 +194,10 @@ impl Judge<'_> {
                 directory.truncate(length);
             }
         }
-        for name in &IGNORE_FILES[..if ignore == Ignore::Git { 1 } else { IGNORE_FILES.len() }] {
-            if let Some(kind) = kind_of(name) {
+        for (name, kind) in
+            IGNORE_FILES.iter().zip(present.files).take(if ignore == Ignore::Git { 1 } else { IGNORE_FILES.len() })
+        {
+            if let Some(kind) = kind {
                 path::push(directory, name);
                 self.load_ignore_file(directory, kind, source(*name == ".gitignore"), rules);
                 directory.truncate(length);

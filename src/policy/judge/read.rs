@@ -4,7 +4,7 @@ use super::access::File;
 use super::places::Directory;
 use super::{Basis, Finding, Judge, PathRecord, Route};
 use crate::analysis::{Access, NO_SEGMENT, Origin, path};
-use crate::limits::MAX_PATH_BYTES;
+use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{PathUse, RuleId};
 use crate::policy::wildcard::Reading;
@@ -116,23 +116,13 @@ impl Judge<'_> {
 
     /// A word of unknown role may name a file itself, after `=` or `@`, or as the value of a short option.
     pub(super) fn mentions(&mut self, access: &Access, word: &str) {
-        let after = |mark: char| word.split_once(mark).map_or("", |(_, rest)| rest);
+        let after = |mark: u8| memchr::memchr(mark, word.as_bytes()).map_or("", |at| &word[at + 1..]);
         let whole = match word.as_bytes() {
             [b'-', letter, b'.' | b'/', _, ..] if letter.is_ascii_alphabetic() => &word[2..],
             [b'-', ..] => "",
             _ => word,
         };
-        let parts = if word.bytes().any(|byte| matches!(byte, b'=' | b'@')) {
-            [whole, after('='), after('@')]
-        } else {
-            [whole, "", ""]
-        };
-        for part in parts.into_iter().filter(|part| !part.is_empty() && part.len() < MAX_PATH_BYTES) {
-            if matches!(part, "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr")
-                || part.split('/').any(|name| name.len() > 255)
-            {
-                continue;
-            }
+        for part in [whole, after(b'='), after(b'@')].into_iter().filter(|part| may_name_file(part)) {
             match (part.strip_prefix("~/"), self.gate.home.as_deref()) {
                 // Many programs expand the tilde that the shell left.
                 (Some(rest), Some(home)) => self.with_buffer(|judge, expanded| {
@@ -203,4 +193,10 @@ impl Judge<'_> {
         }
         self.mention(access, &File { route: Route::Named, ..*file });
     }
+}
+
+fn may_name_file(text: &str) -> bool {
+    let fits = text.len() <= MAX_NAME_BYTES
+        || (text.len() < MAX_PATH_BYTES && text.split('/').all(|name| name.len() <= MAX_NAME_BYTES));
+    fits && !matches!(text, "" | "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr")
 }

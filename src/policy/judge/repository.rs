@@ -94,7 +94,7 @@ impl Judge<'_> {
         }
     }
 
-    fn kind_in(&self, directory: &mut String, name: &str) -> Option<FileKind> {
+    pub(super) fn kind_in(&self, directory: &mut String, name: &str) -> Option<FileKind> {
         let length = directory.len();
         path::push(directory, name);
         let kind = self.fs.kind(directory).ok();

@@ -6,13 +6,13 @@ use super::access::File;
 use super::changes::Change;
 use super::filters::{Filters, Verdict};
 use super::globs::is_plain_name;
-use super::ignore::IgnoreRules;
+use super::ignore::{IgnoreRules, Mark, Present};
 use super::repository::Repository;
 use super::{Judge, Route};
 use crate::analysis::{Access, Act, FoundUse, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::LastLink;
-use crate::policy::guards::{is_published_directory, may_be_guarded};
+use crate::policy::guards::{has_dot_name, is_published_directory, may_be_guarded};
 use crate::policy::report::Tier;
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind, FsError};
@@ -49,6 +49,8 @@ pub(super) struct TreeSpace {
     /// The directories that followed links lead to, each followed by a NUL.
     linked: String,
     filters: Filters,
+    /// An entry's path as the program would print it.
+    printed: String,
     ignore: IgnoreRules,
 }
 
@@ -57,7 +59,15 @@ struct OpenDirectory {
     path: usize,
     entries: usize,
     names: usize,
-    ignore: super::ignore::Mark,
+    ignore: Mark,
+    /// Whether it or a directory above it starts with a dot, so that any name in it may be guarded.
+    is_under_dot: bool,
+}
+
+impl TreeSpace {
+    fn keep(&mut self, name: &str, kind: FileKind) {
+        self.entries.push((Run::append(&mut self.names, name), kind));
+    }
 }
 
 struct Plan<'a> {
@@ -225,7 +235,7 @@ impl<'a> Judge<'a> {
                     space.open.pop();
                 } else if let Some((name, kind)) = space.entries.pop() {
                     path::push(at, &space.names[name.range()]);
-                    if judge.visit(plan, at, kind, root, space) {
+                    if judge.visit(plan, at, &at[at.len() - name.len()..], kind, root, space) {
                         fits = judge.open(plan, at, root, space);
                     }
                 }
@@ -238,52 +248,45 @@ impl<'a> Judge<'a> {
 
     /// Lists a directory, keeping the entries that could matter. Returns whether the budget holds.
     fn open(&mut self, plan: &Plan<'_>, directory: &mut String, root: &File<'_>, space: &mut TreeSpace) -> bool {
-        if space.open.len() >= usize::from(plan.walk.depth) && plan.walk.depth != u8::MAX
-            || self.can_skip(plan, directory)
-        {
+        let name = path::file_name(directory);
+        let is_too_deep = plan.walk.depth != u8::MAX && space.open.len() >= usize::from(plan.walk.depth);
+        if is_too_deep || self.can_skip(plan, directory, name) {
             return true;
         }
-        let opened = OpenDirectory {
-            path: directory.len(),
-            entries: space.entries.len(),
-            names: space.names.len(),
-            ignore: space.ignore.mark(),
-        };
-        let keeps_all = plan.needs_every_entry
-            || (plan.purpose == Purpose::Read
-                && (directory.contains("/.") || root.aliases.iter().any(|name| name.contains("/."))));
-        let mut count = 1;
+        let is_under_dot = space
+            .open
+            .last()
+            .map_or_else(|| root.names().any(has_dot_name), |above| above.is_under_dot || name.starts_with('.'));
+        let (entries, names, ignore) = (space.entries.len(), space.names.len(), space.ignore.mark());
+        let opened = OpenDirectory { path: directory.len(), entries, names, ignore, is_under_dot };
+        let keeps_all = plan.needs_every_entry || (plan.purpose == Purpose::Read && is_under_dot);
+        let (follows_links, mut count, mut present) = (plan.walk.follow_links, 1, Present::default());
         let listed = self.fs.list(directory, &mut |name, kind| {
             count += 1;
-            if keeps_all
-                || kind == FileKind::Directory
-                || (kind == FileKind::Symlink && plan.walk.follow_links)
+            if kind == FileKind::Directory
+                || keeps_all
                 || may_be_guarded(name)
+                || (kind == FileKind::Symlink && follows_links)
             {
-                space.entries.push((Run::append(&mut space.names, name), kind));
+                present.note(name, kind);
+                space.keep(name, kind);
             }
         });
         if listed == Err(FsError::Unavailable) || directory.len() > MAX_PATH_BYTES {
             self.report(Code::UnprovenPath, plan.access, directory);
             space.entries.truncate(opened.entries);
         }
-        if plan.walk.ignore != Ignore::None {
-            let kind_of = |wanted: &str| {
-                space.entries[opened.entries..]
-                    .iter()
-                    .find(|(name, _)| space.names[name.range()] == *wanted)
-                    .map(|entry| entry.1)
-            };
-            self.load_ignore_files(plan.walk.ignore, directory, &kind_of, false, &mut space.ignore);
+        if plan.walk.ignore != Ignore::None && present != Present::default() {
+            self.load_ignore_files(plan.walk.ignore, directory, present, false, &mut space.ignore);
         }
         space.open.push(opened);
         self.afford(count)
     }
 
     /// Whether nothing under a directory can be guarded.
-    fn can_skip(&self, plan: &Plan<'_>, directory: &str) -> bool {
-        let is_public = is_published_directory(path::file_name(directory))
-            || (plan.purpose == Purpose::Read && directory.ends_with("/.git/objects"));
+    fn can_skip(&self, plan: &Plan<'_>, directory: &str, name: &str) -> bool {
+        let is_public = is_published_directory(name)
+            || (name == "objects" && plan.purpose == Purpose::Read && directory.ends_with("/.git/objects"));
         let class = match plan.purpose {
             Purpose::Read if !plan.walk.follow_links => PathUse::Read,
             Purpose::Remove => PathUse::Edit,
@@ -293,15 +296,25 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges one entry, and returns whether it is a directory to descend into.
-    fn visit(&mut self, plan: &Plan<'_>, at: &str, kind: FileKind, root: &File<'_>, space: &mut TreeSpace) -> bool {
-        let (name, relative) = (path::file_name(at), path::below(at, root.target).unwrap_or(""));
+    fn visit(
+        &mut self,
+        plan: &Plan<'_>,
+        at: &str,
+        name: &str,
+        kind: FileKind,
+        root: &File<'_>,
+        space: &mut TreeSpace,
+    ) -> bool {
+        let relative = at[root.target.len()..].trim_start_matches('/');
         let is_followed = kind == FileKind::Symlink && plan.walk.follow_links;
         let mut admits = |is_directory: bool| {
-            let verdict =
-                self.with_buffer(|_, buffer| space.filters.judge(plan.written, relative, is_directory, buffer));
+            let verdict = space.filters.judge(plan.written, relative, name, is_directory, &mut space.printed);
             let is_forced = verdict == Verdict::Forced;
-            let ignored =
-                if is_forced || verdict == Verdict::Skipped { None } else { space.ignore.judge(at, is_directory) };
+            let ignored = if is_forced || verdict == Verdict::Skipped {
+                None
+            } else {
+                space.ignore.judge(at, name, is_directory)
+            };
             let is_hidden =
                 !plan.walk.hidden && name.starts_with('.') && verdict != Verdict::Shown && ignored != Some(false);
             let is_git = plan.walk.ignore == Ignore::Git && name == ".git";
