@@ -55,13 +55,13 @@ fn starts_with(name: &str, prefix: &str) -> bool {
 
 /// The guards on a path, which need not be absolute.
 pub(super) fn guards(path: &str) -> Guards {
-    let name = path::file_name(path);
+    let (name, has_dot_name) = scan(path);
     let mut found = if may_be_guarded(name) && is_secret_file(name) { Guards::SECRET } else { Guards::NONE };
     if path.starts_with('/') {
         found = found | system_guards(path);
     }
     // Nearly every other guard hangs on a name with a leading dot.
-    let mut names = path::components(if has_dot_name(path) { path } else { "" });
+    let mut names = path::components(if has_dot_name { path } else { "" });
     while let Some(dot_name) = names.find(|name| name.starts_with('.')) {
         let mut rest = names.clone();
         let child = rest.next().unwrap_or("");
@@ -93,7 +93,7 @@ pub(super) fn is_published_directory(name: &str) -> bool {
     matches!(name, "node_modules" | "site-packages")
 }
 
-/// Whether a file may be guarded though no directory above it starts with a dot. Walks ask this of every entry, so it
+/// Whether a file may be guarded for its own name. Walks ask this of every entry, so it
 /// looks only at the first and last four bytes.
 #[inline]
 pub(super) fn may_be_guarded(name: &str) -> bool {
@@ -122,51 +122,66 @@ fn is_secret_file(name: &str) -> bool {
         || [".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore"].into_iter().any(has_extension)
 }
 
-/// Whether some component of a path starts with a dot.
+/// The last component of a path, and whether any starts with a dot.
 #[inline]
-pub(super) fn has_dot_name(path: &str) -> bool {
-    let bytes = path.as_bytes();
-    // With no early exit the loop is vectorised.
-    path.starts_with('.')
-        || bytes
-            .iter()
-            .zip(bytes.iter().skip(1))
-            .fold(false, |found, (&one, &next)| found | (one == b'/') & (next == b'.'))
+fn scan(path: &str) -> (&str, bool) {
+    let (bytes, mut start) = (path.as_bytes(), 0);
+    let mut has_dot_name = path.starts_with('.');
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte == b'/' {
+            start = at + 1;
+            has_dot_name |= bytes.get(start) == Some(&b'.');
+        }
+    }
+    (&path[start..], has_dot_name)
+}
+
+/// Whether a path that goes on from `dot_name` with `child` and `deeper` is secret; `None` if none under that name is.
+fn is_secret_under(dot_name: &[u8], child: &[u8], deeper: &str) -> Option<bool> {
+    Some(match dot_name {
+        b".ssh" | b".aws" | b".azure" | b".gnupg" | b".kube" | b".oci" | b".password-store" | b".terraform.d" => true,
+        b".netrc" | b".npmrc" | b".pypirc" | b".git-credentials" | b".pgpass" | b".my.cnf" | b".s3cfg" | b".boto" => {
+            true
+        }
+        b".vault-token" | b".terraformrc" | b".dockercfg" | b".bash_history" | b".zsh_history" | b".claude.json" => {
+            true
+        }
+        b".docker" => child == b"config.json",
+        b".cargo" | b".gem" => matches!(child, b"credentials" | b"credentials.toml"),
+        b".m2" => matches!(child, b"settings.xml" | b"settings-security.xml"),
+        b".gradle" => child == b"gradle.properties",
+        b".composer" | b".codex" => child == b"auth.json",
+        b".claude" => child == b".credentials.json",
+        b".gemini" => child == b"oauth_creds.json",
+        b".cache" => child == b"huggingface" && matches!(deeper, "token" | "stored_tokens"),
+        b".local" => child == b"share" && (starts_with(deeper, "keyrings") || deeper == "opencode/auth.json"),
+        b".config" => match child {
+            b"git" => deeper == "credentials",
+            b"containers" | b"composer" | b"pypoetry" => starts_with(deeper, "auth."),
+            _ => matches!(
+                child,
+                b"gcloud" | b"gh" | b"glab-cli" | b"hub" | b"doctl" | b"rclone" | b"op" | b"github-copilot"
+            ),
+        },
+        _ => return None,
+    })
+}
+
+/// Whether a file under a directory of this name may be secret though [`may_be_guarded`] passes over its own name.
+#[inline]
+pub(super) fn may_hold_secrets(name: &str) -> bool {
+    name.starts_with('.') && folded(name, |name| name == b".git" || is_secret_under(name, b"", "").is_some())
 }
 
 /// The guards that `dot_name` puts on a path that goes on with `child` and `deeper`, and ends in `last`.
 fn dot_guards(dot_name: &[u8], child: &[u8], deeper: &str, last: &str) -> Guards {
-    const SECRET: Guards = Guards::SECRET;
     const PROTECTED: Guards = Guards::PROTECTED;
     const OWN: Guards = Guards::OWN;
     match (dot_name, child) {
+        _ if is_secret_under(dot_name, child, deeper) == Some(true) => Guards::SECRET,
         (b".git", _) if starts_with(last, "config") => Guards::GIT | Guards::GIT_CONFIG,
         (b".git", _) => Guards::GIT,
         (b".gitconfig", _) => PROTECTED | Guards::GIT_CONFIG,
-
-        (b".ssh" | b".aws" | b".azure" | b".gnupg" | b".kube" | b".oci" | b".password-store" | b".terraform.d", _)
-        | (
-            b".netrc" | b".npmrc" | b".pypirc" | b".git-credentials" | b".pgpass" | b".my.cnf" | b".s3cfg" | b".boto",
-            _,
-        )
-        | (
-            b".vault-token" | b".terraformrc" | b".dockercfg" | b".bash_history" | b".zsh_history" | b".claude.json",
-            _,
-        )
-        | (b".docker", b"config.json")
-        | (b".cargo" | b".gem", b"credentials" | b"credentials.toml")
-        | (b".m2", b"settings.xml" | b"settings-security.xml")
-        | (b".gradle", b"gradle.properties")
-        | (b".composer" | b".codex", b"auth.json")
-        | (b".claude", b".credentials.json")
-        | (b".gemini", b"oauth_creds.json")
-        | (b".config", b"gcloud" | b"gh" | b"glab-cli" | b"hub" | b"doctl" | b"rclone" | b"op" | b"github-copilot") => {
-            SECRET
-        }
-        (b".config", b"git") if deeper == "credentials" => SECRET,
-        (b".config", b"containers" | b"composer" | b"pypoetry") if starts_with(deeper, "auth.") => SECRET,
-        (b".cache", b"huggingface") if matches!(deeper, "token" | "stored_tokens") => SECRET,
-        (b".local", b"share") if starts_with(deeper, "keyrings") || deeper == "opencode/auth.json" => SECRET,
 
         (b".shvet.toml", _)
         | (b".config", b"shvet")

@@ -25,8 +25,9 @@ const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
 fn hash_any_case(text: &[u8]) -> u64 {
     use core::hash::{BuildHasher, Hasher};
     let mut hasher = HASHER.build_hasher();
-    for chunk in text.chunks(8) {
-        let word = chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let (words, rest) = text.as_chunks();
+    let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    for word in words.iter().map(|&word| u64::from_le_bytes(word)).chain([last]) {
         hasher.write_u64(word | 0x2020_2020_2020_2020);
     }
     hasher.finish()

@@ -18,6 +18,11 @@ pub(super) enum Reading {
 /// Whether `pattern` matches all of `name`. A `*` takes slashes too.
 pub(super) fn matches_name(pattern: &str, name: &str, reading: Reading) -> bool {
     let mut any_case = reading == Reading::AnyCase;
+    // Nearly every glob is a plain name or `*.ext`.
+    let ending = pattern.strip_prefix('*').unwrap_or(pattern);
+    if !any_case && !ending.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\')) {
+        return if ending.len() < pattern.len() { name.ends_with(ending) } else { name == pattern };
+    }
     if matches!(reading, Reading::May | Reading::Must) && pattern.bytes().any(|byte| matches!(byte, b'?' | b'[')) {
         // One character may be several bytes, classes follow the locale, and dash takes `[^` literally.
         let has_class = pattern.as_bytes().windows(2).any(|pair| matches!(pair, [b'[', b':' | b'=' | b'.' | b'^']));

@@ -65,6 +65,10 @@ impl Filters {
         true
     }
 
+    pub fn pass_directories(&self) -> bool {
+        !self.judges_directories
+    }
+
     pub fn forget_paths(&mut self) {
         self.knows_paths = false;
     }

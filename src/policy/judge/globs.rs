@@ -10,7 +10,7 @@ use crate::analysis::glob::{LeafGlob, leaf_glob};
 use crate::analysis::{Access, Act, Origin, Run, path};
 use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::fs::resolve::LastLink;
-use crate::policy::guards::{Guards, guards, has_dot_name, may_be_guarded};
+use crate::policy::guards::{may_be_guarded, may_hold_secrets};
 use crate::policy::rules::PathUse;
 use crate::policy::wildcard::{Reading, matches_name};
 use crate::policy::{Code, FileKind};
@@ -129,7 +129,7 @@ impl Judge<'_> {
             access.act,
             Act::PlainMatches | Act::Use { how: Use::Read | Use::Inspect | Use::Text | Use::Tracked, .. }
         );
-        let is_ordinary_directory = covering.names().all(|name| !has_dot_name(name) && guards(name) == Guards::NONE);
+        let is_ordinary_directory = !covering.names().flat_map(path::components).any(may_hold_secrets);
         let needs_every_match = !is_ordinary_directory || !self.gate.path_rules(PathUse::Read).1.is_empty();
         let is_text = matches!(access.act, Act::Use { how: Use::Text, .. });
         self.with_buffer(|judge, spelt| {

@@ -68,6 +68,10 @@ struct Source {
 }
 
 impl IgnoreRules {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { text: self.text.len(), lines: self.lines.len(), repository: self.repository }
     }

@@ -74,9 +74,12 @@ impl Judge<'_> {
     /// Moves `directory` up to where git's search for a repository ends.
     pub(super) fn find_work_tree(&mut self, directory: &mut String, clock: u32) -> Repository {
         loop {
-            let has_repository = match self.kind_in(directory, ".git") {
-                Some(FileKind::Directory) => self.kind_in(directory, ".git/HEAD").map(|head| head != FileKind::Missing),
-                kind => kind.map(|kind| kind != FileKind::Missing),
+            let has_repository = match self.kind_in(directory, ".git/HEAD") {
+                // A worktree's `.git` is a file.
+                Some(FileKind::Missing) => {
+                    self.kind_in(directory, ".git").map(|kind| !matches!(kind, FileKind::Missing | FileKind::Directory))
+                }
+                head => head.map(|_| true),
             };
             if has_repository == Some(true) {
                 return Repository::WorkTree;

@@ -12,7 +12,7 @@ use super::{Judge, Route};
 use crate::analysis::{Access, Act, FoundUse, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::LastLink;
-use crate::policy::guards::{has_dot_name, is_published_directory, may_be_guarded};
+use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
 use crate::policy::report::Tier;
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind, FsError};
@@ -60,8 +60,8 @@ struct OpenDirectory {
     entries: usize,
     names: usize,
     ignore: Mark,
-    /// Whether it or a directory above it starts with a dot, so that any name in it may be guarded.
-    is_under_dot: bool,
+    /// Whether every entry in and below it matters, whatever its name.
+    keeps_all: bool,
 }
 
 impl TreeSpace {
@@ -76,8 +76,12 @@ struct Plan<'a> {
     purpose: Purpose<'a>,
     /// The root as the command spells it.
     written: &'a str,
-    /// Whether rules or the purpose make every entry matter, not just those with guarded names.
-    needs_every_entry: bool,
+}
+
+impl Plan<'_> {
+    fn only_reads(&self) -> bool {
+        matches!(self.purpose, Purpose::Read | Purpose::List)
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -158,10 +162,7 @@ impl<'a> Judge<'a> {
         filtered_by: u32,
         purpose: Purpose<'_>,
     ) {
-        let class = if matches!(purpose, Purpose::Remove | Purpose::Land(_)) { PathUse::Edit } else { PathUse::Read };
-        let has_rules = root.names().any(|name| self.gate.path_rules(class).1.may_match_below(name));
-        let needs_every_entry = has_rules || !matches!(purpose, Purpose::Read | Purpose::List);
-        let plan = Plan { access, walk, purpose, written, needs_every_entry };
+        let plan = Plan { access, walk, purpose, written };
         if !self.changes_allow_walk(&plan, root.target) || !root.is_directory() {
             return;
         }
@@ -170,11 +171,7 @@ impl<'a> Judge<'a> {
         let is_plain_root = !root.resolved.through_link && !written.starts_with('/') && !path::has_parent_step(written);
         if !space.filters.prepare(self.effects, self.filters_of(filtered_by), is_plain_root, self.gate.host) {
             self.report(Code::LargeWalk, access, root.target);
-        } else if needs_every_entry
-            || walk.follow_links
-            || !space.filters.rule_out_guarded_names()
-            || self.may_hold_guarded_directory(root)
-        {
+        } else if !(space.filters.rule_out_guarded_names() && self.only_names_matter(&plan, root)) {
             self.walk_from(&plan, root, &mut space);
             // Filters and ignore files go by the link's name, which is not followed here; without them the walk is wider.
             let (mut done, hidden) = (0, walk.hidden || walk.ignore != Ignore::None);
@@ -193,10 +190,16 @@ impl<'a> Judge<'a> {
         self.space.tree = space;
     }
 
-    /// Outside the workspace there are directories, such as `~/.ssh`, in which any name is secret.
-    fn may_hold_guarded_directory(&self, root: &File<'_>) -> bool {
-        !self.is_in_workspace(root.target)
-            || self.gate.home.as_deref().is_some_and(|home| path::is_within(home, root.target))
+    /// Whether a walk could object to nothing but a file's own name.
+    fn only_names_matter(&self, plan: &Plan<'_>, root: &File<'_>) -> bool {
+        let has_rules = root.names().any(|name| self.gate.path_rules(PathUse::Read).1.may_match_below(name));
+        // Under home there are directories, such as `~/.ssh`, in which any name is secret.
+        let holds_home = self.gate.home.as_deref().is_some_and(|home| path::is_within(home, root.target));
+        plan.purpose == Purpose::Read
+            && !plan.walk.follow_links
+            && !has_rules
+            && self.is_in_workspace(root.target)
+            && !holds_home
     }
 
     /// Whether the tree is as the disk shows it, as far as the walk can tell the difference.
@@ -223,7 +226,7 @@ impl<'a> Judge<'a> {
             space.names.clear();
             space.open.clear();
             judge.load_ignore_files_above(plan.access, plan.walk.ignore, at, &mut space.ignore);
-            let mut fits = judge.open(plan, at, root, space);
+            let mut fits = judge.open(plan, at, path::file_name(root.target).len(), root, space);
             while let (Some(directory), true) = (space.open.last(), fits) {
                 if judge.out.list.len() >= enough && judge.out.worst >= Tier::OneShot {
                     return;
@@ -235,8 +238,14 @@ impl<'a> Judge<'a> {
                     space.open.pop();
                 } else if let Some((name, kind)) = space.entries.pop() {
                     path::push(at, &space.names[name.range()]);
-                    if judge.visit(plan, at, &at[at.len() - name.len()..], kind, root, space) {
-                        fits = judge.open(plan, at, root, space);
+                    // Most entries are directories that nothing can keep a reader out of.
+                    let is_open = kind == FileKind::Directory
+                        && plan.only_reads()
+                        && space.filters.pass_directories()
+                        && space.ignore.is_empty()
+                        && space.names.as_bytes().get(name.start as usize) != Some(&b'.');
+                    if is_open || judge.visit(plan, at, &at[at.len() - name.len()..], kind, root, space) {
+                        fits = judge.open(plan, at, name.len(), root, space);
                     }
                 }
             }
@@ -247,27 +256,32 @@ impl<'a> Judge<'a> {
     }
 
     /// Lists a directory, keeping the entries that could matter. Returns whether the budget holds.
-    fn open(&mut self, plan: &Plan<'_>, directory: &mut String, root: &File<'_>, space: &mut TreeSpace) -> bool {
-        let name = path::file_name(directory);
+    fn open(
+        &mut self,
+        plan: &Plan<'_>,
+        directory: &mut String,
+        name_length: usize,
+        root: &File<'_>,
+        space: &mut TreeSpace,
+    ) -> bool {
+        let name = &directory[directory.len() - name_length..];
         let is_too_deep = plan.walk.depth != u8::MAX && space.open.len() >= usize::from(plan.walk.depth);
         if is_too_deep || self.can_skip(plan, directory, name) {
             return true;
         }
-        let is_under_dot = space
-            .open
-            .last()
-            .map_or_else(|| root.names().any(has_dot_name), |above| above.is_under_dot || name.starts_with('.'));
+        let rules = self.gate.path_rules(PathUse::Read).1;
+        let matters = |name: &str| may_hold_secrets(name) || rules.may_turn_on(name);
+        let keeps_all = match space.open.last() {
+            Some(above) => above.keeps_all || matters(name),
+            None => !plan.only_reads() || rules.may_turn_on("") || root.names().flat_map(path::components).any(matters),
+        };
         let (entries, names, ignore) = (space.entries.len(), space.names.len(), space.ignore.mark());
-        let opened = OpenDirectory { path: directory.len(), entries, names, ignore, is_under_dot };
-        let keeps_all = plan.needs_every_entry || (plan.purpose == Purpose::Read && is_under_dot);
+        let opened = OpenDirectory { path: directory.len(), entries, names, ignore, keeps_all };
         let (follows_links, mut count, mut present) = (plan.walk.follow_links, 1, Present::default());
         let listed = self.fs.list(directory, &mut |name, kind| {
             count += 1;
-            if kind == FileKind::Directory
-                || keeps_all
-                || may_be_guarded(name)
-                || (kind == FileKind::Symlink && follows_links)
-            {
+            let leads_on = kind == FileKind::Directory || (kind == FileKind::Symlink && follows_links);
+            if leads_on || keeps_all || may_be_guarded(name) || rules.may_turn_on(name) {
                 present.note(name, kind);
                 space.keep(name, kind);
             }
@@ -331,10 +345,7 @@ impl<'a> Judge<'a> {
         } else {
             Route::MaybeFound
         };
-        let acts_on_directory = match plan.purpose {
-            Purpose::Read | Purpose::List => false,
-            _ => !plan.walk.files_only && space.filters.may_include_name(name),
-        };
+        let acts_on_directory = !plan.only_reads() && !plan.walk.files_only && space.filters.may_include_name(name);
         if is_directory && !acts_on_directory {
             return is_admitted;
         }

@@ -121,14 +121,21 @@ impl PathRules {
         if self.is_empty() {
             return None;
         }
-        let keys = path::components(path)
-            .flat_map(|name| [Some(name), name.rfind('.').filter(|&dot| dot > 0).map(|dot| &name[dot..])]);
-        let filed = keys
-            .flatten()
-            .map(|key| hash_any_case(key.as_bytes()))
-            .flat_map(|hash| self.table.iter_hash(hash).filter(move |entry| entry.0 == hash).map(|entry| entry.1));
+        let filed = path::components(path).flat_map(|name| self.filed_under(name));
         let mut candidates = filed.chain(self.unindexed.iter().copied()).map(|index| &self.rules[index as usize]);
         candidates.find(|rule| rule.matches(path, reading) && visit(rule.id, rule.lifts)).map(|rule| rule.id)
+    }
+
+    fn filed_under(&self, name: &str) -> impl Iterator<Item = u32> {
+        let extension = name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot..]);
+        let hashes = [Some(name), extension].into_iter().flatten().map(|key| hash_any_case(key.as_bytes()));
+        hashes.flat_map(|hash| self.table.iter_hash(hash).filter(move |entry| entry.0 == hash).map(|entry| entry.1))
+    }
+
+    /// Whether a rule may turn on this name. A path with no such component matches no rule.
+    #[inline]
+    pub fn may_turn_on(&self, name: &str) -> bool {
+        !self.is_empty() && (!self.unindexed.is_empty() || self.filed_under(name).next().is_some())
     }
 
     /// Whether some rule could match a path under the clean `directory`.
