@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use shvet::{Grant, OsFileSystem, Settings, Writes};
 
-use super::dirs::Dirs;
+use super::dirs::{self, Dirs};
 use super::files;
 use super::policy_file::{PROJECT_FILE, Policy};
 use super::store::{grants, trust};
@@ -37,7 +37,6 @@ pub struct Layers {
     pub in_force: Vec<Policy>,
     /// What the workspace's own file says in vain, for want of trust.
     pub ignored: Option<Policy>,
-    pub project_trusted: bool,
 }
 
 /// All that is needed to judge commands in one workspace.
@@ -45,8 +44,6 @@ pub struct Resolved {
     pub settings: Settings,
     /// Whether a policy set `writes`, as against leaving the default.
     pub writes_chosen: bool,
-    /// Whether the workspace has a policy file that `shvet trust` recorded.
-    pub project_trusted: bool,
     pub log: bool,
     /// The workspace's policy file, if part of it is ignored.
     pub untrusted: Option<PathBuf>,
@@ -85,10 +82,11 @@ impl Config {
 
     /// Adds a file that the user named, which needs no trust.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let path = std::path::absolute(path).context("--policy needs a file")?;
+        let name = path.file_name().with_context(|| format!("`{}` is not a file", path.display()))?;
+        let path = Path::new(&dirs::resolve_dir(&path.with_file_name("."))?).join(name);
         let policy = Policy::read(&path, &self.dirs)?;
         self.overrides.push(policy.with_context(|| format!("cannot read {}: there is no such file", path.display()))?);
-        self.own_files.push(super::dirs::into_text(path)?);
+        self.own_files.push(dirs::into_text(path)?);
         Ok(())
     }
 
@@ -109,7 +107,7 @@ impl Config {
 
     /// Moves out the policies in force in `workspace`, with those of its project read in.
     pub fn take_layers(&mut self, workspace: Option<&str>) -> Result<Layers> {
-        let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None, project_trusted: false };
+        let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None };
         if let Some(workspace) = workspace {
             self.read_projects(workspace, &mut layers)?;
         }
@@ -123,16 +121,12 @@ impl Config {
             let path = dir.join(PROJECT_FILE);
             let Some(text) = files::read_text(&path)? else { continue };
             let mut policy = Policy::parse(&text, &path, &self.dirs)?;
-            self.own_files.push(super::dirs::into_text(path)?);
+            self.own_files.push(dirs::into_text(path)?);
             if height > 0 {
                 policy.take_loosening(layers.writes());
                 policy.tests.clear();
                 policy.anchor_at(&dir.to_string_lossy())?;
-            } else if self.assumes_trust
-                || trust::content(&self.dirs, workspace)?.is_some_and(|trusted| trusted == text)
-            {
-                layers.project_trusted = true;
-            } else {
+            } else if !self.assumes_trust && trust::content(&self.dirs, workspace)?.as_ref() != Some(&text) {
                 layers.ignored = Some(policy.take_loosening(layers.writes())).filter(|part| !part.is_empty());
             }
             layers.in_force.push(policy);
@@ -156,7 +150,7 @@ impl Config {
             log = policy.log.unwrap_or(log);
             policy.apply_to(&mut settings);
         }
-        Resolved { settings, writes_chosen, project_trusted: layers.project_trusted, log, untrusted }
+        Resolved { settings, writes_chosen, log, untrusted }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where shvet keeps its files, and the directories that a person names.
 
+use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
@@ -82,6 +83,17 @@ pub fn resolve_dir(path: &Path) -> Result<String> {
     // Looking up `.` inside it fails unless it is a directory that can be entered.
     let real = fs::canonicalize(path).and_then(|real| real.join(".").metadata().map(|_| real));
     into_text(real.with_context(|| format!("cannot use the directory `{}`", path.display()))?)
+}
+
+/// The real name that a directory has, or will have once it is made.
+pub fn resolve_planned_dir(path: &Path) -> Result<String> {
+    let is_missing = |path: &Path| path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) if is_missing(path) => {
+            into_text(Path::new(&resolve_planned_dir(&Path::new(".").join(parent))?).join(name))
+        }
+        _ => resolve_dir(path),
+    }
 }
 
 /// A directory as a shell that starts there has it in `$PWD`: by the name given if that is absolute and free of

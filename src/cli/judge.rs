@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
+use shvet::limits::MAX_COMMAND_BYTES;
 use shvet::{Decision, Gate, OsFileSystem, Scratch, Settings, Verdict};
 
 use super::config::Resolved;
@@ -29,6 +30,14 @@ pub struct Judge {
 pub struct Call<'a> {
     pub command: &'a str,
     pub cwd: &'a str,
+}
+
+impl<'a> Call<'a> {
+    /// An empty command is an error: it is most often a caller's unset variable, and must not pass for an allow.
+    pub fn new(command: &'a str, cwd: &'a str) -> Result<Self> {
+        ensure!(!command.trim_ascii_start().is_empty() || command.len() > MAX_COMMAND_BYTES, "the command is empty");
+        Ok(Self { command, cwd })
+    }
 }
 
 /// The gate's verdict, and what the person said if they were asked.

@@ -80,7 +80,7 @@ pub fn record(dirs: &Dirs, source: &str, cwd: &str, command: &str, verdict: &Ver
 /// The log's files that exist, oldest first.
 pub fn files(dirs: &Dirs) -> Result<Vec<PathBuf>> {
     let path = dirs.log_file()?;
-    Ok([older(&path), path].into_iter().filter(|path| path.exists()).collect())
+    Ok([older(&path), path].into_iter().filter(|path| path.symlink_metadata().is_ok()).collect())
 }
 
 fn older(path: &Path) -> PathBuf {

@@ -72,7 +72,7 @@ fn choices<'a>(judge: &Judge, offers: &'a Offers) -> Vec<Choice<'a>> {
         (Answer::Once, "this time only", &[], true),
         (Answer::Session, "for the rest of this session", &offers.exact, can_keep && judge.session.is_some()),
         (Answer::Always, "from now on", &offers.exact, can_keep),
-        (Answer::Wider, "from now on, with any arguments", &offers.wider, !offers.wider.is_empty()),
+        (Answer::Wider, "from now on, and more like it", &offers.wider, !offers.wider.is_empty()),
         (Answer::No, "do not run it", &[], true),
     ];
     let offered = menu.into_iter().filter(|&(.., is_offered)| is_offered);

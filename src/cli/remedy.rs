@@ -15,6 +15,7 @@ pub struct Remedy {
 }
 
 /// The grants that a verdict offers.
+#[derive(Default)]
 pub struct Offers {
     pub exact: Vec<Grant>,
     /// The same with each rule widened where it can be. Empty if none can.
@@ -40,16 +41,19 @@ impl Offers {
     }
 }
 
-/// The remedies for an ask, narrowest first. Those that cost another check are worked out only on demand.
+/// The remedies for a verdict, narrowest first. Those that cost another check are worked out only on demand.
 pub fn find<'a>(judge: &'a Judge, call: Call<'a>, verdict: &Verdict) -> Result<impl Iterator<Item = Remedy> + use<'a>> {
-    let Offers { exact, wider } = Offers::of(verdict)?;
+    let Offers { exact, wider } = match judge.settings.headless {
+        true => try_out(judge, call, Policy::default()).unwrap_or_default(),
+        false => Offers::of(verdict)?,
+    };
     let is_grantable = !exact.is_empty();
-    let grants = [("to allow exactly this from now on", exact), ("or, with any arguments", wider)];
+    let grants = [("to allow exactly this from now on", exact), ("or, more widely", wider)];
     let grants = grants.into_iter().filter(|(_, grants)| !grants.is_empty());
     let grants = grants.map(|(title, grants)| Remedy { title: title.into(), lines: grant_lines(&judge.dirs, &grants) });
 
-    let tried = candidates(judge, verdict).into_iter().filter_map(move |(mut remedy, change)| {
-        let still_needed = try_out(judge, call, change)?;
+    let tried = candidates(judge, verdict, is_grantable).into_iter().filter_map(move |(mut remedy, change)| {
+        let still_needed = try_out(judge, call, change)?.exact;
         if !still_needed.is_empty() {
             remedy.title += ", with a grant";
             remedy.lines.extend(grant_lines(&judge.dirs, &still_needed));
@@ -59,7 +63,7 @@ pub fn find<'a>(judge: &'a Judge, call: Call<'a>, verdict: &Verdict) -> Result<i
     Ok(grants.chain(tried))
 }
 
-fn candidates(judge: &Judge, verdict: &Verdict) -> Vec<(Remedy, Policy)> {
+fn candidates(judge: &Judge, verdict: &Verdict, is_grantable: bool) -> Vec<(Remedy, Policy)> {
     let remedy = |title: &str, line: String| Remedy { title: title.into(), lines: vec![line] };
     let mut found = Vec::new();
 
@@ -77,15 +81,15 @@ fn candidates(judge: &Judge, verdict: &Verdict) -> Vec<(Remedy, Policy)> {
     let mut texts: Vec<_> = verdict.reasons().filter_map(|reason| Some(reason.lifting_rule()?.to_string())).collect();
     texts.sort_unstable();
     texts.dedup();
-    if verdict.is_one_shot() && !texts.is_empty() {
-        let flags: String = texts.iter().map(|text| format!(" --allow {}", shell_word(text))).collect();
+    if !is_grantable && !texts.is_empty() {
+        let lines = texts.iter().map(|text| format!("shvet policy add --allow {}", shell_word(text))).collect();
         let rules = texts.iter().filter_map(|text| Rule::new(Decision::Allow, text).ok()).collect();
-        let title = "a rule in your policy would allow it";
-        found.push((remedy(title, format!("shvet policy add{flags}")), Policy { rules, ..Policy::default() }));
+        let title = "no grant can keep this answer, but your policy can, if you mean it".into();
+        found.push((Remedy { title, lines }, Policy { rules, ..Policy::default() }));
     }
 
     let is_named = |preset: &Preset| verdict.reasons().any(|reason| reason.preset() == Some(*preset));
-    let presets: Vec<_> = [Preset::Edit, Preset::Dev, Preset::Remote].into_iter().filter(is_named).collect();
+    let presets: Vec<_> = Preset::ALL.into_iter().filter(is_named).collect();
     if !presets.is_empty() {
         let names: Vec<_> = presets.iter().map(Preset::to_string).collect();
         let title =
@@ -97,14 +101,14 @@ fn candidates(judge: &Judge, verdict: &Verdict) -> Vec<(Remedy, Policy)> {
 }
 
 /// The grants that the command would still need after `change`, or `None` if none would do.
-fn try_out(judge: &Judge, call: Call, change: Policy) -> Option<Vec<Grant>> {
+fn try_out(judge: &Judge, call: Call, change: Policy) -> Option<Offers> {
     let mut settings = Settings { headless: false, ..judge.settings.clone() };
     change.apply_to(&mut settings);
     let gate = Gate::new(settings, &OsFileSystem).ok()?;
     let mut scratch = Scratch::new();
     let verdict = gate.check(call.command, call.cwd, &OsFileSystem, &mut scratch);
-    let needed = Offers::of(&verdict).ok()?.exact;
-    (verdict.decision() == Decision::Allow || !needed.is_empty()).then_some(needed)
+    let needed = Offers::of(&verdict).ok()?;
+    (verdict.decision() == Decision::Allow || !needed.exact.is_empty()).then_some(needed)
 }
 
 fn grant_lines(dirs: &Dirs, grants: &[Grant]) -> Vec<String> {

@@ -1,11 +1,12 @@
 //! Colour, and text that is safe to show on a terminal or to paste into a shell.
 
 use std::fmt::{Display, Write as _};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use shvet::Decision;
 use shvet::syntax::Escaped;
+use textwrap::WordSplitter;
 
 pub const ALLOW: Style = AnsiColor::Green.on_default().bold();
 pub const ASK: Style = AnsiColor::Yellow.on_default().bold();
@@ -15,7 +16,6 @@ pub const STRONG: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 /// Something to type or paste.
 pub const CODE: Style = AnsiColor::Cyan.on_default();
-pub const HEADING: Style = Style::new().bold().underline();
 
 pub fn of(decision: Decision) -> Style {
     match decision {
@@ -95,6 +95,14 @@ pub fn shell_path(path: &str) -> String {
 pub fn width() -> usize {
     let columns = rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| usize::from(size.ws_col));
     columns.filter(|&columns| columns >= 40).unwrap_or(120)
+}
+
+/// A line of styled `text` after `lead`. On a terminal it wraps, and goes on under its own start.
+pub fn hang(lead: &str, text: &str) -> String {
+    let indent = " ".repeat(textwrap::core::display_width(lead));
+    let layout = textwrap::Options::new(if io::stdout().is_terminal() { width() } else { usize::MAX });
+    let layout = layout.initial_indent(lead).subsequent_indent(&indent).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text, layout) + "\n"
 }
 
 /// Writes rows of escaped cells, indented, with each column as wide as its usual cell.

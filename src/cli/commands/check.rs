@@ -35,7 +35,8 @@ pub fn run(args: CheckArgs) -> Result<ExitCode> {
     if args.batch {
         return serve(&args).map(|()| ExitCode::SUCCESS);
     }
-    let call = Call { command: &options::command_text(&args.command)?, cwd: &args.gate.place.cwd()? };
+    let (command, cwd) = (options::command_text(&args.command)?, args.gate.place.cwd()?);
+    let call = Call::new(&command, &cwd)?;
     let judge = Judge::open(&args.gate, call.cwd)?;
     let mut scratch = Scratch::new();
     let ruling = args.rule(&judge, call, &mut scratch)?;
@@ -59,7 +60,7 @@ fn serve(args: &CheckArgs) -> Result<()> {
             judges.refresh();
         }
         let (judge, cwd) = judges.get(request.cwd.as_deref())?;
-        let ruling = args.rule(judge, Call { command: &request.command, cwd }, &mut scratch)?;
+        let ruling = args.rule(judge, Call::new(&request.command, cwd)?, &mut scratch)?;
         style::write_json(json, &ruling)?;
         if matches!(ruling.answer, Some(Answer::Session | Answer::Always | Answer::Wider)) {
             judges.refresh();

@@ -38,7 +38,8 @@ pub fn run(args: ExplainArgs) -> Result<ExitCode> {
 }
 
 fn explain_command(out: &mut impl Write, command: &str, options: &GateOptions) -> Result<ExitCode> {
-    let call = Call { command, cwd: &options.place.cwd()? };
+    let cwd = options.place.cwd()?;
+    let call = Call::new(command, &cwd)?;
     let judge = Judge::open(options, call.cwd)?;
     judge.warn_if_untrusted();
     let mut scratch = Scratch::new();

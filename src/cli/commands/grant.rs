@@ -1,7 +1,7 @@
 //! `shvet grant`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -76,7 +76,7 @@ pub fn run(command: GrantCommand) -> Result<ExitCode> {
 }
 
 fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<ExitCode> {
-    let dir = args.dir.as_deref().map_or_else(|| PlaceOptions::default().project(dirs), dirs::resolve_dir)?;
+    let dir = args.dir.as_deref().map_or_else(|| PlaceOptions::default().project(dirs), dirs::resolve_planned_dir)?;
     let grant = Grant::new(&args.rule, &dir)?;
     let is_new = grants::add(dirs, std::slice::from_ref(&grant), args.session.as_deref())? > 0;
     let verb = if is_new { "granted" } else { "already granted" };
@@ -87,8 +87,13 @@ fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<ExitCode> {
 }
 
 fn warn_about(dirs: &Dirs, grant: &Grant) -> Result<()> {
-    let gate = Gate::new(config::load(dirs, grant.dir(), None, None)?.settings, &OsFileSystem)?;
-    super::policy::doubts(&gate, &Rule::new(Decision::Allow, grant.rule())?).for_each(style::warn);
+    if !Path::new(grant.dir()).exists() {
+        style::warn(format_args!("the directory {} does not exist yet", dirs.abbreviate(grant.dir())));
+    }
+    let rule = Rule::new(Decision::Allow, grant.rule())?;
+    let mut settings = config::load(dirs, grant.dir(), None, None)?.settings;
+    settings.rules.push(rule.clone());
+    super::policy::doubts(&Gate::new(settings, &OsFileSystem)?, &rule).for_each(style::warn);
     Ok(())
 }
 
@@ -115,8 +120,9 @@ fn list(out: &mut impl Write, dirs: &Dirs, args: &ListArgs) -> Result<ExitCode> 
 }
 
 fn revoke(out: &mut impl Write, dirs: &Dirs, args: &RevokeArgs) -> Result<ExitCode> {
-    // The directory may be gone, or be a link by now, so the name as typed counts too.
-    let names = args.dir.as_ref().map(|dir| [dir.canonicalize().ok(), std::path::absolute(dir).ok()]);
+    // The directory may be a link by now, so the name as typed counts too.
+    let real = |dir| dirs::resolve_planned_dir(dir).ok().map(PathBuf::from);
+    let names = args.dir.as_deref().map(|dir| [real(dir), std::path::absolute(dir).ok()]);
     let revoked = grants::revoke(dirs, |entry| {
         args.rule.as_ref().is_none_or(|rule| rule.trim() == entry.rule.trim())
             && names.as_ref().is_none_or(|names| names.contains(&Some(entry.dir.as_ref().into())))

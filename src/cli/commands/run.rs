@@ -23,7 +23,8 @@ pub struct RunArgs {
 }
 
 pub fn run(args: RunArgs) -> Result<ExitCode> {
-    let call = Call { command: &options::command_text(&args.command)?, cwd: &args.gate.place.cwd()? };
+    let (command, cwd) = (options::command_text(&args.command)?, args.gate.place.cwd()?);
+    let call = Call::new(&command, &cwd)?;
     let judge = Judge::open(&args.gate, call.cwd)?;
     let mut scratch = Scratch::new();
     let ruling = judge.consult(call, &mut scratch)?;

@@ -85,7 +85,11 @@ fn preview(dirs: &Dirs, path: &Path, text: &str, earlier: Option<&str>) -> Resul
             .is_some_and(|known| !known.iter().any(|old| (&old.key, &old.value) == (&entry.key, &entry.value)));
         let runs_anything = now.rules.get(index).is_some_and(|rule| rule.allows_any_code());
         let notes = [is_new.then_some("new"), runs_anything.then_some("allows any code"), consequence(&entry)];
-        let [key, value, _] = entry.row();
+        let [key, mut value, _] = entry.row();
+        // A harmless name may be a link to anywhere.
+        if let ("trusted", Ok(real)) = (entry.key.as_str(), dirs::resolve_dir(Path::new(&entry.value))) {
+            value.1 = dirs.abbreviate(real);
+        }
         [key, value, (ASK, notes.into_iter().flatten().collect::<Vec<_>>().join("; "))]
     };
     let mut text = format!("{name} would loosen your policy in this workspace:\n").into_bytes();

@@ -3,18 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use shvet::{Decision, Rule};
 use toml_edit::{Array, DocumentMut, Item, Value};
 
 use super::Policy;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
-
-/// Appends allow rules to the user's policy file, and returns its path.
-pub fn add_allow_rules(dirs: &Dirs, rules: &[&str]) -> Result<PathBuf> {
-    let rules = rules.iter().map(|text| Rule::new(Decision::Allow, text)).collect::<Result<_, _>>()?;
-    add(dirs, &Policy { rules, ..Policy::default() })
-}
 
 /// Merges rules, presets, trusted directories and an analysis into the user's policy file, and returns its path.
 pub fn add(dirs: &Dirs, additions: &Policy) -> Result<PathBuf> {

@@ -8,8 +8,6 @@ use std::path::Path;
 use anyhow::Result;
 use shvet::{Analysis, Decision, Preset, Rule, Settings, Writes};
 
-pub use edit::add_allow_rules;
-
 use super::dirs::Dirs;
 use super::files;
 

@@ -91,7 +91,7 @@ impl File<'_> {
     }
 
     fn choice<T: FromStr<Err: Display>>(&self, key: &Key, value: &Value) -> Result<T> {
-        self.text(key, value)?.trim().to_lowercase().parse().map_err(|fault| self.fault(value.span(), fault))
+        self.text(key, value)?.trim().parse().map_err(|fault| self.fault(value.span(), fault))
     }
 
     fn switch(&self, key: &Key, value: &Value) -> Result<bool> {

@@ -3,6 +3,7 @@
 mod segments;
 mod snippet;
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -39,7 +40,7 @@ pub fn ruling(judge: &Judge, call: Call, ruling: &Ruling) -> Result<String> {
 fn brief(judge: &Judge, call: Call, verdict: &Verdict) -> Result<String> {
     let mut text = headline(verdict);
     if verdict.decision() != Decision::Allow {
-        text += &snippet::render(call.command, reason_marks(verdict));
+        text += &snippet::render(call.command, &reason_marks(verdict));
         text += &reason_list(verdict, 1);
         // Grants come as an exact and a wider remedy, and cost nothing to find.
         let has_wider = verdict.grants().any(|offer| offer.prefix().is_some());
@@ -52,7 +53,7 @@ fn brief(judge: &Judge, call: Call, verdict: &Verdict) -> Result<String> {
 pub fn full(judge: &Judge, call: Call, verdict: &Verdict) -> Result<String> {
     let parts = segments::Parts::of(verdict);
     let mut text = headline(verdict);
-    text += &snippet::render(call.command, parts.marks());
+    text += &snippet::render(call.command, &parts.marks());
     text += &parts.table(&judge.dirs);
     if verdict.decision() != Decision::Allow {
         text += &help(verdict, remedy::find(judge, call, verdict)?);
@@ -63,7 +64,9 @@ pub fn full(judge: &Judge, call: Call, verdict: &Verdict) -> Result<String> {
 fn headline(verdict: &Verdict) -> String {
     let (decision, colour) = (verdict.decision(), style::of(verdict.decision()));
     match verdict.reasons().next().filter(|_| decision != Decision::Allow) {
-        Some(reason) => format!("{colour}{decision}{colour:#}{STRONG}: {}{STRONG:#}\n", quoted(reason)),
+        Some(reason) => {
+            style::hang(&format!("{colour}{decision}{colour:#}: "), &format!("{STRONG}{}{STRONG:#}", quoted(reason)))
+        }
         None => format!("{colour}{decision}{colour:#}\n"),
     }
 }
@@ -73,10 +76,16 @@ fn reason_marks(verdict: &Verdict) -> Vec<Mark> {
     verdict.reasons().take(MAX_LISTED).map(mark).collect()
 }
 
-/// The reasons after the first `skipped`, one a line.
+/// The reasons, without repeats and after the first `skipped`, one a line.
 pub fn reason_list(verdict: &Verdict, skipped: usize) -> String {
-    let lines = capped(verdict.reasons().skip(skipped), |reason| coded(&reason));
-    lines.iter().map(|line| format!("  {DIM}={DIM:#} {line}\n")).collect()
+    let lines = capped(distinct(verdict.reasons()).skip(skipped), |line| line);
+    lines.iter().map(|line| style::hang(&format!("  {DIM}={DIM:#} "), line)).collect()
+}
+
+/// Each different message once, with its code.
+fn distinct<'a>(reasons: impl Iterator<Item = Reason<'a>>) -> impl Iterator<Item = String> {
+    let mut seen = HashSet::new();
+    reasons.map(|reason| coded(&reason)).filter(move |line| seen.insert(line.clone()))
 }
 
 pub fn why_one_shot(verdict: &Verdict) -> &'static str {

@@ -6,7 +6,7 @@ use shvet::syntax::Span;
 use shvet::{Decision, Reason, Segment, Verdict};
 
 use super::snippet::Mark;
-use super::{MAX_LISTED, capped, coded, quoted};
+use super::{MAX_LISTED, capped, distinct, quoted};
 use crate::cli::dirs::Dirs;
 use crate::cli::style::{self, DIM, STRONG};
 
@@ -32,9 +32,8 @@ impl<'a> Parts<'a> {
         let mut parts: Vec<_> = verdict.segments().map(|segment| Part { segment, objections: Vec::new() }).collect();
         let mut general = Vec::new();
         for reason in verdict.reasons().filter(|_| decision != Decision::Allow).take(MAX_PARTS) {
-            let around = parts.iter_mut().filter(|part| contains(part.segment.span(), reason.span()));
-            match around.min_by_key(|part| part.segment.span().range().len()) {
-                Some(part) => part.objections.push(reason),
+            match owner(&parts, &reason) {
+                Some(index) => parts[index].objections.push(reason),
                 None => general.push(reason),
             }
         }
@@ -63,9 +62,9 @@ impl<'a> Parts<'a> {
             let words = quoted(segment.text());
             let _ = writeln!(text, "\n  {STRONG}{}{STRONG:#}", if words.is_empty() { "(no program)" } else { &words });
             if let Some(basis) = segment.basis().filter(|_| objections.is_empty()) {
-                text += &row(Decision::Allow, &basis);
+                text += &rows(Decision::Allow, &[basis]);
             }
-            text.extend(objections.iter().map(|reason| row(self.decision, reason)));
+            text += &rows(self.decision, objections);
             let place = |path: &str| quoted(dirs.abbreviate(path));
             for (verb, paths) in
                 [("reads", capped(segment.reads(), place)), ("writes", capped(segment.writes(), place))]
@@ -80,15 +79,32 @@ impl<'a> Parts<'a> {
         }
         if !self.general.is_empty() {
             let _ = writeln!(text, "\n  {DIM}the command as a whole{DIM:#}");
-            text.extend(self.general.iter().map(|reason| row(self.decision, reason)));
+            text += &rows(self.decision, &self.general);
         }
         text
     }
 }
 
-fn row(decision: Decision, reason: &Reason) -> String {
+/// The index of the segment that a reason is about, if that is certain.
+fn owner(parts: &[Part], reason: &Reason) -> Option<usize> {
+    let around =
+        || parts.iter().map(|part| part.segment).enumerate().filter(|(_, it)| contains(it.span(), reason.span()));
+    let innermost = around().map(|(_, segment)| segment.span()).min_by_key(|span| span.range().len())?;
+    let mut candidates: Vec<_> = around().filter(|(_, segment)| segment.span() == innermost).collect();
+    // The commands of an inner script all have the script's span.
+    if candidates.len() > 1 {
+        candidates.retain(|(_, segment)| match reason.path() {
+            Some(path) => segment.reads().chain(segment.writes()).any(|touched| touched == path),
+            None => segment.basis().is_none(),
+        });
+    }
+    (candidates.len() == 1).then(|| candidates[0].0)
+}
+
+fn rows(decision: Decision, reasons: &[Reason]) -> String {
     let colour = style::of(decision);
-    format!("    {colour}{:<7}{colour:#}{}\n", decision.to_string(), coded(reason))
+    let lead = format!("    {colour}{decision:<7}{colour:#}");
+    distinct(reasons.iter().copied()).map(|line| style::hang(&lead, &line)).collect()
 }
 
 fn contains(outer: Span, inner: Span) -> bool {

@@ -1,0 +1,65 @@
+use std::fs;
+
+use crate::pty::Pty;
+use crate::sandbox::{LOG, Sandbox, USER_POLICY, finish};
+
+fn logging() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(USER_POLICY, "log = true");
+    sandbox
+}
+
+#[test]
+fn nothing_is_logged_by_default() {
+    let sandbox = Sandbox::new();
+    sandbox.expect(&[], "ls", "allow");
+    assert!(!sandbox.exists(LOG));
+    sandbox.shvet(&["log"]).exits(0).says("log = true");
+}
+
+#[test]
+fn decisions_are_logged_privately_and_shown() {
+    let sandbox = logging();
+    sandbox.expect(&[], "ls", "allow");
+    sandbox.shvet(&["explain", "--", "pwd"]).exits(0);
+    finish(&mut sandbox.command(&["check", "--batch"]), br#"{"command": "deploy '\u001b[2J\n'"}"#).exits(0);
+    Pty::running(sandbox.command(&["run", "--", "touch a"])).answer("o\n").exits(0);
+    assert_eq!(sandbox.mode(LOG), 0o600);
+
+    let entries = sandbox.shvet(&["log", "--json"]).json_lines();
+    let field = |name| entries.iter().map(|entry| entry[name].as_str().unwrap_or("-")).collect::<Vec<_>>();
+    assert_eq!(field("decision"), ["allow", "ask", "ask"]);
+    assert_eq!(field("source"), ["check", "check", "run"]);
+    assert_eq!(field("answer"), ["-", "-", "once"]);
+    sandbox.shvet(&["log"]).says("~/project").says("allow  ls").says(r"deploy '\u{1b}[2J\n'").says("answered once");
+    sandbox.shvet(&["log", "-n", "1"]).says("touch a").omits("deploy");
+    sandbox.shvet(&["log", "--decision", "allow"]).says("ls").omits("deploy");
+}
+
+#[test]
+fn the_log_is_capped_and_its_lines_stay_whole_among_writers() {
+    let sandbox = &logging();
+    let input = &format!("{{\"command\": \"echo {}\"}}\n", "é".repeat(20_000)).repeat(100);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(move || finish(&mut sandbox.command(&["check", "--batch"]), input.as_bytes()));
+        }
+    });
+    sandbox.expect(&[], "pwd", "allow");
+    let files = fs::read_dir(sandbox.path(".local/state/shvet")).unwrap();
+    let size: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!((3 << 20..9 << 20).contains(&size), "{size}");
+    let entries = sandbox.shvet(&["log", "--all", "--json"]).omits("damaged").json_lines();
+    assert_eq!((&entries[0]["truncated"], &entries.last().unwrap()["command"]), (&true.into(), &"pwd".into()));
+}
+
+#[test]
+fn a_damaged_line_is_counted_and_an_unwritable_log_changes_no_answer() {
+    let sandbox = logging();
+    sandbox.write(LOG, "{\"version\": 1, \"ti\n");
+    sandbox.expect(&[], "pwd", "allow");
+    sandbox.shvet(&["log"]).exits(0).says("pwd").warns("1 damaged line");
+    fs::remove_file(sandbox.path(LOG)).unwrap();
+    fs::create_dir(sandbox.path(LOG)).unwrap();
+    sandbox.shvet(&["check", "rm -rf /"]).exits(3).warns("cannot write");
+}

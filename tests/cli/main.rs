@@ -1,0 +1,19 @@
+//! The command line, tested through the real binary.
+#![cfg(feature = "cli")]
+
+mod bad_input;
+mod batch;
+mod check;
+mod docs;
+mod explain;
+mod formats;
+mod grants;
+mod log;
+mod own_settings;
+mod policy_commands;
+mod policy_files;
+mod prompt;
+mod pty;
+mod run;
+mod sandbox;
+mod trust;
