@@ -1,6 +1,8 @@
 //! Compiles `src/programs/catalog/*.toml` into statics that hold no pointers, so that they cost nothing at process
 //! start. `src/programs/table.rs` declares the records and reads them.
 
+#[path = "src/programs/catalog/layout.rs"]
+mod layout;
 #[path = "src/programs/catalog/source.rs"]
 mod source;
 
@@ -9,15 +11,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 
+use layout::{END, INCLUDE, SAME_OPTION, SHORT, fingerprint};
 use source::Entry;
 
 const CATALOG: &str = "src/programs/catalog";
-
-// The first byte of a record in `OPTIONS`. The bits below these hold the length of the name.
-const SHORT: u8 = 0x80;
-const SAME_OPTION: u8 = 0x40;
-const END: u8 = 0;
-const INCLUDE: u8 = SHORT;
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -52,6 +49,7 @@ fn parent(name: &str) -> &str {
 struct Tables {
     text: String,
     names: Vec<String>,
+    fingerprints: Vec<u8>,
     entries: Vec<String>,
     modes: Vec<String>,
     shapes: Vec<String>,
@@ -63,28 +61,29 @@ struct Tables {
 impl Tables {
     /// Adds the subcommands of `name`, or the programs if it is empty, and returns their range in `NAMES`.
     fn children(&mut self, catalog: &BTreeMap<String, Entry>, name: &str, inherited: &str) -> Result<Range<usize>> {
-        let mut names = BTreeMap::new();
+        let mut names = Vec::new();
         for (full, entry) in catalog.iter().filter(|(full, _)| parent(full) == name && !full.starts_with('@')) {
             let own = full[name.len()..].trim_start();
             let index = self.entry(catalog, full, inherited).map_err(|error| format!("`{full}`: {error}"))?;
             let distinct = entry.also.split_whitespace().chain([own]).map(|name| (name, name));
             for (spelling, canonical) in distinct.chain(entry.aliases.split_whitespace().map(|alias| (alias, own))) {
-                if names.insert((spelling.len(), spelling), (canonical, index)).is_some() {
+                if names.iter().any(|&(taken, _, _)| taken == spelling) {
                     return Err(format!("`{full}`: the name `{spelling}` is taken"));
                 }
+                names.push((spelling, canonical, index));
             }
         }
         if names.is_empty() {
             return Ok(0..0);
         }
+        names.sort_by_key(|(spelling, ..)| fingerprint(spelling.as_bytes()));
         let start = self.names.len();
-        for (position, (&(length, spelling), &(canonical, entry))) in names.iter().enumerate() {
-            let offset = self.text.find(spelling).unwrap_or_else(|| {
-                self.text.push_str(spelling);
-                self.text.len() - length
-            });
+        for (position, &(spelling, canonical, entry)) in names.iter().enumerate() {
+            let (offset, length) = (self.text.len(), spelling.len());
             let shift =
-                names.keys().position(|key| key.1 == canonical).unwrap_or(position) as isize - position as isize;
+                names.iter().position(|name| name.0 == canonical).unwrap_or(position) as isize - position as isize;
+            self.text.push_str(spelling);
+            self.fingerprints.push(fingerprint(spelling.as_bytes()));
             self.names
                 .push(format!("Name {{ start: {offset}, length: {length}, entry: {entry}, canonical: {shift} }}"));
         }
@@ -204,10 +203,9 @@ impl Tables {
             format!("static {name}: [{record}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
         };
         [
-            format!("const SHORT: u8 = {SHORT};\nconst SAME_OPTION: u8 = {SAME_OPTION};\n"),
-            format!("const END: u8 = {END};\nconst INCLUDE: u8 = {INCLUDE};\n"),
             format!("const PROGRAMS: Range<usize> = {programs:?};\nconst TEXT: &str = {:?};\n", self.text),
             format!("static OPTIONS: [u8; {}] = *b\"{}\";\n", self.options.len(), self.options.escape_ascii()),
+            format!("static FINGERPRINTS: [u8; {}] = {:?};\n", self.names.len(), self.fingerprints),
             table("NAMES", "Name", &self.names),
             table("ENTRIES", "Entry", &self.entries),
             table("MODES", "Mode", &self.modes),

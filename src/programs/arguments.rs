@@ -84,6 +84,11 @@ impl<'a> Arguments<'a> {
         self.wants_subcommand
     }
 
+    /// A parser that starts again at the operand that this one has just read.
+    pub fn rewound_to(&self, operand: Operand) -> Self {
+        Self { word: operand.word, options_ended: !operand.among_options, after_unknown: operand.maybe_value, ..*self }
+    }
+
     pub fn operands(self) -> impl Iterator<Item = Operand> + Clone {
         self.filter_map(|argument| match argument {
             Argument::Operand(operand) => Some(operand),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::name::{Place, bare_name, is_made_of, is_plain_word, look_up, place};
 use super::reading::{Reading, worse};
 use super::special::project::script_reaches_beyond_project;
-use super::table::Entry;
+use super::table::{self, Entry};
 use super::vocabulary::{Handler, Mark};
 use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
 
@@ -21,6 +21,9 @@ pub(crate) struct Host {
 /// Appends to `facts` what `words` would do. The first word must be a literal.
 pub(crate) fn describe(words: Words, host: Host, facts: &mut Vec<Fact>) -> Usage {
     let name = words.text(0);
+    if let Some(entry) = table::program(name.as_bytes()) {
+        return catalogued(words, entry, host, facts);
+    }
     let place = place(name);
     // A project's `scripts/test` has nothing to do with the builtin.
     let entry = look_up(name).filter(|entry| place != Place::File || entry.handler != Handler::Test);

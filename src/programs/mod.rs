@@ -6,6 +6,8 @@
 mod arguments;
 mod describe;
 mod facts;
+#[path = "catalog/layout.rs"]
+mod layout;
 mod name;
 mod output;
 mod preset;

@@ -13,6 +13,9 @@ pub(crate) fn bare_name(name: &str) -> &str {
 
 /// The entry for a program, wherever it lives and whatever the case of its name.
 pub(super) fn look_up(name: &str) -> Option<&'static Entry> {
+    if let Some(entry) = table::program(name.as_bytes()) {
+        return Some(entry);
+    }
     let bare = bare_name(name).as_bytes();
     let mut buffer = [0; LONGEST_NAME];
     let lower = buffer.get_mut(..bare.len())?;

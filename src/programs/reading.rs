@@ -115,7 +115,6 @@ impl<'a> Reading<'a> {
     fn read_options(&mut self, arguments: &mut Arguments<'a>, named: &mut usize) -> Option<Arguments<'a>> {
         let mut operands = None;
         while operands.is_none() || !arguments.only_operands_remain() {
-            let before = arguments.clone();
             match arguments.next() {
                 None => break,
                 Some(Argument::Subcommand { word, doubtful, .. }) => {
@@ -136,7 +135,7 @@ impl<'a> Reading<'a> {
                     if operand.among_options && self.is_unknown(operand.word) {
                         self.doubt(operand.word);
                     }
-                    operands.get_or_insert(before);
+                    operands.get_or_insert_with(|| arguments.rewound_to(operand));
                 }
                 Some(option) => self.option(option, arguments.word),
             }
@@ -286,7 +285,7 @@ impl<'a> Reading<'a> {
         if self.marks.has(Mark::Unfiltered) {
             Self::drop_filters(self.facts, self.first_fact);
         }
-        if self.marks.has(Mark::Shaped) {
+        if self.marks.has(Mark::Shaped) && class == Class::Safe {
             self.output = output::shape(self.words, self.bsd);
         }
         Usage {

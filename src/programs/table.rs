@@ -2,18 +2,19 @@
 
 use core::ops::Range;
 
+use super::layout::{END, INCLUDE, SAME_OPTION, SHORT, fingerprint};
 use super::vocabulary::{Handler, Mark, Marks, Role};
 use super::{Class, Preset};
 
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
-/// One name of a program or subcommand. Siblings are sorted by length, then by text.
+/// One name of a program or subcommand. Siblings are adjacent, in the order of their `FINGERPRINTS`.
 struct Name {
     start: u16,
     length: u8,
     entry: u16,
     /// For an alias, the distance to the name that it stands for.
-    canonical: i16,
+    canonical: i8,
 }
 
 impl Name {
@@ -90,11 +91,10 @@ pub(super) fn program(name: &[u8]) -> Option<&'static Entry> {
 }
 
 fn find(siblings: Range<usize>, name: &[u8]) -> Option<usize> {
-    // Bytes are compared in line: names are too short to repay a call to `memcmp`.
-    let order = |known: &Name| {
-        usize::from(known.length).cmp(&name.len()).then_with(|| TEXT.as_bytes()[known.range()].iter().cmp(name))
-    };
-    NAMES[siblings.clone()].binary_search_by(order).ok().map(|index| siblings.start + index)
+    let wanted = fingerprint(name);
+    let first = siblings.start + FINGERPRINTS[siblings.clone()].partition_point(|&known| known < wanted);
+    let mut candidates = (first..siblings.end).take_while(|&index| FINGERPRINTS[index] == wanted);
+    candidates.find(|&index| TEXT.as_bytes()[NAMES[index].range()] == *name)
 }
 
 impl Entry {

@@ -14,7 +14,7 @@ pub(in crate::programs) fn revision(reading: &mut Reading, piece: Piece) {
         WordKind::Token if is_hash_or_range(text) => return reading.text(piece.word()),
         _ => return reading.push(Fact::Path(Use::Tracked, piece)),
     }
-    let Some(colon) = text.find(':') else {
+    let Some(colon) = text.bytes().position(|byte| byte == b':') else {
         return reading.push(Fact::Path(Use::Tracked, piece));
     };
     if excludes(text) {
@@ -66,7 +66,11 @@ pub(in crate::programs) fn staged(reading: &mut Reading, piece: Piece) {
             Piece::Fixed(".")
         }
         // git's own wildcards match at any depth below the directory that precedes them.
-        Some(text) => match text.find(['*', '?', '[', '\\']).map(|wildcard| text[..wildcard].rfind('/')) {
+        Some(text) => match text
+            .bytes()
+            .position(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\'))
+            .map(|wildcard| text[..wildcard].rfind('/'))
+        {
             Some(Some(slash)) => piece.slice(0..slash + 1),
             Some(None) => Piece::Fixed("."),
             None => piece,
@@ -80,7 +84,8 @@ pub(in crate::programs) fn staged(reading: &mut Reading, piece: Piece) {
 pub(super) fn diff(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
     let words = reading.words;
     let operands = arguments.operands();
-    let leaves = |text: &str| text.starts_with('/') || text.split('/').any(|part| part == "..");
+    let leaves =
+        |text: &str| text.starts_with('/') || text.as_bytes().split(|&byte| byte == b'/').any(|part| part == b"..");
     let is_several = |word| matches!(words.kind(word), WordKind::Glob | WordKind::Found);
     let may_be_two = || operands.clone().map(|operand| 1 + usize::from(is_several(operand.word))).sum::<usize>() >= 2;
     if reading.marks.has(Mark::List) || operands.clone().any(|operand| leaves(words.text(operand.word))) && may_be_two()
