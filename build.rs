@@ -15,11 +15,13 @@ use layout::{END, INCLUDE, SAME_OPTION, SHORT, fingerprint};
 use source::Entry;
 
 const CATALOG: &str = "src/programs/catalog";
+const VARIABLES: &str = "src/programs/variables.toml";
 
 type Result<T> = std::result::Result<T, String>;
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={CATALOG}");
+    println!("cargo::rerun-if-changed={VARIABLES}");
     match compile() {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
@@ -36,8 +38,39 @@ fn compile() -> Result<()> {
     }
     let mut tables = Tables { options: vec![END], ..Tables::default() };
     let programs = tables.children(&catalog, "", "")?;
+    write("catalog.rs", &tables.render(programs))?;
+    write("variables.rs", &variables().map_err(|error| format!("{VARIABLES}: {error}"))?)
+}
+
+fn write(name: &str, code: &str) -> Result<()> {
     let directory = std::env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?;
-    std::fs::write(Path::new(&directory).join("catalog.rs"), tables.render(programs)).map_err(|error| error.to_string())
+    std::fs::write(Path::new(&directory).join(name), code).map_err(|error| error.to_string())
+}
+
+/// The variables, grouped by their first letter, with where each letter's group starts.
+fn variables() -> Result<String> {
+    let text = std::fs::read_to_string(VARIABLES).map_err(|error| error.to_string())?;
+    let lists: BTreeMap<String, String> = toml::from_str(&text).map_err(|error| error.to_string())?;
+    let mut names: Vec<_> = lists
+        .values()
+        .zip(0..)
+        .flat_map(|(list, kind)| list.split_whitespace().map(move |name| (name, kind)))
+        .collect();
+    names.sort_by_key(|(name, _)| (name.ends_with('*'), *name));
+    let (mut records, mut starts) = (Vec::new(), Vec::new());
+    for initial in 0..=128 {
+        starts.push(records.len());
+        for (name, kind) in names.iter().filter(|(name, _)| name.as_bytes()[0] == initial) {
+            records.extend([name.len() as u8, *kind].into_iter().chain(name.bytes()));
+        }
+    }
+    let kinds: Vec<_> = lists.keys().map(|kind| format!("Variable::{}", camel_case(kind))).collect();
+    Ok([
+        table("KINDS", "Variable", &kinds),
+        format!("static BY_INITIAL: [u16; {}] = {starts:?};\n", starts.len()),
+        bytes("VARIABLES", &records),
+    ]
+    .concat())
 }
 
 fn parent(name: &str) -> &str {
@@ -199,13 +232,10 @@ impl Tables {
     }
 
     fn render(&self, programs: Range<usize>) -> String {
-        let table = |name: &str, record: &str, rows: &[String]| {
-            format!("static {name}: [{record}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
-        };
         [
             format!("const PROGRAMS: Range<usize> = {programs:?};\nconst TEXT: &str = {:?};\n", self.text),
-            format!("static OPTIONS: [u8; {}] = *b\"{}\";\n", self.options.len(), self.options.escape_ascii()),
-            format!("static FINGERPRINTS: [u8; {}] = {:?};\n", self.names.len(), self.fingerprints),
+            bytes("OPTIONS", &self.options),
+            bytes("FINGERPRINTS", &self.fingerprints),
             table("NAMES", "Name", &self.names),
             table("ENTRIES", "Entry", &self.entries),
             table("MODES", "Mode", &self.modes),
@@ -214,6 +244,14 @@ impl Tables {
         ]
         .concat()
     }
+}
+
+fn table(name: &str, record: &str, rows: &[String]) -> String {
+    format!("static {name}: [{record}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
+}
+
+fn bytes(name: &str, bytes: &[u8]) -> String {
+    format!("static {name}: [u8; {}] = *b\"{}\";\n", bytes.len(), bytes.escape_ascii())
 }
 
 fn intern(table: &mut Vec<String>, record: String) -> usize {

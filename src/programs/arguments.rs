@@ -52,6 +52,8 @@ pub(super) struct Arguments<'a> {
     /// Where the next letter of a cluster is in that word, or 0.
     letter: usize,
     bsd: bool,
+    /// Whether options end at the first operand.
+    ordered: bool,
     wants_subcommand: bool,
     options_ended: bool,
     after_dashes: bool,
@@ -60,10 +62,12 @@ pub(super) struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     pub fn new(words: Words<'a>, entry: Option<&'static Entry>, bsd: bool) -> Self {
+        let syntax = entry.map(|entry| entry.shape().marks).unwrap_or_default();
         Self {
             words,
             entry,
-            syntax: entry.map(|entry| entry.shape().marks).unwrap_or_default(),
+            syntax,
+            ordered: syntax.has(Mark::Ordered) || bsd && syntax.has(Mark::Gnu) && !syntax.has(Mark::Permutes),
             word: 1,
             letter: 0,
             bsd,
@@ -96,35 +100,63 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    fn operand(&mut self, text: &str, maybe_value: bool) -> Argument {
-        let word = self.word;
+    #[inline]
+    fn operand(&mut self) -> Operand {
+        let operand = Operand {
+            word: self.word,
+            maybe_value: core::mem::take(&mut self.after_unknown),
+            among_options: !self.options_ended,
+            after_dashes: self.after_dashes,
+        };
         self.word += 1;
-        if self.wants_subcommand {
-            let literal = self.words.kind(word) == WordKind::Literal;
-            if let Some((entry, name)) = self.entry.filter(|_| literal).and_then(|entry| entry.subcommand(text)) {
-                let doubtful = self.after_dashes;
-                *self = Self { word: self.word, ..Self::new(self.words, Some(entry), self.bsd) };
-                return Argument::Subcommand { word, name, doubtful };
-            }
-            // `cargo +nightly test`
-            if text.starts_with('+') {
-                return Argument::Unknown { word, id: OptionId::Long(Piece::Word(word as u32)), value: None };
-            }
-            self.wants_subcommand = maybe_value || !literal;
-        }
-        let operand =
-            Operand { word, maybe_value, among_options: !self.options_ended, after_dashes: self.after_dashes };
-        let bsd_order = self.bsd && self.syntax.has(Mark::Gnu) && !self.syntax.has(Mark::Permutes);
-        self.options_ended |= !self.wants_subcommand && (self.syntax.has(Mark::Ordered) || bsd_order);
-        Argument::Operand(operand)
+        self.options_ended |= self.ordered && !self.wants_subcommand;
+        operand
     }
 
-    fn long_option(&mut self, text: &str, dashes: usize) -> Argument {
+    fn subcommand(&mut self) -> Argument {
+        let word = self.word;
+        let (text, literal) = (self.words.bytes(word), self.words.kind(word) == WordKind::Literal);
+        if let Some((entry, name)) = self.entry.filter(|_| literal).and_then(|entry| entry.subcommand(text)) {
+            let doubtful = self.after_dashes;
+            *self = Self { word: word + 1, ..Self::new(self.words, Some(entry), self.bsd) };
+            return Argument::Subcommand { word, name, doubtful };
+        }
+        // `cargo +nightly test`
+        if text.starts_with(b"+") {
+            self.word += 1;
+            return Argument::Unknown { word, id: OptionId::Long(Piece::Word(word as u32)), value: None };
+        }
+        self.wants_subcommand = self.after_unknown || !literal;
+        Argument::Operand(self.operand())
+    }
+
+    /// Reads from a word that starts with a dash.
+    fn option(&mut self) -> Option<Argument> {
+        let text = self.words.bytes(self.word);
+        self.after_unknown = false;
+        if text == b"--" && !self.after_dashes {
+            self.word += 1;
+            self.after_dashes = true;
+            // find's expression goes on after `--`.
+            self.options_ended = self.entry.is_none_or(|entry| entry.handler != Handler::Find);
+            return self.next();
+        }
+        Some(if text[1] == b'-' {
+            self.long_option(text, 2)
+        } else if self.syntax.has(Mark::SingleDash) {
+            self.long_option(text, 1)
+        } else {
+            self.letter = self.letter.max(1);
+            self.short_option(text)
+        })
+    }
+
+    fn long_option(&mut self, text: &[u8], dashes: usize) -> Argument {
         let word = self.word;
         self.word += 1;
-        let equals = text.bytes().position(|byte| byte == b'=');
+        let equals = text.iter().position(|&byte| byte == b'=');
         let end = equals.unwrap_or(text.len());
-        let name = &text.as_bytes()[dashes..end];
+        let name = &text[dashes..end];
         let attached = equals.map(|at| Piece::part(word, at + 1..text.len()));
         let exact = self.entry.and_then(|entry| match name {
             [letter] if self.syntax.has(Mark::SingleDash) => entry.short_option(*letter, self.bsd),
@@ -136,7 +168,7 @@ impl<'a> Arguments<'a> {
         // `-Dname=value`, in the manner of Java's tools
         let property = self
             .entry
-            .filter(|_| dashes == 1 && text.starts_with("-D"))
+            .filter(|_| dashes == 1 && text.starts_with(b"-D"))
             .and_then(|entry| entry.short_option(b'D', false));
         if let Some(known) = property.filter(|known| known.action.role == Role::Setting) {
             return self.with_value(word, known, Some(Piece::part(word, 2..text.len())), false);
@@ -152,16 +184,16 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    fn short_option(&mut self, text: &str) -> Argument {
+    fn short_option(&mut self, text: &[u8]) -> Argument {
         let (word, start) = (self.word, self.letter);
-        let first = text.as_bytes()[start];
+        let first = text[start];
         if first.is_ascii_digit() && self.syntax.has(Mark::Numbers) {
-            let end = start + text.bytes().skip(start).take_while(u8::is_ascii_digit).count();
+            let end = start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
             self.go_to(text, end);
             return Argument::Count { word, digits: Piece::part(word, start..end) };
         }
         let Some(known) = self.entry.and_then(|entry| entry.short_option(first, self.bsd)) else {
-            let letter = text[start..].chars().next().unwrap_or_default();
+            let letter = self.words.text(word)[start..].chars().next().unwrap_or_default();
             self.go_to(text, start + letter.len_utf8());
             self.after_unknown = true;
             return Argument::Unknown { word, id: OptionId::Short(letter), value: None };
@@ -174,14 +206,14 @@ impl<'a> Arguments<'a> {
         let rest = &text[start + 1..];
         let attached = (!rest.is_empty()).then(|| Piece::part(word, start + 1..text.len()));
         // Some parsers drop the `=` of `-f=FILE`, and others keep it.
-        let doubtful = self.syntax.has(Mark::Detached) && !rest.bytes().all(|byte| byte.is_ascii_digit())
-            || rest.starts_with('=') && !self.syntax.has(Mark::Gnu) && rest.len() > 1
+        let doubtful = self.syntax.has(Mark::Detached) && !rest.iter().all(u8::is_ascii_digit)
+            || rest.starts_with(b"=") && !self.syntax.has(Mark::Gnu) && rest.len() > 1
 // `head -5c FILE` is an old spelling, in which the `c` takes no value.
- || self.syntax.has(Mark::Numbers) && text.as_bytes()[1].is_ascii_digit();
+ || self.syntax.has(Mark::Numbers) && text[1].is_ascii_digit();
         self.with_value(word, known, attached, doubtful)
     }
 
-    fn go_to(&mut self, text: &str, letter: usize) {
+    fn go_to(&mut self, text: &[u8], letter: usize) {
         self.letter = if letter < text.len() { letter } else { 0 };
         self.word += usize::from(self.letter == 0);
     }
@@ -210,7 +242,7 @@ impl<'a> Arguments<'a> {
         }
         if !self.syntax.has(Mark::Gnu) && !self.syntax.has(Mark::Getopt) && !known.action.marks.has(Mark::Getopt) {
             *doubtful |= self.words.kind(self.word) == WordKind::UnknownOne;
-            if matches!(self.words.text(self.word).as_bytes(), [b'-', next, ..] if !next.is_ascii_digit()) {
+            if matches!(self.words.bytes(self.word), [b'-', next, ..] if !next.is_ascii_digit()) {
                 *doubtful = true;
                 return None;
             }
@@ -223,31 +255,17 @@ impl<'a> Arguments<'a> {
 impl Iterator for Arguments<'_> {
     type Item = Argument;
 
+    #[inline]
     fn next(&mut self) -> Option<Argument> {
-        while self.word < self.words.len() {
-            let text = self.words.text(self.word);
-            let maybe_value = core::mem::take(&mut self.after_unknown);
-            if self.letter > 0 {
-                return Some(self.short_option(text));
-            }
-            return Some(match text.as_bytes() {
-                _ if self.options_ended => self.operand(text, maybe_value),
-                b"--" => {
-                    self.word += 1;
-                    // find's expression goes on after `--`.
-                    self.options_ended = self.entry.is_none_or(|entry| entry.handler != Handler::Find);
-                    self.after_dashes = true;
-                    continue;
-                }
-                [b'-', b'-', ..] => self.long_option(text, 2),
-                [b'-', _, ..] if self.syntax.has(Mark::SingleDash) => self.long_option(text, 1),
-                [b'-', _, ..] => {
-                    self.letter = 1;
-                    self.short_option(text)
-                }
-                _ => self.operand(text, maybe_value),
-            });
+        if self.word >= self.words.len() {
+            return None;
         }
-        None
+        if !self.options_ended && matches!(self.words.bytes(self.word), [b'-', _, ..]) {
+            self.option()
+        } else if self.wants_subcommand {
+            Some(self.subcommand())
+        } else {
+            Some(Argument::Operand(self.operand()))
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::name::{Place, bare_name, is_made_of, is_plain_word, look_up, place};
+use super::name::{Place, bare_name, is_made_of, is_plain_word, look_up_respelt, place};
 use super::reading::{Reading, worse};
 use super::special::project::script_reaches_beyond_project;
 use super::table::{self, Entry};
@@ -26,7 +26,7 @@ pub(crate) fn describe(words: Words, host: Host, facts: &mut Vec<Fact>) -> Usage
     }
     let place = place(name);
     // A project's `scripts/test` has nothing to do with the builtin.
-    let entry = look_up(name).filter(|entry| place != Place::File || entry.handler != Handler::Test);
+    let entry = look_up_respelt(name).filter(|entry| place != Place::File || entry.handler != Handler::Test);
     let Some(entry) = entry else {
         return uncatalogued(words, place, facts);
     };

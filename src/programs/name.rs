@@ -13,8 +13,13 @@ pub(crate) fn bare_name(name: &str) -> &str {
 
 /// The entry for a program, wherever it lives and whatever the case of its name.
 pub(super) fn look_up(name: &str) -> Option<&'static Entry> {
-    if let Some(entry) = table::program(name.as_bytes()) {
-        return Some(entry);
+    table::program(name.as_bytes()).or_else(|| look_up_respelt(name))
+}
+
+/// The entry for a name that is not in the catalog as it stands.
+pub(super) fn look_up_respelt(name: &str) -> Option<&'static Entry> {
+    if name.bytes().all(|byte| !matches!(byte, b'/' | b'.' | b'A'..=b'Z')) {
+        return None;
     }
     let bare = bare_name(name).as_bytes();
     let mut buffer = [0; LONGEST_NAME];
@@ -45,7 +50,9 @@ pub(super) fn place(name: &str) -> Place {
     match directory {
         "" | "/bin/" | "/usr/bin/" if !file.bytes().any(|byte| byte.is_ascii_uppercase()) => Place::System,
         "" | "/bin/" | "/sbin/" => Place::Other,
-        _ if "node_modules/.bin/ .venv/bin/ venv/bin/ vendor/bin/".split(' ').any(is_tools) => Place::ProjectTools,
+        _ if ["node_modules/.bin/", ".venv/bin/", "venv/bin/", "vendor/bin/"].into_iter().any(is_tools) => {
+            Place::ProjectTools
+        }
         _ if directory.starts_with("/usr/") || directory.starts_with("/opt/") => Place::Other,
         _ => Place::File,
     }
@@ -53,7 +60,7 @@ pub(super) fn place(name: &str) -> Place {
 
 /// Whether `word` is among the space-separated words of `list`. A list in one string needs no relocations.
 pub(super) fn is_one_of(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| same(known, word.as_bytes()))
 }
 
 /// Whether a word looks like a subcommand or task, and not like a file, an option or a value.
@@ -72,10 +79,31 @@ pub(super) fn is_number(text: &str) -> bool {
 
 /// Whether the name of a task or script says that it pushes, publishes, installs or destroys.
 pub(super) fn reaches_beyond_project(name: &str) -> bool {
-    let holds = |word: &str| name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
-    ["deploy", "publish", "install", "upload", "destroy"].into_iter().any(holds)
-        || name.contains("Push")
-        || name
-            .split(|letter: char| !letter.is_ascii_alphabetic())
-            .any(|part| is_one_of(part, "push release ship login nuke"))
+    let name = name.as_bytes();
+    let starts_verb = |at: usize| match (name[at].to_ascii_lowercase(), &name[at + 1..]) {
+        (b'd', rest) => rest.starts_with(b"eploy") || rest.starts_with(b"estroy"),
+        (b'p', rest) => rest.starts_with(b"ublish") || name[at..].starts_with(b"Push"),
+        (b'i', rest) => rest.starts_with(b"nstall"),
+        (b'u', rest) => rest.starts_with(b"pload"),
+        _ => false,
+    };
+    let mut parts = name.split(|byte| !byte.is_ascii_alphabetic());
+    (0..name.len()).any(starts_verb)
+        || parts.any(|part| matches!(part, b"push" | b"release" | b"ship" | b"login" | b"nuke"))
+}
+
+/// Equality without a call to `memcmp`, which names are too short to repay.
+#[inline]
+pub(super) fn same(one: &[u8], other: &[u8]) -> bool {
+    one.len() == other.len() && one.iter().zip(other).all(|(one, other)| one == other)
+}
+
+/// The text on either side of the first `separator`, an ASCII byte. On short words this beats `str::split_once`.
+pub(super) fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|byte| byte == separator).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// What follows the last dot.
+pub(super) fn extension(name: &str) -> &str {
+    name.bytes().rposition(|byte| byte == b'.').map_or("", |dot| &name[dot + 1..])
 }

@@ -33,6 +33,9 @@ pub(super) struct Reading<'a> {
 
 /// The class of a use that is both `one` and `other`.
 pub(super) fn worse(one: Class, other: Class) -> Class {
+    if other == Class::Safe {
+        return one;
+    }
     let rank = |class| match class {
         Class::Safe => 0,
         Class::Wrapper => 1,
@@ -165,7 +168,7 @@ impl<'a> Reading<'a> {
                         self.variable_option(index, index > word, known.action, value);
                     }
                 }
-                if let Some(value) = value {
+                if let Some(value) = value.filter(|_| known.action.role != Role::Text) {
                     self.give(known.action.role, value);
                 }
             }
@@ -182,6 +185,10 @@ impl<'a> Reading<'a> {
 
     /// Judges a word that is not a literal, and is either an option or the `separate` value of one.
     fn variable_option(&mut self, word: usize, separate: bool, action: &Action, value: Option<Piece>) {
+        // This also keeps a long cluster linear, since each of its letters comes here.
+        if self.unsure && !separate {
+            return self.mention(word);
+        }
         let text = self.words.text(word);
         let before_value = match value {
             Some(Piece::Part { start, .. }) => &text[..start as usize],
@@ -241,7 +248,7 @@ impl<'a> Reading<'a> {
             if possible.iter().all(|&role| role == Role::Text) && !(operand.among_options && self.is_unknown(word)) {
                 self.text(word);
             }
-            for &role in possible {
+            for &role in possible.iter().filter(|&&role| role != Role::Text) {
                 self.give(role, Piece::Word(word as u32));
                 if role.takes_the_rest() {
                     return;
@@ -270,14 +277,14 @@ impl<'a> Reading<'a> {
         if self.enters > 0 && class == Class::Preset(Preset::Dev) {
             self.push(Fact::Path(Use::Execute, Piece::Fixed(".")));
         }
-        for (mark, fact) in [
-            (Mark::GitConfig, Fact::GitConfig),
-            (Mark::PrintsSecret, Fact::PrintsSecret),
-            (Mark::WipesDisk, Fact::WipesDisk),
-        ] {
-            if self.marks.has(mark) {
-                self.push(fact);
-            }
+        if self.marks.has(Mark::GitConfig) {
+            self.push(Fact::GitConfig);
+        }
+        if self.marks.has(Mark::PrintsSecret) {
+            self.push(Fact::PrintsSecret);
+        }
+        if self.marks.has(Mark::WipesDisk) {
+            self.push(Fact::WipesDisk);
         }
         if class == Class::Shell && self.class != Class::Safe {
             self.push(Fact::ShellOptions);
@@ -373,6 +380,7 @@ impl<'a> Reading<'a> {
         }
     }
 
+    #[inline]
     pub fn push(&mut self, fact: Fact) {
         self.narrow |= matches!(
             fact,

@@ -1,6 +1,6 @@
 //! What each role makes of a word.
 
-use super::name::{is_made_of, is_number, is_one_of, look_up};
+use super::name::{cut, extension, is_made_of, is_number, is_one_of, look_up};
 use super::reading::Reading;
 use super::special::{awk, forge, git, jq, project, sed};
 use super::vocabulary::{Mark, Role};
@@ -218,7 +218,7 @@ impl Reading<'_> {
 
     fn dd_operand(&mut self, piece: Piece) {
         let text = self.words.piece(piece);
-        match text.split_once('=') {
+        match cut(text, b'=') {
             Some(("if", _)) => self.push(Fact::Path(Use::Read, piece.slice(3..text.len()))),
             Some(("of", _)) => self.change(Use::Write, piece.slice(3..text.len())),
             _ => self.push(Fact::Path(Use::Mention, piece)),
@@ -227,9 +227,8 @@ impl Reading<'_> {
 }
 
 fn is_archive(name: &str) -> bool {
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     // unzip expands wildcards itself.
-    is_one_of(extension, "gz tgz bz2 xz zst zip jar war whl apk vsix docx xlsx")
+    is_one_of(extension(name), "gz tgz bz2 xz zst zip jar war whl apk vsix docx xlsx")
         && !name.starts_with('-')
         && !name.contains(['*', '?', '[', '\\'])
 }

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::layout::{END, INCLUDE, SAME_OPTION, SHORT, fingerprint};
+use super::name::same;
 use super::vocabulary::{Handler, Mark, Marks, Role};
 use super::{Class, Preset};
 
@@ -91,10 +92,19 @@ pub(super) fn program(name: &[u8]) -> Option<&'static Entry> {
 }
 
 fn find(siblings: Range<usize>, name: &[u8]) -> Option<usize> {
-    let wanted = fingerprint(name);
-    let first = siblings.start + FINGERPRINTS[siblings.clone()].partition_point(|&known| known < wanted);
-    let mut candidates = (first..siblings.end).take_while(|&index| FINGERPRINTS[index] == wanted);
-    candidates.find(|&index| TEXT.as_bytes()[NAMES[index].range()] == *name)
+    let (wanted, sorted) = (fingerprint(name), &FINGERPRINTS[siblings.clone()]);
+    // Fingerprints are spread evenly, so this is a few steps from the right place.
+    let mut at = (usize::from(wanted) * sorted.len()) >> u8::BITS;
+    while at > 0 && sorted[at - 1] >= wanted {
+        at -= 1;
+    }
+    while *sorted.get(at)? <= wanted {
+        if sorted[at] == wanted && same(&TEXT.as_bytes()[NAMES[siblings.start + at].range()], name) {
+            return Some(siblings.start + at);
+        }
+        at += 1;
+    }
+    None
 }
 
 impl Entry {
@@ -122,9 +132,9 @@ impl Entry {
     }
 
     /// A subcommand and its canonical name.
-    pub fn subcommand(&self, name: &str) -> Option<(&'static Entry, &'static str)> {
+    pub fn subcommand(&self, name: &[u8]) -> Option<(&'static Entry, &'static str)> {
         let first = usize::from(self.first_child);
-        let index = find(first..first + usize::from(self.children), name.as_bytes())?;
+        let index = find(first..first + usize::from(self.children), name)?;
         let canonical = &NAMES[index.wrapping_add_signed(NAMES[index].canonical.into())];
         Some((&ENTRIES[usize::from(canonical.entry)], &TEXT[canonical.range()]))
     }
@@ -134,7 +144,7 @@ impl Entry {
     }
 
     pub fn long_option(&self, wanted: &[u8], bsd: bool) -> Option<Known> {
-        self.option(bsd, |short, name, _| !short && name.len() == wanted.len() && name.iter().eq(wanted))
+        self.option(bsd, |short, name, _| !short && same(name, wanted))
     }
 
     /// The one option that has a long spelling with this prefix.

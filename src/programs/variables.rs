@@ -1,6 +1,8 @@
-//! What it means to assign a variable.
+//! What it means to assign a variable, from `variables.toml`.
 
-use super::name::is_one_of;
+use super::name::same;
+
+include!(concat!(env!("OUT_DIR"), "/variables.rs"));
 
 /// Who reads a variable, and to what effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,60 +17,26 @@ pub(crate) enum Variable {
     Ordinary,
 }
 
-const OUTPUT_ONLY: &str = "RUST_LOG RUST_BACKTRACE NO_COLOR FORCE_COLOR LANG LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES \
-    LC_NUMERIC LC_TIME CLICOLOR CLICOLOR_FORCE RUST_LOG_STYLE RUST_LIB_BACKTRACE CARGO_TERM_COLOR PYTHONUNBUFFERED \
-    PY_COLORS NODE_NO_WARNINGS NODE_DISABLE_COLORS";
-
-const DEV: &str = "CI DEBUG VERBOSE NODE_ENV CGO_ENABLED GOOS GOARCH GOARM GOAMD64 GOMAXPROCS GO111MODULE GOGC \
-    GOTRACEBACK RUST_TEST_THREADS RUST_TEST_NOCAPTURE RUST_MIN_STACK CARGO_INCREMENTAL CARGO_BUILD_JOBS \
-    CARGO_NET_OFFLINE CARGO_TERM_VERBOSE CARGO_TERM_QUIET PROPTEST_CASES INSTA_UPDATE UPDATE_EXPECT UPDATE_SNAPSHOTS \
-    SQLX_OFFLINE PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONFAULTHANDLER PYTHONUTF8 PYTHONIOENCODING PYTHONDEVMODE \
-    PYTEST_DISABLE_PLUGIN_AUTOLOAD UV_OFFLINE UV_FROZEN UV_LOCKED UV_NO_SYNC RAILS_ENV RACK_ENV MIX_ENV APP_ENV \
-    LOG_LEVEL PORT HEADLESS OMP_NUM_THREADS DOTNET_NOLOGO DOTNET_CLI_TELEMETRY_OPTOUT NEXT_TELEMETRY_DISABLED \
-    DO_NOT_TRACK SOURCE_DATE_EPOCH";
-
-const SENSITIVE: &str = "_ PATH HOME IFS PWD OLDPWD CDPATH ENV SHELL SHELLOPTS SHLVL PS0 PS1 PS2 PS3 PS4 OPTIND OPTARG \
-    OPTERR RANDOM SRANDOM SECONDS LINENO COLUMNS LINES GLOBIGNORE GLOBSORT EXECIGNORE FIGNORE FUNCNEST FUNCNAME FCEDIT \
-    POSIXLY_CORRECT IGNOREEOF INPUTRC TIMEFORMAT TIMEFMT TIME TMOUT TMP TEMP TZ TZDIR UID EUID GID EGID PPID GROUPS USER \
-    USERNAME LOGNAME HOST HOSTFILE HOSTALIASES DIRSTACK DIRSTACKSIZE PIPESTATUS CHILD_MAX ARGV0 ARGC NULLCMD READNULLCMD \
-    FPATH MODULE_PATH PSVAR STTY WATCH WORDCHARS KEYBOARD_HACK KEYTIMEOUT LISTMAX LOGCHECK BAUD ERRNO SAVEHIST TTYIDLE \
-    REPORTTIME REPORTMEMORY TRY_BLOCK_ERROR TRY_BLOCK_INTERRUPT RPROMPT RPROMPT2 RPS1 RPS2 SPROMPT ZDOTDIR EDITOR VISUAL \
-    PAGER BROWSER LANGUAGE LOCPATH NLSPATH GCONV_PATH MAGIC GZIP BZIP BZIP2 ZIPINFO ZIPINFOOPT TAPE DATEMSK \
-    SIMPLE_BACKUP_SUFFIX VERSION_CONTROL QUOTING_STYLE TIME_STYLE BLOCKSIZE BLOCK_SIZE CC CXX CPP AR AS LD CFLAGS \
-    CXXFLAGS CPPFLAGS LDFLAGS LDLIBS CPATH LIBRARY_PATH CLASSPATH VIRTUAL_ENV KUBECONFIG MFLAGS GNUMAKEFLAGS DESTDIR \
-    GOFLAGS GOPATH GOROOT GOBIN GOENV GOPROXY GOPRIVATE GONOPROXY GOSUMDB GONOSUMDB GOINSECURE GOTOOLCHAIN GOCACHE \
-    GOCACHEPROG GOMODCACHE GOTMPDIR GOWORK GODEBUG GOEXPERIMENT GOAUTH GOVCS GOCOVERDIR GCCGO EMAIL \
-    path cdpath fpath manpath mailpath module_path fignore psvar watch status pipestatus argv options commands \
-    functions functions_source aliases galiases saliases builtins modules parameters reswords nameddirs userdirs \
-    usergroups dirstack history historywords histchars jobdirs jobstates jobtexts funcstack functrace funcfiletrace \
-    funcsourcetrace prompt signals termcap terminfo mapfile widgets keymaps patchars auto_resume";
-
-const SENSITIVE_PREFIXES: &str = "GIT_ LD_ DYLD_ BASH XDG_ SHVET_ LC_ ZSH ZLE_ HIST COMP_ PROMPT MAIL TERM TMPDIR \
-    TMPPREFIX TMPSUFFIX TEXTDOMAIN EPOCH MALLOC_ GLIBC_ LESS MANP MANOPT GREP_ RIPGREP_ LS_ TREE_ JQ_ AWK GAWK MAWK TAR_ \
-    XZ_ ZSTD_ UNZIP PS_ SSH_ SSL_ OPENSSL_ GNUPG CURL_ SUDO_ GH_ GITHUB_ GITLAB_ GLAB_ CARGO RUST CLIPPY_ CGO_ NODE_ NPM_ \
-    npm_ PNPM_ pnpm_ YARN_ COREPACK_ BUN_ DENO_ NVM_ VOLTA_ PYTHON PYTEST_ PYENV_ PYLINT PIP_ UV_ POETRY_ CONDA_ MYPY \
-    RUFF_ TOX_ COVERAGE_ DJANGO_ PERL RUBY GEM_ BUNDLE_ RBENV_ PHP COMPOSER JAVA_ _JAVA_ JDK_ GRADLE_ MAVEN_ DOTNET_ \
-    MSBUILD MAKE CMAKE_ PKG_CONFIG JUST_ MISE_ ASDF_ DOCKER_ COMPOSE_ CONTAINER_ KUBECTL_ HELM_ TF_ AWS_ MIX_ ERL_ \
-    BAT_ PRE_COMMIT _POSIX zsh_ zle_ dis_";
-
 pub(crate) fn variable(name: &str) -> Variable {
-    let ends_with = |suffix: &str| {
-        name.len()
-            .checked_sub(suffix.len())
-            .and_then(|at| name.get(at..))
-            .is_some_and(|end| end.eq_ignore_ascii_case(suffix))
+    let name = name.as_bytes();
+    let initial = name.first().map_or(0, |&initial| usize::from(initial));
+    let Some(&[start, end]) = BY_INITIAL.get(initial..initial + 2) else {
+        return Variable::Ordinary;
     };
-    if is_one_of(name, OUTPUT_ONLY) {
-        Variable::OutputOnly
-    } else if is_one_of(name, DEV) {
-        Variable::Dev
-    } else if is_one_of(name, SENSITIVE)
-        || SENSITIVE_PREFIXES.split(' ').any(|prefix| name.starts_with(prefix))
-        || ends_with("_proxy")
-        || name.ends_with("_functions")
-    {
-        Variable::Sensitive
-    } else {
-        Variable::Ordinary
+    // Each record is its length, its index in `KINDS`, and a name. Prefixes come last.
+    let mut records = &VARIABLES[start.into()..end.into()];
+    while let [length, kind, rest @ ..] = records {
+        let (known, rest) = rest.split_at(usize::from(*length));
+        let matches = match known {
+            [prefix @ .., b'*'] => name.get(..prefix.len()).is_some_and(|start| same(prefix, start)),
+            _ => same(known, name),
+        };
+        if matches {
+            return KINDS[usize::from(*kind)];
+        }
+        records = rest;
     }
+    let is_proxy = name.last_chunk::<6>().is_some_and(|end| end.eq_ignore_ascii_case(b"_proxy"));
+    // zsh calls the functions that `chpwd_functions` and its like name.
+    if is_proxy || name.ends_with(b"_functions") { Variable::Sensitive } else { Variable::Ordinary }
 }

@@ -44,6 +44,13 @@ impl<'a> Words<'a> {
         &self.text[word.start as usize..word.end as usize]
     }
 
+    /// A word's text as bytes, which spares the checks that slicing a string makes.
+    #[inline]
+    pub(super) fn bytes(self, index: usize) -> &'a [u8] {
+        let word = self.list[index];
+        &self.text.as_bytes()[word.start as usize..word.end as usize]
+    }
+
     pub fn kind(self, index: usize) -> WordKind {
         self.list[index].kind
     }

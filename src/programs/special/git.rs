@@ -1,7 +1,7 @@
 //! git's revisions, pathspecs and settings.
 
 use crate::programs::arguments::Arguments;
-use crate::programs::name::{is_made_of, is_one_of};
+use crate::programs::name::{cut, is_made_of, is_one_of};
 use crate::programs::reading::Reading;
 use crate::programs::table::Shape;
 use crate::programs::vocabulary::{Mark, Role};
@@ -103,7 +103,7 @@ pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
     let Some(text) = reading.literal(piece) else {
         return reading.raise(Class::Launcher, word);
     };
-    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    let (name, value) = cut(text, b'=').unwrap_or((text, ""));
     let cosmetic =
         name.starts_with("color.") || name.starts_with("advice.") || name.eq_ignore_ascii_case("core.quotepath");
     if cosmetic || name == "core.pager" && is_one_of(value, "cat ") {

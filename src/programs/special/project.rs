@@ -1,6 +1,8 @@
 //! What the `dev` preset accepts as the project's own code: files, tasks and tools, but nothing inline or fetched.
 
-use crate::programs::name::{is_made_of, is_number, is_one_of, is_plain_word, look_up, reaches_beyond_project};
+use crate::programs::name::{
+    cut, extension, is_made_of, is_number, is_one_of, is_plain_word, look_up, reaches_beyond_project,
+};
 use crate::programs::reading::Reading;
 use crate::programs::vocabulary::Mark;
 use crate::programs::{Fact, Piece, Use, Variable, Words, bare_name, variable};
@@ -12,10 +14,9 @@ pub(in crate::programs) fn execute(reading: &mut Reading, piece: Piece) {
     let text = reading.words.piece(piece);
     let is_stream = text == "-" || text.starts_with("/dev/") || text.starts_with("/proc/");
     // `https://…`, `npm:x`, `data:…`; but `test.py::case` and `a.rb:12` are files.
-    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
+    let has_scheme = cut(text, b':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
     // jest and ruff take settings where a file's name would stand.
-    let is_inline =
-        text.trim_start().starts_with('{') && text.contains('"') || text.contains(" = ") || text.contains('\n');
+    let is_inline = text.bytes().any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
     if is_stream || has_scheme || is_inline {
         reading.unlisted(piece.word());
     }
@@ -59,7 +60,7 @@ pub(in crate::programs) fn task(reading: &mut Reading, piece: Piece) {
 /// `V=1` is harmless where `SHELL=python` or `CMD=rm` is not.
 pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
     reading.require(piece, |text| {
-        let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        let (name, value) = cut(text, b'=').unwrap_or((text, ""));
         is_made_of(name, b"_.")
             && match variable(name) {
                 _ if is_one_of(name, "test it.test CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS") => {
@@ -91,8 +92,7 @@ pub(in crate::programs) fn tool(reading: &mut Reading, word: usize, mark: Mark) 
 pub(in crate::programs) fn runnable(reading: &mut Reading, word: usize) {
     let piece = Piece::Word(word as u32);
     let name = reading.words.text(word);
-    let is_file =
-        name.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, "js mjs cjs jsx ts mts cts tsx py"));
+    let is_file = is_one_of(extension(name), "js mjs cjs jsx ts mts cts tsx py");
     let is_script = name.contains(':')
         || is_one_of(name, USUAL_SCRIPTS)
         || name.split_once(['-', '_']).is_some_and(|(first, _)| is_one_of(first, "test build lint check type format"));
