@@ -3,6 +3,7 @@
 use super::expand::Mode;
 use super::reading::Reading;
 use super::state::{Flow, State};
+use super::survey::has_wildcard;
 use super::values::is_number;
 use super::{Act, Doubt, NO_SEGMENT, Origin, Walker};
 use crate::programs::{Use, WordKind};
@@ -45,7 +46,17 @@ impl Walker<'_> {
                     Kind::Literal if count == 0 && written == "!" => {}
                     Kind::Literal | Kind::Word if count < 3 && (index == 0 || count > 0 || is_operator) => {
                         self.expand(child, Mode::Single, state, reading);
-                        words[count] = Some((self.out.words.len() as u32 - 1, written));
+                        let word = self.out.words.len() as u32 - 1;
+                        // dash expands a pattern as a glob before it finds that there is no such command.
+                        let text = self.out.word(word);
+                        if child.kind() == Kind::Word
+                            && self.out.kind(word) != WordKind::Glob
+                            && has_wildcard(text)
+                            && text.contains('/')
+                        {
+                            return false;
+                        }
+                        words[count] = Some((word, written));
                         count += 1;
                     }
                     _ => return false,

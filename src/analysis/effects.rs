@@ -88,6 +88,8 @@ pub(crate) struct Segment {
     pub wider: u8,
     /// Whether every word is literal.
     pub literal: bool,
+    /// Whether the program that launches it adds or replaces words.
+    pub fed: bool,
     /// Where the program works.
     pub place: PlaceId,
     pub filters: Run,

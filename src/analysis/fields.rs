@@ -140,7 +140,15 @@ impl Splitter<'_> {
             }
         };
         // In zsh `=ls` is the path of `ls`.
-        let names_program = field.strip_prefix('=').is_some_and(|name| name.bytes().any(|byte| byte != b'='));
+        let names_program = match self.mode {
+            Mode::Assignment(name) => {
+                field[name.len() + 1..].split(':').any(|item| item.trim_start_matches([QUOTE, '\\']).starts_with('='))
+            }
+            _ => field
+                .trim_start_matches(QUOTE)
+                .strip_prefix('=')
+                .is_some_and(|name| name.bytes().any(|byte| byte != b'=')),
+        };
         if names_program && reading.shell() == Shell::Zsh {
             uncertainty = uncertainty.max(Uncertainty::OneWord);
         }

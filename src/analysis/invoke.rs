@@ -153,6 +153,7 @@ impl Walker<'_> {
             cause: 0,
             wider: 0,
             literal,
+            fed: false,
             place,
             filters,
         });

@@ -129,6 +129,7 @@ impl Walker<'_> {
                         self.feed_names(&inner, feed, call, own_finds);
                     } else {
                         let (segment, flow) = self.invoke(&inner);
+                        self.out.segments[segment as usize].fed |= feed != Feed::None;
                         if is_wrapper {
                             // Whether a builtin still acts on the shell depends on the wrapper and on the shell.
                             result = (segment, self.settle_or_undo(flow, call.state).into());

@@ -105,7 +105,7 @@ impl Judge<'_> {
             Act::Use { how: Use::Mention, .. } => self.mention(access, file),
             Act::Use { how: Use::Execute, .. } => self.execute(access, file),
             Act::Use { how: Use::Write, .. } => self.write_file(access, file),
-            Act::Use { how: Use::CreateDirectory, .. } => self.create_directory(access, file),
+            Act::Use { how: Use::CreateDirectory, .. } => self.create_directory(access, file, written),
             Act::Use { how: Use::Remove, .. } => self.remove(access, file),
             Act::Use { how: Use::RemoveTree, filtered_by } => self.remove_tree(access, file, written, filtered_by),
             Act::Use { how: Use::WriteTree, .. } => self.write_tree(access, file),

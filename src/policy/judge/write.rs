@@ -16,8 +16,12 @@ impl Judge<'_> {
         self.write(access, file, Some(Change::File));
     }
 
-    pub(super) fn create_directory(&mut self, access: &Access, file: &File<'_>) {
+    pub(super) fn create_directory(&mut self, access: &Access, file: &File<'_>, written: &str) {
         self.write(access, file, Some(Change::Directory));
+        // `mkdir -p a/../b` also creates `a`.
+        if file.resolved.broken && path::has_parent_step(written.trim_start_matches(['.', '/'])) {
+            self.report(Code::UnprovenPath, access, file.target);
+        }
         if file.resolved.broken {
             let fs = self.fs;
             for parent in

@@ -30,6 +30,9 @@ fn is_plain(c: char) -> bool {
 }
 
 fn needs_quotes(text: &str) -> bool {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'-')) {
+        return text.is_empty();
+    }
     let is_special = |(at, c): (usize, char)| match c {
         '#' => at == 0,
         '=' => at == 0 && text.bytes().any(|byte| byte != b'='),
@@ -48,7 +51,9 @@ fn write_word(out: &mut dyn Write, text: &str) -> fmt::Result {
     }
     out.write_char('\'')?;
     for (index, piece) in text.split('\'').enumerate() {
-        out.write_str(if index > 0 { r"'\''" } else { "" })?;
+        if index > 0 {
+            out.write_str(r"'\''")?;
+        }
         out.write_str(piece)?;
     }
     out.write_char('\'')
@@ -76,8 +81,11 @@ fn write_glob(out: &mut dyn Write, pattern: &str) -> fmt::Result {
 pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, assignments: u32) -> fmt::Result {
     for word in words.start..words.end {
         let (text, index) = (effects.word(word), word - words.start);
-        out.write_str(if index > 0 { " " } else { "" })?;
-        match (effects.kind(word), text.split_once('=')) {
+        if index > 0 {
+            out.write_char(' ')?;
+        }
+        let assignment = if index <= assignments { text.split_once('=') } else { None };
+        match (effects.kind(word), assignment) {
             (WordKind::Glob, _) => write_glob(out, effects.pattern(word)),
             (WordKind::Literal, Some((name, value))) if index < assignments => {
                 write!(out, "{name}=")?;

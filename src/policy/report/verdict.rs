@@ -9,7 +9,7 @@ use super::{Code, Offer, Reason, Tier};
 use crate::analysis::{self, Effects, Listing, Need};
 use crate::policy::judge::{Basis, Finding, Findings, PathRecord};
 use crate::policy::{Decision, Gate, HASHER};
-use crate::programs::WordKind;
+
 use crate::syntax::Span;
 
 /// The gate's answer, with all that it rests on. It borrows the [`Scratch`](crate::Scratch) until the next check.
@@ -132,9 +132,9 @@ impl<'a> Segment<'a> {
     }
 
     /// Whether the program gets exactly [`words`](Self::words). If not, some word is a glob, stands for a number, a
-    /// hash or a found name, or is shown as written.
+    /// hash or a found name, is shown as written, or is added by the program that launches it.
     pub fn is_exact(&self) -> bool {
-        self.verdict.effects.view(self.entry().arguments()).list.iter().all(|word| word.kind == WordKind::Literal)
+        self.entry().literal && !self.entry().fed
     }
 
     /// Where it stands in the command. For a command of an inner script, that is where the script stands.
