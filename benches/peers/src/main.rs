@@ -75,6 +75,8 @@ impl<'a> Contestant<'a> {
         Self::new(name, commands, move |command| gate.check(command, cwd, fs, &mut scratch).decision())
     }
 
+    /// Never inlined, so that a profiler can be told to count only this.
+    #[inline(never)]
     fn pass(&mut self) {
         let pass = time(|| self.commands.iter().for_each(|command| (self.run)(command)));
         self.best_pass = self.best_pass.min(pass);

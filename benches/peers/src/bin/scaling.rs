@@ -71,18 +71,20 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Checks commands in a small workspace in memory, each with a new scratch, as a process would.
-fn checker() -> Result<impl Fn(&str)> {
+/// Checks commands in a small workspace in memory.
+fn checker() -> Result<impl Fn(&str, &mut Scratch)> {
     let mut fs = MemoryFileSystem::default();
     for file in [".git/HEAD", "src/lib.rs", "src/main.rs"] {
         fs.add_file(&format!("{WORKSPACE}/{file}"), "");
     }
     let gate = Gate::new(settings(HOME, Analysis::default()), &fs)?;
-    Ok(move |command: &str| _ = black_box(gate.check(command, WORKSPACE, &fs, &mut Scratch::new()).decision()))
+    Ok(move |command: &str, scratch: &mut Scratch| {
+        _ = black_box(gate.check(command, WORKSPACE, &fs, scratch).decision())
+    })
 }
 
 fn print_peak(shape: &Shape) -> Result<()> {
-    checker()?(&shape.command(MAX_COMMAND_BYTES));
+    checker()?(&shape.command(MAX_COMMAND_BYTES), &mut Scratch::new());
     let status = fs::read_to_string("/proc/self/status").context("peak memory is measured on Linux only")?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM line")?;
     print!("{}", kibibytes.trim_end_matches("kB").trim().parse::<u64>()? / 1024);
@@ -91,22 +93,30 @@ fn print_peak(shape: &Shape) -> Result<()> {
 
 fn shapes() -> Result<()> {
     let check = checker()?;
-    println!("{:<14}{:>12}{:>12}{:>8}{:>10}", "shape", "a tenth", "1 MiB", "ratio", "peak MiB");
+    println!("{:<14}{:>12}{:>12}{:>8}{:>14}{:>10}", "shape", "a tenth", "1 MiB", "ratio", "1 MiB, cold", "peak MiB");
     for (index, shape) in Shape::all().iter().enumerate() {
         let (small, large) = (shape.command(MAX_COMMAND_BYTES / 10), shape.command(MAX_COMMAND_BYTES));
+        let (mut small_scratch, mut large_scratch) = (Scratch::new(), Scratch::new());
         // Ten small checks in a row last as long as a large one, so other processes interrupt both alike.
-        let [ten_small, large] = race(5, [&mut || (0..10).for_each(|_| check(&small)), &mut || check(&large)]);
-        let peak = Command::new(std::env::current_exe()?)
-            .arg(format!("--peak-of={index}"))
-            .stderr(Stdio::inherit())
-            .output()?;
-        let (small, peak) = (ten_small / 10, String::from_utf8(peak.stdout)?);
-        println!("{:<14}{small:>12.2?}{large:>12.2?}{:>8.1}{peak:>10}", shape.name, large.div_duration_f64(small));
+        let [ten_small, warm, cold] = race(
+            5,
+            [
+                &mut || (0..10).for_each(|_| check(&small, &mut small_scratch)),
+                &mut || check(&large, &mut large_scratch),
+                &mut || check(&large, &mut Scratch::new()),
+            ],
+        );
+        let mut alone = Command::new(std::env::current_exe()?);
+        let peak =
+            String::from_utf8(alone.arg(format!("--peak-of={index}")).stderr(Stdio::inherit()).output()?.stdout)?;
+        let (name, small) = (shape.name, ten_small / 10);
+        println!("{name:<14}{small:>12.2?}{warm:>12.2?}{:>8.1}{cold:>14.2?}{peak:>10}", warm.div_duration_f64(small));
     }
     println!("Targets: a ratio of at most 12, and under 100 MiB.\n");
 
     let (list, database) = (Shape::all()[0].command(MAX_COMMAND_BYTES), bash_classify::load_database(None)?);
-    let [ours] = race(3, [&mut || check(&list)]);
+    let mut scratch = Scratch::new();
+    let [ours] = race(3, [&mut || check(&list, &mut scratch)]);
     let theirs = time(|| bash_classify::classify_expression(&list, Some(&database)));
     println!(
         "a;a;… takes rust-bash-classify {theirs:.2?}, {:.1}x as long (target 50x).\n",
