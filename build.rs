@@ -128,7 +128,11 @@ impl Tables {
         let Range { start, end } = self.children(catalog, name, &format!("{inherited} {}", entry.inherit))?;
         let (sets, inherited_marks): (Vec<_>, Vec<_>) =
             inherited.split_whitespace().partition(|word| word.starts_with('@'));
-        let standard = if entry.marks.split_whitespace().any(|mark| mark == "gnu") { "@standard" } else { "" };
+        let standard = match entry.class.as_deref() {
+            _ if entry.marks.split_whitespace().any(|mark| mark == "gnu") => "@standard",
+            Some("dev") => "@help",
+            _ => "",
+        };
         let listed = format!("{} {} {standard}", entry.options, sets.join(" "));
         let options = self.option_list(catalog, &listed, &entry.unlisted)?;
         let bsd_options = self.option_list(catalog, &entry.bsd, "")?;

@@ -15,7 +15,7 @@ pub(super) fn shape(words: Words, bsd: bool) -> Output {
         // A directory's name may hold anything, and a ref's may not.
         "git" => !arguments
             .clone()
-            .any(|text| "-dir -path -prefix -toplevel -tree".split(' ').any(|part| text.contains(part))),
+            .any(|text| ["--show-", "--git-", "--absolute-"].into_iter().any(|start| text.starts_with(start))),
         // With `--label` or files, names are printed too.
         "grep" => words.len() == 3 && words.text(1) == "-c" && !words.text(2).starts_with('-'),
         _ => true,

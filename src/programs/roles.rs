@@ -88,6 +88,10 @@ impl Reading<'_> {
             Role::YqFilter => self.program(piece, jq::read_yq),
             Role::Revision => git::revision(self, piece),
             Role::Staged => git::staged(self, piece),
+            Role::RemovedPath => {
+                self.require(piece, |path| !path.contains([':', '*', '?', '[', '\\']));
+                self.change(Use::Remove, piece);
+            }
             Role::GitFormat => self.require(piece, |format| !format.contains("%G") && !format.contains("signature")),
             Role::GitSetting => git::setting(self, piece),
             Role::Refspec => self.require(piece, |name| is_made_of(name, b"-_./*")),

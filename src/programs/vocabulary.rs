@@ -80,6 +80,8 @@ pub(super) enum Role {
     Revision,
     /// A pathspec whose files are staged.
     Staged,
+    /// A pathspec whose file is removed, listed only if it names one file.
+    RemovedPath,
     /// A format of git's, which may ask for a signature check.
     GitFormat,
     /// The value of `git -c`.
