@@ -15,6 +15,8 @@ pub(super) struct Directory {
     pub name: Run,
     /// Where it really is. It is the same run as `name` if they agree.
     pub real: Run,
+    /// Whether it is not there now, so that the shell only gets there if something creates it.
+    is_missing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,10 +64,10 @@ impl Places {
         }
     }
 
-    fn add_named(&mut self, first: usize, name: &str, real: &str) {
+    fn add_named(&mut self, first: usize, name: &str, real: &str, kind: FileKind) {
         let real_run = Run::append(&mut self.text, real);
         let name = if name == real { real_run } else { Run::append(&mut self.text, name) };
-        self.add(first, Directory { name, real: real_run });
+        self.add(first, Directory { name, real: real_run, is_missing: kind != FileKind::Directory });
     }
 
     fn set_from(&self, first: usize, may_fail: bool) -> Option<Set> {
@@ -97,7 +99,7 @@ impl Judge<'_> {
             Place::Start => {
                 let (cwd, first) = (self.cwd?, self.space.places.members.len());
                 if self.gate.workspace() == Some(cwd) {
-                    self.space.places.add_named(first, cwd, cwd);
+                    self.space.places.add_named(first, cwd, cwd, FileKind::Directory);
                 } else {
                     self.enter(Directory::default(), cwd, true, 0, first)?;
                 }
@@ -153,13 +155,18 @@ impl Judge<'_> {
                 let resolved = judge
                     .resolve(start, target, LastLink::Follow, clock, real)
                     .filter(|_| name.len() <= MAX_PATH_BYTES)?;
-                judge.space.places.add_named(first, if logical && !has_parent_step { name } else { real }, real);
+                judge.space.places.add_named(
+                    first,
+                    if logical && !has_parent_step { name } else { real },
+                    real,
+                    resolved.kind,
+                );
                 if !(logical && has_parent_step) {
                     return Some(arrives(resolved));
                 }
                 // A shell drops `link/..` from the name as typed, and only falls back on the link's target.
                 let by_name = judge.resolve(start, name, LastLink::Follow, clock, real)?;
-                judge.space.places.add_named(first, name, real);
+                judge.space.places.add_named(first, name, real, by_name.kind);
                 Some(arrives(resolved) && arrives(by_name))
             })
         })
@@ -197,7 +204,11 @@ impl Judge<'_> {
             target.push_str(workspace);
             steps = rest.trim_start_matches('/');
         }
-        self.resolve_from(target, steps, last, clock)
+        let mut resolved = self.resolve_from(target, steps, last, clock)?;
+        if start.is_missing && !written.starts_with('/') {
+            resolved.kind = self.fs.kind(target).ok()?;
+        }
+        Some(resolved)
     }
 
     /// Like [`Judge::resolve`], from the real directory that `target` holds.

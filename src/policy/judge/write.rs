@@ -4,12 +4,12 @@ use super::access::File;
 use super::changes::Change;
 use super::tree::Purpose;
 use super::{Finding, Judge, PathRecord, Route};
-use crate::analysis::{Access, path};
+use crate::analysis::{Access, Act, path};
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::guards::{Guards, guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind, Writes};
-use crate::programs::Filter;
+use crate::programs::{Filter, Use};
 
 impl Judge<'_> {
     pub(super) fn write_file(&mut self, access: &Access, file: &File<'_>) {
@@ -146,4 +146,11 @@ impl Judge<'_> {
     fn write_finding(&self, code: Code, access: &Access, file: &File<'_>) -> Finding {
         Finding { class: PathUse::Edit, route: file.route, ..self.finding(code, access) }
     }
+}
+
+/// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which is
+/// what git itself advises.
+fn is_aimed_at_git(access: &Access, file: &File<'_>, name: &str) -> bool {
+    let clears_lock = matches!(access.act, Act::Use { how: Use::Remove, .. }) && name.ends_with(".lock");
+    !clears_lock && !matches!(file.route, Route::Found | Route::MaybeFound)
 }
