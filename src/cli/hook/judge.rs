@@ -1,5 +1,6 @@
 //! The one mapping from a verdict to an answer, for every host.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::Result;
@@ -22,7 +23,8 @@ const CONSOLES: &str = "duckdb ed gdb lldb mongosh mysql psql redis-cli sqlite s
 
 pub fn judge(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<Answer> {
     let place = Place::of(call, dirs);
-    let mut scratch = Scratch::new();
+    // The process is about to end, and freeing every rule would take longer than the check.
+    let mut scratch = ManuallyDrop::new(Scratch::new());
     let load = || load(call, protocol, &place, dirs);
     let Resolved { mut settings, log, .. } = match load() {
         Ok(resolved) => resolved,
@@ -30,7 +32,7 @@ pub fn judge(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<Answer> {
     };
     let claude = call.claude.as_ref().map(|tool| Rules::load(tool, &place, dirs)).unwrap_or_default();
     claude.tighten(&mut settings);
-    let gate = Gate::new(settings, &OsFileSystem)?;
+    let gate = ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?);
     let verdict = gate.check(&call.command, place.cwd, &OsFileSystem, &mut scratch);
     if log && call.session.as_deref() != Some(SAMPLE_SESSION) && protocol != Protocol::CodexPrompt {
         // Codex has sent this call once already. A full disk must not change the answer.

@@ -12,7 +12,7 @@ const TIMEOUT_MS = 60_000;
  * @typedef {{ permission: string, pattern: string, action: string }} Rule
  * @typedef {{ name: string, permission: Rule[] }} Agent
  * @typedef {{ sessionID: string, callID: string }} CallName
- * @typedef {{ command: string, workdir?: string }} Arguments
+ * @typedef {{ command: string, workdir?: string | undefined }} Arguments
  * @typedef {object} Prompt
  * @property {string} id
  * @property {string} sessionID

@@ -35,7 +35,7 @@ for (const name of chosen) {
       await host.turn(user, ...options);
       const left = readdirSync(user.project).filter((file) => !file.startsWith(".") && file !== "README.md");
       for (const file of left) rmSync(`${user.project}/${file}`, { recursive: true });
-      return left.sort();
+      return left.toSorted();
     }
 
     await t.test("install and doctor succeed", async () => {

@@ -50,6 +50,9 @@ prefix_rule(pattern = ["mkdir"], decision = "prompt")
   turn: (user) => user.run("codex", "exec", "--dangerously-bypass-hook-trust", "-s", "workspace-write", "go"),
 };
 
+const geminiRule = (prefix, decision) =>
+  `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`;
+
 const gemini = {
   call: (command) => ({ name: "run_shell_command", args: { command } }),
   configure(user, url) {
@@ -58,9 +61,7 @@ const gemini = {
       security: { auth: { selectedType: "gemini-api-key" } },
       privacy: { usageStatisticsEnabled: false },
     });
-    const rule = (prefix, decision) =>
-      `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`;
-    user.write(".gemini/policies/own.toml", rule("touch", "allow") + rule("mkdir host-denies", "deny"));
+    user.write(".gemini/policies/own.toml", geminiRule("touch", "allow") + geminiRule("mkdir host-denies", "deny"));
   },
   turn: (user) => user.run("gemini", "-m", "gemini-2.5-flash", "-p", "go"),
 };
@@ -104,7 +105,7 @@ const opencode = {
       let waiting = [];
       while (!(await Promise.race([turn, sleep(1000)]))) {
         const pending = (await send("/permission")).map(({ id }) => id);
-        for (const id of pending.filter((id) => waiting.includes(id))) {
+        for (const id of pending.filter((prompt) => waiting.includes(prompt))) {
           await send(`/permission/${id}/reply`, { reply: "reject", message: "nobody is here to answer" });
         }
         waiting = pending;
