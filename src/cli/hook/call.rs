@@ -111,3 +111,9 @@ pub fn directory_of_call(session_dir: Option<&str>, argument: Option<String>) ->
 pub fn program_name(word: &str) -> &str {
     word.rsplit('/').next().unwrap_or(word)
 }
+
+/// Whether a program, less a version such as that of `python3.12`, is one of the space-separated `names`.
+pub fn is_among(program: &str, names: &str) -> bool {
+    let name = program.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.');
+    names.split(' ').any(|known| known == name)
+}

@@ -7,11 +7,13 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use shvet::Verdict;
 
-use super::call::{Answer, Call, program_name, quoted};
+use super::call::{Answer, Call, is_among, program_name, quoted};
 use super::payload::{Payload, is_set, parse_input};
 
 /// How many shells may stand between Copilot and the hook.
 const MAX_SHELLS: usize = 3;
+/// Programs that run what is typed to them even when they have an operand. Some versions of Copilot can type unseen.
+const CONSOLES: &str = "duckdb ed gdb lldb mongosh mysql psql redis-cli sqlite ssh";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,7 +44,7 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
         cwd: payload.cwd.clone(),
         session: payload.copilot_session.clone().or_else(|| payload.session_id.clone()),
         may_approve: tool == "bash" && input.shell_id.is_none() && !is_set(input.request_sandbox_bypass),
-        host_objects: Some(Box::new(|call, verdict| may_name_url(call, verdict) || may_have_deny_flags())),
+        host_objects: Some(Box::new(may_object)),
         ..Call::default()
     }))
 }
@@ -52,11 +54,12 @@ pub fn reply(answer: &Answer) -> Option<String> {
     Some(format!(r#"{{"permissionDecision":"{decision}","permissionDecisionReason":{}}}"#, quoted(reason)))
 }
 
-/// Copilot's settings can deny URLs.
-fn may_name_url(call: &Call, verdict: &Verdict) -> bool {
-    let mut programs = verdict.segments().filter_map(|segment| segment.words().next());
-    !verdict.is_read_only()
-        && (call.command.contains("://") || programs.any(|word| matches!(program_name(word), "curl" | "wget")))
+fn may_object(call: &Call, verdict: &Verdict) -> bool {
+    let mut programs = verdict.segments().filter_map(|segment| segment.words().next()).map(program_name);
+    // Copilot's settings can deny URLs.
+    let is_risky =
+        call.command.contains("://") || programs.any(|name| is_among(name, "curl wget") || is_among(name, CONSOLES));
+    (is_risky && !verdict.is_read_only()) || may_have_deny_flags()
 }
 
 /// Copilot's deny rules are flags that no payload mentions, so they are looked for on its command line.

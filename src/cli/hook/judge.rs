@@ -4,9 +4,9 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::Result;
-use shvet::{Decision, Gate, OsFileSystem, Preset, Reason, Scratch, Settings, Verdict, Writes};
+use shvet::{Code, Decision, Gate, OsFileSystem, Preset, Reason, Scratch, Segment, Settings, Verdict, Writes};
 
-use super::call::{Answer, Call, Mode};
+use super::call::{Answer, Call, Mode, is_among, program_name};
 use super::claude::Rules;
 use super::payload::Protocol;
 use crate::cli::config::{self, Resolved};
@@ -18,8 +18,6 @@ pub const SAMPLE_SESSION: &str = "shvet-doctor";
 
 /// Programs that run what is typed to them when they have no operand. Hosts do not show a hook what is typed later.
 const INTERPRETERS: &str = "bun deno ghci irb ipython julia lua node perl php pwsh pypy python R ruby tclsh";
-/// Programs that do so even with an operand.
-const CONSOLES: &str = "duckdb ed gdb lldb mongosh mysql psql redis-cli sqlite ssh";
 
 pub fn judge(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<Answer> {
     let place = Place::of(call, dirs);
@@ -126,27 +124,19 @@ fn remedy(reason: &Reason, dirs: &Dirs) -> String {
 fn is_approvable(call: &Call, verdict: &Verdict) -> bool {
     verdict.decision() == Decision::Allow
         && verdict.segments().next().is_some()
-        && (verdict.is_read_only() || (call.mode != Mode::ReadOnly && !waits_for_code(verdict)))
+        && (verdict.is_read_only() || (call.mode != Mode::ReadOnly && !verdict.segments().any(waits_for_code)))
         && !call.host_objects.as_ref().is_some_and(|objects| objects(call, verdict))
 }
 
-fn waits_for_code(verdict: &Verdict) -> bool {
-    verdict.segments().any(|segment| {
-        let mut words = segment.words();
-        let program = super::call::program_name(words.next().unwrap_or(""));
-        let is_among = |names: &str| names.split(' ').any(|name| name == program.trim_end_matches(is_version));
-        let arguments: Vec<&str> = words.collect();
-        let has_work =
-            arguments.iter().any(|word| !word.starts_with('-') || matches!(*word, "--version" | "--help" | "-V"));
-        let stays = arguments.iter().take_while(|word| word.starts_with('-')).any(|word| is_interactive_option(word));
-        is_among(CONSOLES) || (is_among(INTERPRETERS) && (stays || !has_work))
-    })
-}
-
-fn is_version(character: char) -> bool {
-    character.is_ascii_digit() || character == '.'
-}
-
-fn is_interactive_option(option: &str) -> bool {
-    matches!(option, "-" | "--interactive") || (!option.starts_with("--") && option.contains('i'))
+fn waits_for_code(segment: Segment) -> bool {
+    let program = program_name(segment.words().next().unwrap_or(""));
+    let is_known_safe = segment.basis().is_some_and(|basis| basis.code() == Code::KnownSafe);
+    if is_known_safe || !is_among(program, INTERPRETERS) {
+        return false;
+    }
+    let options = || segment.words().skip(1).take_while(|word| word.starts_with('-'));
+    let has_work = segment.words().count() > 1 + options().count() || options().any(|word| word == "--version");
+    // To Perl and Ruby, `-i` means in place.
+    let has_i = |option: &str| !option.starts_with("--") && option.contains('i') && !is_among(program, "perl ruby");
+    !has_work || options().any(|option| matches!(option, "-" | "--interactive") || has_i(option))
 }

@@ -18,7 +18,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::panic;
 use std::process::{self, ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use shvet::limits::MAX_COMMAND_BYTES;
 
 use super::dirs::Dirs;
@@ -48,6 +48,9 @@ pub fn run(name: &OsStr) -> ExitCode {
     let mut protocol = Protocol::usual(host);
     refuse_on_panic(protocol);
     let answer = read_input().and_then(|input| {
+        let Some(input) = input else {
+            return Ok(Answer::deny(format_args!("its payload is over the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20)));
+        };
         let payload = Payload::parse(&input)?;
         protocol = payload.protocol(host);
         refuse_on_panic(protocol);
@@ -60,16 +63,17 @@ pub fn run(name: &OsStr) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn read_input() -> Result<String> {
-    let mut input = Vec::with_capacity(2 << 10);
+/// `None` is a payload past the limit.
+fn read_input() -> Result<Option<String>> {
+    let mut input = Vec::with_capacity(1 << 10);
     let mut stdin = io::stdin().lock().take(MAX_PAYLOAD_BYTES as u64 + 1);
     stdin.read_to_end(&mut input).context("cannot read the host's payload")?;
     if input.len() > MAX_PAYLOAD_BYTES {
         // A host whose write fails may count the hook as crashed, and run the command.
         let _ = io::copy(&mut stdin.into_inner().take(1 << 30), &mut io::sink());
+        return Ok(None);
     }
-    ensure!(input.len() <= MAX_PAYLOAD_BYTES, "the host's payload is over {} MiB", MAX_PAYLOAD_BYTES >> 20);
-    String::from_utf8(input).context("the host's payload is not UTF-8")
+    String::from_utf8(input).map(Some).context("the host's payload is not UTF-8")
 }
 
 /// `None` is a payload that runs no shell command.

@@ -66,6 +66,7 @@ impl<'a> Payload<'a> {
             _ if self.cursor_version.is_some() => Protocol::CursorTool,
             Some("BeforeTool") => Protocol::Gemini,
             _ if self.copilot_tool.is_some() => Protocol::Copilot,
+            Some("preToolUse") if named != Host::Copilot => Protocol::CursorTool,
             Some("PreToolUse") if self.timestamp.is_some() && self.permission_mode.is_none() => Protocol::Copilot,
             Some("PreToolUse") if is_codex => Protocol::Codex,
             Some("PreToolUse") if named != Host::Copilot || self.permission_mode.is_some() => Protocol::Claude,

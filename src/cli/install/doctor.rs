@@ -93,7 +93,7 @@ fn examine_policy(dirs: &Dirs, cwd: &str) -> Vec<Finding> {
 
 /// Nothing is found in a file that does not hold the hook.
 fn examine(target: &Target, cwd: &str, dirs: &Dirs) -> Result<Vec<Finding>> {
-    let Some(text) = files::read_text(&target.path)?.filter(|text| text.contains("shvet")) else {
+    let Some(text) = files::read_text(&target.path)?.filter(|text| super::may_hold_hook(text)) else {
         return Ok(Vec::new());
     };
     let Some(installed) = target.installed_programs(&text)?.pop() else { return Ok(Vec::new()) };

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use similar::{ChangeTag, TextDiff};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Replace, myers};
 
 use super::dirs::{self, Dirs};
 use super::hook::Host;
@@ -85,8 +86,7 @@ pub fn uninstall(args: InstallArgs) -> Result<ExitCode> {
     let mut found = 0;
     let status = for_each(&args.targets(&dirs)?, &mut out, |target, out| {
         let Some(before) = files::read_text(&target.path)? else { return Ok(()) };
-        // A file that never names shvet is none of its business, however broken.
-        if !before.contains("shvet") || target.installed_programs(&before)?.is_empty() {
+        if !may_hold_hook(&before) || target.installed_programs(&before)?.is_empty() {
             return Ok(());
         }
         found += 1;
@@ -221,16 +221,25 @@ fn show_change(out: &mut impl Write, target: &Target, before: Option<&str>, afte
         return Ok(writeln!(out, "  {colour}{sign} a plugin of {lines} that runs {runs}{colour:#}")?);
     }
     // Unchanged lines are left out, since settings files hold tokens.
-    let diff = TextDiff::from_lines(before.unwrap_or(""), after.unwrap_or(""));
-    for (index, hunk) in diff.grouped_ops(0).iter().enumerate() {
+    let [old, new] = [before, after].map(|text| text.unwrap_or("").lines().collect::<Vec<_>>());
+    let mut diff = Replace::new(Capture::new());
+    myers::diff(&mut diff, &old, 0..old.len(), &new, 0..new.len())?;
+    let hunks = diff.into_inner().into_ops().into_iter().filter(|operation| operation.tag() != DiffTag::Equal);
+    for (index, hunk) in hunks.enumerate() {
         if index > 0 {
             writeln!(out, "  {DIM}…{DIM:#}")?;
         }
-        for change in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
-            let colour = if change.tag() == ChangeTag::Insert { ALLOW } else { DENY }.effects(anstyle::Effects::new());
-            let line = style::escape(change.value().trim_end().replace('\t', "    "));
-            writeln!(out, "  {colour}{} {line}{colour:#}", change.tag())?;
+        for (sign, colour, lines) in [('-', DENY, &old[hunk.old_range()]), ('+', ALLOW, &new[hunk.new_range()])] {
+            let colour = colour.effects(anstyle::Effects::new());
+            for line in lines {
+                writeln!(out, "  {colour}{sign} {}{colour:#}", style::escape(line.replace('\t', "    ")))?;
+            }
         }
     }
     Ok(())
+}
+
+/// A file that could not hold the hook is none of shvet's business, however broken.
+fn may_hold_hook(text: &str) -> bool {
+    text.contains("shvet") || text.contains(" hook ")
 }

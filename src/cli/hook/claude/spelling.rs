@@ -40,11 +40,11 @@ pub fn absolute_glob(pattern: &str, decision: Decision, root: &str, cwd: &str) -
     if pattern.starts_with("//") {
         return pattern[1..].into();
     }
-    if pattern.starts_with("~/") {
-        return pattern.into();
-    }
     if pattern.starts_with('/') {
         return literal_glob(root) + pattern;
+    }
+    if !is_relative(pattern) {
+        return pattern.into();
     }
     let name = pattern.strip_prefix("./").unwrap_or(pattern);
     let is_at_any_depth = match decision {
@@ -55,7 +55,7 @@ pub fn absolute_glob(pattern: &str, decision: Decision, root: &str, cwd: &str) -
 }
 
 pub fn is_relative(pattern: &str) -> bool {
-    !pattern.starts_with('/') && !pattern.starts_with("~/")
+    !pattern.starts_with('/') && !pattern.starts_with("~/") && pattern != "~"
 }
 
 fn literal_glob(dir: &str) -> String {

@@ -1,0 +1,195 @@
+//! `install` and `uninstall`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{SHVET, Sandbox, finish};
+
+pub const FILES: [(&str, &str, &str); 6] = [
+    ("claude", ".claude/settings.json", "project/.claude/settings.json"),
+    ("codex", ".codex/hooks.json", "project/.codex/hooks.json"),
+    ("gemini", ".gemini/settings.json", "project/.gemini/settings.json"),
+    ("cursor", ".cursor/hooks.json", "project/.cursor/hooks.json"),
+    ("copilot", ".copilot/hooks/shvet.json", "project/.github/hooks/shvet.json"),
+    ("opencode", ".config/opencode/plugins/shvet.js", "project/.opencode/plugins/shvet.js"),
+];
+const CLAUDE: &str = FILES[0].1;
+
+/// Runs with no program on `PATH`, so that no host of this machine's is found.
+fn without_path(sandbox: &Sandbox, args: &[&str]) -> crate::sandbox::Output {
+    finish(sandbox.command(args).env_remove("PATH"), b"")
+}
+
+#[test]
+fn a_new_file_is_made_once_and_taken_away_again() {
+    let sandbox = Sandbox::new();
+    for (host, user_file, project_file) in FILES {
+        for (file, flags) in [(user_file, &[][..]), (project_file, &["--project"])] {
+            let run = |action, more: &[&str]| sandbox.shvet(&[&[action, host], flags, more].concat());
+            run("install", &["--dry-run"]).exits(0).says("would install").says("  + ");
+            assert!(!sandbox.exists(file));
+            run("install", &[]).exits(0).says(file).says("cannot").says("to do");
+            let text = sandbox.read(file);
+            assert_eq!(text.contains(SHVET), flags.is_empty(), "only the user's file names an absolute path: {text}");
+            run("install", &[]).exits(0).says("already installed");
+            run("uninstall", &["--dry-run"]).exits(0).says("would remove");
+            assert_eq!(sandbox.read(file), text);
+            run("uninstall", &[]).exits(0).says("  - ");
+            assert!(!sandbox.exists(file));
+            run("uninstall", &[]).exits(0).says("Nothing to remove");
+        }
+    }
+}
+
+#[test]
+fn each_host_gets_its_own_shape() {
+    let sandbox = Sandbox::new();
+    for ((host, _, file), lines) in FILES.into_iter().zip([
+        &["/hooks/PreToolUse/0/hooks/0/command"][..],
+        &["/hooks/PreToolUse/0/hooks/0/command", "/hooks/PermissionRequest/0/hooks/0/command"],
+        &["/hooks/BeforeTool/0/hooks/0/command"],
+        &["/hooks/beforeShellExecution/0/command"],
+        &["/hooks/preToolUse/0/bash"],
+    ]) {
+        sandbox.shvet(&["install", host, "--project"]).exits(0);
+        let settings: Value = serde_json::from_str(&sandbox.read(file)).unwrap();
+        for line in lines {
+            assert_eq!(settings.pointer(line), Some(&json!(format!("shvet hook {host}"))), "{settings}");
+        }
+        assert_eq!(settings["version"] == 1, matches!(host, "cursor" | "copilot"));
+    }
+}
+
+#[test]
+fn uninstall_gives_back_every_byte() {
+    let other = r#"{"matcher": "Edit", "hooks": [{"type": "command", "command": "format-it"}]}"#;
+    let originals = [
+        String::new(),
+        "{}".into(),
+        "{ }\n".into(),
+        "// only a comment\n".into(),
+        r#"{"z":1,"a":{"b":[]}}"#.into(),
+        r#"{"hooks": {}, "version": 1}"#.into(),
+        "{\n  \"hooks\": {\n    \"PreToolUse\": [],\n    \"Stop\": []\n  }\n}\n".into(),
+        "\u{feff}{\r\n\t// why\r\n\t\"z\": \"é\", /* and */\r\n\t\"a\": 1e3, // last\r\n}\r\n".into(),
+        format!(
+            "{{\n    \"hooks\": {{\n        \"PreToolUse\": [\n            {other}\n        ]\n    }},\n    \"a\": 1\n}}"
+        ),
+    ];
+    let sandbox = Sandbox::new();
+    for (host, file, _) in &FILES[..5] {
+        for original in &originals {
+            sandbox.write(file, original);
+            sandbox.shvet(&["install", host]).exits(0);
+            let installed = sandbox.read(file);
+            let mut rest = installed.chars();
+            assert!(original.chars().filter(|c| !c.is_whitespace()).all(|c| rest.any(|kept| kept == c)), "{installed}");
+            assert_eq!(installed.matches('\n').count() == installed.matches("\r\n").count(), original.contains('\r'));
+            sandbox.shvet(&["install", host]).says("already installed");
+            sandbox.shvet(&["uninstall", host]).exits(0);
+            assert_eq!(&sandbox.read(file), original, "{host}");
+        }
+    }
+    assert!(!sandbox.exists(".local/state/shvet/before-install"));
+}
+
+#[test]
+fn edits_made_since_install_survive_uninstall() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CLAUDE, "{}");
+    sandbox.shvet(&["install", "claude"]).exits(0);
+    let mut settings: Value = serde_json::from_str(&sandbox.read(CLAUDE)).unwrap();
+    let added = json!({"type": "command", "command": "shvet hook claude | tee record"});
+    settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().push(added.clone());
+    settings["model"] = "m".into();
+    sandbox.write(CLAUDE, settings.to_string());
+    sandbox.shvet(&["uninstall", "claude"]).exits(0);
+    let settings: Value = serde_json::from_str(&sandbox.read(CLAUDE)).unwrap();
+    assert_eq!((&settings["model"], &settings["hooks"]["PreToolUse"][0]["hooks"]), (&json!("m"), &json!([added])));
+}
+
+#[test]
+fn a_moved_binary_is_brought_up_to_date_in_place() {
+    let sandbox = Sandbox::new();
+    let old = r#"{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"command":"\"/old place/shvet\" hook claude","timeout":3}]}]}}"#;
+    sandbox.write(CLAUDE, old);
+    sandbox.shvet(&["install", "claude"]).exits(0);
+    assert_eq!(sandbox.read(CLAUDE), old.replace(r#"\"/old place/shvet\""#, &shvet::quote(SHVET).to_string()));
+}
+
+#[test]
+fn a_path_that_a_shell_would_read_is_quoted() {
+    let sandbox = Sandbox::new();
+    let dir = "it's $(touch ran) \"é\"";
+    sandbox.write(&format!("{dir}/note"), "");
+    let copy = sandbox.path(&format!("{dir}/shvet"));
+    let run = |action: &str| finish(sandbox.script(&format!("\"$COPY\" {action}")).env("COPY", &copy), b"");
+    finish(sandbox.script("cp \"$(command -v shvet)\" \"$COPY\"").env("COPY", &copy), b"").exits(0);
+    for host in ["claude", "opencode"] {
+        run(&format!("install {host}")).exits(0).says("é");
+        run(&format!("doctor {host}")).exits(0);
+    }
+    assert!(!sandbox.exists("project/ran"));
+}
+
+#[test]
+fn a_symlink_and_a_mode_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dotfiles/claude.json", "{\n  \"env\": {\"TOKEN\": \"hidden\"},\n  \"a\": 1\n}\n");
+    fs::set_permissions(sandbox.path("dotfiles/claude.json"), fs::Permissions::from_mode(0o640)).unwrap();
+    sandbox.link(CLAUDE, "../dotfiles/claude.json");
+    for action in ["install", "uninstall"] {
+        sandbox.shvet(&[action, "claude"]).exits(0).omits("hidden");
+        assert!(sandbox.home.join(CLAUDE).is_symlink());
+        assert_eq!(sandbox.mode("dotfiles/claude.json"), 0o640);
+        assert_eq!(sandbox.read("dotfiles/claude.json").contains("hook claude"), action == "install");
+    }
+}
+
+#[test]
+fn a_repositorys_link_does_not_lead_install_out_of_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes/settings.json", "{}");
+    sandbox.link("project/.claude", "../notes");
+    sandbox.shvet(&["install", "claude", "--project"]).exits(2).warns("outside the project");
+    assert_eq!(sandbox.read("notes/settings.json"), "{}");
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_is_refused_and_the_rest_go_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".codex/config.toml", "");
+    let broken: [&[u8]; 8] = [
+        b"{\"a\": ",
+        b"{\"a\": 1 \"b\": 2}",
+        b"{a: 1}",
+        b"[]",
+        b"{\"hooks\": []}",
+        b"{\"hooks\": {\"PreToolUse\": {}}}",
+        b"{\"hooks\": {}, \"hooks\": {}}",
+        b"{\"a\": \"\xff\"}",
+    ];
+    for text in broken {
+        sandbox.write(CLAUDE, text);
+        without_path(&sandbox, &["install"]).exits(2).warns(CLAUDE).says("Codex");
+        assert_eq!(fs::read(sandbox.path(CLAUDE)).unwrap(), text);
+    }
+    sandbox.write(FILES[5].1, "export const Mine = 1;");
+    sandbox.shvet(&["install", "opencode"]).exits(2).warns("not the plugin");
+    sandbox.shvet(&["uninstall", "opencode"]).exits(0);
+    assert_eq!(sandbox.read(FILES[5].1), "export const Mine = 1;");
+}
+
+#[test]
+fn with_no_host_named_those_present_are_found() {
+    let sandbox = Sandbox::new();
+    without_path(&sandbox, &["install"]).fails("shvet install claude");
+    sandbox.write(".gemini/installation_id", "");
+    sandbox.write("moved/config.toml", "");
+    finish(sandbox.command(&["install"]).env_remove("PATH").env("CODEX_HOME", sandbox.path("moved")), b"").exits(0);
+    assert!(
+        sandbox.exists(".gemini/settings.json") && sandbox.exists("moved/hooks.json") && !sandbox.exists(".claude")
+    );
+}
