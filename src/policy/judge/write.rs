@@ -105,9 +105,7 @@ impl Judge<'_> {
             let guards = write_guards(name);
             let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
             let code = match () {
-                () if guards.has(Guards::GIT) && matches!(file.route, Route::Found | Route::MaybeFound) => {
-                    Code::ProtectedFile
-                }
+                () if guards.has(Guards::GIT) && !is_aimed_at_git(access, file, name) => Code::ProtectedFile,
                 () if guards.has(Guards::GIT) => Code::GitWrite,
                 () if is_disk(name) => Code::Wipe,
                 () if guards.has(Guards::SECRET) && !self.lifts(Guards::SECRET, file, PathUse::Edit) => {
