@@ -53,6 +53,7 @@ fn request(line: Line<'_>) -> Result<Request<'_>> {
     match line {
         Line::Whole(bytes) => {
             let text = str::from_utf8(bytes).context("the line is not UTF-8")?.trim_start_matches('\u{feff}');
+            ensure!(!text.trim().is_empty(), "the line is blank");
             // serde would also take an array for a struct.
             ensure!(text.trim_start().starts_with('{'), SHAPE);
             serde_json::from_str(text).context(SHAPE)

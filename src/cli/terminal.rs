@@ -10,15 +10,19 @@ use anstream::AutoStream;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::termios::{QueueSelector, tcflush, ttyname};
+use rustix::termios::{QueueSelector, tcflush, tcgetsid, ttyname};
 use signal_hook::consts::SIGINT;
 
+use super::dirs::Dirs;
+use super::files;
 use super::style::STRONG;
 
 const CTRL_C: u8 = 3;
 const CTRL_D: u8 = 4;
 /// Longer than any word that answers a question.
 const MAX_ANSWER_BYTES: usize = 64;
+/// Terminals share this many lock files, so that those do not pile up.
+const MAX_LOCK_FILES: i32 = 1024;
 
 /// The person's terminal, wherever standard input and output lead.
 pub struct Terminal {
@@ -35,6 +39,7 @@ impl Terminal {
 
     /// Shows `intro` and asks until one of `words`, or its first letter, is typed. `None` is the end of input or Ctrl-C.
     pub fn choose(&mut self, intro: &str, question: &str, words: &[&str]) -> Option<usize> {
+        let _turn = self.wait_for_turn();
         let interrupt = Interrupt::catch().ok()?;
         let mut intro = intro.to_owned();
         loop {
@@ -56,6 +61,13 @@ impl Terminal {
 
     pub fn confirm(&mut self, intro: &str, question: &str) -> bool {
         self.choose(intro, &format!("{question} [y/n]"), &["yes", "no"]) == Some(0)
+    }
+
+    /// An agent may run commands side by side, and an answer to one must not be read by another.
+    fn wait_for_turn(&self) -> anyhow::Result<File> {
+        // The device itself cannot be locked: /dev/tty is one file for every terminal.
+        let session = tcgetsid(&self.device).map_or(0, |leader| leader.as_raw_nonzero().get());
+        files::lock(&Dirs::from_env().log_file()?.with_file_name(format!("terminals/{}", session % MAX_LOCK_FILES)))
     }
 
     fn show(&mut self, styled: &str) -> io::Result<()> {

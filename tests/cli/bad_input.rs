@@ -118,6 +118,8 @@ fn an_enormous_policy_file_is_refused_at_once() {
     let sandbox = Sandbox::new();
     fs::File::create(sandbox.path(PROJECT_POLICY)).unwrap().set_len(1 << 30).unwrap();
     sandbox.shvet(&["check", "ls"]).fails("larger than");
+    sandbox.write(PROJECT_POLICY, format!("deny = [{}]", "'bash(*a*b)',".repeat(100_000)));
+    sandbox.shvet(&["check", "ls"]).fails("larger than 256 KiB");
 }
 
 #[test]

@@ -60,6 +60,7 @@ fn a_fault_names_its_file_line_and_fix() {
         ("trusted = ['']", 1, "~/src"),
         ("deny = []\ndeny = []", 2, "join the two"),
         ("deny = [\n  'bash(a)'\n  'bash(b)',\n]", 3, "comma"),
+        ("deny =\u{a0}[]", 1, "no-break space"),
         ("deny = [“bash(rm)”]", 1, "straight quotes"),
         (r#"deny = ["bash(ls \*)"]"#, 1, "'single quotes'"),
         ("[[test]]\ncommand = 'ls'", 1, "has no `expect`"),

@@ -107,6 +107,20 @@ fn a_batch_asks_once_for_the_same_command() {
 }
 
 #[test]
+fn questions_from_commands_run_side_by_side_take_turns() {
+    let sandbox = Sandbox::new();
+    let script = "shvet run 'touch one' & shvet run 'touch two' & sleep 1; echo both started; wait";
+    let mut pty = Pty::running(sandbox.script(script));
+    while !(pty.screen.contains("Allow it?") && pty.screen.contains("both started")) {
+        assert!(pty.read_more());
+    }
+    assert_eq!(pty.screen.matches("Allow it?").count(), 1, "{}", pty.screen);
+    let one_is_first = pty.screen.contains("touch one");
+    pty.answer("o\n").answer("n\n").exits(0);
+    assert_eq!((sandbox.exists("project/one"), sandbox.exists("project/two")), (one_is_first, !one_is_first));
+}
+
+#[test]
 fn the_command_cannot_redraw_the_screen() {
     let sandbox = Sandbox::new();
     let mut pty = prompt(&sandbox, &[], "deploy '\x1b[2K\rls \u{202e}txt.\u{9b}'");

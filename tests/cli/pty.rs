@@ -83,8 +83,9 @@ impl Pty {
         &self.screen
     }
 
+    /// Waits for more of the screen. False means that the process has ended.
     #[track_caller]
-    fn read_more(&mut self) -> bool {
+    pub fn read_more(&mut self) -> bool {
         let patience = Timespec::try_from(PATIENCE).unwrap();
         let ready = poll(&mut [PollFd::new(&self.keyboard, PollFlags::IN)], Some(&patience)).unwrap();
         assert_eq!(ready, 1, "hung after:\n{}", self.screen);

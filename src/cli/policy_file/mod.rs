@@ -5,13 +5,15 @@ mod read;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use shvet::{Analysis, Decision, Preset, Rule, Settings, Writes};
 
 use super::dirs::Dirs;
 use super::files;
 
 pub const PROJECT_FILE: &str = ".shvet.toml";
+/// Some 10,000 rules. Anyone may have written a project's file, and a hook that it slows past a timeout denies nothing.
+const MAX_PROJECT_BYTES: usize = 256 << 10;
 /// A policy that changes nothing, with a comment on each key.
 pub const TEMPLATE: &str = include_str!("template.toml");
 
@@ -48,7 +50,10 @@ impl Policy {
 
     /// Reads `text` as the content of the file at the absolute `path`.
     pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
-        read::policy(text, path, dirs.abbreviate(path))
+        let origin = dirs.abbreviate(path);
+        let is_too_large = text.len() > MAX_PROJECT_BYTES && path.ends_with(PROJECT_FILE);
+        ensure!(!is_too_large, "{origin} is larger than {} KiB", MAX_PROJECT_BYTES >> 10);
+        read::policy(text, path, origin)
     }
 
     /// Adds its lists to those of `settings`, and replaces the single values that it sets.

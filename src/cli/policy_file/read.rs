@@ -133,6 +133,9 @@ impl File<'_> {
             message if message.contains("duplicate") => "; join the two into one",
             _ if line_so_far.ends_with('\\') => "; put text that has a backslash in 'single quotes'",
             _ if after.starts_with(['“', '”', '‘', '’']) => "; use straight quotes",
+            _ if [line_so_far, after.lines().next().unwrap_or_default()].concat().contains('\u{a0}') => {
+                "; the line has a no-break space"
+            }
             _ => "",
         };
         self.fault(span, format_args!("not valid TOML: {}{fix}", error.message()))

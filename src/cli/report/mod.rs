@@ -129,11 +129,7 @@ fn coded(reason: &Reason) -> String {
 
 /// The text escaped, and cut short if it is very long.
 pub fn quoted(text: impl std::fmt::Display) -> String {
-    let text = text.to_string();
-    match text.char_indices().nth(MAX_QUOTED) {
-        Some((end, _)) => escape(&text[..end]) + "…",
-        None => escape(text),
-    }
+    escape(style::shorten(&text.to_string(), MAX_QUOTED))
 }
 
 /// The first few items as `show` writes them, then how many more there are.
