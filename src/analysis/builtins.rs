@@ -180,6 +180,7 @@ impl Walker<'_> {
             if self.work.values.slot(name).is_some() {
                 state = state.without_variables();
             }
+            Self::note_locale(&mut self.work.progress, self.out.word(word), call.span);
         }
         Ok(state.into())
     }

@@ -65,6 +65,10 @@ impl Analyzer {
             Walker { context, out: &mut self.effects, work: &mut self.work, source: command, origin: None };
         walker.script(&ast, State::START);
         walker.check_streams();
+        // In GBK or Big5, a backslash after a byte of UTF-8 text escapes nothing.
+        if let Some(span) = walker.work.progress.changed_encoding.filter(|_| !command.is_ascii()) {
+            walker.doubt(Doubt::Assignment, span);
+        }
     }
 }
 
@@ -126,6 +130,8 @@ struct Progress {
     /// A redirect that opens a standard stream by name, and whether any stream may hold a file opened for reading.
     reopened_stream: Option<Span>,
     stream_holds_input: bool,
+    /// An assignment that may switch the shell to an encoding in which a later byte is part of a character.
+    changed_encoding: Option<Span>,
     steps_left: usize,
     copy_bytes_left: usize,
 }

@@ -166,6 +166,7 @@ impl Walker<'_> {
         if variable(name) != Variable::OutputOnly {
             self.work.kept.push(word);
         }
+        Self::note_locale(&mut self.work.progress, self.out.word(word), span);
         if self.out.kind(word) != WordKind::Literal {
             self.out.doubts.push((Doubt::UnknownWord, span));
         }

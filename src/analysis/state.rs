@@ -1,7 +1,7 @@
 //! What the shell's directory and variables may be at a point of the command, and how branches come together.
 
 use super::values::{BindingsId, Value};
-use super::{Doubt, Place, PlaceId, Walker, path};
+use super::{Doubt, Place, PlaceId, Progress, Walker, path};
 use crate::limits::MAX_VARIABLES;
 use crate::programs::{Variable, variable};
 use crate::syntax::Span;
@@ -132,7 +132,19 @@ impl Walker<'_> {
             self.doubt(Doubt::Assignment, span);
             return state;
         }
+        let span = self.located(span);
+        Self::note_locale(&mut self.work.progress, name, span);
         self.bind(state, name, value)
+    }
+
+    /// Notes `assignment`, a name with or without `=value`, if it may choose a locale that is not ASCII or UTF-8.
+    pub(super) fn note_locale(progress: &mut Progress, assignment: &str, span: Span) {
+        let (name, value) = assignment.split_once('=').unwrap_or((assignment, "?"));
+        if matches!(name, "LANG" | "LC_ALL" | "LC_CTYPE")
+            && !(matches!(value, "C" | "POSIX") || value.ends_with(".UTF-8") || value.ends_with(".utf8"))
+        {
+            progress.changed_encoding = Some(span);
+        }
     }
 
     pub(super) fn bind(&mut self, state: State, name: &str, value: Value) -> State {
