@@ -57,7 +57,11 @@ fn write_sources(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     }
     if let Some(place) = &reading.first_skipped {
         let lines = counted(reading.skipped, "line");
-        writeln!(out, "{ASK}Skipped {lines}{ASK:#} that could not be read, first at {}", style::escape(place))?;
+        writeln!(
+            out,
+            "{ASK}Skipped {lines}{ASK:#} (not a JSON object of a known shape), first at {}",
+            style::escape(place)
+        )?;
     }
     if summary.in_missing_directories > 0 {
         let commands = counted(summary.in_missing_directories, "command");

@@ -68,8 +68,8 @@ impl<'a> Rules<'a> {
             };
             match class {
                 "Read" | "Edit" if pattern.starts_with('!') => {}
-                "Read" if rule == class => self.limit = self.limit.max(Limit::NoFiles),
-                "Edit" if rule == class || is_carved() => self.limit = self.limit.max(Limit::NoWrites),
+                "Read" if rule.trim() == class => self.limit = self.limit.max(Limit::NoFiles),
+                "Edit" if rule.trim() == class || is_carved() => self.limit = self.limit.max(Limit::NoWrites),
                 "Read" | "Edit" => {
                     let is_carved = is_carved();
                     let origin = if is_carved { CAUTION } else { &source.name };
@@ -148,7 +148,7 @@ impl<'a> Rules<'a> {
             for rule in &source.permissions.allow {
                 let text = match split(rule) {
                     ("Bash", pattern) => format!("bash({pattern})"),
-                    (class @ ("Read" | "Edit"), pattern) if rule != class && !pattern.starts_with('!') => {
+                    (class @ ("Read" | "Edit"), pattern) if rule.trim() != class && !pattern.starts_with('!') => {
                         format!("{class}({})", absolute_glob(&pattern, Decision::Allow, &source.root, place.cwd))
                     }
                     _ => continue,

@@ -6,6 +6,7 @@ use shvet::Decision;
 
 /// Splits `Tool(pattern)`. A rule for the whole tool has the pattern `*`.
 pub fn split(rule: &str) -> (&str, Cow<'_, str>) {
+    let rule = rule.trim();
     match rule.strip_suffix(')').and_then(|rule| rule.split_once('(')) {
         Some((tool, "")) => (tool, "*".into()),
         Some((tool, pattern)) if pattern.contains('\\') => {
