@@ -1,5 +1,4 @@
 //! The time of one check over the commands of `corpus/`, with the file system in memory.
-#![expect(missing_docs, reason = "criterion's macro defines a public function")]
 
 #[path = "../tests/common/mod.rs"]
 mod common;

@@ -94,7 +94,8 @@ impl<'a> Reason<'a> {
         }
     }
 
-    fn segment(&self) -> Option<Segment<'a>> {
+    /// The segment that it is about, which may be one of the [`readings`](Verdict::readings).
+    pub fn segment(&self) -> Option<Segment<'a>> {
         let index = self.finding.segment;
         ((index as usize) < self.verdict.effects.segments.len()).then_some(Segment { verdict: self.verdict, index })
     }

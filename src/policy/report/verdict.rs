@@ -114,6 +114,12 @@ pub struct Segment<'a> {
     pub(super) index: u32,
 }
 
+impl PartialEq for Segment<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self.entry(), other.entry())
+    }
+}
+
 impl<'a> Segment<'a> {
     pub(super) fn entry(&self) -> &'a analysis::Segment {
         &self.verdict.effects.segments[self.index as usize]
