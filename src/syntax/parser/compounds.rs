@@ -247,6 +247,10 @@ impl Cursor<'_> {
         }
         let command =
             if matches!(self.token, Token::Coproc | Token::Function) { self.missing() } else { self.command() };
+        // bash looks for reserved words in an array here.
+        if self.arena[command].kind == Kind::Simple && self.source[start..self.taken].contains("=(") {
+            self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
+        }
         self.node(Kind::Coproc, start, Chain::of(command))
     }
 }

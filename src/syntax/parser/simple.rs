@@ -15,12 +15,12 @@ impl Cursor<'_> {
     pub fn simple(&mut self) -> Id {
         let (start, commands_before) = (self.start, self.arena.counts.commands);
         let mut children = Chain::EMPTY;
-        // bash stops looking for arrays and subscripts at the first redirect after an assignment.
-        let (mut assigned, mut arrays) = (false, true);
+        // After a redirect, bash either refuses arrays and subscripts or reads them by other rules.
+        let mut arrays = true;
         let name = loop {
             if self.token.starts_redirect() {
                 self.child(&mut children, Self::redirect);
-                arrays &= !assigned;
+                arrays = false;
             } else if self.token.is_word() {
                 let (token, text) = (self.token, self.token_bytes());
                 let word = self.assignment_or_word(arrays);
@@ -32,7 +32,6 @@ impl Cursor<'_> {
                     }
                     break word;
                 }
-                assigned = true;
             } else {
                 return self.node(Kind::Simple, start, children);
             }
