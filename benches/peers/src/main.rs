@@ -20,7 +20,7 @@ struct Arguments {
     /// Print one object of mean nanoseconds per command
     #[arg(long)]
     json: bool,
-    /// Passes over the corpus for each contestant, of which the best counts
+    /// Passes over the corpus for each contestant; the best time of each batch of commands counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Run only these contestants, as for a profile
@@ -39,6 +39,10 @@ enum Floor {
     #[regex(r"[\n|&;()<>]")]
     Operator,
 }
+
+/// Commands timed together: enough to hide the cost of the clock, and few enough that other processes seldom
+/// interrupt even the slowest contestant.
+const BATCH: usize = 16;
 
 /// Each comparison that has a target: what is timed, beside what, and the least ratio of their speeds.
 const TARGETS: &[(&str, &str, Statistic, f64)] = &[
@@ -60,14 +64,15 @@ struct Contestant<'a> {
     name: &'static str,
     commands: &'a [String],
     run: Box<dyn FnMut(&str) + 'a>,
-    best_pass: Duration,
+    /// The best time so far for each batch of commands.
+    best: Vec<Duration>,
     median: Duration,
 }
 
 impl<'a> Contestant<'a> {
     fn new<T>(name: &'static str, commands: &'a [String], mut run: impl FnMut(&str) -> T + 'a) -> Self {
         let run = Box::new(move |command: &str| drop(black_box(run(command))));
-        Self { name, commands, run, best_pass: Duration::MAX, median: Duration::ZERO }
+        Self { name, commands, run, best: vec![Duration::MAX; commands.len().div_ceil(BATCH)], median: Duration::ZERO }
     }
 
     fn checking(name: &'static str, commands: &'a [String], gate: Gate, cwd: &'a str, fs: &'a impl FileSystem) -> Self {
@@ -78,8 +83,9 @@ impl<'a> Contestant<'a> {
     /// Never inlined, so that a profiler can be told to count only this.
     #[inline(never)]
     fn pass(&mut self) {
-        let pass = time(|| self.commands.iter().for_each(|command| (self.run)(command)));
-        self.best_pass = self.best_pass.min(pass);
+        for (batch, best) in self.commands.chunks(BATCH).zip(&mut self.best) {
+            *best = time(|| batch.iter().for_each(|command| (self.run)(command))).min(*best);
+        }
     }
 
     /// A pass of its own, since reading the clock for each command would add to the mean.
@@ -89,7 +95,7 @@ impl<'a> Contestant<'a> {
 
     fn nanoseconds(&self, statistic: Statistic) -> f64 {
         match statistic {
-            Statistic::Mean => self.best_pass.as_nanos() as f64 / self.commands.len() as f64,
+            Statistic::Mean => self.best.iter().sum::<Duration>().as_nanos() as f64 / self.commands.len() as f64,
             Statistic::Median => self.median.as_nanos() as f64,
         }
     }
