@@ -62,6 +62,14 @@ fn a_closed_pipe_is_quiet_and_is_no_allow() {
 }
 
 #[test]
+fn closed_standard_streams_change_no_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.bash("shvet check deploy <&- >&- 2>&-").exits(1);
+    sandbox.bash("shvet check --batch <&- >&-").exits(0);
+    sandbox.bash("shvet grant add 'bash(deploy)' <&- >&- 2>&- && shvet check deploy").exits(0);
+}
+
+#[test]
 fn a_missing_or_looping_directory_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.link("project/loop", "loop");
