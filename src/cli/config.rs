@@ -70,14 +70,26 @@ pub fn project_dirs<'a>(dirs: &'a Dirs, workspace: &'a str) -> impl Iterator<Ite
 impl Config {
     /// The user's policy, and the grants that hold in `session`.
     pub fn load(dirs: &Dirs, session: Option<&str>) -> Result<Self> {
+        let config = Self::without_grants(dirs)?;
+        Ok(Self { grants: grants::in_force(dirs, session)?, ..config })
+    }
+
+    /// The user's policy alone. Grants change only an ask, so a caller in a hurry can leave them until it has one.
+    pub fn without_grants(dirs: &Dirs) -> Result<Self> {
         let policy_file = dirs.policy_file()?;
         let user = Policy::read(&policy_file, dirs)?;
         // The policy file may be a link into a workspace of dotfiles, so it is named as well as its directory.
         let files = user.is_some().then_some(policy_file).into_iter().chain(std::env::current_exe().ok());
         let files = files.filter_map(|path| path.into_os_string().into_string().ok());
         let own_files = dirs.own().cloned().chain(files).collect();
-        let grants = grants::in_force(dirs, session)?;
-        Ok(Self { dirs: dirs.clone(), user, overrides: Vec::new(), grants, own_files, assumes_trust: false })
+        Ok(Self {
+            dirs: dirs.clone(),
+            user,
+            overrides: Vec::new(),
+            grants: Vec::new(),
+            own_files,
+            assumes_trust: false,
+        })
     }
 
     /// Adds a file that the user named, which needs no trust.

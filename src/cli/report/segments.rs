@@ -85,20 +85,10 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// The index of the segment that a reason is about, if that is certain.
+/// The part that a reason is about. One about a command that a segment launches stands under that segment.
 fn owner(parts: &[Part], reason: &Reason) -> Option<usize> {
-    let around =
-        || parts.iter().map(|part| part.segment).enumerate().filter(|(_, it)| contains(it.span(), reason.span()));
-    let innermost = around().map(|(_, segment)| segment.span()).min_by_key(|span| span.range().len())?;
-    let mut candidates: Vec<_> = around().filter(|(_, segment)| segment.span() == innermost).collect();
-    // The commands of an inner script all have the script's span.
-    if candidates.len() > 1 {
-        candidates.retain(|(_, segment)| match reason.path() {
-            Some(path) => segment.reads().chain(segment.writes()).any(|touched| touched == path),
-            None => segment.basis().is_none(),
-        });
-    }
-    (candidates.len() == 1).then(|| candidates[0].0)
+    let own = reason.segment().and_then(|segment| parts.iter().position(|part| part.segment == segment));
+    own.or_else(|| parts.iter().position(|part| contains(part.segment.span(), reason.span())))
 }
 
 fn rows(decision: Decision, reasons: &[Reason]) -> String {
