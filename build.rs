@@ -194,7 +194,11 @@ impl Tables {
             }
             let (spellings, action) = self.action(option, listed)?;
             for (position, spelling) in spellings.split('|').enumerate() {
-                let name = spelling.strip_prefix("--").or(spelling.strip_prefix('-')).unwrap_or_default();
+                let name = spelling
+                    .strip_prefix("--")
+                    .or(spelling.strip_prefix('-'))
+                    .or(spelling.starts_with('+').then_some(spelling))
+                    .unwrap_or_default();
                 if !(1..usize::from(SAME_OPTION)).contains(&name.len()) || !seen.insert(spelling) {
                     return Err(format!("the option `{spelling}` is malformed or repeated"));
                 }

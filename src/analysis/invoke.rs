@@ -205,6 +205,10 @@ impl Walker<'_> {
                 }
             }
             Fact::WipesDisk => self.doubt(Doubt::WipesDisk, call.span),
+            Fact::RunsEcho => {
+                let echo = self.add_implied("echo", call.span, subject.place);
+                self.out.segments[echo as usize].fed = true;
+            }
             Fact::ShellOptions => {}
             _ => return false,
         }

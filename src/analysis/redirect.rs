@@ -67,7 +67,7 @@ impl Walker<'_> {
         if redirects(command).all(|(_, op, _)| op == RedirectOp::Read) {
             self.doubt(Doubt::Dialect, command.span());
         }
-        self.add_cat(command.span(), state);
+        self.add_implied("cat", command.span(), state.place);
     }
 
     /// A redirect that the parser found in the middle of something it did not recognise.

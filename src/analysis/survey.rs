@@ -4,7 +4,7 @@ use super::launch::Printed;
 use super::state::{State, is_harmless_variable};
 use super::values::{Atom, Value};
 use super::walk::is_command;
-use super::{Act, Doubt, Listing, Need, Surveyed, Walker};
+use super::{Act, Doubt, Listing, Need, PlaceId, Surveyed, Walker};
 use crate::programs::WordKind;
 use crate::syntax::{Kind, Node, ParameterOp, RedirectOp, Span};
 
@@ -118,7 +118,7 @@ impl Walker<'_> {
 
     fn substitution(&mut self, part: Node<'_>, quoted: bool, state: State) -> Value {
         if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
-            self.add_cat(part.span(), state);
+            self.add_implied("cat", part.span(), state.place);
             return self.work.values.text(body.trim_end_matches('\n'));
         }
         self.substitute(part, state);
@@ -150,11 +150,11 @@ impl Walker<'_> {
         };
     }
 
-    /// Notes a `cat` that only copies its input, for deny rules to see.
-    pub(super) fn add_cat(&mut self, span: Span, state: State) {
+    /// Notes a `cat` or `echo` that is not written and only passes on its input, for deny rules to see.
+    pub(super) fn add_implied(&mut self, name: &str, span: Span, place: PlaceId) -> u32 {
         let (first, span) = (self.out.words.len(), self.located(span));
-        self.out.push_word("cat", WordKind::Literal, span);
-        self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, state.place);
+        self.out.push_word(name, WordKind::Literal, span);
+        self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, place)
     }
 }
 

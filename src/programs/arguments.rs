@@ -124,7 +124,10 @@ impl<'a> Arguments<'a> {
         // `cargo +nightly test`
         if text.starts_with(b"+") {
             self.word += 1;
-            return Argument::Unknown { word, id: OptionId::Long(Piece::Word(word as u32)), value: None };
+            return match self.entry.and_then(|entry| entry.long_option(text, false)) {
+                Some(known) => Argument::Option { word, known, value: None, doubtful: false },
+                None => Argument::Unknown { word, id: OptionId::Long(Piece::Word(word as u32)), value: None },
+            };
         }
         self.wants_subcommand = self.after_unknown || !literal;
         Argument::Operand(self.operand())

@@ -94,6 +94,8 @@ pub(crate) enum Fact {
     Assigns(u32),
     /// It runs words `start..end` as a command.
     Runs { start: u32, end: u32, feed: Feed },
+    /// `xargs` with no program: it runs `echo` on the words of its input.
+    RunsEcho,
     /// It runs this text as a shell script (`sh -c`, `su -c`, `flock -c`, `git -c alias.x=!…`).
     Script(Piece),
     /// It joins words `start..` with spaces and runs them as a shell script (`watch`).

@@ -59,6 +59,7 @@ impl Reading<'_> {
                 project::execute(self, piece);
             }
             Role::Goal => self.require(piece, project::is_maven_goal),
+            Role::LinkerFlags => self.require(piece, project::are_plain_linker_flags),
             Role::GoVariable => {
                 self.require(piece, |name| is_made_of(name, b"_") && !name.contains("PROXY") && name != "GOAUTH")
             }

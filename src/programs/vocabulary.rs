@@ -41,6 +41,8 @@ pub(super) enum Role {
     Project,
     /// A phase or a usual goal of Maven's. Any other goal downloads a plug-in and runs it.
     Goal,
+    /// Go's `-ldflags`, listed only if they strip symbols or set variables.
+    LinkerFlags,
     /// A variable of Go's that holds no address, and so no credential.
     GoVariable,
     /// A task of the project's, unless its name says that it publishes or installs.

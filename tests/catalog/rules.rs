@@ -43,6 +43,12 @@ fn a_deny_rule_sees_through_every_program_that_runs_another() {
 }
 
 #[test]
+fn a_deny_rule_sees_the_echo_that_xargs_runs_by_default() {
+    Policy::plain().allows(&["ls | xargs"]);
+    Policy::with_rule(Decision::Deny, "bash(echo:*)").denies(&["ls | xargs -n1"]);
+}
+
+#[test]
 fn a_deny_rule_sees_through_option_spellings() {
     let cases: [(&str, &[&str], &[&str]); 9] = [
         ("rm -rf", &["rm x --rec --f", "rm -vRf x"], &["rm -f -- -r"]),

@@ -32,8 +32,9 @@ pub(super) fn env(reading: &mut Reading, arguments: Arguments) {
 
 pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
-    // With no program it runs `echo`.
-    let Some(start) = arguments.operands().next().map(|operand| operand.word) else { return };
+    let Some(start) = arguments.operands().next().map(|operand| operand.word) else {
+        return reading.push(Fact::RunsEcho);
+    };
     let placeholder = reading.marks.has(Mark::Replace).then(|| reading.kept.unwrap_or(Piece::Fixed("{}")));
     let marker = placeholder.map(|piece| reading.literal(piece).unwrap_or_default());
     let holds_marker = |word: usize| marker.is_some_and(|marker| words.text(word).contains(marker));

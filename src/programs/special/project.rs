@@ -16,7 +16,7 @@ pub(in crate::programs) fn execute(reading: &mut Reading, piece: Piece) {
     // `https://…`, `npm:x`, `data:…`; but `test.py::case` and `a.rb:12` are files.
     let has_scheme = cut(text, b':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
     // jest and ruff take settings where a file's name would stand.
-    let is_inline = text.bytes().any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
+    let is_inline = text.bytes().take_while(|&byte| byte != b':').any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
     if is_stream || has_scheme || is_inline {
         reading.unlisted(piece.word());
     }
@@ -116,4 +116,9 @@ pub(in crate::programs) fn is_maven_goal(goal: &str) -> bool {
         goal,
         "clean validate compile test-compile test package verify dependency:tree spotless:check spotless:apply checkstyle:check",
     )
+}
+
+/// Other flags can name an external linker to run.
+pub(in crate::programs) fn are_plain_linker_flags(flags: &str) -> bool {
+    flags.split(' ').all(|flag| is_one_of(flag, "-s -w -X") || !flag.starts_with('-') && is_made_of(flag, b"-_./=+"))
 }
