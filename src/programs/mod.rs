@@ -9,6 +9,7 @@ mod facts;
 #[path = "catalog/layout.rs"]
 mod layout;
 mod name;
+mod operands;
 mod output;
 mod preset;
 mod reading;

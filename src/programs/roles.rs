@@ -93,7 +93,7 @@ impl Reading<'_> {
                 self.require(piece, |path| !path.contains([':', '*', '?', '[', '\\']));
                 self.change(Use::Remove, piece);
             }
-            Role::GitFormat => self.require(piece, |format| !format.contains("%G") && !format.contains("signature")),
+            Role::GitFormat => self.require(piece, git::checks_no_signature),
             Role::GitSetting => git::setting(self, piece),
             Role::Refspec => self.require(piece, |name| is_made_of(name, b"-_./*")),
             Role::ForgeItem => self.require(piece, forge::is_item),
@@ -213,7 +213,7 @@ impl Reading<'_> {
             "json" => "*.json composer.lock *.sarif",
             "yaml" => "*.yaml *.yml",
             "toml" => "*.toml Cargo.lock",
-            "c" => "*.[chH] *.[chH].in *.cats",
+            "c" => "*.c *.h *.H *.c.in *.h.in *.H.in *.cats",
             "html" => "*.htm *.html *.ejs",
             "css" => "*.css *.scss",
             _ => "*",

@@ -85,6 +85,7 @@ fn find_feeds_a_command_only_what_its_tests_let_through() {
     let policy = Policy::plain();
     policy.allows_when_deep(&[
         "find . -name '*.rs' -exec cat {} +",
+        "find config \\( -name '*.toml' -o -name '*.md' \\) -exec cat {} +",
         "find src -type f -print0 | xargs -0 wc -l",
         "find src -name '*.rs' | xargs -I{} head -1 {}",
     ]);
@@ -93,7 +94,9 @@ fn find_feeds_a_command_only_what_its_tests_let_through() {
         "find config -exec cat {} + -name '*.toml'",
         "find config ! -name '*.toml' -exec cat {} +",
         "find config \\( -name '*.toml' -o -type f \\) -exec cat {} +",
-        "find config -name '*.toml' , -exec cat {} +",
+        "find config \\( -name '*.toml' -o -name '.e*' \\) -exec cat {} +",
+        "find config ! \\( -name a -o -name b \\) -exec cat {} +",
+        "find config -name '*.toml' ,  -exec cat {} +",
         "find src -printf '.env\\n' | xargs cat",
         "find src -exec cat {}/../.env \\;",
         "find src -execdir cat {} \\;",

@@ -29,6 +29,8 @@ fn a_value_is_told_from_an_operand() {
         "bzip2 -t -d a.bz2",
         "ps -e -x",
         "ps -auxe",
+        "psql -version",
+        "awk --assign 'BEGIN { system(\"id\") }' 1",
     ]);
 }
 
@@ -93,6 +95,8 @@ fn git_prints_only_what_the_command_may_name() {
         "git diff /dev/null .env",
         "git diff --no-index docs config",
         "git log --format=%G?",
+        "git log --format=%+GS",
+        "git log -L:^A:.env",
         "git config user.name --get",
     ]);
     policy.allows_when_deep(&["git diff $(git merge-base HEAD main)", "git log $(git rev-parse --short HEAD)..main"]);

@@ -8,6 +8,12 @@ use crate::programs::{Fact, Into, Piece, Transfer, Use, WordKind};
 
 /// `cp`, `mv`, `ln` and their like. The kept value is that of `-t`.
 pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
+    // `install -d`
+    if reading.marks.has(Mark::Mode) {
+        return arguments
+            .operands()
+            .for_each(|operand| reading.give(Role::CreateDirectory, Piece::Word(operand.word as u32)));
+    }
     let has = |mark| reading.marks.has(mark);
     let how = match () {
         () if has(Mark::Link) => Transfer::Link,
@@ -42,25 +48,18 @@ pub(super) fn tar(reading: &mut Reading, arguments: Arguments) {
     if operands.next_if_eq(&1).is_some() {
         for letter in words.text(1).bytes() {
             let known = arguments.entry.and_then(|entry| entry.short_option(letter, false));
-            match known.filter(|_| words.kind(1) == WordKind::Literal) {
-                Some(known) => {
-                    reading.marks.add(known.action.marks);
-                    if !known.action.listed {
-                        reading.unlisted(1);
-                    }
-                    if known.action.arity != Arity::None {
-                        // The letter takes the next word, whatever that looks like.
-                        match operands.next() {
-                            Some(word) if word == 2 => reading.give(known.action.role, Piece::Word(2)),
-                            Some(word) => {
-                                reading.unlisted(word);
-                                reading.give(known.action.role, Piece::Word(word as u32));
-                            }
-                            None => reading.unlisted(1),
-                        }
-                    }
-                }
-                None => reading.doubt(1),
+            let Some(action) = known.filter(|_| words.kind(1) == WordKind::Literal).map(|known| known.action) else {
+                reading.doubt(1);
+                continue;
+            };
+            reading.marks.add(action.marks);
+            // A letter takes the next word whatever that looks like, so only the word right after is sure to be it.
+            let value = (action.arity != Arity::None).then(|| operands.next());
+            if !action.listed || value.is_some_and(|word| word != Some(2)) {
+                reading.unlisted(1);
+            }
+            if let Some(word) = value.flatten() {
+                reading.give(action.role, Piece::Word(word as u32));
             }
         }
     }

@@ -17,7 +17,8 @@ struct Expression {
     /// Whether `-o` or `,` stands outside all parentheses, so that no test is sure to hold.
     alternatives: bool,
     actions: usize,
-    name: Option<Piece>,
+    /// Whether `Include` filters have been given. Further ones would widen them.
+    named: bool,
     files_only: bool,
     depth: Option<u8>,
     deletes: bool,
@@ -62,9 +63,7 @@ pub(super) fn find(reading: &mut Reading, mut arguments: Arguments) {
         depth: expression.depth.filter(|_| !reading.unsure).unwrap_or(u8::MAX),
         files_only: expression.files_only && !reading.marks.has(Mark::Unfiltered),
     };
-    if let Some(name) = expression.name {
-        reading.push(Fact::Filter(Filter::Include, name));
-    }
+
     let here = starts.is_empty().then_some(Piece::Fixed("."));
     for start in starts.map(|word| Piece::Word(word as u32)).chain(here) {
         reading.push(Fact::Path(Use::Find(walk), start));
@@ -84,7 +83,12 @@ impl Expression {
     fn operator(&mut self, reading: &mut Reading, word: usize) {
         match reading.literal(Piece::Word(word as u32)) {
             Some("!") => return self.negated = !self.negated,
-            Some("(") => self.nesting += 1,
+            Some("(") => {
+                if self.nesting == 0 && self.actions == 0 && !self.negated && !self.named {
+                    self.named = include_any_of(reading, word + 1);
+                }
+                self.nesting += 1;
+            }
             Some(")") if self.nesting > 0 => self.nesting -= 1,
             Some(",") => self.alternatives |= self.nesting == 0,
             _ => reading.doubt(word),
@@ -101,7 +105,10 @@ impl Expression {
         match &reading.words.text(word)[1..] {
             "not" => self.negated = !negated,
             "o" | "or" => self.alternatives |= self.nesting == 0,
-            "name" if holds && !negated => self.name = self.name.or(pattern),
+            "name" if holds && !negated && !self.named => {
+                self.named = pattern.is_some();
+                pattern.into_iter().for_each(|pattern| reading.push(Fact::Filter(Filter::Include, pattern)));
+            }
             "path" | "wholename" if holds && negated => {
                 pattern.into_iter().for_each(|pattern| reading.push(Fact::Filter(Filter::ExcludePath, pattern)));
             }
@@ -118,6 +125,26 @@ impl Expression {
             _ => {}
         }
     }
+}
+
+/// If the words from `start` are `-name A -o -name B … )`, gives each pattern as a filter.
+fn include_any_of(reading: &mut Reading, start: usize) -> bool {
+    let words = reading.words;
+    let literal = |word: usize| (word < words.len() && words.kind(word) == WordKind::Literal).then(|| words.text(word));
+    let mut at = start;
+    while literal(at) == Some("-name") && literal(at + 1).is_some() {
+        match literal(at + 2) {
+            Some("-o") => at += 3,
+            Some(")") => {
+                (start + 1..at + 2)
+                    .step_by(3)
+                    .for_each(|word| reading.push(Fact::Filter(Filter::Include, Piece::Word(word as u32))));
+                return true;
+            }
+            _ => break,
+        }
+    }
+    false
 }
 
 /// Records each `-exec`, once it is known whether anything else about the use is unlisted.

@@ -17,7 +17,8 @@ pub(in crate::programs) fn revision(reading: &mut Reading, piece: Piece) {
     let Some(colon) = text.bytes().position(|byte| byte == b':') else {
         return reading.push(Fact::Path(Use::Tracked, piece));
     };
-    if excludes(text) {
+    // With a second colon it may be `-L:^function:FILE`.
+    if excludes(text) && cut(&text[1..], b':').is_none() {
         return;
     }
     // `:(icase)F`, `:/F`, `HEAD:F`, `:2:F`, `HEAD@{10:30}:F`, `-L1,5:F`
@@ -95,6 +96,12 @@ pub(super) fn diff(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
     } else {
         reading.operands(shape, operands);
     }
+}
+
+/// `%G?`, also as `%+G?`, and `%(signature)` run gpg.
+pub(in crate::programs) fn checks_no_signature(format: &str) -> bool {
+    let checks = |placeholder: &[u8]| matches!(placeholder, [b'G', ..] | [b'+' | b'-' | b' ', b'G', ..]);
+    !format.as_bytes().split(|&byte| byte == b'%').skip(1).any(checks) && !format.contains("signature")
 }
 
 /// `-c NAME=value`. A few settings only change how output looks, and many name a program.

@@ -97,11 +97,7 @@ impl Script<'_, '_> {
         while let Some(byte) = self.cursor.take() {
             match byte {
                 b'\n' => return Some(()),
-                b'\\' => {
-                    if self.cursor.take()? == b'\n' {
-                        self.cursor.peek()?;
-                    }
-                }
+                b'\\' if self.cursor.take()? == b'\n' && self.cursor.peek().is_none() => return None,
                 _ => {}
             }
         }
