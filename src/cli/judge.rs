@@ -105,7 +105,7 @@ impl Ruling<'_> {
 impl Serialize for Ruling<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Some(answer) = self.answer else { return self.verdict.serialize(serializer) };
-        let mut object = serde_json::to_value(&self.verdict).map_err(serde::ser::Error::custom)?;
+        let mut object = serde_json::to_value(self.verdict).map_err(serde::ser::Error::custom)?;
         object["decision"] = answer.decision().to_string().into();
         object["answer"] = answer.name().into();
         object.serialize(serializer)

@@ -48,6 +48,11 @@ fn every_suggested_line_allows_the_command_when_pasted() {
 }
 
 #[test]
+fn under_a_deny_no_other_segment_passes_for_allowed() {
+    explain(&Sandbox::new(), "cat .env; rm -rf /").exits(3).says("  cat .env\n    reads").omits("known-safe");
+}
+
+#[test]
 fn a_headless_deny_says_what_would_have_allowed_it() {
     let output = Sandbox::new().shvet(&["explain", "--headless", "--", "deploy"]);
     output.exits(3).says("shvet grant add 'bash(deploy)'").omits("deep");

@@ -19,6 +19,8 @@ pub struct Parts<'a> {
     /// Objections to something that is no segment, such as a syntax error.
     general: Vec<Reason<'a>>,
     left_out: usize,
+    /// Whether a segment with no objection here has none at all. A deny leaves the asks out.
+    is_complete: bool,
 }
 
 struct Part<'a> {
@@ -40,19 +42,22 @@ impl<'a> Parts<'a> {
         let total = parts.len();
         let mut room = MAX_PARTS - parts.iter().filter(|part| !part.objections.is_empty()).count();
         parts.retain(|part| !part.objections.is_empty() || room.checked_sub(1).map(|less| room = less).is_some());
-        Self { decision, left_out: total - parts.len(), parts, general }
+        let is_complete =
+            decision == Decision::Allow || decision == Decision::Ask && verdict.reasons().nth(MAX_PARTS).is_none();
+        Self { decision, left_out: total - parts.len(), parts, general, is_complete }
     }
 
     pub fn marks(&self) -> Vec<Mark> {
         let mark = |reason: &Reason| Mark { span: reason.span(), label: reason.code().name(), decision: self.decision };
         let objections = self.parts.iter().flat_map(|part| &part.objections).chain(&self.general).map(mark);
-        let passes = self.parts.iter().filter(|part| part.objections.is_empty()).filter_map(|part| {
-            Some(Mark {
-                span: part.segment.span(),
-                label: part.segment.basis()?.code().name(),
-                decision: Decision::Allow,
-            })
-        });
+        let passes =
+            self.parts.iter().filter(|part| self.is_complete && part.objections.is_empty()).filter_map(|part| {
+                Some(Mark {
+                    span: part.segment.span(),
+                    label: part.segment.basis()?.code().name(),
+                    decision: Decision::Allow,
+                })
+            });
         objections.chain(passes).take(MAX_LISTED).collect()
     }
 
@@ -61,7 +66,7 @@ impl<'a> Parts<'a> {
         for Part { segment, objections } in &self.parts {
             let words = quoted(segment.text());
             let _ = writeln!(text, "\n  {STRONG}{}{STRONG:#}", if words.is_empty() { "(no program)" } else { &words });
-            if let Some(basis) = segment.basis().filter(|_| objections.is_empty()) {
+            if let Some(basis) = segment.basis().filter(|_| self.is_complete && objections.is_empty()) {
                 text += &rows(Decision::Allow, &[basis]);
             }
             text += &rows(self.decision, objections);
