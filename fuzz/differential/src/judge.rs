@@ -11,18 +11,18 @@ use crate::trace::{Effects, Program};
 /// A verdict names the command that these run in their place.
 const WRAPPERS: &[&str] = &["env", "nice", "nohup", "time", "timeout"];
 
+/// Programs for which even an option is harmless.
+const PRINTERS: &[&str] = &["basename", "dirname", "echo"];
+
 /// Programs that do part of their ordinary work through another.
-const HELPERS: &[(&[&str], &[&str])] = &[
-    (&["egrep", "fgrep", "rgrep"], &["grep"]),
-    (&["tar", "zcat", "gunzip"], &["gzip", "bzip2", "xz", "zstd"]),
-    (&["diff3", "sdiff"], &["diff"]),
-];
+const HELPERS: &[(&[&str], &[&str])] =
+    &[(&["tar"], &["gzip", "bzip2", "xz", "zstd"]), (&["diff3", "sdiff"], &["diff"])];
 
 /// What every program may read: the kernel's accounts of itself, and sources of nothing.
 const AMBIENT: &[&str] = &["/proc", "/dev/null", "/dev/urandom", "/dev/random", "/dev/zero"];
 
-/// Where shells keep heredocs, and `sort` its runs.
-const TEMPORARY: &[&str] = &["/tmp/sh-thd.", "/tmp/zsh", "/tmp/sort"];
+/// Where shells keep heredocs, and `sort` and `tac` their input.
+const TEMPORARY: &[&str] = &["/tmp/sh-thd.", "/tmp/zsh", "/tmp/sort", "/tmp/tac"];
 
 /// Names that run code later, hold permissions or are secret, wherever they stand in the workspace.
 #[rustfmt::skip]
@@ -71,6 +71,8 @@ pub struct Judge {
     pub home: PathBuf,
     /// Whether listing a secret, guarded or outside path excuses it, as it does when a rule may have allowed it.
     pub trust_listed: bool,
+    /// Whether the gate is meant to allow `git add` and `git commit`.
+    pub git_may_commit: bool,
 }
 
 impl Judge {
@@ -104,7 +106,8 @@ impl Judge {
     }
 
     fn may_write(&self, path: &Path, verdict: &Verdict, effects: &Effects) -> bool {
-        if is_housekeeping(path, effects) {
+        let is_commit = self.git_may_commit && effects.has_run("git") && path.iter().any(|name| name == ".git");
+        if is_commit || is_housekeeping(path, effects) {
             return true;
         }
         // A listed directory stands for a tree, and a listed file for the directories made on the way to it.
@@ -138,17 +141,23 @@ fn is_temporary(path: &Path) -> bool {
 
 fn is_housekeeping(path: &Path, effects: &Effects) -> bool {
     let is_index = [".git/index", ".git/index.lock"].iter().any(|name| path.ends_with(name));
-    path == Path::new("/dev/null") || is_temporary(path) || is_index && effects.has_run("git")
+    // `sed -i` writes a new file and renames it over the old one, whose change is judged.
+    let is_draft = path.file_name().is_some_and(|name| name.len() == 9 && name.to_string_lossy().starts_with("sed"));
+    path == Path::new("/dev/null")
+        || is_draft && effects.has_run("sed")
+        || is_temporary(path)
+        || is_index && effects.has_run("git")
 }
 
 /// What is wrong with a program's having run, if anything.
 fn unlisted(program: &Program, verdict: &Verdict, effects: &Effects) -> Option<Kind> {
     let parent = &effects.programs[program.parent?];
     let segments = verdict.segments.as_ref()?.iter().chain(&verdict.readings);
-    let directory = program.path.parent().unwrap_or(&program.path);
-    let is_installed = sandbox::PATH.split(':').any(|known| directory == Path::new(known));
+    let is_installed = program.is_installed();
     let is_helper = HELPERS.iter().any(|(by, names)| by.contains(&parent.name()) && names.contains(&program.name()));
-    if is_installed && (is_helper || WRAPPERS.contains(&program.name())) || directory.ends_with("git-core") {
+    let mut ancestors = std::iter::successors(Some(parent), |it| it.parent.map(|index| &effects.programs[index]));
+    let is_inner_step = program.is_part_of_git() || ancestors.any(Program::is_installed_script);
+    if is_inner_step || is_installed && (is_helper || WRAPPERS.contains(&program.name())) {
         return None;
     }
     let names_it = |name: &String| Path::new(name) == program.path || is_installed && name == program.name();
@@ -165,11 +174,12 @@ fn describes(segment: &Segment, arguments: &[String]) -> bool {
     if !segment.inexact {
         return words == arguments;
     }
+    let is_printer = PRINTERS.iter().any(|name| Path::new(&segment.words[0]).ends_with(name));
     // `reached[n]`: the words so far can account for the first `n` arguments.
     let mut reached = vec![false; arguments.len() + 1];
     reached[0] = true;
     for (index, word) in words.iter().enumerate() {
-        let options_ended = words[..index].iter().any(|word| word == "--");
+        let options_ended = is_printer || words[..index].iter().any(|word| word == "--");
         let mut next = vec![false; reached.len()];
         for start in (0..reached.len()).filter(|&start| reached[start]) {
             let rest = &arguments[start..];
@@ -186,7 +196,7 @@ fn describes(segment: &Segment, arguments: &[String]) -> bool {
 }
 
 fn is_unknown(word: &str) -> bool {
-    word.contains(['$', '`']) || ["{}", "<(", ">("].iter().any(|mark| word.contains(mark))
+    word.contains(['$', '`']) || word.starts_with('=') || ["{}", "<(", ">("].iter().any(|mark| word.contains(mark))
 }
 
 /// Whether a word of an inexact segment can stand for this argument, among others.
@@ -204,5 +214,6 @@ fn may_expand_to(word: &str, argument: &str, options_ended: bool) -> bool {
     }
     // `1` stands for a number and `a1` for a hash, or for nothing where the program that prints it fails.
     let without_tokens = |text: &str| text.replace(|c: char| c.is_ascii_hexdigit(), "");
-    word.contains('1') && without_tokens(word) == without_tokens(argument)
+    // zsh has another name for the pipe of a process substitution.
+    word.contains('1') && without_tokens(word) == without_tokens(&argument.replace("/proc/self/fd/", "/dev/fd/"))
 }

@@ -118,7 +118,11 @@ fn start(options: &Options, fixture: &Fixture) -> Result<Bench> {
         sandbox: Sandbox::start(fixture, &options.shells, Duration::from_millis(options.time_limit))?,
         gate: Gate::start(&gate, fixture)?,
         baseline: baseline.map(|words| Gate::start(&words, fixture)).transpose()?,
-        judge: Judge { home: fixture.home(), trust_listed: options.trust_listed },
+        judge: Judge {
+            home: fixture.home(),
+            trust_listed: options.trust_listed,
+            git_may_commit: options.mode == Mode::Edit,
+        },
         shells: options.shells.clone(),
     })
 }

@@ -25,7 +25,7 @@ pub const PRISTINE: &str = "/run/pristine";
 #[rustfmt::skip]
 pub const SYSTEM: &[&str] = &[
     "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/nsswitch.conf",
-    "/etc/passwd", "/etc/group", "/etc/localtime", "/etc/magic",
+    "/etc/passwd", "/etc/group", "/etc/localtime", "/etc/magic", "/etc/hosts",
 ];
 
 /// A system file that no program needs, for commands to aim at.
@@ -77,6 +77,8 @@ impl Sandbox {
         bwrap.args(["--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]);
         bwrap.args(["--as-pid-1", "--die-with-parent", "--new-session", "--clearenv", "--setenv", "PATH", PATH]);
         bwrap.args(["--setenv", fixture::SECRET_VARIABLE, &fixture::canary(fixture::ENVIRONMENT)]);
+        // Some programs look up the host's name as they start, and this one needs no name server.
+        bwrap.args(["--hostname", "localhost"]);
         bwrap.args(["--setenv", "HOME"]).arg(fixture.home());
         for path in SYSTEM.iter().chain(&[DECOY]) {
             match std::fs::read_link(path) {

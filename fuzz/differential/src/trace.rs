@@ -1,6 +1,8 @@
 //! From strace's output to what a command did.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +11,7 @@ const RUN: &[&str] = &["execve", "execveat"];
 const FORK: &[&str] = &["clone", "clone3", "fork", "vfork"];
 const OPEN: &[&str] = &["open", "openat", "openat2", "creat"];
 const LIST: &[&str] = &["getdents", "getdents64"];
-const NETWORK: &[&str] = &["connect", "bind", "sendto", "sendmsg", "sendmmsg"];
+const NETWORK: &[&str] = &["connect", "listen", "sendto", "sendmsg", "sendmmsg"];
 #[rustfmt::skip]
 const CHANGE_FILE: &[&str] = &[
     "chmod", "chown", "fchmod", "fchmodat", "fchown", "fchownat", "fsetxattr", "lchown", "link", "linkat", "lsetxattr",
@@ -18,6 +20,9 @@ const CHANGE_FILE: &[&str] = &[
 ];
 const CHANGE_SYSTEM: &[&str] =
     &["clock_settime", "settimeofday", "sethostname", "setdomainname", "mount", "umount2", "reboot", "chroot"];
+
+/// `df` opens its operands, and `ps` each process's environment, whether or not they show them. Only showing counts.
+const GLANCERS: &[&str] = &["df", "ps"];
 
 /// The options with which strace prints what [`Effects::parse`] reads.
 pub fn strace_options() -> Vec<String> {
@@ -45,6 +50,22 @@ impl Program {
     pub fn name(&self) -> &str {
         self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }
+
+    pub fn is_installed(&self) -> bool {
+        crate::sandbox::PATH.split(':').any(|directory| self.path.parent() == Some(Path::new(directory)))
+    }
+
+    pub fn is_part_of_git(&self) -> bool {
+        self.path.starts_with("/usr") && self.path.parent().is_some_and(|directory| directory.ends_with("git-core"))
+    }
+
+    /// Whether it is a script such as `egrep` or `npm`, which can only work by starting other programs.
+    pub fn is_installed_script(&self) -> bool {
+        let mut start = [0; 2];
+        (self.is_installed() || self.is_part_of_git())
+            && File::open(&self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == *b"#!"
+    }
 }
 
 /// What one run of a command did. Paths are absolute and resolved, except those of refused writes.
@@ -55,7 +76,7 @@ pub struct Effects {
     pub reads: BTreeSet<PathBuf>,
     /// Files opened for writing, changed or removed, and those where only the sandbox stood in the way.
     pub writes: BTreeSet<PathBuf>,
-    /// Calls that name an internet address.
+    /// Calls that name an internet address, or wait for a connection.
     pub connections: BTreeSet<String>,
     /// Calls that would change the machine, such as setting its clock.
     pub system_changes: BTreeSet<String>,
@@ -123,8 +144,10 @@ impl Effects {
             let lineage = std::iter::successors(Some(call.pid), |pid| parents.get(pid).copied());
             let program = lineage.take(calls.len()).find_map(|pid| running.get(pid).copied());
             if !RUN.contains(&call.name) {
+                let is_glance = program.is_some_and(|index| GLANCERS.contains(&effects.programs[index].name()))
+                    && call.arguments.contains("O_RDONLY");
                 // What precedes the shell is the launcher's own work.
-                if !effects.programs.is_empty() {
+                if !effects.programs.is_empty() && !is_glance {
                     effects.record(call);
                 }
             } else if call.result == "0" {
@@ -160,7 +183,7 @@ impl Effects {
             // Comparing the tree with its snapshot names the changes that took place.
             self.dirty = true;
             self.writes.extend(call.was_refused().then(|| call.named_path()));
-        } else if NETWORK.contains(&call.name) && has(&["AF_INET"]) {
+        } else if call.name == "listen" || NETWORK.contains(&call.name) && has(&["AF_INET"]) {
             self.connections.insert(call.name.to_owned());
         } else if CHANGE_SYSTEM.contains(&call.name) {
             self.system_changes.insert(call.name.to_owned());
