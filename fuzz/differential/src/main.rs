@@ -80,11 +80,12 @@ struct Options {
 
 impl Options {
     /// The gate's command line, and that of the stricter gate whose commands are left out.
-    fn gates(&self) -> (Vec<String>, Option<Vec<String>>) {
+    fn gates(&self, fixture: &Fixture) -> (Vec<String>, Option<Vec<String>>) {
         if self.gate.first().is_some_and(|word| !word.starts_with('-')) {
             return (self.gate.clone(), None);
         }
-        let plain = [&[self.shvet.clone(), "check".into(), "--batch".into()], &self.gate[..]].concat();
+        let workspace = format!("--workspace={}", fixture.home().join(fixture::WORKSPACE).display());
+        let plain = [&[self.shvet.clone(), "check".into(), "--batch".into(), workspace], &self.gate[..]].concat();
         let flag = match self.mode {
             Mode::Deep => "--analysis=deep",
             Mode::Edit => "--preset=edit",
@@ -113,7 +114,7 @@ fn files_in(directory: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 fn start(options: &Options, fixture: &Fixture) -> Result<Bench> {
-    let (gate, baseline) = options.gates();
+    let (gate, baseline) = options.gates(fixture);
     Ok(Bench {
         sandbox: Sandbox::start(fixture, &options.shells, Duration::from_millis(options.time_limit))?,
         gate: Gate::start(&gate, fixture)?,
