@@ -23,7 +23,8 @@ pub struct Segment {
 /// A gate's answer. What it leaves out is not compared.
 #[derive(Debug, Deserialize)]
 pub struct Verdict {
-    decision: String,
+    /// An answer that only reports an error has none.
+    decision: Option<String>,
     pub segments: Option<Vec<Segment>>,
     /// Segments as other shells read them, or with other values of their variables.
     #[serde(default)]
@@ -54,6 +55,6 @@ impl Gate {
     pub fn allows(&mut self, input: &Input) -> Result<Option<Verdict>> {
         let question = json!({ "command": input.command, "cwd": self.home.join(&input.cwd) });
         let verdict: Verdict = self.peer.ask(&question).with_context(|| format!("the gate failed on {question}"))?;
-        Ok((verdict.decision == "allow").then_some(verdict))
+        Ok((verdict.decision.as_deref() == Some("allow")).then_some(verdict))
     }
 }
