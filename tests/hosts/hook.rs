@@ -64,12 +64,13 @@ fn a_deny_in_place_of_a_prompt_names_the_rule_that_lifts_it() {
 }
 
 #[test]
-fn a_broken_file_stops_every_command_and_is_named() {
+fn a_broken_file_stops_the_command_and_is_named() {
     for (file, content) in [(USER_POLICY, "deny = ["), (PROJECT_POLICY, "denny = []"), (GRANTS, "{")] {
         let sandbox = Sandbox::new();
         sandbox.write(file, content);
         for sender in SENDERS {
-            sandbox.hook(sender, "ls").is(sender.forced()).names(file);
+            // Grants are read only for a command that asks.
+            sandbox.hook(sender, if file == GRANTS { "make" } else { "ls" }).is(sender.forced()).names(file);
             sandbox.hook(sender, "rm -rf ~").is("deny");
         }
     }

@@ -11,6 +11,7 @@ use super::claude::Rules;
 use super::payload::Protocol;
 use crate::cli::config::{self, Resolved};
 use crate::cli::dirs::Dirs;
+use crate::cli::store::grants;
 use crate::cli::{log, style};
 
 /// The session of `doctor`'s samples, which stay out of the log.
@@ -30,8 +31,14 @@ pub fn judge(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<Answer> {
     };
     let claude = call.claude.as_ref().map(|tool| Rules::load(tool, &place, dirs)).unwrap_or_default();
     claude.tighten(&mut settings);
-    let gate = ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?);
-    let verdict = gate.check(&call.command, place.cwd, &OsFileSystem, &mut scratch);
+    let mut gate = ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?);
+    let mut verdict = gate.check(&call.command, place.cwd, &OsFileSystem, &mut scratch);
+    // Grants take longer to read than a check takes, and only an ask can gain by them.
+    let grants = || grants::in_force(dirs, call.session.as_deref());
+    if verdict.decision() == Decision::Ask {
+        grants()?.into_iter().for_each(|grant| gate.add_grant(grant, &OsFileSystem));
+        verdict = gate.check(&call.command, place.cwd, &OsFileSystem, &mut scratch);
+    }
     if log && call.session.as_deref() != Some(SAMPLE_SESSION) && protocol != Protocol::CodexPrompt {
         // Codex has sent this call once already. A full disk must not change the answer.
         log::record(dirs, protocol.host().name(), place.cwd, &call.command, &verdict).unwrap_or_else(style::warn);
@@ -47,7 +54,7 @@ pub fn judge(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<Answer> {
     let mut is_approved = approves(&verdict);
     // Allow rules come second, so that they lift no objection, and most calls never read Claude Code's record of trust.
     if verdict.decision() == Decision::Ask && !verdict.is_opaque() && claude.can_loosen() {
-        let mut settings = load()?.settings;
+        let mut settings = Settings { grants: grants()?, ..load()?.settings };
         claude.tighten(&mut settings);
         claude.loosen(&mut settings, dirs);
         let gate = Gate::new(settings, &OsFileSystem)?;
@@ -80,7 +87,7 @@ impl<'a> Place<'a> {
 }
 
 fn load(call: &Call, protocol: Protocol, place: &Place, dirs: &Dirs) -> Result<Resolved> {
-    let mut resolved = config::Config::load(dirs, call.session.as_deref())?.resolve(place.workspace.clone())?;
+    let mut resolved = config::Config::without_grants(dirs)?.resolve(place.workspace.clone())?;
     let settings = &mut resolved.settings;
     settings.own_files.extend(protocol.host().guarded_files(dirs, Some(place.project).filter(|dir| !dir.is_empty())));
     let is_chosen = resolved.writes_chosen || settings.presets.contains(&Preset::Edit);
