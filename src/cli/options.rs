@@ -13,6 +13,9 @@ use super::config::{self, Config};
 use super::dirs::{self, Dirs};
 use super::policy_file::Policy;
 
+/// The origin of what flags say.
+pub const COMMAND_LINE: &str = "the command line";
+
 /// Rules and settings given as flags.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Policy")]
@@ -40,13 +43,12 @@ impl RuleOptions {
         for (decision, texts) in
             [(Decision::Deny, &self.deny), (Decision::Ask, &self.ask), (Decision::Allow, &self.allow)]
         {
-            let flag = format!("--{decision}");
             for text in texts {
-                rules.push(Rule::new(decision, text).with_context(|| flag.clone())?.with_origin(flag.as_str()));
+                rules.push(Rule::new(decision, text).with_context(|| format!("--{decision}"))?);
             }
         }
         let (presets, analysis) = (self.preset.clone(), self.analysis);
-        Ok(Policy { origin: "the command line".into(), rules, presets, analysis, ..Policy::default() })
+        Ok(Policy { origin: COMMAND_LINE.into(), rules, presets, analysis, ..Policy::default() })
     }
 }
 

@@ -41,12 +41,12 @@ fn plain_output_marks_the_part_and_gives_what_would_allow_it() {
 }
 
 #[test]
-fn rule_flags_repeat_and_are_named_as_the_origin() {
+fn rule_flags_repeat() {
     let sandbox = Sandbox::new();
     sandbox.expect(&["--allow", "bash(one)", "--allow=bash(two:*)"], "one && two 2", "allow");
     sandbox.expect(&["--ask", "bash(ls:*)"], "ls", "ask");
     sandbox.expect(&["--preset", "edit", "--preset", "dev"], "mkdir out && cargo test", "allow");
-    sandbox.shvet(&["check", "--deny", "bash(ls:*)", "--", "ls"]).exits(3).says("bash(ls:*)").says("--deny");
+    sandbox.shvet(&["check", "--deny", "bash(ls:*)", "--", "ls"]).exits(3).says("bash(ls:*)");
 }
 
 #[test]

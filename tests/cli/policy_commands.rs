@@ -14,7 +14,7 @@ fn show_lists_every_rule_with_its_origin() {
         ("ignored", "allow", "bash(b)", "~/project/.shvet.toml:1"),
         ("rules", "ask", "bash(c)", "~/project/.shvet.toml:2"),
         ("rules", "grant", "bash(d)", "in ~/project"),
-        ("rules", "deny", "bash(e)", "--deny"),
+        ("rules", "deny", "bash(e)", "the command line"),
         ("settings", "writes", "ask", "~/.config/shvet/policy.toml"),
         ("settings", "analysis", "conservative", "default"),
     ];

@@ -9,6 +9,7 @@ use shvet::{Gate, OsFileSystem, Scratch};
 
 use super::{Scope, doubts};
 use crate::cli::dirs::{self, Dirs};
+use crate::cli::options::COMMAND_LINE;
 use crate::cli::report::quoted;
 use crate::cli::status;
 use crate::cli::style::{self, ALLOW, ASK, DENY, DIM, escape};
@@ -47,7 +48,7 @@ pub fn run(out: &mut impl Write, dirs: &Dirs, scope: &Scope) -> Result<ExitCode>
     for rule in &settings.rules {
         for doubt in doubts(&gate, rule) {
             warnings += 1;
-            writeln!(out, "{ASK}warning:{ASK:#} {}: {}", escape(rule.origin().unwrap_or_default()), escape(doubt))?;
+            writeln!(out, "{ASK}warning:{ASK:#} {}: {}", escape(rule.origin().unwrap_or(COMMAND_LINE)), escape(doubt))?;
         }
     }
     let results = match tests.len() {
