@@ -160,7 +160,7 @@ fn path_rules_are_anchored_as_claude_code_anchors_them() {
             &sandbox,
             &[("sort src/main.rs", decision(guards_top)), ("cat lib/src/main.rs", decision(guards_nested))],
         );
-        expect(&sandbox, &[("echo x > src/main.rs", if guards_top { "deny" } else { "allow" })]);
+        expect(&sandbox, &[("echo x > src/main.rs", if guards_top { "none" } else { "allow" })]);
     }
 }
 
@@ -183,6 +183,7 @@ fn read_and_edit_allow_rules_open_their_paths() {
     sandbox.hook(Claude, "cat ../notes/todo.txt > src/copy.txt").is("allow");
     sandbox.hook(Claude, "echo x > README.md").is("none");
     sandbox.hook(Claude, "echo x > src/main.rs").is("ask");
+    with_rules(USER, json!({"deny": ["Edit(src/**)"]})).hook(Claude, "echo x > src/main.rs").is("deny");
 }
 
 #[test]
@@ -190,6 +191,8 @@ fn a_rule_with_exceptions_is_left_to_claude_code() {
     let sandbox = with_rules(USER, json!({"deny": ["Read(*.rs)", "Read(!main.rs)"]}));
     sandbox.write("project/src/lib.rs", "text");
     expect(&sandbox, &[("cat src/main.rs", "none"), ("cat src/lib.rs", "none"), ("cat README.md", "allow")]);
+    let sandbox = with_rules(USER, json!({"deny": ["Edit(*.rs)", "Edit(!main.rs)"]}));
+    expect(&sandbox, &[("echo x > src/main.rs", "none"), ("echo x > README.md", "allow")]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `shvet replay`: judges the commands that agents ran in the past, and shows what would have saved prompts.
 
 mod accept;
+mod disk;
 mod inputs;
 mod report;
 mod suggestions;

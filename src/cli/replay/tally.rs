@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use shvet::{Analysis, Code, Decision, Gate, Grant, OsFileSystem, Preset, Scratch, Settings, Verdict};
 
+use super::disk::Disk;
 use super::inputs::{PastCall, Reading};
 use super::suggestions::{Needs, Wanted};
 use super::summary::Summary;
@@ -23,6 +24,7 @@ pub struct Tally<'a> {
     default_cwd: String,
     workspace_of: HashMap<String, Option<String>>,
     gates: HashMap<Option<String>, Gates>,
+    disk: Disk,
     scratch: Scratch,
     needs: Needs,
     summary: Summary,
@@ -64,6 +66,7 @@ impl<'a> Tally<'a> {
             default_cwd: place.cwd()?,
             workspace_of: HashMap::new(),
             gates: HashMap::new(),
+            disk: Disk::default(),
             scratch: Scratch::new(),
             needs: Needs::default(),
             summary: Summary::default(),
@@ -71,53 +74,57 @@ impl<'a> Tally<'a> {
     }
 
     pub fn add(&mut self, call: PastCall) -> Result<Option<Stopped>> {
-        let cwd = call.cwd.unwrap_or(&self.default_cwd);
-        let project = call.project.unwrap_or(cwd);
-        if !self.workspace_of.contains_key(project) {
-            let workspace = self.place.workspace(self.dirs, project)?;
-            if !self.gates.contains_key(&workspace) {
-                let gates = Gates::new(self.config.clone().resolve(workspace.clone())?.settings)?;
-                for (change, _) in &gates.changed {
-                    self.summary.saved_by(*change);
-                }
-                self.gates.insert(workspace.clone(), gates);
-            }
-            self.workspace_of.insert(project.into(), workspace);
-        }
-        let gates = self.gates.get_mut(&self.workspace_of[project]).expect("made along with the workspace");
-        let (summary, scratch) = (&mut self.summary, &mut self.scratch);
+        let default_cwd = self.default_cwd.clone();
+        let (command, cwd) = (call.command, call.cwd.unwrap_or(&default_cwd));
+        let workspace = self.enter(call.project.unwrap_or(cwd))?;
+        let Self { gates, disk, scratch, needs, summary, .. } = self;
+        let gates = gates.get_mut(&workspace).expect("made on entering");
         summary.commands += 1;
         summary.in_missing_directories += usize::from(call.cwd.is_some_and(|cwd| !Path::new(cwd).is_dir()));
 
-        let verdict = gates.current.check(call.command, cwd, &OsFileSystem, scratch);
+        let verdict = gates.current.check(command, cwd, disk, scratch);
         let (decision, code) = (verdict.decision(), verdict.reasons().next().map(|reason| reason.code()));
-        let mut stopped = Stopped { decision, code, lifted_by: Vec::new(), can_grant: false };
+        let offers = wider_offers(&verdict);
+        let mut stopped = Stopped { decision, code, lifted_by: Vec::new(), can_grant: !offers.is_empty() };
         match decision {
             Decision::Allow => summary.allowed += 1,
             Decision::Deny => summary.denied += 1,
             Decision::Ask => {
-                let offers = wider_offers(&verdict);
-                stopped.can_grant = !offers.is_empty();
                 summary.asked += 1;
                 summary.one_shot += usize::from(offers.is_empty());
                 *summary.reasons.entry(code.map_or("", Code::name)).or_default() += 1;
-                self.needs.add(offers);
+                needs.add(offers);
 
-                let mut allows =
-                    |gate: &Gate| gate.check(call.command, cwd, &OsFileSystem, scratch).decision() == Decision::Allow;
+                let mut allows = |gate: &Gate| gate.check(command, cwd, disk, scratch).decision() == Decision::Allow;
                 let is_lifted = allows(&gates.widest);
-                if is_lifted {
-                    stopped
-                        .lifted_by
-                        .extend(gates.changed.iter().filter(|(_, gate)| allows(gate)).map(|(change, _)| *change));
+                for (change, _) in gates.changed.iter().filter(|(_, gate)| is_lifted && allows(gate)) {
+                    stopped.lifted_by.push(*change);
+                    *summary.saved_by(*change) += 1;
                 }
-                stopped.lifted_by.iter().for_each(|change| *summary.saved_by(*change) += 1);
-                let mut prompts = |gate| prompts_and_learns(gate, call.command, cwd, scratch);
+                let mut prompts = |gate| prompts_and_learns(gate, command, cwd, disk, scratch);
                 summary.left_with_grants += usize::from(!stopped.can_grant || prompts(&mut gates.learning));
                 summary.left_with_everything += usize::from(!is_lifted && prompts(&mut gates.widest_learning));
             }
         }
         Ok((decision != Decision::Allow).then_some(stopped))
+    }
+
+    /// The workspace of a session that began in `project`, with its gates made.
+    fn enter(&mut self, project: &str) -> Result<Option<String>> {
+        if let Some(workspace) = self.workspace_of.get(project) {
+            return Ok(workspace.clone());
+        }
+        let workspace = self.place.workspace(self.dirs, project)?;
+        if !self.gates.contains_key(&workspace) {
+            let gates = Gates::new(self.config.clone().resolve(workspace.clone())?.settings)?;
+            // A preset that saves nothing is still shown.
+            for (change, _) in &gates.changed {
+                self.summary.saved_by(*change);
+            }
+            self.gates.insert(workspace.clone(), gates);
+        }
+        self.workspace_of.insert(project.into(), workspace.clone());
+        Ok(workspace)
     }
 
     pub fn finish(self, reading: Reading) -> Summary {
@@ -167,11 +174,11 @@ fn wider_offers(verdict: &Verdict) -> Vec<Wanted> {
     offers.collect()
 }
 
-fn prompts_and_learns(gate: &mut Gate, command: &str, cwd: &str, scratch: &mut Scratch) -> bool {
-    let verdict = gate.check(command, cwd, &OsFileSystem, scratch);
+fn prompts_and_learns(gate: &mut Gate, command: &str, cwd: &str, disk: &Disk, scratch: &mut Scratch) -> bool {
+    let verdict = gate.check(command, cwd, disk, scratch);
     let prompts = verdict.decision() == Decision::Ask;
     for grant in wider_offers(&verdict).iter().filter_map(|wanted| Grant::new(&wanted.rule, &wanted.dir).ok()) {
-        gate.add_grant(grant, &OsFileSystem);
+        gate.add_grant(grant, disk);
     }
     prompts
 }

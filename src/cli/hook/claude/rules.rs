@@ -60,19 +60,18 @@ impl<'a> Rules<'a> {
     }
 
     fn restrict(&mut self, source: &Source, list: &[String], decision: Decision, tool: &Tool, place: &Place) {
+        // An exception, `Read(!name)`, carves out of the relative rules before it.
+        let [read_exception, edit_exception] =
+            ["Read(!", "Edit(!"].map(|start| list.iter().rposition(|rule| rule.trim().starts_with(start)));
         for (index, rule) in list.iter().enumerate() {
             let (class, pattern) = split(rule);
-            let is_carved = || {
-                let carves = |later: &String| later.strip_prefix(class).is_some_and(|rest| rest.starts_with("(!"));
-                is_relative(&pattern) && list[index..].iter().any(carves)
-            };
             match class {
                 "Read" | "Edit" if pattern.starts_with('!') => {}
                 "Read" if rule.trim() == class => self.limit = self.limit.max(Limit::NoFiles),
-                "Edit" if rule.trim() == class || is_carved() => self.limit = self.limit.max(Limit::NoWrites),
+                "Edit" if rule.trim() == class => self.limit = self.limit.max(Limit::NoWrites),
                 "Read" | "Edit" => {
-                    let is_carved = is_carved();
-                    let origin = if is_carved { CAUTION } else { &source.name };
+                    let exception = if class == "Read" { read_exception } else { edit_exception };
+                    let origin = if is_relative(&pattern) && exception > Some(index) { CAUTION } else { &source.name };
                     // The model can `cd`, so a relative rule is held to the project as well.
                     let has_moved = is_relative(&pattern) && place.cwd != place.project;
                     for base in [place.cwd].into_iter().chain(has_moved.then_some(place.project)) {
@@ -80,11 +79,10 @@ impl<'a> Rules<'a> {
                         if class == "Read" {
                             self.add(decision, &format!("read({glob})"), origin, Limit::NoFiles);
                         }
-                        if is_carved {
-                            self.limit = self.limit.max(Limit::NoWrites);
-                        } else if class == "Edit" || decision == Decision::Deny {
-                            self.add(decision, &format!("edit({glob})"), origin, Limit::NoWrites);
-                        }
+                        // A `Read` rule also stops some writes, and which is for Claude Code to say.
+                        let is_firm = class == "Edit" && origin != CAUTION;
+                        let (decision, origin) = if is_firm { (decision, origin) } else { (Decision::Ask, CAUTION) };
+                        self.add(decision, &format!("edit({glob})"), origin, Limit::NoWrites);
                     }
                 }
                 _ if class != "Bash" && !matches_wildcard(class, &tool.name) => {}
@@ -173,19 +171,17 @@ impl<'a> Rules<'a> {
             Limit::NoFiles => verdict.writes().chain(verdict.reads()).next().is_none(),
             Limit::Nothing => false,
         };
-        is_within_limit
-            && verdict.segments().all(|segment| {
-                let basis = segment.basis();
-                let wildcard = basis.as_ref().and_then(Reason::rule).filter(|rule| rule.origin() == Some(ALLOWANCE));
-                wildcard.filter(|rule| rule.text().contains('*')).is_none_or(|rule| {
-                    let pattern = rule.text().strip_prefix("bash(").and_then(|rest| rest.strip_suffix(')'));
-                    pattern.is_none_or(|pattern| {
-                        !needs_exact_rule(&segment)
-                            && spellings(command, &segment).iter().any(|text| matches_command(pattern, text))
-                    })
-                })
-            })
+        is_within_limit && verdict.segments().all(|segment| is_allowed_in_both_readings(command, &segment))
     }
+}
+
+/// A segment that rests on no rule of Claude Code's has only one reading.
+fn is_allowed_in_both_readings(command: &str, segment: &Segment) -> bool {
+    let rule = segment.basis().and_then(|basis| basis.rule()).filter(|rule| rule.origin() == Some(ALLOWANCE));
+    rule.and_then(|rule| rule.text().strip_prefix("bash(")?.strip_suffix(')')).is_none_or(|pattern| {
+        !(pattern.contains('*') && needs_exact_rule(segment))
+            && spellings(command, segment).iter().any(|text| matches_command(pattern, text))
+    })
 }
 
 fn matches_any(rule: &str, texts: &[String]) -> bool {
