@@ -57,8 +57,13 @@ fn builtin_named(name: &str) -> Option<Builtin> {
 
 impl Walker<'_> {
     /// Like [`Walker::invoke`], if the call is to one of these builtins.
+    #[inline]
     pub(super) fn builtin(&mut self, call: &Call<'_>) -> Option<(u32, Flow)> {
-        let builtin = builtin_named(self.out.word(call.words.start))?;
+        builtin_named(self.out.word(call.words.start)).map(|builtin| self.run_builtin(builtin, call))
+    }
+
+    #[inline(never)]
+    fn run_builtin(&mut self, builtin: Builtin, call: &Call<'_>) -> (u32, Flow) {
         let arguments = Run { start: call.words.start + 1, ..call.words };
         let segment = self.add_builtin_segment(builtin, call);
         let state = call.state;
@@ -91,7 +96,7 @@ impl Walker<'_> {
             self.doubt(doubt, call.span);
         }
         self.hand_to_owner(segment);
-        Some((segment, flow.unwrap_or(state.into())))
+        (segment, flow.unwrap_or(state.into()))
     }
 
     fn add_builtin_segment(&mut self, builtin: Builtin, call: &Call<'_>) -> u32 {

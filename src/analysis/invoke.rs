@@ -111,11 +111,16 @@ impl Walker<'_> {
     }
 
     /// Adds the segment of a call, with its kept assignments, which raise its need.
-    pub(super) fn add_segment(&mut self, call: &Call<'_>, mut need: Need) -> u32 {
-        let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
-        if kept.is_empty() || !self.afford_copy(self.out.joined(words).len(), call.span) {
-            return self.add_bare_segment(words, call.span, call.listing, need, call.state.place);
+    #[inline]
+    pub(super) fn add_segment(&mut self, call: &Call<'_>, need: Need) -> u32 {
+        if call.first_kept < self.work.kept.len() && self.afford_copy(self.out.joined(call.words).len(), call.span) {
+            return self.add_assigning_segment(call, need);
         }
+        self.add_bare_segment(call.words, call.span, call.listing, need, call.state.place)
+    }
+
+    fn add_assigning_segment(&mut self, call: &Call<'_>, mut need: Need) -> u32 {
+        let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
         let first = self.out.words.len();
         for &word in &self.work.kept[kept.clone()] {
             let name = self.out.word(word).split('=').next().unwrap_or("");
@@ -279,6 +284,7 @@ impl Walker<'_> {
     }
 
     /// Deals with each word that is not literal and that no fact has placed.
+    #[inline(never)]
     fn check_unexplained(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) {
         for word in call.words.start + 1..call.words.end {
             let source = self.out.sources[word as usize];

@@ -89,6 +89,7 @@ impl Walker<'_> {
     }
 
     /// Walks whatever the facts of a call say that it runs.
+    #[inline(never)]
     pub(super) fn launch(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> (u32, Flow) {
         let facts = subject.first_fact..self.work.facts.len();
         let state = State { place: subject.place, ..call.state };

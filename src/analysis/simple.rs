@@ -38,8 +38,35 @@ fn plain_value(assignment: Node<'_>) -> Option<Node<'_>> {
 }
 
 impl Walker<'_> {
+    #[inline]
     pub(super) fn simple(&mut self, node: Node<'_>, state: State) -> Flow {
-        let (piped, clock) = (core::mem::take(&mut self.work.progress.piped), self.work.progress.clock);
+        let piped = core::mem::take(&mut self.work.progress.piped);
+        if node.first_child().is_none() || node.children().any(|child| child.kind() != Kind::Literal) {
+            return self.each_reading(node, state, piped);
+        }
+        // Most commands are plain words, which have one reading.
+        let (first_word, first_kept, span) = (self.out.words.len(), self.work.kept.len(), self.located(node.span()));
+        node.children().for_each(|word| self.out.push_word(word.text(), WordKind::Literal, self.located(word.span())));
+        self.work.progress.clock += 1;
+        self.work.progress.printed = Printed::Unknown;
+        let (words, listing) = (self.out.words_from(first_word), Listing::Segment);
+        self.invoke(&Call {
+            node,
+            words,
+            span,
+            state,
+            shell_place: state.place,
+            listing,
+            first_kept,
+            piped,
+            found: None,
+        })
+        .1
+    }
+
+    #[inline(never)]
+    fn each_reading(&mut self, node: Node<'_>, state: State, piped: Printed) -> Flow {
+        let clock = self.work.progress.clock;
         let (mut has_words, mut has_assignments, mut has_redirects, mut has_expansions) = (false, false, false, false);
         for child in node.children() {
             match child.kind() {

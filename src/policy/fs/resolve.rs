@@ -41,14 +41,14 @@ impl Buffers {
     }
 }
 
-pub(crate) struct Resolver<'a, Unproven> {
+pub(crate) struct Resolver<'a> {
     pub fs: &'a dyn FileSystem,
     pub buffers: &'a mut Buffers,
     /// Whether nothing can be said of a path, whatever the disk holds now.
-    pub is_unproven: Unproven,
+    pub is_unproven: &'a dyn Fn(&str) -> bool,
 }
 
-impl<Unproven: Fn(&str) -> bool> Resolver<'_, Unproven> {
+impl Resolver<'_> {
     /// Moves `at`, a directory with no link in it, along `steps`. `None` means that the path is unproven.
     #[inline]
     pub fn resolve(&mut self, at: &mut String, steps: &str, last: LastLink) -> Option<Resolved> {
@@ -133,10 +133,17 @@ fn may_fold_to_ascii(name: &str) -> bool {
 
 /// Where an absolute path really is or, if the view cannot say, its clean name.
 pub(crate) fn canonical(fs: &dyn FileSystem, absolute: &str) -> String {
-    let mut at = String::with_capacity(absolute.len());
-    let mut resolver = Resolver { fs, buffers: &mut Buffers::default(), is_unproven: |_: &str| false };
-    if resolver.resolve(&mut at, absolute, LastLink::Follow).is_none() {
-        path::follow(&mut at, absolute);
+    canonical_from(fs, "/", absolute)
+}
+
+/// Like [`canonical`], for `steps` from a directory that is already resolved.
+pub(crate) fn canonical_from(fs: &dyn FileSystem, start: &str, steps: &str) -> String {
+    let mut at = String::with_capacity(start.len() + 1 + steps.len());
+    at.push_str(start);
+    let mut resolver = Resolver { fs, buffers: &mut Buffers::default(), is_unproven: &|_| false };
+    if resolver.resolve(&mut at, steps, LastLink::Follow).is_none() {
+        at.replace_range(.., start);
+        path::follow(&mut at, steps);
     }
     at
 }

@@ -67,9 +67,9 @@ impl Judge<'_> {
         if !matches!(segment.need, Need::Presets(needed) if needed.has(Preset::Dev) || needed.has(Preset::Remote)) {
             return true;
         }
-        let holds = self.directories(segment.place).is_some_and(|mut members| {
-            members.all(|member| self.is_in_workspace(self.space.places.str(self.space.places.member(member).real)))
-        });
+        let holds = self
+            .directories(segment.place)
+            .is_some_and(|mut members| members.all(|member| self.is_in_workspace(self.space.places.real(member))));
         if !holds {
             self.out.bases[index as usize] = Basis::Foreign(Default::default());
         }
@@ -91,15 +91,13 @@ impl Judge<'_> {
         };
         let (mut basis, mut is_covered) = (None, true);
         for member in members {
-            self.with_buffer(|judge, directory| {
-                directory.push_str(judge.space.places.str(judge.space.places.member(member).real));
-                basis = judge.grant(index, directory, accept).map(Basis::Rule);
-                if basis.is_none() {
-                    is_covered = false;
-                    let workspace = judge.gate.workspace().filter(|_| judge.is_in_workspace(directory));
-                    judge.offer_segment(index, workspace.unwrap_or(directory));
-                }
-            });
+            let directory = self.space.places.real(member);
+            basis = self.grant(index, directory, accept).map(Basis::Rule);
+            if basis.is_none() {
+                is_covered = false;
+                let workspace = self.gate.workspace().filter(|_| self.is_in_workspace(directory));
+                self.out.offer_segment(self.effects, index, workspace.unwrap_or(directory));
+            }
         }
         if is_covered {
             return basis;

@@ -4,11 +4,11 @@ use alloc::{string::String, vec::Vec};
 
 use hashbrown::HashTable;
 
-use crate::analysis::{NO_SEGMENT, Run};
+use crate::analysis::{Effects, NO_SEGMENT, Run};
 use crate::limits::MAX_REASONS;
-use crate::policy::Code;
 use crate::policy::report::Tier;
 use crate::policy::rules::{PathUse, RuleId};
+use crate::policy::{Code, HASHER};
 use crate::syntax::Span;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(crate) struct Findings {
     pub writes: Vec<PathRecord>,
     pub offers: Vec<Offered>,
     /// The hashes of `offers`.
-    pub(super) offered: HashTable<u64>,
+    offered: HashTable<u64>,
     /// The text of every path above.
     pub(super) paths: String,
 }
@@ -132,5 +132,32 @@ impl Findings {
             let path = self.keep_path(path);
             self.list.push(Finding { path, ..finding });
         }
+    }
+
+    pub(super) fn offer_segment(&mut self, effects: &Effects, index: u32, directory: &str) {
+        let segment = &effects.segments[index as usize];
+        // `rm *` and `rm '*'` have the same words, but not the same rule.
+        let inexact = if segment.literal { &[] } else { effects.view(segment.words).list };
+        let globs =
+            inexact.iter().fold(u64::from(segment.assignments), |bits, word| bits.rotate_left(3) ^ word.kind as u64);
+        if self.is_new_offer(HASHER.hash_one((effects.joined(segment.words), globs, directory))) {
+            let dir = self.keep_path(directory);
+            self.offers.push(Offered { subject: Subject::Segment(index), dir });
+        }
+    }
+
+    pub(super) fn offer_path(&mut self, class: PathUse, path: &str, directory: &str) {
+        if self.is_new_offer(HASHER.hash_one((class as u8, path))) {
+            let (path, dir) = (self.keep_path(path), self.keep_path(directory));
+            self.offers.push(Offered { subject: Subject::Path(class, path), dir });
+        }
+    }
+
+    fn is_new_offer(&mut self, hash: u64) -> bool {
+        let is_new = self.offered.find(hash, |&held| held == hash).is_none();
+        if is_new {
+            self.offered.insert_unique(hash, hash, |&held| held);
+        }
+        is_new
     }
 }

@@ -55,7 +55,7 @@ impl Judge<'_> {
             let is_word = matches.list.is_empty()
                 && matches!(access.act, Act::MatchNothing | Act::Use { how: Use::Mention | Use::Text, .. });
             // A word that only looks like a glob, such as an address with a `?`, names no directory.
-            if !(is_word && (covering.resolved.kind != FileKind::Directory || access.act == Act::MatchNothing)) {
+            if !is_word || covering.is_directory() {
                 judge.check_read_zone(&inspects, covering);
             }
             judge.each_match(access, start, &leaf, covering, &matches);

@@ -1,11 +1,11 @@
 //! What allows a path outside the trusted trees, and the grants to offer when nothing does.
 
 use super::access::File;
-use super::{Finding, Judge, Offered, Route, Subject};
+use super::{Finding, Judge, Route};
 use crate::analysis::{Access, Need, Origin, Place, path};
+use crate::policy::Code;
 use crate::policy::rules::{CommandPattern, PathUse, RuleId};
 use crate::policy::wildcard::Reading;
-use crate::policy::{Code, HASHER};
 
 impl<'a> Judge<'a> {
     /// An allow rule of the settings that matches a segment.
@@ -62,7 +62,8 @@ impl<'a> Judge<'a> {
         self.out.add(Finding { class: PathUse::Read, ..self.finding(Code::ReadOutside, access) }, file.target);
         match self.effects.segments.get(access.segment as usize) {
             Some(segment) if self.effects.can_be_named(segment) && segment.need != Need::ExactRule => {
-                self.offer_segment(
+                self.out.offer_segment(
+                    self.effects,
                     access.segment,
                     if file.is_directory() { file.target } else { path::parent(file.target) },
                 );
@@ -71,31 +72,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub(super) fn offer_segment(&mut self, segment: u32, directory: &str) {
-        let entry = &self.effects.segments[segment as usize];
-        let globs = if entry.literal {
-            0
-        } else {
-            self.effects.view(entry.words).list.iter().fold(0, |bits: u64, word| bits.rotate_left(3) ^ word.kind as u64)
-        };
-        if self.is_new_offer(HASHER.hash_one((self.effects.joined(entry.words), entry.assignments, globs, directory))) {
-            let dir = self.out.keep_path(directory);
-            self.out.offers.push(Offered { subject: Subject::Segment(segment), dir });
-        }
-    }
-
     pub(super) fn offer_path(&mut self, class: PathUse, path: &str) {
-        if self.is_new_offer(HASHER.hash_one((class as u8, path))) {
-            let (path, dir) = (self.out.keep_path(path), self.out.keep_path(self.project()));
-            self.out.offers.push(Offered { subject: Subject::Path(class, path), dir });
-        }
-    }
-
-    fn is_new_offer(&mut self, hash: u64) -> bool {
-        let is_new = self.out.offered.find(hash, |&held| held == hash).is_none();
-        if is_new {
-            self.out.offered.insert_unique(hash, hash, |&held| held);
-        }
-        is_new
+        let project = self.project();
+        self.out.offer_path(class, path, project);
     }
 }

@@ -54,6 +54,10 @@ impl Places {
         self.members[index]
     }
 
+    pub fn real(&self, member: usize) -> &str {
+        self.str(self.members[member].real)
+    }
+
     /// Adds a member to the set that starts at `first`, unless it has it.
     fn add(&mut self, first: usize, directory: Directory) {
         let is_same = |held: &Directory| {
@@ -176,7 +180,7 @@ impl Judge<'_> {
     fn can_search(&mut self, set: Set) -> bool {
         set.members.range().all(|index| {
             self.with_buffer(|judge, probe| {
-                probe.push_str(judge.space.places.str(judge.space.places.member(index).real));
+                probe.push_str(judge.space.places.real(index));
                 path::push(probe, ".git");
                 judge.fs.kind(probe).is_ok()
             })
@@ -223,7 +227,7 @@ impl Judge<'_> {
         if changes.replace_any_above(if target.is_empty() { "/" } else { target }) {
             return None;
         }
-        let is_unproven = |path: &str| changes.replace(path);
+        let is_unproven = &|path: &str| changes.replace(path);
         Resolver { fs: self.fs, buffers: &mut self.space.buffers, is_unproven }.resolve(target, steps, last)
     }
 }

@@ -2,8 +2,6 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use memchr::memmem;
-
 use super::Pattern;
 use crate::analysis::{is_name, outline};
 use crate::policy::{Decision, quote};
@@ -53,8 +51,11 @@ fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
         if rest.is_empty() {
             break;
         }
-        let name = rest.iter().position(|&byte| byte == b'=').and_then(|end| str::from_utf8(&rest[..end]).ok());
-        let assigned = name.filter(|name| leading && is_name(name));
+        let name = &rest[..if leading { rest.iter().take_while(|&&byte| is_name_byte(byte)).count() } else { 0 }];
+        let assigned = (rest.get(name.len()) == Some(&b'='))
+            .then(|| str::from_utf8(name).ok())
+            .flatten()
+            .filter(|name| is_name(name));
         let (word_start, is_only_suffix) = (pattern.key.len(), matches!(rest.trim_ascii_end(), b"*" | b":*"));
         let Some(quoted_glob) = take_word(&mut rest, &mut pattern.key)? else { return Ok(None) };
         let is_last = rest.iter().all(|byte| matches!(byte, b' ' | b'\t'));
@@ -81,13 +82,20 @@ fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
     Ok(Some(pattern))
 }
 
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
 /// Moves one word from `rest` to `key`, and says whether its wildcard characters are all quoted.
 fn take_word(rest: &mut &[u8], key: &mut Vec<u8>) -> Result<Option<bool>, &'static str> {
     let start = key.len();
     let mut quote = None;
     let (mut quoted_glob, mut unquoted_glob) = (false, false);
-    let is_end_of_name = |tail: &[u8]| !tail.first().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    let is_end_of_name = |tail: &[u8]| !tail.first().is_some_and(|&byte| is_name_byte(byte));
     loop {
+        let plain = rest.iter().take_while(|&&byte| is_name_byte(byte) || byte == b'-').count();
+        key.extend_from_slice(&rest[..plain]);
+        *rest = &rest[plain..];
         let (byte, tail) = match (quote, *rest) {
             (None, [] | [b' ' | b'\t', ..]) => return Ok(Some(quoted_glob && !unquoted_glob)),
             (Some(_), []) => return Err("a quote is not closed"),
@@ -150,7 +158,7 @@ pub(super) fn matches_key(key: &[u8], text: &[u8], open: bool) -> bool {
     let Some(mut rest) = pieces.next().and_then(|first| text.strip_prefix(first)) else { return false };
     let Some(last) = pieces.next_back() else { return is_end(rest) };
     for piece in pieces {
-        let Some(at) = memmem::find(rest, piece) else { return false };
+        let Some(at) = (0..=rest.len()).find(|&at| rest[at..].starts_with(piece)) else { return false };
         rest = &rest[at + piece.len()..];
     }
     rest.ends_with(last)

@@ -91,8 +91,8 @@ impl fmt::Display for Rule {
 }
 
 fn split(text: &str) -> Option<(&str, &str)> {
-    let (class, rest) = text.split_once('(')?;
-    Some((class.trim_end(), rest.strip_suffix(')')?.trim_start_matches([' ', '\t'])))
+    let (class, rest) = text.split_at(text.bytes().position(|byte| byte == b'(')?);
+    Some((class.trim_ascii_end(), rest[1..].strip_suffix(')')?.trim_ascii_start()))
 }
 
 fn pattern(decision: Decision, text: &str) -> Result<Pattern, &'static str> {
@@ -101,7 +101,7 @@ fn pattern(decision: Decision, text: &str) -> Result<Pattern, &'static str> {
     match () {
         () if !(is("bash") || is("read") || is("edit")) => Err("the class must be `bash`, `read` or `edit`"),
         () if body.is_empty() => Err("there is nothing between the parentheses"),
-        () if body.contains('\0') => Err("it holds a NUL"),
+        () if body.as_bytes().contains(&0) => Err("it holds a NUL"),
         () if is("bash") => command::parse(decision, body),
         () => paths::check(body).map(|()| Pattern::Path(if is("read") { PathUse::Read } else { PathUse::Edit })),
     }

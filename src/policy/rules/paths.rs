@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 
 use super::{Rule, RuleId};
 use crate::analysis::{glob::first_wildcard, path};
-use crate::policy::fs::resolve::canonical;
+use crate::policy::fs::resolve::canonical_from;
 use crate::policy::guards::{Guards, write_guards};
 use crate::policy::wildcard::{Extent, Reading, matches_path};
 use crate::policy::{Decision, FileSystem, SettingsError, hash_any_case};
@@ -38,6 +38,17 @@ pub(crate) struct Anchors<'a> {
     pub workspace: Option<&'a str>,
     pub home: Option<&'a str>,
     pub fs: &'a dyn FileSystem,
+}
+
+impl Anchors<'_> {
+    /// Where a clean path really is. The workspace is already resolved, and so is every directory above it.
+    fn canonical(&self, path: &str) -> String {
+        let known = self.workspace.and_then(|workspace| {
+            path::ancestors(workspace).find_map(|above| Some((above, path::below(path, above)?)))
+        });
+        let (start, rest) = known.unwrap_or(("/", path));
+        canonical_from(self.fs, start, rest)
+    }
 }
 
 struct PathRule {
@@ -86,7 +97,7 @@ impl PathRules {
         let glob = if any_depth { format!("**/{rest}") } else { rest.into() };
         let lifts = if allows { named_guards(&base, &glob, root) } else { Guards::NONE };
         // A link in the workspace is the project's word, not the user's, so it never widens an allow rule.
-        let target = Some(&base).filter(|_| is_absolute).map(|base| canonical(anchors.fs, base));
+        let target = is_absolute.then(|| anchors.canonical(&base));
         let trusts_target = !allows || !anchors.workspace.is_some_and(|workspace| path::is_within(&base, workspace));
         if let Some(target) = target.filter(|target| trusts_target && *target != base) {
             self.insert(PathRule { id, base: target, glob: glob.clone(), lifts });
@@ -172,12 +183,22 @@ fn unprotect(glob: &str) -> String {
 
 /// The guards that a glob spells out, rather than happens to match: `.env*` and `~/.ssh/**` do, `**` does not.
 fn named_guards(base: &str, glob: &str, root: &str) -> Guards {
-    let guards_of = |filler: &str| {
+    let guards_of = |filler: Option<char>| {
         let mut example = base.to_owned();
-        path::follow(&mut example, unprotect(glob).replace("**", "x").replace('*', filler).trim_start_matches('/'));
+        for name in path::components(glob) {
+            path::push(&mut example, if name == "**" { "x" } else { "" });
+            example.extend(
+                name.chars()
+                    .filter(|&c| c != '\\' && name != "**")
+                    .filter_map(|c| if c == '*' { filler } else { Some(c) }),
+            );
+        }
         write_guards(&example)
     };
-    let named = guards_of("") | guards_of("x");
+    let named = guards_of(Some('x')) | if glob.contains('*') && glob != "**" { guards_of(None) } else { Guards::NONE };
+    if named == Guards::NONE {
+        return named;
+    }
     let named = if named.has(Guards::GIT_CONFIG) { named | Guards::SECRET } else { named };
     // A workspace inside a guarded directory does not make `**` name it.
     named.without(write_guards(root))
