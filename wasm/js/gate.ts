@@ -1,4 +1,4 @@
-import type { Verdict } from "./answers.js";
+import type { Decision, Verdict } from "./answers.js";
 import { passable } from "./answers.js";
 import type { FileSystem } from "./file-system.js";
 import { Instance } from "./instance.js";
@@ -32,9 +32,12 @@ export class Gate {
 
   /** Judges `command` as if a shell were to run it. */
   check(command: string, options: CheckOptions = {}): Verdict {
-    if (typeof options !== "object") throw new TypeError("the second argument must be an object, such as `{ cwd }`");
-    const { cwd = this.#workspace } = options;
-    return JSON.parse(this.#call("check", passable(command), wellFormed(cwd, "`cwd`")));
+    return JSON.parse(this.#call("check", passable(command), this.#cwd(options)));
+  }
+
+  /** The decision that `check` gives, without the cost of spelling out all that it rests on. */
+  decide(command: string, options: CheckOptions = {}): Decision {
+    return this.#call("decide", passable(command), this.#cwd(options)) as Decision;
   }
 
   /** Keeps a grant for as long as this gate lives, such as for one session. */
@@ -49,7 +52,13 @@ export class Gate {
     return [...this.#grants];
   }
 
-  #call(name: "check" | "grant", first: string, second: string): string {
+  #cwd(options: CheckOptions): string {
+    if (typeof options !== "object") throw new TypeError("the second argument must be an object, such as `{ cwd }`");
+    const { cwd = this.#workspace } = options;
+    return wellFormed(cwd, "`cwd`");
+  }
+
+  #call(name: "check" | "decide" | "grant", first: string, second: string): string {
     if (this.#isBusy) throw new Error("a gate cannot be used from inside its own file-system callback");
     this.#isBusy = true;
     try {

@@ -3,7 +3,7 @@
 import type { FileKind, FileSystem } from "./file-system.js";
 import { DENIED } from "./file-system.js";
 
-type Call = "set" | "start" | "grant" | "check" | "parse";
+type Call = "set" | "start" | "grant" | "check" | "decide" | "parse";
 
 type Exports = Record<Call, (middle: number, end: number) => number> & {
   memory: WebAssembly.Memory;
@@ -115,6 +115,7 @@ function linkBytes(target: string): Uint8Array {
 }
 
 function listBytes(entries: Iterable<readonly [string, FileKind]>): Uint8Array {
+  if (typeof entries !== "object") throw new TypeError("not a list of entries");
   let text = "";
   for (const [name, kind] of entries) {
     if (name === "" || name === "." || name === ".." || name.includes("/")) throw new TypeError("not a file's name");

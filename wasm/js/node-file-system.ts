@@ -1,8 +1,8 @@
 import type { Dirent, Stats } from "node:fs";
-import { lstatSync, readFileSync, readdirSync, readlinkSync } from "node:fs";
 
 import type { FileKind, FileSystem } from "./file-system.js";
 import { DENIED } from "./file-system.js";
+import { lstatSync, opendirSync, readFileSync, readlinkSync } from "./node-builtins.js";
 
 /** As in the native view. */
 const MAX_FILE_BYTES = 128 << 20;
@@ -33,7 +33,7 @@ export const nodeFileSystem: FileSystem = {
     try {
       return kindOf(lstatSync(path, { throwIfNoEntry: false }));
     } catch (error) {
-      if (codeOf(error) === "ENOTDIR") return "missing";
+      if (codeOf(error) === "ENOTDIR" || codeOf(error) === "ENAMETOOLONG") return "missing";
       throw error;
     }
   }),
@@ -41,9 +41,17 @@ export const nodeFileSystem: FileSystem = {
   readLink: unlessDenied((path) =>
     new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readlinkSync(path, "buffer")),
   ),
-  list: unlessDenied((directory) =>
-    readdirSync(directory, { withFileTypes: true }).map((entry) => [entry.name, kindOf(entry)] as const),
-  ),
+  // `readdirSync` would sort the entries, and a reason would then name another file than the native gate does.
+  list: unlessDenied((path) => {
+    const directory = opendirSync(path);
+    try {
+      const entries: [string, FileKind][] = [];
+      for (let entry; (entry = directory.readSync()); ) entries.push([entry.name, kindOf(entry)]);
+      return entries;
+    } finally {
+      directory.closeSync();
+    }
+  }),
   read: unlessDenied((path) => {
     if (lstatSync(path).size >= MAX_FILE_BYTES) throw new Error(`\`${path}\` is too large`);
     return readFileSync(path);

@@ -1,8 +1,7 @@
 // The entry point for Node.
 
-import { readFileSync } from "node:fs";
-
 import { init } from "./instance.js";
+import { readFileSync } from "./node-builtins.js";
 
 export * from "./api.js";
 export { nodeFileSystem } from "./node-file-system.js";

@@ -1,6 +1,7 @@
 //! The host's file system, which is all that the module imports.
 
 use alloc::{string::String, vec::Vec};
+use core::cell::Cell;
 
 use shvet::{FileKind, FileSystem, FsError};
 
@@ -22,20 +23,47 @@ const DENIED: isize = -2;
 const KINDS: [FileKind; 5] =
     [FileKind::Missing, FileKind::File, FileKind::Directory, FileKind::Symlink, FileKind::Other];
 
-pub struct HostFileSystem;
+#[derive(Default)]
+pub struct HostFileSystem {
+    failed: Cell<bool>,
+}
+
+impl HostFileSystem {
+    /// Whether any look has failed, other than by being denied.
+    pub fn has_failed(&self) -> bool {
+        self.failed.get()
+    }
+
+    fn succeeded(&self, result: isize) -> Result<usize, FsError> {
+        if result == DENIED {
+            return Err(FsError::Denied);
+        }
+        result.try_into().map_err(|_| {
+            self.failed.set(true);
+            FsError::Unavailable
+        })
+    }
+
+    fn reply(&self, result: isize) -> Result<Vec<u8>, FsError> {
+        let mut bytes = alloc::vec![0; self.succeeded(result)?];
+        // SAFETY: `bytes` has the length that the host gave for its reply.
+        unsafe { take_reply(bytes.as_mut_ptr()) };
+        Ok(bytes)
+    }
+}
 
 impl FileSystem for HostFileSystem {
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
-        Ok(KINDS[succeeded(kind(path.as_ptr(), path.len()))?])
+        Ok(KINDS[self.succeeded(kind(path.as_ptr(), path.len()))?])
     }
 
     fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
-        target.push_str(text(&reply(read_link(path.as_ptr(), path.len()))?)?);
+        target.push_str(text(&self.reply(read_link(path.as_ptr(), path.len()))?)?);
         Ok(())
     }
 
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
-        let entries = reply(list(directory.as_ptr(), directory.len()))?;
+        let entries = self.reply(list(directory.as_ptr(), directory.len()))?;
         for entry in entries.split(|&byte| byte == b'/') {
             if let [digit, name @ ..] = entry {
                 each(text(name)?, KINDS[usize::from(digit - b'0')]);
@@ -45,20 +73,9 @@ impl FileSystem for HostFileSystem {
     }
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        contents.extend_from_slice(&reply(read(path.as_ptr(), path.len()))?);
+        contents.extend_from_slice(&self.reply(read(path.as_ptr(), path.len()))?);
         Ok(())
     }
-}
-
-fn succeeded(result: isize) -> Result<usize, FsError> {
-    result.try_into().map_err(|_| if result == DENIED { FsError::Denied } else { FsError::Unavailable })
-}
-
-fn reply(result: isize) -> Result<Vec<u8>, FsError> {
-    let mut bytes = alloc::vec![0; succeeded(result)?];
-    // SAFETY: `bytes` has the length that the host gave for its reply.
-    unsafe { take_reply(bytes.as_mut_ptr()) };
-    Ok(bytes)
 }
 
 fn text(bytes: &[u8]) -> Result<&str, FsError> {

@@ -75,6 +75,12 @@ pub extern "C" fn check(middle: usize, end: usize) -> usize {
     session().check(middle, end)
 }
 
+/// Like [`check`], but the output is the decision's name alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn decide(middle: usize, end: usize) -> usize {
+    session().decide(middle, end)
+}
+
 /// Parses the input.
 #[unsafe(no_mangle)]
 pub extern "C" fn parse(end: usize) -> usize {

@@ -6,7 +6,7 @@ use core::{fmt::Display, mem};
 
 use serde::Serialize;
 use shvet::syntax::Parser;
-use shvet::{Gate, Grant, Rule, Scratch, Settings};
+use shvet::{Decision, Gate, Grant, NoFileSystem, Rule, Scratch, Settings, Verdict};
 
 use crate::host::HostFileSystem;
 
@@ -28,7 +28,7 @@ impl Session {
     }
 
     pub fn start(&mut self) -> usize {
-        let made = Gate::new(mem::take(&mut self.settings), &HostFileSystem).map_err(message);
+        let made = Gate::new(mem::take(&mut self.settings), &HostFileSystem::default()).map_err(message);
         let outcome = made.map(|gate| self.gate = Some(gate));
         self.report(outcome)
     }
@@ -36,19 +36,36 @@ impl Session {
     pub fn grant(&mut self, middle: usize, end: usize) -> usize {
         let (rule, dir) = texts(&self.input, middle, end);
         let gate = self.gate.as_mut().expect("`start` comes first");
-        let outcome = Grant::new(rule, dir).map(|grant| gate.add_grant(grant, &HostFileSystem)).map_err(message);
+        let outcome =
+            Grant::new(rule, dir).map(|grant| gate.add_grant(grant, &HostFileSystem::default())).map_err(message);
         self.report(outcome)
     }
 
     pub fn check(&mut self, middle: usize, end: usize) -> usize {
-        let (command, cwd) = texts(&self.input, middle, end);
-        let gate = self.gate.as_ref().expect("`start` comes first");
-        answer(&mut self.output, &gate.check(command, cwd, &HostFileSystem, &mut self.scratch))
+        self.judge(middle, end, |verdict| json(&verdict))
+    }
+
+    pub fn decide(&mut self, middle: usize, end: usize) -> usize {
+        self.judge(middle, end, |verdict| verdict.decision().name().into())
     }
 
     pub fn parse(&mut self, end: usize) -> usize {
         let (command, _) = texts(&self.input, end, end);
-        answer(&mut self.output, &self.parser.parse(command))
+        self.output = json(&self.parser.parse(command));
+        self.output.len()
+    }
+
+    fn judge(&mut self, middle: usize, end: usize, answer: fn(Verdict<'_>) -> Vec<u8>) -> usize {
+        let (command, cwd) = texts(&self.input, middle, end);
+        let gate = self.gate.as_ref().expect("`start` comes first");
+        let files = HostFileSystem::default();
+        let mut verdict = gate.check(command, cwd, &files, &mut self.scratch);
+        // The host's code has gone wrong, so its other answers are no proof either.
+        if files.has_failed() && verdict.decision() == Decision::Allow {
+            verdict = gate.check(command, cwd, &NoFileSystem, &mut self.scratch);
+        }
+        self.output = answer(verdict);
+        self.output.len()
     }
 
     fn report(&mut self, outcome: Result<(), String>) -> usize {
@@ -61,9 +78,8 @@ fn texts(input: &[u8], middle: usize, end: usize) -> (&str, &str) {
     str::from_utf8(&input[..end]).expect("the host writes UTF-8").split_at(middle)
 }
 
-fn answer(output: &mut Vec<u8>, value: &impl Serialize) -> usize {
-    *output = serde_json::to_vec(value).ok().expect("an answer is plain data");
-    output.len()
+fn json(answer: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(answer).unwrap_or_else(|_| unreachable!("an answer is plain data"))
 }
 
 fn message(error: impl Display) -> String {

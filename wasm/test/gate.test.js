@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { Gate, locate, parse } from "shvet";
+
+import { HOME, WORKSPACE, memoryFixture } from "./fixture.js";
+
+const gateWith = (options) => new Gate({ workspace: WORKSPACE, home: HOME, fs: memoryFixture(), ...options });
+
+test("the module imports the file-system callbacks and nothing else", () => {
+  const compiled = new WebAssembly.Module(readFileSync(new URL("../dist/shvet.wasm", import.meta.url)));
+  const imports = WebAssembly.Module.imports(compiled).map(({ module, name }) => `${module}.${name}`);
+  assert.deepEqual(imports.sort(), ["fs.kind", "fs.list", "fs.read", "fs.read_link", "fs.take_reply"]);
+});
+
+test("each option changes the answer that it should", () => {
+  const changes = [
+    [{ allow: ["bash(make:*)"] }, "make all", "ask", "allow"],
+    [{ ask: ["bash(ls:*)"] }, "ls", "allow", "ask"],
+    [{ deny: ["bash(ls:*)"] }, "ls", "allow", "deny"],
+    [{ presets: ["edit"] }, "mkdir new", "ask", "allow"],
+    [{ analysis: "deep" }, "sh -c 'ls src'", "ask", "allow"],
+    [{ trusted: ["~/outside"] }, "cat ../outside/private.txt", "ask", "allow"],
+    [{ ownFiles: [`${WORKSPACE}/data.json`] }, "echo > data.json", "allow", "ask"],
+    [{ writes: "deny" }, "echo > a.txt", "allow", "deny"],
+    [{ headless: true }, "make all", "ask", "deny"],
+    [{ bsdTools: true }, "cat a.txt -n/../../outside/private.txt", "ask", "ask"],
+    [{ grants: [{ rule: "bash(make:*)", dir: WORKSPACE }] }, "make all", "ask", "allow"],
+    [{ fs: undefined }, "cat a.txt", "allow", "ask"],
+    [{ workspace: undefined }, "cat a.txt", "allow", "ask"],
+    [{ home: undefined }, "cat ~/project/a.txt", "allow", "ask"],
+  ];
+  for (const [options, command, ...expected] of changes) {
+    const decisions = [gateWith({}), gateWith(options)].map((gate) => gate.check(command, { cwd: WORKSPACE }).decision);
+    assert.deepEqual(decisions, expected, JSON.stringify(options));
+  }
+});
+
+test("a bad option throws an error that names it", () => {
+  const faults = [
+    [{ deny: ["bash(ls)", "git push"] }, /bad rule `git push`/],
+    [{ deny: "bash(ls)" }, /`deny` must be an array/],
+    [{ deny: [undefined] }, /an item of `deny` must be a string/],
+    [{ deny: ["bash(\ud800)"] }, /lone surrogate: "bash\(\\ud800\)"/],
+    [{ denny: ["bash(ls)"] }, /`denny` is not an option/],
+    [{ presets: ["all"] }, /preset/],
+    [{ analysis: "shallow" }, /`shallow` is not/],
+    [{ headless: "no" }, /`headless` must be true or false/],
+    [{ workspace: "project" }, /`project` is not an absolute path/],
+    [{ grants: [{ rule: "make", dir: "/" }] }, /bad rule `make`/],
+    [{ fs: {} }, /`fs` has no method `kind`/],
+  ];
+  for (const [options, message] of faults) assert.throws(() => gateWith(options), message);
+});
+
+test("a bad argument throws and leaves the gate usable", () => {
+  const gate = gateWith({});
+  assert.throws(() => gate.check(["ls"]), /must be a string/);
+  assert.throws(() => gate.check("ls", "/etc"), /must be an object/);
+  assert.throws(() => gate.check("ls", { cwd: `${WORKSPACE}/\udc00` }), /lone surrogate/);
+  assert.throws(() => gate.grant("make", WORKSPACE), /bad rule `make`/);
+  assert.throws(() => gate.grant("bash(make)", "project"), /absolute/);
+  assert.deepEqual(gate.grants, []);
+  assert.equal(gate.check("ls").decision, "allow");
+});
+
+test("the directory is the workspace unless it is given or unknown", () => {
+  const gate = gateWith({});
+  assert.deepEqual(gate.check("ls").reads, [WORKSPACE]);
+  assert.equal(gate.check("ls", { cwd: `${HOME}/outside` }).decision, "ask");
+  assert.equal(gate.check("ls", { cwd: "" }).decision, "ask");
+});
+
+test("keeping the grants on offer allows the command, in that gate alone", () => {
+  const [gate, other, command] = [gateWith({}), gateWith({}), "cargo test && ls ../outside"];
+  for (const { exact, dir } of gate.check(command).grants) gate.grant(exact, dir);
+  assert.equal(gate.check(command).decision, "allow");
+  assert.equal(other.check(command).decision, "ask");
+  assert.equal(gateWith({ grants: JSON.parse(JSON.stringify(gate.grants)) }).check(command).decision, "allow");
+});
+
+test("a lone surrogate is never allowed, and hides nothing from deny rules", () => {
+  const gate = gateWith({ allow: ["bash(*)"], deny: ["bash(git push:*)"], analysis: "deep" });
+  for (const command of ["echo \ud800", "echo '\udc00\ud800'", "ls # \udfff", "cat <<'E'\n\ud800\nE"]) {
+    assert.equal(gate.check(command).decision, "ask");
+    assert.equal(gate.decide(command), "ask");
+    assert.notEqual(parse(command).opaque, 0);
+  }
+  assert.equal(gate.check("echo \ud800; git push").decision, "deny");
+  assert.equal(gate.check("echo 😀").decision, "allow");
+});
+
+test("spans are located in the string", () => {
+  const command = "\ufeffecho é😀; cat '.env'";
+  const { span } = gateWith({}).check(command).reasons.find(({ code }) => code === "secret-file");
+  assert.equal(command.slice(...locate(command, span)), "'.env'");
+});
+
+test("the memory can grow between calls and within one", () => {
+  const gate = gateWith({});
+  const before = gate.check("cat src/*.rs");
+  assert.equal(gate.check("cat src/*.rs;".repeat(5000)).segments.length, 5000);
+  assert.equal(gate.check(`echo ${"€".repeat(300_000)}`).segments[0].words[1].length, 300_000);
+  assert.deepEqual(gate.check("cat src/*.rs"), before);
+});
+
+test("a command past the limits is denied, and one nested up to them fits the stack", () => {
+  const gate = gateWith({ analysis: "deep" });
+  for (const length of [1 << 20, 64 << 20]) assert.equal(gate.check(`echo ${"a".repeat(length)}`).reasons[0].code, "limit");
+  for (const [open, close] of [["( ", " )"], ['echo "$(', ')"'], ["if true; then ", "; fi"], ["eval ", ""]]) {
+    const isPastLimit = (depth) => gate.check(`${open.repeat(depth)}ls${close.repeat(depth)}`).reasons[0].code === "limit";
+    const first = Array.from({ length: 100 }, (_, depth) => isPastLimit(depth)).indexOf(true);
+    assert.ok(first > 30 && first <= 66, `${open} is cut off at ${first}`);
+    assert.ok(isPastLimit(10_000));
+  }
+});

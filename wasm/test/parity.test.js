@@ -1,0 +1,75 @@
+// The module and the native binary must give the same answer, field for field. Commands are only classified.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { Gate, nodeFileSystem, parse } from "shvet/node";
+
+import { ROOT, optionsFor, parseLines, readCases, readLines } from "./fixture.js";
+import { binary, home, workspace } from "./native.js";
+
+const SHARED = join(ROOT, "../shared");
+const skip = !existsSync(SHARED) && "../shared is absent";
+
+function native(args, requests = []) {
+  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
+  return execFileSync(binary, args, { input, cwd: workspace, env: { HOME: home }, encoding: "utf8", maxBuffer: 1 << 30 });
+}
+
+function compare(policy, requests) {
+  const options = optionsFor(policy, home);
+  rmSync(join(home, ".local"), { recursive: true, force: true });
+  for (const { rule, dir } of options.grants) native(["grant", "add", rule, "--dir", dir]);
+  const flags = ["allow", "ask", "deny", "preset"].flatMap((name) => (policy[name] ?? []).map((value) => `--${name}=${value}`));
+  const args = ["check", "--batch", `--workspace=${workspace}`, `--analysis=${policy.analysis}`, ...flags];
+  const expected = parseLines(native(args, requests));
+
+  const gate = new Gate({ ...options, fs: nodeFileSystem, ownFiles: [binary] });
+  requests.forEach(({ command, cwd }, index) => {
+    const answer = { command, ...gate.check(command, { cwd }) };
+    assert.deepEqual(answer, { command, ...expected[index] });
+    assert.equal(gate.decide(command, { cwd }), answer.decision);
+  });
+}
+
+function compareCases(t, cases) {
+  const batches = new Map();
+  for (const { allow, ask, deny, preset, grants, command, cwd = "project" } of cases) {
+    const policy = JSON.stringify({ allow, ask, deny, preset, grants });
+    batches.set(policy, [...(batches.get(policy) ?? []), { command, cwd: join(home, cwd) }]);
+  }
+  for (const [policy, requests] of batches) {
+    for (const analysis of ["conservative", "deep"]) compare({ ...JSON.parse(policy), analysis }, requests);
+  }
+  assert.ok(cases.length > 100);
+  t.diagnostic(`${cases.length} cases under both analyses`);
+}
+
+function compareTrees(t, entries) {
+  const requests = entries.map(({ command }) => ({ command }));
+  const expected = parseLines(native(["parse", "--batch"], requests));
+  requests.forEach(({ command }, index) => assert.deepEqual({ command, ...parse(command) }, { command, ...expected[index] }));
+  assert.ok(requests.length > 100);
+  t.diagnostic(`${requests.length} trees`);
+}
+
+test("verdicts on corpus/", (t) => compareCases(t, readCases()));
+
+test("trees of corpus/", (t) => compareTrees(t, readCases()));
+
+test("verdicts on the shared cases", { skip }, (t) => compareCases(t, readCases(join(SHARED, "cases"))));
+
+test("trees of the real commands and the syntax suite", { skip }, (t) => compareTrees(t, readCases(join(SHARED, "data"))));
+
+test("verdicts on the real commands", { skip }, (t) => {
+  const requests = readLines(join(SHARED, "data/agent-commands.jsonl")).map(({ command }) => ({
+    command: command.replaceAll("/home/dev", home),
+    cwd: workspace,
+  }));
+  compare({ analysis: "conservative" }, requests);
+  compare({ analysis: "deep", preset: ["edit", "dev", "remote"], deny: ["bash(git push:*)", "read(docs/**)"] }, requests);
+  t.diagnostic(`${requests.length} commands under two policies`);
+});
