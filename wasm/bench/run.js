@@ -13,48 +13,45 @@ import { CONTESTANTS, moduleFiles } from "./contestants.js";
 const MOST_GZIPPED_BYTES = 240_000;
 const MOST_GROWTH_BYTES = 256 << 10;
 const CALLS = 1_000_000;
-const ROUNDS = 11;
-const SLICE = 250;
+const ROUNDS = 15;
 
 /** @param {string[]} files */
 function gzippedBytes(files) {
   return files.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0);
 }
 
+/** @param {number[]} values */
+function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
 /**
- * The least times of a contestant's load, each in a fresh process.
+ * For each contestant, the median of each time that `load.js` prints.
  * @param {string[]} names
  */
 function loadTimes(names) {
   const script = fileURLToPath(new URL("load.js", import.meta.url));
-  const least = names.map(() => [Infinity, Infinity]);
-  for (let round = 0; round < ROUNDS; round++) {
-    names.forEach((name, index) => {
-      const times = JSON.parse(execFileSync(process.execPath, [script, name], { encoding: "utf8" }));
-      least[index] = least[index].map((time, at) => Math.min(time, times[at]));
-    });
-  }
-  return least;
+  /** @type {(name: string) => number[]} */
+  const load = (name) => JSON.parse(execFileSync(process.execPath, [script, name], { encoding: "utf8" }));
+  const rounds = Array.from({ length: ROUNDS }, () => names.map(load));
+  return names.map((_, index) => [0, 1].map((time) => median(rounds.map((round) => round[index][time]))));
 }
 
 /**
- * Mean microseconds a command. The contestants take turns on each slice of the corpus, and a slice counts at its fastest.
+ * For each contestant, the mean microseconds of CPU time a command, in its median pass over the corpus.
  * @param {import("./contestants.js").Run[]} runs
  * @param {string[]} commands
  */
 function callTimes(runs, commands) {
-  const slices = Array.from({ length: Math.ceil(commands.length / SLICE) }, (_, at) => commands.slice(at * SLICE, (at + 1) * SLICE));
-  const least = runs.map(() => slices.map(() => Infinity));
-  for (let round = 0; round < ROUNDS; round++) {
-    slices.forEach((slice, at) => {
-      runs.forEach((run, index) => {
-        const start = performance.now();
-        for (const command of slice) run(command);
-        least[index][at] = Math.min(least[index][at], performance.now() - start);
-      });
-    });
+  /** @param {import("./contestants.js").Run} run */
+  function pass(run) {
+    const start = process.cpuUsage();
+    for (const command of commands) run(command);
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / commands.length;
   }
-  return least.map((times) => (1000 * times.reduce((sum, time) => sum + time)) / commands.length);
+  const rounds = Array.from({ length: ROUNDS }, () => runs.map(pass));
+  return runs.map((_, index) => median(rounds.map((round) => round[index])));
 }
 
 /** `external` includes the memories of WebAssembly instances. */

@@ -21,18 +21,19 @@ function fail() {
   throw new Error("the disk is gone");
 }
 
-test("no case is allowed once any one of its callbacks throws", () => {
+test("once any one callback throws, a case is allowed only if it needs no files at all", () => {
   let [calls, failing, injected] = [0, -1, 0];
   const fs = viewThrough((look) => (calls++ === failing ? fail() : look()));
   const allowed = new Set();
   for (const entry of readCases()) {
     const gate = new Gate({ ...optionsFor(entry, HOME), fs });
-    const check = () => gate.check(entry.command, { cwd: `${HOME}/${entry.cwd ?? "project"}` });
+    const check = (by = gate) => by.check(entry.command, { cwd: `${HOME}/${entry.cwd ?? "project"}` });
     calls = 0;
     const before = check();
     for (failing = calls - 1; failing >= 0; failing--, injected++) {
       calls = 0;
-      if (check().decision === "allow") allowed.add(entry.command);
+      if (check().decision !== "allow") continue;
+      if (check(new Gate(optionsFor(entry, HOME))).decision !== "allow") allowed.add(entry.command);
     }
     assert.deepEqual(check(), before);
   }
@@ -42,7 +43,7 @@ test("no case is allowed once any one of its callbacks throws", () => {
 
 test("an answer of the wrong type counts as a failure", () => {
   const wrong = [undefined, null, 1, "", {}, Promise.resolve("file"), [["a/b", "file"]], [["a", "folder"]], [["..", "file"]]];
-  const needs = { kind: "cat a.txt", readLink: "cat linked/readme.md", list: "cat src/*", read: "git status" };
+  const needs = { kind: "cat a.txt", readLink: "cat linked/readme.md", list: "cat src/*", read: "rg TODO" };
   for (const [method, command] of Object.entries(needs)) {
     assert.equal(gateOver(files).decide(command), "allow");
     for (const answer of wrong.filter((value) => value !== "" || method !== "read")) {

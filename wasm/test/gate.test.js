@@ -25,7 +25,7 @@ test("each option changes the answer that it should", () => {
     [{ ownFiles: [`${WORKSPACE}/data.json`] }, "echo > data.json", "allow", "ask"],
     [{ writes: "deny" }, "echo > a.txt", "allow", "deny"],
     [{ headless: true }, "make all", "ask", "deny"],
-    [{ bsdTools: true }, "cat a.txt -n/../../outside/private.txt", "ask", "ask"],
+    [{ bsdTools: true }, "head a.txt -n ../outside/private.txt", "allow", "ask"],
     [{ grants: [{ rule: "bash(make:*)", dir: WORKSPACE }] }, "make all", "ask", "allow"],
     [{ fs: undefined }, "cat a.txt", "allow", "ask"],
     [{ workspace: undefined }, "cat a.txt", "allow", "ask"],

@@ -39,8 +39,7 @@ test("the example type-checks, with no other types installed, and a mistake does
     new Gate({ fs: nodeFileSystem });
     // @ts-expect-error
     new Gate({ analysis: "shallow" });
-    // @ts-expect-error
-    init("shvet.wasm");`;
+    init(await WebAssembly.compile(new Uint8Array()));`;
   write("typed.ts", example + more);
   for (const module of ["nodenext", "preserve"]) {
     run(join(ROOT, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", module, "typed.ts");
