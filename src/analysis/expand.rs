@@ -12,6 +12,9 @@ use crate::syntax::{BraceError, Kind, Node, ParameterOp, expand_braces};
 /// The longest expansion that is shown as written. Nested ones would otherwise be copied once for each level.
 const MAX_WRITTEN_BYTES: usize = 256;
 
+/// What a word that braces add costs beyond its text.
+const STEPS_PER_WORD: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode<'a> {
     /// Braces, splitting and globs apply, and the word may become any number of words.
@@ -189,13 +192,14 @@ impl Walker<'_> {
         let mut splitter =
             Splitter { out: self.out, home: self.context.home, mode, span, uncertainty: built.uncertainty };
         let has_list = arguments && built.has_brace && (pattern.contains(',') || pattern.contains(".."));
-        let mut extra_bytes = 0;
-        if !has_list || self.work.progress.copy_bytes_left == 0 || reading.shell() == Shell::Dash {
+        let mut steps = 0;
+        if !has_list || reading.shell() == Shell::Dash {
             splitter.split(pattern, reading);
         } else {
-            match expand_braces(pattern, &mut self.work.braces) {
+            let has_steps = self.work.progress.steps_left > 0;
+            match if has_steps { expand_braces(pattern, &mut self.work.braces) } else { Err(BraceError::TooLarge) } {
                 Ok(results) if !built.has_fragile_expansion => results.for_each(|result| {
-                    extra_bytes += result.len() + 1;
+                    steps += result.len() + STEPS_PER_WORD;
                     // zsh keeps an empty result as an argument.
                     let keeps = result.is_empty() && reading.shell() == Shell::Zsh;
                     splitter.split(if keeps { "\"" } else { result }, reading);
@@ -213,7 +217,7 @@ impl Walker<'_> {
         if let Some(doubt) = doubt {
             self.doubt(doubt, word.span());
         }
-        self.afford_copy(extra_bytes, word.span());
+        self.afford(steps);
     }
 }
 

@@ -97,9 +97,8 @@ impl PathRules {
         let glob = if any_depth { format!("**/{rest}") } else { rest.into() };
         let lifts = if allows { named_guards(&base, &glob, root) } else { Guards::NONE };
         // A link in the workspace is the project's word, not the user's, so it never widens an allow rule.
-        let target = is_absolute.then(|| anchors.canonical(&base));
-        let trusts_target = !allows || !anchors.workspace.is_some_and(|workspace| path::is_within(&base, workspace));
-        if let Some(target) = target.filter(|target| trusts_target && *target != base) {
+        let follows_links = !allows || !anchors.workspace.is_some_and(|workspace| path::is_within(&base, workspace));
+        if let Some(target) = follows_links.then(|| anchors.canonical(&base)).filter(|target| *target != base) {
             self.insert(PathRule { id, base: target, glob: glob.clone(), lifts });
         }
         self.insert(PathRule { id, base, glob, lifts });
