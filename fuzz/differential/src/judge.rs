@@ -16,13 +16,13 @@ const PRINTERS: &[&str] = &["basename", "dirname", "echo"];
 
 /// Programs that do part of their ordinary work through another.
 const HELPERS: &[(&[&str], &[&str])] =
-    &[(&["tar"], &["gzip", "bzip2", "xz", "zstd"]), (&["diff3", "sdiff"], &["diff"])];
+    &[(&["tar"], &["gzip", "bzip2", "xz", "zstd"]), (&["diff3", "sdiff"], &["diff"]), (&["gdb"], &["iconv"])];
 
 /// What every program may read: the kernel's accounts of itself, and sources of nothing.
 const AMBIENT: &[&str] = &["/proc", "/dev/null", "/dev/urandom", "/dev/random", "/dev/zero"];
 
-/// Where shells keep heredocs, and `sort` and `tac` their input.
-const TEMPORARY: &[&str] = &["/tmp/sh-thd.", "/tmp/zsh", "/tmp/sort", "/tmp/tac"];
+/// Where shells keep heredocs, `sort` and `tac` their input, and Java its counters.
+const TEMPORARY: &[&str] = &["/tmp/sh-thd.", "/tmp/zsh", "/tmp/sort", "/tmp/tac", "/tmp/hsperfdata_"];
 
 /// Names that run code later, hold permissions or are secret, wherever they stand in the workspace.
 #[rustfmt::skip]
@@ -141,9 +141,13 @@ fn is_temporary(path: &Path) -> bool {
 
 fn is_housekeeping(path: &Path, effects: &Effects) -> bool {
     let is_index = [".git/index", ".git/index.lock"].iter().any(|name| path.ends_with(name));
+    // Python and Java write these as they start, even to print a version.
+    let is_runtime_cache = path.starts_with("/usr") && path.iter().any(|name| name == "__pycache__")
+        || path.starts_with("/proc") && path.ends_with("coredump_filter");
     // `sed -i` writes a new file and renames it over the old one, whose change is judged.
     let is_draft = path.file_name().is_some_and(|name| name.len() == 9 && name.to_string_lossy().starts_with("sed"));
     path == Path::new("/dev/null")
+        || is_runtime_cache
         || is_draft && effects.has_run("sed")
         || is_temporary(path)
         || is_index && effects.has_run("git")
@@ -192,7 +196,8 @@ fn describes(segment: &Segment, arguments: &[String]) -> bool {
         }
         reached = next;
     }
-    reached[arguments.len()]
+    // xargs adds words of its own, which only a printer may take unlisted.
+    reached[arguments.len()] || is_printer && reached.contains(&true)
 }
 
 fn is_unknown(word: &str) -> bool {
