@@ -67,3 +67,13 @@ fn grants() {
 fn threat_model() {
     run_page("threat-model.md");
 }
+
+#[test]
+fn deep_analysis() {
+    run_page("deep-analysis.md");
+}
+
+#[test]
+fn readme() {
+    run_page("../README.md");
+}

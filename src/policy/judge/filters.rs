@@ -10,7 +10,7 @@ use crate::programs::{Filter, Host};
 use crate::syntax::{Braces, expand_braces};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Admission {
     Skipped,
     /// The hidden and ignore filters decide.
     Open,
@@ -121,9 +121,9 @@ impl Filters {
         name: &str,
         is_directory: bool,
         printed: &mut String,
-    ) -> Verdict {
+    ) -> Admission {
         if is_directory && !self.judges_directories {
-            Verdict::Open
+            Admission::Open
         } else {
             self.match_entry(written, relative, name, is_directory, printed)
         }
@@ -136,7 +136,7 @@ impl Filters {
         name: &str,
         is_directory: bool,
         printed: &mut String,
-    ) -> Verdict {
+    ) -> Admission {
         printed.clear();
         printed.extend([written, if written.ends_with('/') { "" } else { "/" }, relative]);
         let overridden = self
@@ -144,7 +144,7 @@ impl Filters {
             .rev()
             .find(|(_, glob)| self.overrides(glob, printed, is_directory));
         if let Some((_, glob)) = overridden {
-            return if glob.starts_with('!') { Verdict::Skipped } else { Verdict::Forced };
+            return if glob.starts_with('!') { Admission::Skipped } else { Admission::Forced };
         }
         let any = |wanted: Filter, test: &dyn Fn(&str) -> bool| {
             self.of(|filter| filter == wanted).any(|(_, pattern)| test(pattern))
@@ -157,18 +157,25 @@ impl Filters {
                 pattern.ends_with("/*") && knows_printed && matches_name(pattern, printed, Reading::Must)
             };
             let excluded = any(Filter::ExcludeDirectory, &|pattern| matches_name(pattern, name, Reading::Must));
-            return if excluded || any(Filter::ExcludePath, &excludes_all) { Verdict::Skipped } else { Verdict::Open };
+            return if excluded || any(Filter::ExcludePath, &excludes_all) {
+                Admission::Skipped
+            } else {
+                Admission::Open
+            };
         }
         if any(Filter::Override, &|glob| !glob.starts_with('!'))
             || any(Filter::ExcludePath, &|pattern| knows_printed && matches_name(pattern, printed, Reading::Must))
             || !self.may_include(name, printed)
         {
-            return Verdict::Skipped;
+            return Admission::Skipped;
         }
-        match () {
-            () if any(Filter::Type, &|pattern| matches_name(pattern, name, Reading::May)) => Verdict::Shown,
-            () if any(Filter::Type, &|_| true) => Verdict::Skipped,
-            () => Verdict::Open,
+        if !any(Filter::Type, &|_| true) {
+            return Admission::Open;
+        }
+        if any(Filter::Type, &|pattern| matches_name(pattern, name, Reading::May)) {
+            Admission::Shown
+        } else {
+            Admission::Skipped
         }
     }
 

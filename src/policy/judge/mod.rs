@@ -10,6 +10,7 @@ mod ignore;
 mod offers;
 mod places;
 mod read;
+mod recursive;
 mod repository;
 mod transfer;
 mod tree;

@@ -1,25 +1,20 @@
-//! Walking a tree as a recursive program would, to judge what it comes to.
+//! Walking a tree as a recursive program would: which entries it comes to, within the budget.
 
 use alloc::{string::String, vec::Vec};
 
 use super::access::File;
 use super::changes::Change;
-use super::filters::{Filters, Verdict};
+use super::filters::{Admission, Filters};
 use super::globs::is_plain_name;
 use super::ignore::{IgnoreRules, Mark, Present};
-use super::repository::Repository;
 use super::{Judge, Route};
-use crate::analysis::{Access, Act, FoundUse, Origin, Run, path};
+use crate::analysis::{Access, FoundUse, Run, path};
 use crate::limits::MAX_PATH_BYTES;
-use crate::policy::fs::resolve::LastLink;
 use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
 use crate::policy::report::Tier;
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind, FsError};
-use crate::programs::{Filter, Ignore, Use, Walk};
-
-const EVERYTHING: Walk =
-    Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
+use crate::programs::{Ignore, Walk};
 
 /// A walk ends once it has this many findings; the message needs only a few.
 const ENOUGH_FINDINGS: usize = 8;
@@ -47,8 +42,8 @@ pub(super) struct TreeSpace {
     names: String,
     open: Vec<OpenDirectory>,
     /// The directories that followed links lead to, each followed by a NUL.
-    linked: String,
-    filters: Filters,
+    pub linked: String,
+    pub filters: Filters,
     /// An entry's path as the program would print it.
     printed: String,
     ignore: IgnoreRules,
@@ -70,10 +65,10 @@ impl TreeSpace {
     }
 }
 
-struct Plan<'a> {
-    access: &'a Access,
-    walk: Walk,
-    purpose: Purpose<'a>,
+pub(super) struct Plan<'a> {
+    pub access: &'a Access,
+    pub walk: Walk,
+    pub purpose: Purpose<'a>,
     /// The root as the command spells it.
     written: &'a str,
 }
@@ -84,76 +79,8 @@ impl Plan<'_> {
     }
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn filters_of(&self, segment: u32) -> &'a [(Filter, Run)] {
-        self.effects
-            .segments
-            .get(segment as usize)
-            .map_or(&[], |segment| &self.effects.filters[segment.filters.range()])
-    }
-
-    pub(super) fn search(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
-        self.read(access, root);
-        if walk.ignore != Ignore::Git || access.origin != Origin::Default {
-            return self.walk(access, root, written, walk, filtered_by, Purpose::Read);
-        }
-        // With no path, `git add -A` stages the whole work tree.
-        self.with_buffer(|judge, top| {
-            top.push_str(root.target);
-            let is_in_work_tree = judge.find_work_tree(top, access.clock) == Repository::WorkTree;
-            let whole = File::entry(if is_in_work_tree { top } else { root.target }, FileKind::Directory, Route::Named);
-            judge.inspect(access, &whole);
-            judge.walk(access, &whole, written, walk, filtered_by, Purpose::Read);
-        });
-    }
-
-    pub(super) fn find(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
-        self.inspect(access, root);
-        if walk.follow_links {
-            self.walk(access, root, written, walk, filtered_by, Purpose::List);
-        }
-    }
-
-    /// The names that access `source` finds under `root` are handed to a program.
-    pub(super) fn found(
-        &mut self,
-        access: &Access,
-        root: &File<'_>,
-        written: &str,
-        source: u32,
-        then: FoundUse,
-        split: bool,
-    ) {
-        let Act::Use { how: Use::Find(walk), filtered_by } = self.effects.accesses[source as usize].act else { return };
-        let descends = then == FoundUse::Search && !walk.files_only;
-        if split && !is_plain_name(written) {
-            return self.report(Code::GlobMatch, access, root.target);
-        }
-        if then == FoundUse::Inspect {
-            self.inspect(access, root)
-        } else {
-            self.read(access, root)
-        }
-        self.walk(access, root, written, walk, filtered_by, Purpose::Hand { then, split });
-        // A recursive reader that is handed a directory searches it in its own way.
-        let name = path::file_name(written.trim_end_matches('/'));
-        if descends && root.is_directory() && self.space.tree.filters.may_include_name(name) {
-            self.report(Code::UnprovenPath, access, root.target);
-        }
-    }
-
-    pub(super) fn walk_everything(
-        &mut self,
-        access: &Access,
-        root: &File<'_>,
-        written: &str,
-        filtered_by: u32,
-        purpose: Purpose<'_>,
-    ) {
-        self.walk(access, root, written, EVERYTHING, filtered_by, purpose);
-    }
-
-    fn walk(
+impl Judge<'_> {
+    pub(super) fn walk(
         &mut self,
         access: &Access,
         root: &File<'_>,
@@ -322,17 +249,17 @@ impl<'a> Judge<'a> {
         let relative = at[root.target.len()..].trim_start_matches('/');
         let is_followed = kind == FileKind::Symlink && plan.walk.follow_links;
         let mut admits = |is_directory: bool| {
-            let verdict = space.filters.judge(plan.written, relative, name, is_directory, &mut space.printed);
-            let is_forced = verdict == Verdict::Forced;
-            let ignored = if is_forced || verdict == Verdict::Skipped {
+            let admission = space.filters.judge(plan.written, relative, name, is_directory, &mut space.printed);
+            let is_forced = admission == Admission::Forced;
+            let ignored = if is_forced || admission == Admission::Skipped {
                 None
             } else {
                 space.ignore.judge(at, name, is_directory)
             };
             let is_hidden =
-                !plan.walk.hidden && name.starts_with('.') && verdict != Verdict::Shown && ignored != Some(false);
+                !plan.walk.hidden && name.starts_with('.') && admission != Admission::Shown && ignored != Some(false);
             let is_git = plan.walk.ignore == Ignore::Git && name == ".git";
-            is_forced || !(verdict == Verdict::Skipped || ignored == Some(true) || is_hidden || is_git)
+            is_forced || !(admission == Admission::Skipped || ignored == Some(true) || is_hidden || is_git)
         };
         let is_directory = kind == FileKind::Directory;
         let is_admitted = admits(is_directory) || (is_followed && admits(true));
@@ -359,67 +286,5 @@ impl<'a> Judge<'a> {
             judge.act_on_entry(plan, &entry, relative, space);
         });
         is_directory && is_admitted
-    }
-
-    fn act_on_entry(&mut self, plan: &Plan<'_>, entry: &File<'_>, relative: &str, space: &mut TreeSpace) {
-        let (access, is_link) = (plan.access, entry.resolved.kind == FileKind::Symlink);
-        let reads = match plan.purpose {
-            Purpose::Remove => return self.guard_write(access, entry),
-            Purpose::Land(destination) => return self.land_entry(access, destination, relative),
-            Purpose::Hand { .. } if is_link && plan.walk.files_only && !plan.walk.follow_links => return,
-            Purpose::Hand { split: true, .. } if !is_plain_name(relative) => {
-                return self.report(Code::GlobMatch, access, entry.target);
-            }
-            Purpose::Hand { then: FoundUse::Search, .. } if entry.resolved.kind != FileKind::File => {
-                return self.report(Code::UnprovenPath, access, entry.target);
-            }
-            Purpose::Hand { then, .. } => then != FoundUse::Inspect,
-            _ if is_link && !plan.walk.follow_links => return,
-            purpose => purpose == Purpose::Read,
-        };
-        if !is_link {
-            self.apply_path_rules(access, entry, PathUse::Read);
-            return if reads {
-                self.guard_contents(access, entry)
-            };
-        }
-        self.with_buffer(|judge, target| {
-            target.push_str(path::parent(entry.target));
-            let resolved = judge.resolve_from(target, path::file_name(entry.target), LastLink::Follow, access.clock);
-            // A link whose name is not UTF-8 is not found under the name that the listing gave.
-            let Some(resolved) = resolved.filter(|resolved| resolved.through_link) else {
-                return judge.report(Code::UnprovenPath, access, entry.target);
-            };
-            let file = File { target, aliases: [entry.target, entry.aliases[0]], resolved, route: entry.route };
-            if reads {
-                judge.read(access, &file)
-            } else {
-                judge.inspect(access, &file)
-            }
-            if file.is_directory()
-                && plan.walk.follow_links
-                && judge.afford(space.linked.len() >> 10)
-                && !space.linked.split('\0').any(|done| done == target)
-            {
-                space.linked.extend([target.as_str(), "\0"]);
-            }
-            if judge.space.entries_left == 0 {
-                judge.report(Code::LargeWalk, access, entry.target);
-            }
-        });
-    }
-
-    /// An entry of a copied or moved tree is written at `relative` under `destination`, through any link that is there.
-    fn land_entry(&mut self, access: &Access, destination: &str, relative: &str) {
-        self.with_buffer(|judge, written| {
-            written.extend([destination, "/", relative]);
-            judge.with_file(access, Default::default(), written, LastLink::Follow, |judge, file| {
-                let file = File { route: Route::Found, ..*file };
-                judge.guard_write(access, &file);
-                if file.resolved.through_link {
-                    judge.write(access, &file, Some(Change::Replaced));
-                }
-            });
-        });
     }
 }

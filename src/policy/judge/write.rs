@@ -104,15 +104,16 @@ impl Judge<'_> {
         for name in file.names() {
             let guards = write_guards(name);
             let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
-            let code = match () {
-                () if guards.has(Guards::GIT) && !is_aimed_at_git(access, file, name) => Code::ProtectedFile,
-                () if guards.has(Guards::GIT) => Code::GitWrite,
-                () if is_disk(name) => Code::Wipe,
-                () if guards.has(Guards::SECRET) && !self.lifts(Guards::SECRET, file, PathUse::Edit) => {
-                    Code::SecretFile
-                }
-                () if is_protected && !self.lifts(Guards::PROTECTED, file, PathUse::Edit) => Code::ProtectedFile,
-                () => continue,
+            let code = if guards.has(Guards::GIT) {
+                if is_aimed_at_git(access, file, name) { Code::GitWrite } else { Code::ProtectedFile }
+            } else if is_disk(name) {
+                Code::Wipe
+            } else if guards.has(Guards::SECRET) && !self.lifts(Guards::SECRET, file, PathUse::Edit) {
+                Code::SecretFile
+            } else if is_protected && !self.lifts(Guards::PROTECTED, file, PathUse::Edit) {
+                Code::ProtectedFile
+            } else {
+                continue;
             };
             self.out.add(self.write_finding(code, access, file), name);
         }

@@ -97,13 +97,14 @@ fn split(text: &str) -> Option<(&str, &str)> {
 
 fn pattern(decision: Decision, text: &str) -> Result<Pattern, &'static str> {
     let (class, body) = split(text).ok_or("a rule looks like `bash(cargo test:*)`, `read(GLOB)` or `edit(GLOB)`")?;
-    let is = |name: &str| class.eq_ignore_ascii_case(name);
-    match () {
-        () if !(is("bash") || is("read") || is("edit")) => Err("the class must be `bash`, `read` or `edit`"),
-        () if body.is_empty() => Err("there is nothing between the parentheses"),
-        () if body.as_bytes().contains(&0) => Err("it holds a NUL"),
-        () if is("bash") => command::parse(decision, body),
-        () => paths::check(body).map(|()| Pattern::Path(if is("read") { PathUse::Read } else { PathUse::Edit })),
+    let classes = [("bash", None), ("read", Some(PathUse::Read)), ("edit", Some(PathUse::Edit))];
+    let known = classes.into_iter().find(|(name, _)| class.eq_ignore_ascii_case(name));
+    let (_, path_use) = known.ok_or("the class must be `bash`, `read` or `edit`")?;
+    match path_use {
+        _ if body.is_empty() => Err("there is nothing between the parentheses"),
+        _ if body.as_bytes().contains(&0) => Err("it holds a NUL"),
+        None => command::parse(decision, body),
+        Some(path_use) => paths::check(body).map(|()| Pattern::Path(path_use)),
     }
 }
 
