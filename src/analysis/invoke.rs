@@ -20,6 +20,8 @@ pub(super) struct Call<'a> {
     pub listing: Listing,
     /// Its first entry of `kept`.
     pub first_kept: usize,
+    /// Whether a wrapper had an option, such as `env -i`, and so may have changed its variables.
+    pub may_lack_variables: bool,
     pub piped: Printed,
     /// What its [`WordKind::Found`] words stand for.
     pub found: Option<Found>,
@@ -277,8 +279,8 @@ impl Walker<'_> {
             (Act::Use { how: Use::Search(_), .. }, WordKind::Found) => FoundUse::Search,
             _ => return self.out.doubts.push((Doubt::UnknownWord, span)),
         };
-        match call.found.filter(|_| subject.place == call.state.place) {
-            Some(found) => self.use_found(found, then, subject.owner),
+        match call.found {
+            Some(found) => self.use_found(found, then, subject),
             None => self.out.doubts.push((Doubt::UnknownWord, span)),
         }
     }

@@ -55,15 +55,19 @@ impl Walker<'_> {
         Found { accesses: Run::new(find.first_access, self.out.accesses.len()), split }
     }
 
-    pub(super) fn use_found(&mut self, found: Found, then: FoundUse, segment: u32) {
+    pub(super) fn use_found(&mut self, found: Found, then: FoundUse, reader: &Subject) {
         for source in found.accesses.range() {
             let start = self.out.accesses[source];
             if !self.afford(1) {
                 return self.out.doubts.push((Doubt::TooManyValues, self.out.sources[start.word as usize].span));
             }
             if let Act::Use { how: Use::Find(_), .. } = start.act {
+                // Relative names mean other files to a program that starts elsewhere.
+                if start.place != reader.place {
+                    self.out.doubts.push((Doubt::UnknownWord, self.out.sources[start.word as usize].span));
+                }
                 let act = Act::Found { source: source as u32, then, split: found.split };
-                self.out.accesses.push(Access { act, segment, clock: self.work.progress.clock, ..start });
+                self.out.accesses.push(Access { act, segment: reader.owner, clock: self.work.progress.clock, ..start });
             }
         }
     }
@@ -72,6 +76,7 @@ impl Walker<'_> {
     pub(super) fn shell_need(&mut self, call: &Call<'_>, first_fact: usize) -> Need {
         let facts = &self.work.facts[first_fact..];
         let is_plain = self.context.deep
+            && !call.may_lack_variables
             && self.work.kept.len() == call.first_kept
             && !facts.iter().any(|fact| matches!(fact, Fact::ShellOptions | Fact::ScriptInput));
         let is_literal = |word: u32| self.out.kind(call.words.start + word) == WordKind::Literal;
@@ -115,7 +120,9 @@ impl Walker<'_> {
                 Fact::Runs { start, end, feed } if start < end => {
                     let words = Run { start: call.words.start + start, end: call.words.start + end };
                     let inner = if is_wrapper {
-                        Call { words, state, ..*call }
+                        let has_option =
+                            (call.words.start + 1..words.start).any(|word| self.out.word(word).starts_with('-'));
+                        Call { words, state, may_lack_variables: call.may_lack_variables || has_option, ..*call }
                     } else {
                         Call {
                             words,

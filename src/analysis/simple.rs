@@ -58,6 +58,7 @@ impl Walker<'_> {
             shell_place: state.place,
             listing,
             first_kept,
+            may_lack_variables: false,
             piped,
             found: None,
         })
@@ -138,6 +139,7 @@ impl Walker<'_> {
                     shell_place: state.place,
                     listing,
                     first_kept,
+                    may_lack_variables: false,
                     piped,
                     found: None,
                 };

@@ -99,6 +99,10 @@ impl Judge<'_> {
             Act::Use { how: Use::Inspect | Use::Text, .. } | Act::PlainMatches | Act::MatchNothing => {
                 self.inspect(access, file)
             }
+            // A program could open it again as `/dev/stdin`, and search it.
+            Act::Use { how: Use::Read, .. } if access.origin == Origin::Redirect && file.is_directory() => {
+                self.report(Code::UnprovenPath, access, file.target)
+            }
             Act::Use { how: Use::Read | Use::Tracked, .. } => self.read(access, file),
             Act::Use { how: Use::Search(walk), filtered_by } => self.search(access, file, written, walk, filtered_by),
             Act::Use { how: Use::Find(walk), filtered_by } => self.find(access, file, written, walk, filtered_by),

@@ -45,6 +45,10 @@ impl Filters {
             if self.list.len() > MAX_FILTERS || pattern.len() > MAX_PATTERN_BYTES {
                 return false;
             }
+            // ripgrep reads each as a line of an ignore file, and so drops blanks and comments.
+            if filter == Filter::Override && (pattern.trim_end().is_empty() || pattern.starts_with('#')) {
+                continue;
+            }
             let has_braces = matches!(filter, Filter::Override | Filter::Type) && pattern.contains('{');
             if !has_braces {
                 self.list.push((filter, Run::append(&mut self.text, pattern)));
@@ -183,9 +187,8 @@ impl Filters {
     fn overrides(&self, glob: &str, printed: &str, is_directory: bool) -> bool {
         let (excludes, glob) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
         let reading = if excludes { Reading::Must } else { Reading::May };
-        // ripgrep reads each as a line of an ignore file.
         let glob = if excludes { glob } else { glob.trim_end() };
-        if glob.is_empty() || glob.starts_with('#') || (glob.ends_with('/') && !is_directory) {
+        if glob.is_empty() || (glob.ends_with('/') && !is_directory) {
             return false;
         }
         let glob = glob.trim_end_matches('/');
