@@ -113,7 +113,7 @@ fn denial(verdict: &Verdict) -> Option<Answer> {
 fn objection(call: &Call, verdict: &Verdict, claude: &Rules, protocol: Protocol, dirs: &Dirs) -> Option<Answer> {
     denial(verdict).or_else(|| claude.objection(&call.command, verdict, protocol)).or_else(|| {
         let reason = verdict.reasons().find(|reason| reason.needs_person() && !Rules::is_caution(reason))?;
-        Some(Answer::needs_person(&reason, remedy(&reason, dirs), protocol))
+        Some(Answer::needs_person(reason, remedy(&reason, dirs), protocol))
     })
 }
 

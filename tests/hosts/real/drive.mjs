@@ -78,6 +78,14 @@ for (const name of chosen) {
       });
     }
 
+    if (name === "opencode") {
+      await t.test("a missing binary stops a command that the host allows", async () => {
+        await user.run("sed", "-i", "s#/opt/bin/shvet#/gone/shvet#", `${user.home}/.config/opencode/plugins/shvet.js`);
+        assert.deepEqual(await markers(["touch allowed"]), []);
+        await user.run("shvet", "install", name);
+      });
+    }
+
     await t.test("a broken policy stops a command that the host allows", async () => {
       user.write(POLICY_FILE, "deny = [");
       assert.deepEqual(await markers(["touch denied"]), []);
