@@ -35,7 +35,7 @@ pub fn respell(word: &str, rng: &mut Rng) -> String {
     let Some(first) = rest.chars().next() else { return word.to_owned() };
     let (stretch, after) = rest.split_at(if rng.bool() { first.len_utf8() } else { position(rest, rng) });
     let each = |spell: fn(char) -> String| stretch.chars().map(spell).collect::<String>();
-    let spelt = match rng.u8(..20) {
+    let spelt = match rng.u8(..21) {
         0 => format!("'{stretch}'"),
         1 => format!("\"{stretch}\""),
         2 => format!("\"\\\n{stretch}\""),
@@ -50,11 +50,12 @@ pub fn respell(word: &str, rng: &mut Rng) -> String {
         11 => format!("$\"{stretch}\""),
         12 => format!("{{{stretch},x}}"),
         13 => format!("{{,{{x,{stretch}}}}}"),
-        14 => each(|c| format!("{{{c}..{c}}}")),
+        14 => respell(&each(|c| format!("{{{c}..{c}}}")), rng),
         15 => each(|c| format!("[{c}]")),
         16 => each(|_| "?".to_owned()),
         17 => "*".to_owned(),
         18 => format!("{}{stretch}", ["''", "\"\"", "$@", "$''", "${x}", "\"$*\""][rng.usize(..6)]),
+        19 => each(|c| format!("{{{c}..{c}}}")),
         _ => format!("${{x:-{stretch}}}"),
     };
     let respelt = format!("{before}{spelt}{after}");
