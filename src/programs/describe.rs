@@ -88,7 +88,8 @@ fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<F
 
 fn uncatalogued(words: Words, place: Place, facts: &mut Vec<Fact>) -> Usage {
     let has_subcommand = words.len() > 1 && words.kind(1) == WordKind::Literal && is_plain_word(words.text(1));
-    let own = matches!(place, Place::File | Place::ProjectTools)
+    // What a project installs is not its own code: `rimraf`, `vercel` and `twine` live there too.
+    let own = place == Place::File
         && is_made_of(bare_name(words.text(0)), b"-_.+")
         && !script_reaches_beyond_project(words, 0);
     if own {

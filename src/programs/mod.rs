@@ -27,5 +27,5 @@ pub(crate) use facts::*;
 pub(crate) use name::bare_name;
 pub use preset::UnknownPreset;
 pub(crate) use spell::{OptionId, Token, spell};
-pub(crate) use variables::{Variable, variable};
+pub(crate) use variables::{Variable, is_dev_assignment, variable};
 pub(crate) use words::*;

@@ -18,7 +18,7 @@ pub(super) fn look_up(name: &str) -> Option<&'static Entry> {
 
 /// The entry for a name that is not in the catalog as it stands.
 pub(super) fn look_up_respelt(name: &str) -> Option<&'static Entry> {
-    if name.bytes().all(|byte| !matches!(byte, b'/' | b'.' | b'A'..=b'Z')) {
+    if name.bytes().all(|byte| !matches!(byte, b'/' | b'.' | b'0'..=b'9' | b'A'..=b'Z')) {
         return None;
     }
     let bare = bare_name(name).as_bytes();
@@ -26,9 +26,19 @@ pub(super) fn look_up_respelt(name: &str) -> Option<&'static Entry> {
     let lower = buffer.get_mut(..bare.len())?;
     lower.copy_from_slice(bare);
     lower.make_ascii_lowercase();
-    // `mkfs.ext4`, `python3.12`
-    let family = || lower.split(|&byte| byte == b'.').next().filter(|stem| matches!(*stem, b"mkfs" | b"python3"));
-    table::program(lower).or_else(|| table::program(family()?))
+    table::program(lower).or_else(|| table::program(family(lower)?))
+}
+
+/// The program that `mkfs.ext4`, `python3.13t` or `gcc-12` is a release of.
+fn family(name: &[u8]) -> Option<&[u8]> {
+    const VERSIONED: &str = "python pypy pip perl ruby php lua node bash gcc g++ clang clang++ clang-format clang-tidy";
+    if name.starts_with(b"mkfs.") {
+        return Some(b"mkfs");
+    }
+    let (stem, version) = name.split_at(name.iter().position(u8::is_ascii_digit)?);
+    let stem = stem.strip_suffix(b"-").unwrap_or(stem);
+    let is_version = version.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b't'));
+    (is_version && VERSIONED.split(' ').any(|known| known.as_bytes() == stem)).then_some(stem)
 }
 
 /// Where a name says that its program lives.
@@ -80,16 +90,20 @@ pub(super) fn is_number(text: &str) -> bool {
 /// Whether the name of a task or script says that it pushes, publishes, installs or destroys.
 pub(super) fn reaches_beyond_project(name: &str) -> bool {
     let name = name.as_bytes();
-    let starts_verb = |at: usize| match (name[at].to_ascii_lowercase(), &name[at + 1..]) {
-        (b'd', rest) => rest.starts_with(b"eploy") || rest.starts_with(b"estroy"),
-        (b'p', rest) => rest.starts_with(b"ublish") || name[at..].starts_with(b"Push"),
-        (b'i', rest) => rest.starts_with(b"nstall"),
-        (b'u', rest) => rest.starts_with(b"pload"),
+    let holds =
+        |at: usize, verb: &[u8]| name[at..].get(..verb.len()).is_some_and(|part| part.eq_ignore_ascii_case(verb));
+    let starts_verb = |at: usize| match name[at].to_ascii_lowercase() {
+        b'd' => holds(at, b"deploy") || holds(at, b"destroy"),
+        b'p' => holds(at, b"publish") || name[at..].starts_with(b"Push"),
+        b'i' => holds(at, b"install"),
+        b'u' => holds(at, b"upload"),
         _ => false,
     };
     let mut parts = name.split(|byte| !byte.is_ascii_alphabetic());
     (0..name.len()).any(starts_verb)
-        || parts.any(|part| matches!(part, b"push" | b"release" | b"ship" | b"login" | b"nuke"))
+        || parts.any(|part| {
+            matches!(part, b"push" | b"release" | b"ship" | b"login" | b"nuke" | b"drop" | b"reset" | b"wipe")
+        })
 }
 
 /// Equality without a call to `memcmp`, which names are too short to repay.

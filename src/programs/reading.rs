@@ -81,8 +81,10 @@ impl<'a> Reading<'a> {
             Handler::Find | Handler::Fd | Handler::Printf | Handler::Test => Some(arguments.clone()),
             _ => self.read_options(&mut arguments, &mut named),
         };
-        if self.marks.has(Mark::Alone) && self.words.len() == 2 && self.is_one_option(program) {
-            return Usage { class: Class::Safe, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
+        let is_safe_alone = self.marks.has(Mark::Alone);
+        if self.words.len() == 2 && (is_safe_alone || self.marks.has(Mark::AloneDev)) && self.is_one_option(program) {
+            let class = if is_safe_alone { Class::Safe } else { Class::Preset(Preset::Dev) };
+            return Usage { class, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
         }
         if program.has(Mark::ResponseFiles)
             && let Some(word) = (1..self.words.len()).find(|&word| self.may_start_with_at(word))

@@ -2,7 +2,7 @@
 
 use super::name::{cut, extension, is_made_of, is_number, is_one_of, look_up};
 use super::reading::Reading;
-use super::special::{awk, forge, git, jq, project, sed};
+use super::special::{awk, build, forge, git, jq, project, sed};
 use super::vocabulary::{Mark, Role};
 use super::{Class, Fact, Feed, Filter, Ignore, Piece, Preset, Use, Walk, WordKind};
 
@@ -14,7 +14,14 @@ impl Role {
     pub fn takes_the_rest(self) -> bool {
         matches!(
             self,
-            Self::Command | Self::NodeTool | Self::PythonTool | Self::Runnable | Self::ScriptFile | Self::JoinedScript
+            Self::Command
+                | Self::NodeTool
+                | Self::PythonTool
+                | Self::Runnable
+                | Self::ScriptFile
+                | Self::JoinedScript
+                | Self::GoProgram
+                | Self::PackageScript
         )
     }
 }
@@ -58,8 +65,23 @@ impl Reading<'_> {
                 self.require(piece, |path| is_made_of(path, b"-_./ ") && !path.starts_with("github.com"));
                 project::execute(self, piece);
             }
-            Role::Goal => self.require(piece, project::is_maven_goal),
-            Role::LinkerFlags => self.require(piece, project::are_plain_linker_flags),
+            Role::GoProgram => {
+                self.require(piece, |path| path.starts_with(['.', '/']) || extension(path) == "go");
+                project::script_file(self, word);
+            }
+            Role::Goal => self.require(piece, build::is_maven_goal),
+            Role::GradleTask => self.require(piece, build::is_gradle_task),
+            Role::LinkerFlags => self.require(piece, build::are_plain_linker_flags),
+            Role::TestLogger => self.require(piece, |logger| {
+                logger == "trx" || logger.strip_prefix("console;verbosity=").is_some_and(|level| is_made_of(level, b""))
+            }),
+            Role::CoverageReport => {
+                self.require(piece, |kind| is_made_of(kind.trim_end_matches(":skip-covered"), b"-"))
+            }
+            Role::Lint => self.require(piece, build::is_lint),
+            Role::CompilerFlag => self.require(Piece::Word(word as u32), build::is_compiler_flag),
+            Role::PackageScript => project::package_script(self, word),
+            Role::Vendoring => self.require(piece, |mode| is_one_of(mode, "vendor readonly")),
             Role::GoVariable => {
                 self.require(piece, |name| is_made_of(name, b"_") && !name.contains("PROXY") && name != "GOAUTH")
             }
@@ -67,7 +89,7 @@ impl Reading<'_> {
             Role::Setting => project::setting(self, piece),
             Role::Runnable => project::runnable(self, word),
             Role::NodeTool => project::tool(self, word, Mark::NodeTool),
-            Role::PythonTool => project::tool(self, word, Mark::PythonTool),
+            Role::PythonTool => project::python_module(self, word),
             Role::Command => self.command(word),
             Role::JoinedScript => self.push(Fact::JoinedScript { start: word as u32 }),
             Role::Script => self.push(Fact::Script(piece)),
@@ -83,6 +105,7 @@ impl Reading<'_> {
                 self.require(piece, |suffix| suffix.is_empty() || is_one_of(suffix, ".bak .backup .old .orig .tmp ~"))
             }
             Role::DateFormat => self.require(piece, |format| format.starts_with('+')),
+            Role::Date => self.require(piece, |date| !date.contains("TZ=")),
             Role::SedScript => self.program(piece, sed::read),
             Role::AwkProgram => self.program(piece, awk::read),
             Role::JqFilter => self.program(piece, jq::read),
@@ -95,9 +118,11 @@ impl Reading<'_> {
             }
             Role::GitFormat => self.require(piece, git::checks_no_signature),
             Role::GitSetting => git::setting(self, piece),
-            Role::Refspec => self.require(piece, |name| is_made_of(name, b"-_./*")),
+            Role::Refspec => self.require(piece, |name| is_made_of(name, b"-_./*~^@")),
             Role::ForgeItem => self.require(piece, forge::is_item),
-            Role::Endpoint => self.require(piece, forge::is_endpoint),
+            Role::ForgeRepository => self.require(piece, forge::is_repository),
+            Role::ForgeField => self.require(piece, forge::is_plain_field),
+            Role::Endpoint => forge::endpoint(self, piece),
             Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
             Role::Header => self
                 .require(piece, |header| header.starts_with("Accept:") || header.starts_with("X-GitHub-Api-Version:")),
@@ -154,6 +179,15 @@ impl Reading<'_> {
         if matches!(self.words.text(start), "-c" | "--command") && start + 1 < end {
             self.unlisted(start);
             return self.push(Fact::Script(Piece::Word(start as u32 + 1)));
+        }
+        let is_plain = |word| is_made_of(self.words.text(word), b"-_./:=,+@");
+        if self.marks.has(Mark::Reparses) && !(start..end).all(is_plain) {
+            self.unlisted(start);
+            self.push(Fact::JoinedScript { start: start as u32 });
+        } else if self.marks.has(Mark::ScriptWord) && self.words.text(start).contains(' ') {
+            // `bundle exec 'a; b'`
+            self.unlisted(start);
+            self.push(Fact::Script(Piece::Word(start as u32)));
         }
         let feed = if self.marks.has(Mark::Elsewhere) { Feed::Unknown } else { Feed::None };
         self.runs(start, end, feed);

@@ -1,6 +1,7 @@
 //! What it means to assign a variable, from `variables.toml`.
 
-use super::name::same;
+use super::name::{cut, is_number, is_one_of, same};
+use super::special::build::is_lint;
 
 include!(concat!(env!("OUT_DIR"), "/variables.rs"));
 
@@ -15,6 +16,27 @@ pub(crate) enum Variable {
     Sensitive,
     /// Nothing that shvet knows reads it.
     Ordinary,
+}
+
+/// Whether the `dev` preset accepts `NAME=value` before a command. Variables that can load code pass with usual values.
+pub(crate) fn is_dev_assignment(assignment: &str) -> bool {
+    let (name, value) = cut(assignment, b'=').unwrap_or((assignment, ""));
+    let is_node_flag = |flag: &str| {
+        flag.strip_prefix("--max-old-space-size=").is_some_and(is_number)
+            || is_one_of(flag, "--experimental-vm-modules --no-warnings --no-deprecation --enable-source-maps")
+    };
+    match name {
+        "PYTHONPATH" => value.split(':').all(|path| is_one_of(path.trim_start_matches("./"), ". src lib test tests")),
+        "RUSTFLAGS" | "RUSTDOCFLAGS" => value.split(' ').all(is_lint),
+        "NODE_OPTIONS" => value.split(' ').all(is_node_flag),
+        "GOFLAGS" => value.split(' ').all(|flag| is_one_of(flag, "-mod=vendor -mod=readonly -count=1 -buildvcs=false")),
+        "GOWORK" | "GOPROXY" | "GOTOOLCHAIN" => is_one_of(value, "off local"),
+        "CC" | "CXX" => is_one_of(value, "cc c++ gcc g++ clang clang++"),
+        "TZ" => value == "UTC",
+        "TERM" => value == "dumb",
+        "MPLBACKEND" => value.eq_ignore_ascii_case("agg"),
+        _ => variable(name) == Variable::Dev,
+    }
 }
 
 pub(crate) fn variable(name: &str) -> Variable {

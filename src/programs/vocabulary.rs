@@ -39,10 +39,26 @@ pub(super) enum Role {
     Module,
     /// A project's file or directory, where the tool would take `/p:X=Y`, `@FILE` or an address for something else.
     Project,
+    /// What `go run` runs, listed only if it is a path. The remaining words are its arguments.
+    GoProgram,
+    /// A usual task of Gradle's, written out. Gradle completes `pub` to `publish`.
+    GradleTask,
+    /// A package's script, in place of which yarn may run a dependency's program. The remaining words are its arguments.
+    PackageScript,
+    /// A logger of `dotnet test`, listed only if it names no file.
+    TestLogger,
+    /// A report of pytest-cov, listed only if it names no file.
+    CoverageReport,
+    /// A lint or its level, after the `--` of `cargo clippy`.
+    Lint,
+    /// Part of a C compiler's flag, listed only if the whole flag names no file or program.
+    CompilerFlag,
     /// A phase or a usual goal of Maven's. Any other goal downloads a plug-in and runs it.
     Goal,
     /// Go's `-ldflags`, listed only if they strip symbols or set variables.
     LinkerFlags,
+    /// Go's `-mod`, listed unless it lets a build add modules.
+    Vendoring,
     /// A variable of Go's that holds no address, and so no credential.
     GoVariable,
     /// A task of the project's, unless its name says that it publishes or installs.
@@ -74,6 +90,8 @@ pub(super) enum Role {
     Suffix,
     /// `+FORMAT`; anything else is unlisted.
     DateFormat,
+    /// A date, listed unless it names a time zone's file.
+    Date,
     SedScript,
     AwkProgram,
     JqFilter,
@@ -92,6 +110,10 @@ pub(super) enum Role {
     Refspec,
     /// A number, branch or `owner/name` on the project's forge, but not an address.
     ForgeItem,
+    /// The same where three parts are always `host/owner/name`.
+    ForgeRepository,
+    /// A typed field of an API call, listed only if it names no file.
+    ForgeField,
     /// A path of the forge's API.
     Endpoint,
     /// An HTTP method, listed only if it is `GET`.
@@ -153,6 +175,12 @@ pub(super) enum Mark {
     Given,
     /// As the only argument, the option is known-safe, as `--version` is.
     Alone,
+    /// The same for the `dev` preset, where even that may fetch a toolchain, load plug-ins or write caches.
+    AloneDev,
+    /// The command that it runs goes through a shell or a template first.
+    Reparses,
+    /// It takes the first word of its command for a shell script.
+    ScriptWord,
     /// A word that starts with `@` names a file of further options.
     ResponseFiles,
     /// There are no operands. No entry sets this.
@@ -215,6 +243,7 @@ impl Marks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Handler {
     None,
+    AfterOption,
     Env,
     Fd,
     Find,

@@ -7,7 +7,8 @@ use crate::{Policy, catalog};
 
 /// The classes that an entry has in any of its modes.
 pub fn classes(entry: &Entry) -> Vec<&str> {
-    let alone = format!("{} {}", entry.options, entry.unlisted).contains(":alone").then_some("safe");
+    let options = format!("{} {}", entry.options, entry.unlisted);
+    let alone = options.contains(":alone").then(|| if options.contains(":alone-dev") { "dev" } else { "safe" });
     let modes = entry.when.iter().map(|mode| mode.class.as_deref());
     [entry.class.as_deref(), alone].into_iter().chain(modes).flatten().collect()
 }

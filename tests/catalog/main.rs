@@ -6,6 +6,7 @@ mod common;
 #[expect(dead_code, reason = "only the build script reads every key")]
 mod source;
 
+mod daily;
 mod examples;
 mod languages;
 mod options;

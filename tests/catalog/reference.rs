@@ -27,10 +27,11 @@ paths pass too. Anything else needs a rule or a grant. [Adding a program](adding
 | deep | a shell, which only the deep analysis sees into |
 | nothing | it changes shvet's own settings |
 
-Where an entry has several, its options decide, as in `git branch` or `cargo --version`. `dev` also covers an executable
+Where an entry has several, its options decide, as in `git branch` or `node --version`. `dev` also covers an executable
 file of the project's, such as `./scripts/check.sh`, but no task or script whose name says that it deploys, publishes,
-releases, pushes or installs. A version manager such as rustup may fetch the toolchain that a project names before a tool
-prints its version.
+releases, pushes, installs or resets. `npx` and `bunx` are covered only for the tools on this page, which they download if
+the project lacks them. A version check needs `dev` where it can fetch a toolchain, load plug-ins or write a cache, as
+`cargo --version` and `go version` can.
 ";
 
 fn title(family: &str) -> &str {

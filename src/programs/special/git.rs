@@ -113,7 +113,9 @@ pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
     let (name, value) = cut(text, b'=').unwrap_or((text, ""));
     let cosmetic =
         name.starts_with("color.") || name.starts_with("advice.") || name.eq_ignore_ascii_case("core.quotepath");
-    if cosmetic || name == "core.pager" && is_one_of(value, "cat ") {
+    let is_pager = name == "core.pager" || name.starts_with("pager.");
+    let is_off = value == "false" && is_one_of(name, "core.fsmonitor log.showSignature diff.renames");
+    if cosmetic || is_off || is_pager && is_one_of(value, "cat false ") || is_one_of(name, "user.name user.email") {
         return;
     }
     reading.unlisted(word);

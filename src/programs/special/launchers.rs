@@ -30,6 +30,15 @@ pub(super) fn env(reading: &mut Reading, arguments: Arguments) {
     }
 }
 
+/// `nix develop … -c COMMAND…`
+pub(super) fn after_option(reading: &mut Reading) {
+    let words = reading.words;
+    reading.mention_from(1);
+    if let Some(option) = (1..words.len() - 1).find(|&word| is_one_of(words.text(word), "-c --command")) {
+        reading.command(option + 1);
+    }
+}
+
 pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
     let Some(start) = arguments.operands().next().map(|operand| operand.word) else {

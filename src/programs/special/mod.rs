@@ -1,6 +1,7 @@
 //! Programs and values that have a language of their own.
 
 pub(super) mod awk;
+pub(super) mod build;
 mod builtins;
 mod files;
 mod find;
@@ -20,6 +21,7 @@ use super::vocabulary::Handler;
 pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Shape, arguments: Arguments) {
     match handler {
         Handler::None => reading.operands(shape, arguments.operands()),
+        Handler::AfterOption => launchers::after_option(reading),
         Handler::Env => launchers::env(reading, arguments),
         Handler::Fd => find::fd(reading, shape, arguments),
         Handler::Find => find::find(reading, arguments),
