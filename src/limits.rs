@@ -1,4 +1,4 @@
-//! Every cap against hostile input.
+//! The caps against hostile input.
 
 /// The longest command, in bytes. A longer one is denied, so that size cannot carry it past deny rules.
 pub const MAX_COMMAND_BYTES: usize = 1 << 20;
@@ -25,6 +25,9 @@ pub(crate) const MAX_READINGS: usize = 96;
 
 /// Directories that the shell may be in before its place counts as unknown.
 pub(crate) const MAX_DIRECTORIES: usize = 32;
+
+/// Directory changes and branches through which the value of `$PWD` is followed.
+pub(crate) const MAX_NAMED_CHANGES: u32 = 8;
 
 /// Directory changes that are followed in one command.
 pub(crate) const MAX_DIRECTORY_CHANGES: usize = 256;

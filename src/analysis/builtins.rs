@@ -1,7 +1,8 @@
 //! The builtins that change the shell itself. Those that are merely programs, such as `echo`, are in the catalog.
 
-use super::fields::is_name;
+use super::fields::{assigned_name, is_name};
 use super::invoke::Call;
+use super::redirect::is_standard_input;
 use super::state::{Flow, State};
 use super::values::{Value, is_number};
 use super::{Act, Doubt, Need, Origin, Place, Run, Walker};
@@ -121,7 +122,7 @@ impl Walker<'_> {
     }
 
     fn change_directory(&mut self, builtin: Builtin, mut operands: Run, call: &Call<'_>) -> Flow {
-        let (state, mut logical) = (call.state, true);
+        let (state, mut by_name, mut by_target) = (call.state, false, false);
         while let Some(option @ ("-L" | "-P" | "--")) =
             (!operands.is_empty()).then(|| self.literal_word(operands.start)).flatten()
         {
@@ -129,8 +130,10 @@ impl Walker<'_> {
             if option == "--" {
                 break;
             }
-            logical &= option != "-P";
+            (by_name, by_target) = (by_name || option == "-L", by_target || option == "-P");
         }
+        // The shells disagree on which of the two wins, and a logical change covers both.
+        let logical = by_name || !by_target;
         let target = match (operands.len(), self.context.home) {
             // `CDPATH=x cd a` and `HOME=x cd` go elsewhere.
             _ if self.work.kept.len() > call.first_kept => None,
@@ -158,11 +161,14 @@ impl Walker<'_> {
     }
 
     fn source(&mut self, arguments: Run, segment: u32, call: &Call<'_>) -> Result<Flow, Doubt> {
+        if !arguments.is_empty() && is_standard_input(self.out.word(arguments.start)) {
+            self.script_of(Fact::ScriptInput, call, call.state);
+        }
         let entry = &mut self.out.segments[segment as usize];
         if !self.context.deep || arguments.is_empty() || !entry.literal || entry.assignments > 0 {
             return Err(Doubt::Evaluation);
         }
-        (entry.need, entry.wider) = (Need::RuleNaming(2), 2);
+        entry.need = Need::RuleNaming(2);
         let file = arguments.start;
         if self.out.word(file).starts_with('-') {
             return Err(Doubt::Evaluation);
@@ -176,17 +182,21 @@ impl Walker<'_> {
         if arguments.is_empty() || self.literal_word(arguments.start) == Some("-p") {
             return Err(Doubt::PrintsSecret);
         }
-        let mut state = call.state;
+        let (mut state, mut name) = (call.state, core::mem::take(&mut self.work.pattern));
         for word in arguments.start..arguments.end {
-            let name = self.literal_word(word).and_then(|text| text.split('=').next()).ok_or(Doubt::Assignment)?;
-            if variable(name) != Variable::OutputOnly {
-                return Err(Doubt::Assignment);
-            }
-            if self.work.values.slot(name).is_some() {
-                state = state.without_variables();
+            let text = self.literal_word(word).unwrap_or("");
+            name.replace_range(.., assigned_name(text));
+            let is_assigned = name.len() < text.len();
+            if variable(&name) != Variable::OutputOnly {
+                self.doubt(Doubt::Assignment, call.span);
             }
             Self::note_locale(&mut self.work.progress, self.out.word(word), call.span);
+            if is_assigned && self.context.deep {
+                let value = self.with_word(None, word, name.len() + 1, state);
+                state = self.bind(state, &name, value);
+            }
         }
+        self.work.pattern = name;
         Ok(state.into())
     }
 

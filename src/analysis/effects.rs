@@ -65,10 +65,12 @@ pub(crate) struct Effects {
 #[derive(Clone, Copy)]
 pub(crate) struct WordSource {
     pub span: Span,
-    /// For a glob, its run of [`Effects::patterns`].
+    /// A run of [`Effects::patterns`]: a glob itself, or the way that a number or hash is written.
     pub pattern: Run,
     /// Whether it names the pipe of a process substitution.
     pub stream: bool,
+    /// Whether it is a loop's variable, and so only one match of the glob at a time.
+    pub(super) one_match: bool,
     /// Whether a fact of the catalog has said what the program does with it.
     pub(super) explained: bool,
 }
@@ -84,7 +86,9 @@ pub(crate) struct Segment {
     pub need: Need,
     /// The word, after the assignments, that kept it from being known-safe.
     pub cause: u32,
-    /// How many words, after the assignments, the wider grant names; 0 for none.
+    /// The launched segment that raised its need, or [`NO_SEGMENT`].
+pub raised_by: u32,
+/// How many words, after the assignments, the wider grant names; 0 for none.
     pub wider: u8,
     /// Whether every word is literal.
     pub literal: bool,
@@ -187,6 +191,8 @@ pub(crate) enum Origin {
     /// An argument that is a glob.
     Glob,
     Redirect,
+    /// A word whose value is not known, so that only the names written in it can be judged.
+    Unresolved,
     /// It does not: the program supplies it.
     Default,
 }
@@ -351,7 +357,13 @@ impl Effects {
     #[inline]
     pub(super) fn end_word(&mut self, start: usize, kind: WordKind, span: Span) {
         self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
-        self.sources.push(WordSource { span, pattern: Run::default(), stream: false, explained: false });
+        self.sources.push(WordSource {
+            span,
+            pattern: Run::default(),
+            stream: false,
+            one_match: false,
+            explained: false,
+        });
         self.text.push('\0');
     }
 

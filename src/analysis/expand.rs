@@ -5,7 +5,7 @@ use super::reading::{Reading, Shell};
 use super::state::State;
 use super::survey::is_expansion;
 use super::values::Atom;
-use super::{Act, Doubt, NO_SEGMENT, Origin, Place, Walker, glob};
+use super::{Act, Doubt, NO_SEGMENT, Origin, Place, Run, Walker, WordSource, glob, outline};
 use crate::programs::WordKind;
 use crate::syntax::{BraceError, Kind, Node, ParameterOp, expand_braces};
 
@@ -74,7 +74,19 @@ impl Walker<'_> {
             }
             _ => self.add_written(word, Uncertainty::ManyWords, &mut built),
         }
+        let (first, has_stand_in) = (self.out.words.len(), built.uncertainty == Uncertainty::Digits);
         self.finish(word, mode, built, reading);
+        let is_short = word.span().range().len() <= MAX_WRITTEN_BYTES;
+        if has_stand_in
+            && is_short
+            && mode == Mode::Arguments
+            && self.out.words.len() == first + 1
+            && self.out.kind(first as u32) == WordKind::Token
+        {
+            let start = self.out.patterns.len();
+            outline::write_word(&mut self.out.patterns, word, self.source);
+            self.out.sources[first].pattern = Run::new(start, self.out.patterns.len());
+        }
     }
 
     fn add_text(&mut self, part: Node<'_>, built: &mut Built, reading: &mut Reading) {
@@ -102,7 +114,9 @@ impl Walker<'_> {
                 self.out.push_word(self.work.values.str(run), WordKind::Literal, span)
             }
             Atom::Stream => self.out.push_word("/dev/fd/1", WordKind::Token, span),
-            Atom::Match { word: glob, place } if self.names_same_files(glob, place, state) => {
+            Atom::Match { word: glob, place }
+                if self.names_same_files(glob, place, state) && self.afford(self.out.word(glob).len()) =>
+            {
                 if splits {
                     self.require_plain_matches(glob, place);
                 }
@@ -111,7 +125,8 @@ impl Walker<'_> {
             _ => return false,
         }
         if let Some(source) = self.out.sources.last_mut() {
-            (source.span, source.stream, source.explained) = (span, atom == Atom::Stream, false);
+            let one_match = matches!(atom, Atom::Match { .. });
+            *source = WordSource { span, stream: atom == Atom::Stream, one_match, explained: false, ..*source };
         }
         true
     }
@@ -189,6 +204,9 @@ impl Walker<'_> {
             (doubt, built.uncertainty) = (Some(Doubt::UnknownWord), Uncertainty::ManyWords);
         }
         let pattern = self.work.pattern.as_str();
+        if arguments && built.has_brace && fields::has_quoted_range(pattern) {
+            doubt = Some(Doubt::Dialect);
+        }
         let mut splitter =
             Splitter { out: self.out, home: self.context.home, mode, span, uncertainty: built.uncertainty };
         let has_list = arguments && built.has_brace && (pattern.contains(',') || pattern.contains(".."));

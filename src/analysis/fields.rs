@@ -58,7 +58,10 @@ pub(super) fn is_active_in_value(byte: u8) -> bool {
 }
 
 fn is_special(byte: u8) -> bool {
-    matches!(byte, b'\\' | b'"' | b' ' | b'*' | b'?' | b'[' | b']' | b'{' | b'}' | b',' | b'~' | b'=' | b'!' | b'^')
+    matches!(
+        byte,
+        b'\\' | b'"' | b' ' | b'*' | b'?' | b'[' | b']' | b'{' | b'}' | b',' | b'~' | b'=' | b'!' | b'^' | b'-'
+    )
 }
 
 #[inline]
@@ -212,4 +215,18 @@ impl Splitter<'_> {
 pub(crate) fn is_name(text: &str) -> bool {
     text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// The name of `NAME=value`, or all of a word with no `=`.
+pub(crate) fn assigned_name(assignment: &str) -> &str {
+    assignment.split_once('=').map_or(assignment, |(name, _)| name)
+}
+
+/// Whether braces hold a range with quotes in it, as in `{"a"..c}`, which only zsh expands.
+pub(super) fn has_quoted_range(pattern: &str) -> bool {
+    pattern.split('{').skip(1).filter_map(|rest| rest.split_once('}')).any(|(inside, _)| {
+        let mut unmarked = inside.chars().filter(|&c| c != QUOTE).peekable();
+        inside.contains(QUOTE)
+            && core::iter::from_fn(|| Some((unmarked.next()?, *unmarked.peek()?))).any(|pair| pair == ('.', '.'))
+    })
 }

@@ -1,8 +1,10 @@
 //! The words of one reading to a segment and its accesses, by way of the catalog.
 
+use super::fields::assigned_name;
 use super::launch::{Found, Printed};
+use super::redirect::is_standard_input;
 use super::state::{Flow, State, is_harmless_variable};
-use super::{Access, Act, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker};
+use super::{Access, Act, Doubt, FoundUse, Listing, NO_SEGMENT, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker};
 use crate::limits::MAX_DEPTH;
 use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, Variable, WordKind, describe, variable};
 use crate::syntax::{Node, Span};
@@ -79,7 +81,7 @@ impl Walker<'_> {
         let entry = &mut self.out.segments[segment as usize];
         (entry.cause, entry.place) = (usage.cause, subject.place);
         entry.filters = Run::new(first_filter, self.out.filters.len());
-        entry.wider = if let Need::RuleNaming(words) = entry.need { words } else { usage.wider };
+        entry.wider = usage.wider;
         let literal = entry.literal;
 
         self.work.progress.printed =
@@ -125,7 +127,7 @@ impl Walker<'_> {
         let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
         let first = self.out.words.len();
         for &word in &self.work.kept[kept.clone()] {
-            let name = self.out.word(word).split('=').next().unwrap_or("");
+            let name = assigned_name(self.out.word(word));
             if let Need::Presets(presets) = need
                 && !(presets.has(Preset::Dev) && variable(name) == Variable::Dev)
             {
@@ -157,8 +159,7 @@ impl Walker<'_> {
             assignments: 0,
             listing,
             need,
-            cause: 0,
-            wider: 0,
+            cause: 0, raised_by: NO_SEGMENT, wider: 0,
             literal,
             fed: false,
             place,
@@ -176,7 +177,8 @@ impl Walker<'_> {
             launched.listing = Listing::Reading;
         }
         let owner = &mut self.out.segments[owner as usize];
-        owner.need = owner.need.with(need);
+        if matches!(owner.need, Need::Presets(_)) && need == Need::Rule { owner.raised_by = segment; }
+owner.need = owner.need.with(need);
     }
 
     /// Returns whether the fact is dealt with; those that launch something are left for later.
@@ -189,7 +191,12 @@ impl Walker<'_> {
                 Some(to) => self.use_path(Act::Transfer { how, to, into }, from, call, subject),
                 None => self.doubt(Doubt::UnknownWord, call.span),
             },
-            Fact::ScriptFile(piece) => self.use_path(Act::Script, piece, call, subject),
+            Fact::ScriptFile(piece) => {
+                if self.literal(piece, call).is_some_and(|file| is_standard_input(self.out.str(file))) {
+                    self.script_of(Fact::ScriptInput, call, call.state);
+                }
+                self.use_path(Act::Script, piece, call, subject);
+            }
             Fact::Filter(filter, piece) => {
                 // A glob that matches nothing reaches the program as it is written.
                 let text = self.piece(piece, call);
@@ -277,7 +284,10 @@ impl Walker<'_> {
             (Act::Use { how: Use::Inspect, .. }, WordKind::Found) => FoundUse::Inspect,
             (Act::Use { how: Use::Read, .. }, WordKind::Found) => FoundUse::Read,
             (Act::Use { how: Use::Search(_), .. }, WordKind::Found) => FoundUse::Search,
-            _ => return self.out.doubts.push((Doubt::UnknownWord, span)),
+            _ => {
+                self.add_access(act, self.out.word_run(word), word, Origin::Unresolved, subject.place, subject.owner);
+                return self.out.doubts.push((Doubt::UnknownWord, span));
+            }
         };
         match call.found {
             Some(found) => self.use_found(found, then, subject),

@@ -8,7 +8,7 @@ use super::state::{Flow, State};
 use super::survey::has_wildcard;
 use super::{Access, Act, Doubt, FoundUse, Listing, Need, PlaceId, Run, Walker, outline};
 use crate::programs::{Class, Fact, Feed, Output, Piece, Usage, Use, WordKind};
-use crate::syntax::Span;
+use crate::syntax::{Kind, Node, Span};
 
 /// What is known of a command's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +25,11 @@ pub(super) enum Printed {
         place: PlaceId,
     },
     Found(Found),
+}
+
+impl Printed {
+/// The output of a command that may never get to run. A path could then be missing from the start of another.
+pub fn or_nothing(self) -> Self { if matches!(self, Self::Directory(_) | Self::WorkTree { .. }) { Self::Plain } else { self } }
 }
 
 /// The names that a `find` yields.
@@ -133,6 +138,12 @@ impl Walker<'_> {
                             ..*call
                         }
                     };
+                    if self.context.outline && self.origin.is_none() {
+                        let inner_word = self.out.sources[words.start as usize].span;
+                        self.work
+                            .launches
+                            .push(outline::Launch { command: call.node.span().start, inner_name: inner_word.start });
+                    }
                     if proves_feed {
                         self.feed_names(&inner, feed, call, own_finds);
                     } else {
@@ -158,9 +169,7 @@ impl Walker<'_> {
         self.work.progress.owner = enclosing_owner;
         self.work.kept.truncate(own_kept);
 
-        if !is_wrapper {
-            self.work.progress.printed = Printed::Unknown;
-        }
+        self.work.progress.printed = if is_wrapper { self.work.progress.printed.or_nothing() } else { Printed::Unknown };
         if proves_feed && self.out.segments[subject.owner as usize].need != Need::NOTHING {
             let need = &mut self.out.segments[subject.owner as usize].need;
             *need = need.with(Need::ExactRule);
@@ -209,10 +218,35 @@ impl Walker<'_> {
                     script.extend(walker.out.joined(words).chars().map(|c| if c == '\0' { ' ' } else { c }));
                 });
             }
-            Fact::ScriptInput => inline_inputs(call.node).for_each(|body| {
-                self.inner_script(self.located(body.span()), state, |walker, script| {
-                    outline::write_word(script, body, walker.source);
-                });
+            Fact::ScriptInput => {
+                let has_own_input = self.run_inline_inputs(call.node, state);
+                self.work.progress.script_reader =
+                    self.work.progress.script_reader.or((!has_own_input).then_some(state));
+            }
+            _ => {}
+        }
+    }
+
+    /// Walks the heredocs and here-strings of a command as scripts, and says whether it has any.
+    pub(super) fn run_inline_inputs(&mut self, command: Node<'_>, state: State) -> bool {
+        for body in inline_inputs(command) {
+            self.inner_script(self.located(body.span()), state, |walker, script| {
+                outline::write_word(script, body, walker.source)
+            });
+        }
+        inline_inputs(command).next().is_some()
+    }
+
+    /// Walks what a stage of a pipeline prints as a script, where that is written in the stage itself.
+    pub(super) fn run_printed_text(&mut self, stage: Node<'_>, state: State) {
+        let mut words = stage.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
+        match words.next().filter(|_| stage.kind() == Kind::Simple).map(|name| name.text()) {
+            Some("cat") => drop(self.run_inline_inputs(stage, state)),
+            Some("echo") => self.inner_script(self.located(stage.span()), state, |walker, script| {
+                for word in words.skip_while(|word| matches!(word.text(), "-n" | "-e")) {
+                    outline::write_word(script, word, walker.source);
+                    script.push(' ');
+                }
             }),
             _ => {}
         }

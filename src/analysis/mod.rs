@@ -26,7 +26,7 @@ mod walk;
 use alloc::{string::String, vec::Vec};
 
 pub(crate) use effects::*;
-pub(crate) use fields::is_name;
+pub(crate) use fields::{assigned_name, is_name};
 
 use crate::limits::{MAX_EXTRA_STEPS, SPARE_COPY_BYTES};
 use crate::programs::{Fact, Host};
@@ -95,6 +95,8 @@ struct Work {
     /// The word being expanded, in the notation of `fields`.
     pattern: String,
     braces: Braces,
+    /// For the outline: each simple command that launches another, in the scripts being walked.
+    launches: Vec<outline::Launch>,
     /// A parser and a copy of the text for each level of inner script.
     inner_scripts: Vec<(Parser, String)>,
     progress: Progress,
@@ -127,9 +129,11 @@ struct Progress {
     printed: launch::Printed,
     /// What the command about to be walked reads from its pipe.
     piped: launch::Printed,
-    /// A redirect that opens a standard stream by name, and whether any stream may hold a file opened for reading.
+    /// A redirect that opens a standard stream by name, and whether any may hold a file opened the other way.
     reopened_stream: Option<Span>,
-    stream_holds_input: bool,
+    streams_crossed: bool,
+    /// The state of a shell that runs its standard input, which is not among its own redirects.
+    script_reader: Option<State>,
     /// An assignment that may switch the shell to an encoding in which a later byte is part of a character.
     changed_encoding: Option<Span>,
     steps_left: usize,

@@ -9,14 +9,22 @@ use crate::syntax::{Ast, Kind, Node, RedirectOp};
 /// Stands before and after each command.
 pub(crate) const EDGE: char = '\u{1}';
 
-pub(crate) fn write(out: &mut String, ast: &Ast<'_>) {
-    write_command(out, ast.root(), ast.source());
+/// Where a simple command starts, and where the name of a command that it launches does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Launch {
+    pub command: u32,
+    pub inner_name: u32,
 }
 
-fn write_command(out: &mut String, node: Node<'_>, source: &str) {
+/// Appends the outline of a script, with the innermost command of each of the sorted `launches` in its launcher's place.
+pub(crate) fn write(out: &mut String, ast: &Ast<'_>, launches: &[Launch]) {
+    write_command(out, ast.root(), launches);
+}
+
+fn write_command(out: &mut String, node: Node<'_>, launches: &[Launch]) {
     let (before, between, after) = match node.kind() {
-        Kind::Simple => return write_simple(out, node, source),
-        Kind::Redirect(op) => return write_redirect(out, node, op, source),
+        Kind::Simple => return write_simple(out, node, launches),
+        Kind::Redirect(op) => return write_redirect(out, node, op, launches),
         Kind::List => ("", ";", ""),
         Kind::Pipeline => ("", "|", ""),
         Kind::And => ("&&", "", ""),
@@ -30,51 +38,55 @@ fn write_command(out: &mut String, node: Node<'_>, source: &str) {
         if index > 0 {
             out.push_str(between);
         }
-        write_command(out, child, source);
+        write_command(out, child, launches);
     }
     out.push_str(after);
 }
 
-fn write_simple(out: &mut String, command: Node<'_>, source: &str) {
+fn write_simple(out: &mut String, command: Node<'_>, launches: &[Launch]) {
     let words = command.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
+    let last = launches[..launches.partition_point(|launch| launch.command <= command.span().start)].last();
+    let name_start = last
+        .filter(|launch| launch.command == command.span().start && launch.inner_name < command.span().end)
+        .map_or(0, |launch| launch.inner_name);
     out.push(EDGE);
-    for (index, word) in words.enumerate() {
+    for (index, word) in words.skip_while(|word| word.span().start < name_start).enumerate() {
         if index > 0 {
             out.push('\0');
         }
         match word.kind() {
             Kind::Literal if index == 0 => out.push_str(bare_name(word.text())),
-            _ => write_nested_word(out, word, source),
+            _ => write_nested_word(out, word, launches),
         }
     }
     out.push(EDGE);
     for child in command.children() {
         match child.kind() {
-            Kind::Redirect(op) => write_redirect(out, child, op, source),
-            Kind::Assignment { .. } => write_command(out, child, source),
+            Kind::Redirect(op) => write_redirect(out, child, op, launches),
+            Kind::Assignment { .. } => write_command(out, child, launches),
             _ => {}
         }
     }
 }
 
-fn write_redirect(out: &mut String, redirect: Node<'_>, op: RedirectOp, source: &str) {
+fn write_redirect(out: &mut String, redirect: Node<'_>, op: RedirectOp, launches: &[Launch]) {
     let Some(target) = redirect.first_child() else { return };
     let operator = match op {
-        RedirectOp::Heredoc | RedirectOp::HereString => return write_command(out, target, source),
+        RedirectOp::Heredoc | RedirectOp::HereString => return write_command(out, target, launches),
         // Copying a descriptor or dropping errors does not make it another command.
         _ if target.kind() == Kind::Literal && matches!(target.text(), "1" | "2" | "/dev/null") => return,
         RedirectOp::Read | RedirectOp::CopyInput => '<',
         _ => '>',
     };
     out.push(operator);
-    write_nested_word(out, target, source);
+    write_nested_word(out, target, launches);
     out.push(EDGE);
 }
 
-fn write_nested_word(out: &mut String, word: Node<'_>, source: &str) {
+fn write_nested_word(out: &mut String, word: Node<'_>, launches: &[Launch]) {
     write_parts(out, word, |out, part| match part.kind() {
         Kind::Parameter { .. } => out.extend(["$", part.text()]),
-        _ => write_command(out, part, source),
+        _ => write_command(out, part, launches),
     });
 }
 

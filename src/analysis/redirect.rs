@@ -12,7 +12,7 @@ use crate::syntax::{Kind, Node, RedirectOp};
 pub(super) struct Redirects {
     /// The state in which their targets are opened.
     state: State,
-    may_fail: bool,
+        pub may_fail: bool,
     /// Whether there is an `&>`, at which dash sends the statement so far to the background.
     detaches: bool,
     pub replaces_input: bool,
@@ -38,6 +38,10 @@ fn is_inline(op: RedirectOp) -> bool {
     matches!(op, RedirectOp::Heredoc | RedirectOp::HereString)
 }
 
+pub(super) fn is_standard_input(path: &str) -> bool {
+    matches!(path, "/dev/stdin" | "/dev/fd/0")
+}
+
 /// The heredocs and here-strings of a command.
 pub(super) fn inline_inputs(command: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     redirects(command).filter(|&(_, op, _)| is_inline(op)).map(|(_, _, body)| body)
@@ -54,11 +58,15 @@ impl Walker<'_> {
                 break;
             }
         }
+        let earlier_reader = self.work.progress.script_reader.take();
         let commands = node.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
         let flow = commands.fold(Flow::from(state), |flow, command| {
             let state = self.settle(flow);
             self.command(command, state)
         });
+        let reader = self.work.progress.script_reader.take();
+        self.work.progress.script_reader =
+            reader.filter(|&reader| !self.run_inline_inputs(node, reader)).or(earlier_reader);
         self.after_redirects(&redirects, flow, state)
     }
 
@@ -107,6 +115,7 @@ impl Walker<'_> {
             found.state = self.join(before, state);
             self.run_unordered_from(clock);
         }
+        let mut is_output_open = false;
         for (redirect, op, target) in redirects(command) {
             let descriptor = redirect.text();
             // dash and zsh take `10` for an argument, and bash evaluates a subscript in `{a[i]}`.
@@ -123,13 +132,19 @@ impl Walker<'_> {
             };
             let text = if target.kind() == Kind::Literal { target.text() } else { "" };
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
-            found.may_fail |= !(copies_stream || text == "/dev/null");
+            // Even `2>&1` fails where the stream has been closed.
+            let discards = text == "/dev/null" && !matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
+found.may_fail |= !(discards || (copies_stream && text == "1" && is_output_open));
+            is_output_open = descriptor == "1" && discards;
             found.replaces_input |= descriptor == "0";
             found.changes_output |=
-                !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && text == "/dev/null");
+                !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && discards);
             let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
-            self.work.progress.stream_holds_input |=
-                descriptor != "0" && (reads || (copies && !copies_stream && text != "-"));
+            self.work.progress.streams_crossed |= match descriptor {
+                _ if text == "-" && copies => false,
+                "0" => copies || !reads,
+                _ => reads || (copies && !copies_stream),
+            };
             if is_inline(op) { self.glance(target, found.state) } else { self.survey(target, found.state) }
         }
         found
@@ -161,12 +176,18 @@ impl Walker<'_> {
             // bash expands the word after `>&` a second time.
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
             let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
-            let is_stream = self.out.sources[word as usize].stream;
-            let origin = if kind == WordKind::Glob { Origin::Glob } else { Origin::Redirect };
-            if (kind != WordKind::Literal && !is_stream) || (copies && !is_safe_copy) {
+            let source = self.out.sources[word as usize];
+            let is_one_file =
+                kind == WordKind::Literal || source.stream || (source.one_match && op == RedirectOp::Read);
+            let origin = match kind {
+                WordKind::Literal => Origin::Redirect,
+                WordKind::Glob => Origin::Glob,
+                _ => Origin::Unresolved,
+            };
+            if !is_one_file || (copies && !is_safe_copy) {
                 self.doubt(Doubt::RedirectTarget, redirect.span());
             }
-            if matches!(kind, WordKind::Literal | WordKind::Glob) {
+            if !source.stream {
                 let uses: &[Use] = match op {
                     RedirectOp::Read | RedirectOp::CopyInput => &[Use::Read],
                     RedirectOp::ReadWrite => &[Use::Read, Use::Write],
@@ -193,20 +214,20 @@ impl Walker<'_> {
     pub(super) fn skip_stream(&mut self, path: Run, how: Use, word: u32) -> bool {
         let writes = matches!(how, Use::Write);
         let reads = matches!(how, Use::Read | Use::Search(_) | Use::Inspect);
-        match self.out.str(path) {
-            "/dev/null" => reads || writes || how == Use::Mention,
-            "/dev/stdin" | "/dev/fd/0" => reads || how == Use::Mention,
-            "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2" if writes || how == Use::Mention => {
-                self.work.progress.reopened_stream = Some(self.out.sources[word as usize].span);
-                true
-            }
-            _ => false,
+        let is_stream = match self.out.str(path) {
+            "/dev/null" => return reads || writes || how == Use::Mention,
+            "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2" => writes || how == Use::Mention,
+            path => is_standard_input(path) && (reads || how == Use::Mention),
+        };
+        if is_stream {
+            self.work.progress.reopened_stream = Some(self.out.sources[word as usize].span);
         }
+        is_stream
     }
 
-    /// Opening `/dev/stdout` reopens whatever file the stream holds, even one that was opened only for reading.
+    /// Opening `/dev/stdout` writes whatever file the stream holds, even one opened only for reading; `/dev/stdin` likewise.
     pub(super) fn check_streams(&mut self) {
-        if let (Some(span), true) = (self.work.progress.reopened_stream, self.work.progress.stream_holds_input) {
+        if let (Some(span), true) = (self.work.progress.reopened_stream, self.work.progress.streams_crossed) {
             self.doubt(Doubt::RedirectTarget, span);
         }
     }

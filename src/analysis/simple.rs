@@ -1,14 +1,16 @@
 //! Simple commands: their assignments, words and redirects, under each reading.
 
 use super::expand::{Mode, sole_expansion};
-use super::fields::is_name;
+use super::fields::{assigned_name, is_name};
 use super::invoke::Call;
 use super::launch::Printed;
 use super::reading::Reading;
 use super::redirect::Redirects;
 use super::state::{Flow, State};
+use super::survey::has_wildcard;
 use super::values::{Atom, Value};
 use super::{Act, Doubt, Listing, NO_SEGMENT, Origin, Walker};
+use crate::limits::MAX_PATH_BYTES;
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
 
@@ -121,7 +123,7 @@ impl Walker<'_> {
 
             self.work.progress.printed = Printed::Unknown;
             // Assignments outlast the command when it is missing, and in dash when it is a special builtin.
-            let lasting = has_assignments && (words.is_empty() || is_special_builtin(self.out.word(words.start)));
+            let lasting = has_assignments && (words.is_empty() || keeps_assignments(self.out.word(words.start)));
             if lasting {
                 for each in leading_assignments(node) {
                     self.assign(state, each.text(), Value::INHERITED, each.span());
@@ -163,7 +165,7 @@ impl Walker<'_> {
             }
         }
         let (flow, printed) = result.unwrap_or((state.into(), Printed::Unknown));
-        self.work.progress.printed = if redirects.changes_output { Printed::Unknown } else { printed };
+        self.work.progress.printed = match printed { _ if redirects.changes_output => Printed::Unknown, _ if redirects.may_fail => printed.or_nothing(), _ => printed };
         if has_redirects { self.after_redirects(&redirects, flow, state) } else { flow }
     }
 
@@ -187,7 +189,7 @@ impl Walker<'_> {
 
     /// Makes the word `NAME=value` part of the next segment, unless it only changes output.
     pub(super) fn keep_assignment(&mut self, word: u32) {
-        let (name, span) = (self.out.word(word).split('=').next().unwrap_or(""), self.out.sources[word as usize].span);
+        let (name, span) = (assigned_name(self.out.word(word)), self.out.sources[word as usize].span);
         // `env` sets any name, and bash defines a function for some.
         if !is_name(name) {
             return self.out.doubts.push((Doubt::Assignment, span));
@@ -232,8 +234,11 @@ impl Walker<'_> {
 
     /// The values that a `for` loop gives its variable.
     pub(super) fn loop_items(&mut self, items: Node<'_>, state: State) -> Value {
-        let mut reading = Reading::new(self.work.surveyed.len());
+        let first_surveyed = self.work.surveyed.len();
+        let mut reading = Reading::new(first_surveyed);
         items.children().for_each(|item| self.survey(item, state));
+        let yields_no_wildcard =
+            self.work.surveyed[first_surveyed..].iter().all(|each| self.has_no_wildcard(each.value));
         self.work.progress.clock += 1;
         let mut value = None;
         loop {
@@ -244,9 +249,17 @@ impl Walker<'_> {
                     let act = Act::Use { how: Use::Text, filtered_by: NO_SEGMENT };
                     self.add_access(act, self.out.word_run(word), word, Origin::Glob, state.place, NO_SEGMENT);
                 }
-                if self.context.deep && value != Some(Value::UNKNOWN) {
-                    value = Some(self.with_word(value, word, 0, state));
+                if !self.context.deep || value == Some(Value::UNKNOWN) {
+                    continue;
                 }
+                let is_plain = yields_no_wildcard
+                    && self.out.kind(word) == WordKind::Unknown
+                    && !has_wildcard(self.out.word(word));
+                value = Some(if is_plain {
+                    value.map_or(Value::PLAIN, |value| self.work.values.union(value, Value::PLAIN))
+                } else {
+                    self.with_word(value, word, 0, state)
+                });
             }
             if !self.next_reading(&mut reading, items.span()) {
                 return value.unwrap_or(Value::UNKNOWN);
@@ -255,9 +268,10 @@ impl Walker<'_> {
     }
 
     /// `value`, or else the text of `word` after its first `skip` bytes.
-    fn with_word(&mut self, value: Option<Value>, word: u32, skip: usize, state: State) -> Value {
+    pub(super) fn with_word(&mut self, value: Option<Value>, word: u32, skip: usize, state: State) -> Value {
         let values = &mut self.work.values;
         let new = match (self.out.kind(word), &self.out.word(word)[skip..]) {
+            (_, text) if text.len() > MAX_PATH_BYTES => Value::UNKNOWN,
             (WordKind::Literal, text) => values.text(text),
             (WordKind::Glob, _) => values.one(Atom::Match { word, place: state.place }),
             (WordKind::Token, "1") => Value::NUMBER,
@@ -267,7 +281,9 @@ impl Walker<'_> {
     }
 }
 
-fn is_special_builtin(name: &str) -> bool {
-    matches!(name, ":" | "." | "break" | "continue" | "eval" | "exec" | "exit" | "export" | "local" | "readonly")
-        || matches!(name, "return" | "set" | "shift" | "times" | "trap" | "unset" | "source" | "builtin" | "command")
+/// Whether assignments before a command of this name outlast it, in some shell.
+#[rustfmt::skip]
+fn keeps_assignments(name: &str) -> bool {
+    matches!(name, ":" | "." | "break" | "builtin" | "command" | "continue" | "eval" | "exec" | "exit" | "export"
+        | "local" | "readonly" | "return" | "set" | "shift" | "source" | "times" | "trap" | "unset")
 }

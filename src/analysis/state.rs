@@ -1,8 +1,8 @@
 //! What the shell's directory and variables may be at a point of the command, and how branches come together.
 
-use super::values::{BindingsId, Value};
+use super::values::{Atom, BindingsId, Value};
 use super::{Doubt, Place, PlaceId, Progress, Walker, path};
-use crate::limits::MAX_VARIABLES;
+use crate::limits::{MAX_NAMED_CHANGES, MAX_PATH_BYTES, MAX_VARIABLES};
 use crate::programs::{Variable, variable};
 use crate::syntax::Span;
 
@@ -37,22 +37,11 @@ impl From<State> for Flow {
 }
 
 /// Variables that tell no secret, and that a command cannot assign without being opaque.
+#[rustfmt::skip]
 pub(super) fn is_harmless_variable(name: &str) -> bool {
-    matches!(
-        name,
-        "HOME" | "PWD" | "OLDPWD" | "PATH" | "USER" | "LOGNAME" | "UID" | "EUID" | "PPID" | "SHELL" | "HOSTNAME"
-    ) || matches!(
-        name,
-        "TMPDIR"
-            | "OSTYPE"
-            | "RANDOM"
-            | "SECONDS"
-            | "LINENO"
-            | "PIPESTATUS"
-            | "BASH_VERSION"
-            | "ZSH_VERSION"
-            | "VIRTUAL_ENV"
-    ) || matches!(name, "?" | "$" | "#" | "!" | "-" | "0")
+    matches!(name, "HOME" | "PWD" | "OLDPWD" | "PATH" | "USER" | "LOGNAME" | "UID" | "EUID" | "PPID" | "SHELL"
+        | "HOSTNAME" | "TMPDIR" | "OSTYPE" | "RANDOM" | "SECONDS" | "LINENO" | "PIPESTATUS" | "BASH_VERSION"
+        | "ZSH_VERSION" | "VIRTUAL_ENV" | "?" | "$" | "#" | "!" | "-" | "0")
 }
 
 impl Walker<'_> {
@@ -156,22 +145,46 @@ impl Walker<'_> {
 
     /// The value of `$PWD`.
     pub(super) fn directory_name(&mut self, place: PlaceId) -> Value {
-        self.work.pattern.clear();
-        if self.spell_place(place, 8) { self.work.values.text(&self.work.pattern) } else { Value::PLAIN }
+        self.place_names(place, MAX_NAMED_CHANGES).unwrap_or(Value::PLAIN)
     }
 
-    fn spell_place(&mut self, place: PlaceId, steps_left: u32) -> bool {
+    fn place_names(&mut self, place: PlaceId, depth_left: u32) -> Option<Value> {
+        let depth_left = depth_left.checked_sub(1)?;
         match self.out.places[place as usize] {
-            Place::Start => self.context.cwd.inspect(|cwd| path::follow(&mut self.work.pattern, cwd)).is_some(),
+            Place::Start => {
+                self.work.pattern.clear();
+                path::follow(&mut self.work.pattern, self.context.cwd?);
+                self.keep_name()
+            }
             // With a `..` the shell may fall back on the link's target, whose name is not known here.
             Place::Entered { from, to, logical: true, .. }
-                if steps_left > 0 && !path::has_parent_step(self.out.str(to)) =>
+                if to.len() <= MAX_PATH_BYTES && !path::has_parent_step(self.out.str(to)) =>
             {
-                let known = self.out.str(to).starts_with('/') || self.spell_place(from, steps_left - 1);
-                path::follow(&mut self.work.pattern, self.out.str(to));
-                known
+                let starts =
+                    if self.out.str(to).starts_with('/') { Value::EMPTY } else { self.place_names(from, depth_left)? };
+                let mut names = None;
+                for index in 0..self.work.values.atoms(starts).len() {
+                    let Atom::Text(start) = self.work.values.atoms(starts)[index] else { return None };
+                    self.work.pattern.replace_range(.., self.work.values.str(start));
+                    path::follow(&mut self.work.pattern, self.out.str(to));
+                    let name = self.keep_name()?;
+                    names = Some(names.map_or(name, |names| self.work.values.union(names, name)));
+                }
+                names
             }
-            _ => false,
+            Place::Stayed { attempt } => match self.out.places[attempt as usize] {
+                Place::Entered { from, .. } => self.place_names(from, depth_left),
+                _ => None,
+            },
+            Place::Either(one, other) => {
+                let (one, other) = (self.place_names(one, depth_left)?, self.place_names(other, depth_left)?);
+                Some(self.work.values.union(one, other))
+            }
+            _ => None,
         }
+    }
+
+    fn keep_name(&mut self) -> Option<Value> {
+        self.afford(self.work.pattern.len()).then(|| self.work.values.text(&self.work.pattern))
     }
 }

@@ -82,7 +82,12 @@ impl Walker<'_> {
             "!" => Value::NUMBER_OR_EMPTY,
             _ if is_harmless_variable(name) => Value::PLAIN,
             _ => match self.work.values.slot(name) {
-                Some(slot) => return (self.work.values.bindings(state.bindings)[slot], Some(slot as u8)),
+                Some(slot) => {
+                    let value = self.work.values.bindings(state.bindings)[slot];
+                    // Whoever asks will look through all its text.
+                    let affordable = self.afford(self.work.values.text_bytes(value));
+                    return (if affordable { value } else { Value::INHERITED }, Some(slot as u8));
+                }
                 None => Value::INHERITED,
             },
         };
@@ -90,13 +95,18 @@ impl Walker<'_> {
     }
 
     fn operation(&mut self, part: Node<'_>, op: ParameterOp, state: State) -> Value {
-        if op == ParameterOp::Evaluating {
+        // `${a:?b}` is `$a`, or else the shell stops with a message.
+        let operator =
+            self.source[part.span().range()].strip_prefix("${").and_then(|rest| rest.strip_prefix(part.text()));
+        let insists = !part.text().is_empty() && operator.is_some_and(|operator| operator.starts_with(":?"));
+        if op == ParameterOp::Evaluating && !insists {
             self.doubt(Doubt::Evaluation, part.span());
         }
         let subject = self.parameter(part, state).value;
         self.contents(part, state);
         let plain = |walker: &Self| part.children().all(is_plain_text) && walker.has_no_wildcard(subject);
         match op {
+            _ if insists => subject,
             ParameterOp::Length => Value::NUMBER,
             ParameterOp::DefaultIfEmpty | ParameterOp::DefaultIfUnset if self.is_known_and_filled(subject) => subject,
             _ if plain(self) => Value::PLAIN,
@@ -108,7 +118,7 @@ impl Walker<'_> {
         self.work.values.atoms(value).iter().all(|atom| matches!(atom, Atom::Text(run) if !run.is_empty()))
     }
 
-    fn has_no_wildcard(&self, value: Value) -> bool {
+    pub(super) fn has_no_wildcard(&self, value: Value) -> bool {
         self.work.values.atoms(value).iter().all(|&atom| match atom {
             Atom::Text(run) => !has_wildcard(self.work.values.str(run)),
             Atom::Inherited | Atom::Unknown | Atom::Match { .. } => false,
@@ -159,12 +169,11 @@ impl Walker<'_> {
 }
 
 /// Whether a part of a word has a value that is not written in it.
+#[rustfmt::skip]
 pub(super) fn is_expansion(kind: Kind) -> bool {
     use Kind::*;
-    matches!(
-        kind,
-        Parameter { .. } | ParameterOperation { .. } | CommandSubstitution { .. } | ProcessSubstitution { .. }
-    ) || matches!(kind, Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
+    matches!(kind, Parameter { .. } | ParameterOperation { .. } | CommandSubstitution { .. }
+        | ProcessSubstitution { .. } | Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
 }
 
 /// Whether unquoted text could be taken as a glob.

@@ -87,6 +87,10 @@ impl Values {
         &self.text[run.range()]
     }
 
+    pub fn text_bytes(&self, value: Value) -> usize {
+        self.atoms(value).iter().map(|atom| if let Atom::Text(run) = atom { run.len() } else { 0 }).sum()
+    }
+
     pub fn one(&mut self, atom: Atom) -> Value {
         self.atoms.push(atom);
         Value(Run::new(self.atoms.len() - 1, self.atoms.len()))

@@ -11,10 +11,16 @@ impl Walker<'_> {
         if ast.exceeds_limit() {
             return self.doubt(Doubt::Limit, ast.root().span());
         }
-        if self.context.outline {
-            outline::write(&mut self.out.outline, ast);
-        }
+        let first_launch = self.work.launches.len();
         self.statements(ast.root(), state);
+        if self.context.outline {
+            outline::write(&mut self.out.outline, ast, &[]);
+            self.work.launches[first_launch..].sort_unstable();
+            if self.work.launches.len() > first_launch {
+                outline::write(&mut self.out.outline, ast, &self.work.launches[first_launch..]);
+            }
+        }
+        self.work.launches.truncate(first_launch);
     }
 
     fn statements(&mut self, list: Node<'_>, state: State) -> Flow {
@@ -56,7 +62,7 @@ impl Walker<'_> {
 
     fn compound(&mut self, node: Node<'_>, state: State) -> Flow {
         match node.kind() {
-            Kind::AndOr => self.and_or(node, state),
+            Kind::AndOr => self.and_or(node, state).0,
             Kind::Group | Kind::And | Kind::Or => self.contents(node, state),
             Kind::Subshell => {
                 self.contents(node, state);
@@ -64,8 +70,10 @@ impl Walker<'_> {
             }
             Kind::Background => {
                 self.run_unordered_from(self.work.progress.clock);
-                self.contents(node, state);
-                state.into()
+let Some(chain) = node.first_child().filter(|child| child.kind() == Kind::AndOr) else { self.contents(node, state); return state.into(); };
+// zsh sends only the last link to the background.
+let before_last = self.and_or(chain, state).1;
+self.settle_or_undo(before_last, state).into()
             }
             Kind::Not => {
                 let flow = self.contents(node, state);
@@ -112,9 +120,8 @@ impl Walker<'_> {
         flow
     }
 
-    fn and_or(&mut self, node: Node<'_>, state: State) -> Flow {
-        let mut flow = Flow::from(state);
-        for link in node.children() {
+    /// Returns the flow after the chain, and that before its last link.
+fn and_or(&mut self, node: Node<'_>, state: State) -> (Flow, Flow) { let (mut flow, mut previous) = (Flow::from(state), Flow::from(state)); for link in node.children() { previous = flow;
             flow = match link.kind() {
                 Kind::And => {
                     let next = self.contents(link, flow.succeeded);
@@ -126,29 +133,32 @@ impl Walker<'_> {
                 }
                 _ => {
                     let state = self.settle(flow);
-                    self.command(link, state)
-                }
-            };
-        }
-        flow
-    }
+                    self.command(link, state) } }; } (flow, previous) }
 
     fn pipeline(&mut self, node: Node<'_>, state: State) -> Flow {
         let first = self.open_region(false);
         let mut flow = Flow::from(state);
-        let mut previous_end = None;
+        let mut previous: Option<Node<'_>> = None;
         for stage in node.children() {
-            if let (Printed::Found(_), Kind::Simple, Some(end)) =
-                (self.work.progress.printed, stage.kind(), previous_end)
+            if let (Printed::Found(_), Kind::Simple, Some(previous)) =
+                (self.work.progress.printed, stage.kind(), previous)
             {
                 // `|&` would add error messages to the names.
-                let pipe = self.source.get(end..stage.span().start as usize);
+                let pipe = self.source.get(previous.span().end as usize..stage.span().start as usize);
                 if pipe.is_some_and(|pipe| !pipe.contains('&')) {
                     self.work.progress.piped = self.work.progress.printed;
                 }
             }
+            let earlier_reader = self.work.progress.script_reader.take();
             flow = self.command(stage, state);
-            previous_end = Some(stage.span().end as usize);
+            if let Some(previous) = previous
+                && let Some(reader) = self.work.progress.script_reader.take()
+            {
+                self.run_printed_text(previous, reader);
+                self.work.progress.printed = Printed::Unknown;
+            }
+            self.work.progress.script_reader = self.work.progress.script_reader.or(earlier_reader);
+            previous = Some(stage);
         }
         self.close_region(first);
         // zsh runs the last stage in the shell itself.
@@ -266,11 +276,10 @@ impl Walker<'_> {
     }
 }
 
+#[rustfmt::skip]
 pub(super) fn is_command(kind: Kind) -> bool {
     use Kind::*;
-    matches!(
-        kind,
-        List | AndOr | And | Or | Background | Pipeline | Not | Time | Simple | Redirected | Subshell | Group
-    ) || matches!(kind, If | While | Until | For | Select | ArithmeticFor | Case | Function | Test | ArithmeticCommand)
-        || matches!(kind, Coproc | Opaque(_) | Divergent(_))
+    matches!(kind, List | AndOr | And | Or | Background | Pipeline | Not | Time | Simple | Redirected | Subshell | Group
+        | If | While | Until | For | Select | ArithmeticFor | Case | Function | Test | ArithmeticCommand | Coproc
+        | Opaque(_) | Divergent(_))
 }

@@ -208,7 +208,11 @@ fn dot_guards(dot_name: &[u8], child: &[u8], deeper: &str, last: &str) -> Guards
         | (b".husky" | b".githooks" | b".pre-commit-config.yaml" | b".lefthook.yml" | b".gitmodules", _)
         | (b".yarnrc" | b".yarnrc.yml" | b".pnpmfile.cjs" | b".jq" | b".ripgreprc", _)
         | (b".github", b"workflows")
-        | (b".cargo", b"config" | b"config.toml" | b"bin" | b"env")
+        | (
+            b".windsurf" | b".continue" | b".roo" | b".cline" | b".kiro" | b".amazonq" | b".qwen" | b".aider.conf.yml",
+            _,
+        )
+        | (b".cargo", [b'c', b'o', b'n', b'f', b'i', b'g', ..] | b"bin" | b"env")
         | (b".local", b"bin")
         | (
             b".config",

@@ -160,6 +160,8 @@ pub(crate) enum Ignore {
     Git,
     /// `.rgignore`, `.ignore` and `.gitignore`, whose `!name` lines also show hidden files.
     Ripgrep,
+    /// It reads only what git tracks (`git grep`), which is published, so only rules can object.
+    Tracked,
     /// Some of ripgrep's, so any may show a hidden file but none is sure to hide one (`rg --no-ignore-vcs`).
     Partial,
 }

@@ -74,7 +74,7 @@ fn no_budget_hides_a_denied_command() {
 fn values_past_the_budget_are_one_shot() {
     let (settings, files) = (denying_rm(Analysis::Deep), common::memory_fixture());
     let doubling = format!("a=x; {} cat $a", "a=$a$a; ".repeat(60));
-    assert_stopped(&settings, &files, &doubling, Code::TooManyValues);
+    assert_stopped(&settings, &files, &doubling, Code::UnknownWord);
     let product = "for a in 1 2 3 4 5; do for b in 1 2 3 4 5; do for c in 1 2 3 4 5; do cat $a$b$c; done; done; done";
     assert_stopped(&settings, &files, product, Code::TooManyValues);
 }

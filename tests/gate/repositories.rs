@@ -40,6 +40,8 @@ fn a_directory_that_looks_like_a_bare_repository_is_not_safe() {
     for command in ["git -C docs/bare log", "git -C docs/bare/refs log"] {
         assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
     }
+    write(&project.join("docs/bare/.git/HEAD"), "junk");
+    assert_stopped(&settings, &OsFileSystem, "git -C docs/bare log", Code::ForeignRepository);
     write(&project.join("src/.git"), "gitdir: ../docs/bare\n");
     assert_stopped(&settings, &OsFileSystem, "git -C src status", Code::ForeignRepository);
 }

@@ -26,6 +26,7 @@ fn a_rule_that_cannot_be_understood_is_an_error_that_names_it() {
         "read(src:*)",
         "read(*/../a)",
         "bash(a | | b)",
+        "bash(LANG=C *)",
     ];
     let bad = anywhere
         .map(|text| (Decision::Deny, text))

@@ -62,6 +62,12 @@ fn published_files_are_not_secret_but_still_meet_deny_rules() {
 }
 
 #[test]
+fn a_file_may_be_secret_by_its_directory() {
+    let files = fixture_with(&[("docs/.codex/auth.json", "")]);
+    assert_stopped(&common::settings(HOME), &files, "grep -r --include=auth.json x docs", Code::SecretFile);
+}
+
+#[test]
 fn staging_reads_whatever_is_not_ignored() {
     let settings = Settings { presets: vec![Preset::Edit], ..common::settings(HOME) };
     for command in ["git add .", "git add docs", "cd src && git add -A"] {

@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use super::places::Directory;
 use super::{Finding, Judge, Route};
-use crate::analysis::{Access, Act, Origin, Run, path};
+use crate::analysis::{Access, Act, NO_SEGMENT, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::{LastLink, Resolved};
 use crate::policy::guards::is_connection;
@@ -57,6 +57,7 @@ impl Judge<'_> {
             _ if access.origin == Origin::Redirect && is_connection(written) => {
                 self.report(Code::Connection, access, written)
             }
+            _ if access.origin == Origin::Unresolved => self.unresolved(access, written),
             _ if access.origin == Origin::Glob => self.in_each_directory(access, written, Self::glob),
             Act::Use { how: Use::Text, .. } => {}
             Act::Use { how: Use::Mention, .. } => self.mentions(access, written),
@@ -82,8 +83,23 @@ impl Judge<'_> {
             self.report(Code::UnknownDirectory, access, "");
             return self.guard_by_name(access, Directory::default(), written);
         };
-        for index in members {
+        // Each further directory costs as much as several entries of a walk.
+        let affordable = members.len() < 2 || self.afford(members.len() * 8);
+        if !affordable {
+            self.report(Code::UnknownDirectory, access, "");
+        }
+        for index in members.take(if affordable { usize::MAX } else { 1 }) {
             judge(self, access, self.space.places.member(index), written);
+        }
+    }
+
+    /// The command asks in any case, but what is written around the unknown part may still deny it.
+    fn unresolved(&mut self, access: &Access, written: &str) {
+        // Taken whole, `/$x/..` would read as the root.
+        self.guard_by_name(access, Directory::default(), written.trim_start_matches('/'));
+        if let Act::Transfer { to, .. } = access.act {
+            let landing = Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, path: to, ..*access };
+            self.in_each_directory(&landing, self.effects.str(to), Self::guard_by_name);
         }
     }
 
@@ -130,6 +146,10 @@ impl Judge<'_> {
         last: LastLink,
         judge: impl FnOnce(&mut Self, &File<'_>),
     ) {
+        if written.len() > MAX_PATH_BYTES {
+            return self.report(Code::UnprovenPath, access, "");
+        }
+        self.space.resolved_bytes += written.len();
         let (mut target, mut aliases) = (self.space.buffers.take(), self.space.buffers.take());
         if let Some(resolved) = self.resolve(start, written, last, access.clock, &mut target) {
             let is_renamed = start.name != start.real && !written.starts_with('/');
@@ -167,6 +187,9 @@ impl Judge<'_> {
 
     /// Where a path cannot be followed, its name alone may still be denied or need a person.
     pub(super) fn guard_by_name(&mut self, access: &Access, start: Directory, written: &str) {
+        if written.len() > MAX_PATH_BYTES {
+            return;
+        }
         self.with_buffer(|judge, name| {
             judge.spell(name, start.real, written);
             let file = File::entry(name, FileKind::Missing, Route::Named);

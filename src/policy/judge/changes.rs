@@ -113,6 +113,10 @@ impl<'a> Seen<'a> {
         self.at(path, |_| true)
     }
 
+    pub fn create_only_file(&self, path: &str) -> bool {
+        self.touch(path) && !self.at(path, |change| change != Change::File)
+    }
+
     pub fn create_directory(&self, path: &str) -> bool {
         self.at(path, |change| change == Change::Directory)
     }

@@ -2,9 +2,9 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::analysis::{Effects, Run, glob::first_wildcard, path};
+use crate::analysis::{Effects, Run, path};
 use crate::limits::{MAX_FILTERS, MAX_PATTERN_BYTES};
-use crate::policy::guards::may_be_guarded;
+
 use crate::policy::wildcard::{Extent, Reading, matches_name, matches_path};
 use crate::programs::{Filter, Host};
 use crate::syntax::{Braces, expand_braces};
@@ -79,20 +79,6 @@ impl Filters {
 
     fn of(&self, wanted: impl Fn(Filter) -> bool) -> impl DoubleEndedIterator<Item = (Filter, &str)> {
         self.list.iter().filter(move |entry| wanted(entry.0)).map(|&(filter, run)| (filter, &self.text[run.range()]))
-    }
-
-    /// Whether only files with literal, unguarded names are read.
-    pub fn rule_out_guarded_names(&self) -> bool {
-        let is_harmless = |name: &str| {
-            first_wildcard(name).is_none()
-                && !name.contains('\\')
-                && name.contains('.')
-                && !may_be_guarded(name)
-                && !name.starts_with("config")
-        };
-        let mut by_name = self.of(|filter| matches!(filter, Filter::Include | Filter::Exclude)).peekable();
-        by_name.peek().is_some_and(|first| first.0 == Filter::Include)
-            && by_name.all(|(filter, name)| filter == Filter::Exclude || is_harmless(name))
     }
 
     /// Whether the include and exclude options may leave a file of this name in.

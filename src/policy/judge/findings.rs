@@ -56,8 +56,10 @@ pub(crate) enum Route {
     /// A word of unknown role names it.
     Mentioned,
     Matched,
-    /// A walk comes to it.
-    Found,
+    /// A glob matches it, for a program that sees only its name.
+Listed,
+/// A walk comes to it.
+Found,
     /// A walk comes to it, unless a filter that is not followed exactly keeps it out.
     MaybeFound,
 }

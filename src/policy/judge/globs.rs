@@ -42,12 +42,14 @@ impl Judge<'_> {
         };
         let as_written = Access { origin: Origin::Argument, ..*access };
         let inspects = Access { act: Act::PlainMatches, ..as_written };
+        let is_unchanged = self.space.changes.len() == 0;
         let mut matches = core::mem::take(&mut self.space.matches);
         matches.names.clear();
         matches.list.clear();
         self.with_file(&inspects, start, leaf.directory, LastLink::Follow, |judge, covering| {
             judge.scan(access, &leaf, covering, &mut matches);
-            if let (Act::Use { how: Use::RemoveTree, filtered_by }, "*") = (access.act, leaf.name)
+            if let Act::Use { how: Use::RemoveTree, filtered_by } = access.act
+                && leaf.name.bytes().all(|byte| byte == b'*')
                 && judge.wipes(covering, filtered_by)
             {
                 return judge.report(Code::Wipe, access, covering.target);
@@ -62,7 +64,7 @@ impl Judge<'_> {
         });
         let is_sure =
             |&(name, _): &(Run, FileKind)| matches_name(leaf.name, &matches.names[name.range()], Reading::Must);
-        let has_match = self.space.changes.len() == 0 && matches.list.iter().any(is_sure);
+        let has_match = is_unchanged && matches.list.iter().any(is_sure);
         self.space.matches = matches;
         // With no match the program gets the word itself, and a program of unknown ways may glob it.
         match access.act {
@@ -153,7 +155,7 @@ impl Judge<'_> {
                 judge.named(&access, start, spelt);
                 if matches!(access.act, Act::Use { how: Use::Inspect | Use::Text | Use::Find(_), .. }) {
                     judge.with_file(&access, start, spelt, LastLink::Keep, |judge, file| {
-                        judge.guard_contents(&access, &File { route: Route::MaybeFound, ..*file });
+                        judge.guard_contents(&access, &File { route: Route::Listed, ..*file });
                     });
                 }
             }

@@ -43,6 +43,8 @@ pub(super) struct Space {
     /// Where the gate's own files really are, each followed by a NUL; looked up when a command first needs them.
     own_targets: String,
     entries_left: usize,
+    /// The text of every path resolved so far, as it was written.
+    resolved_bytes: usize,
 }
 
 struct Judge<'a> {
@@ -85,9 +87,9 @@ impl Judge<'_> {
         self.out.reset(self.effects.segments.len());
         self.space.places.reset(self.effects.places.len());
         self.space.git.reset();
-        self.space.entries_left = MAX_WALK_ENTRIES;
+        (self.space.entries_left, self.space.resolved_bytes) = (MAX_WALK_ENTRIES, 0);
         for access in &self.effects.accesses {
-            if self.out.paths.len() > MAX_RESOLVED_BYTES {
+            if self.out.paths.len().max(self.space.resolved_bytes) > MAX_RESOLVED_BYTES {
                 return self.report(Code::Limit, access, "");
             }
             self.access(access);

@@ -27,6 +27,20 @@ impl<'a> Judge<'a> {
         self.gate.workspace().or(self.cwd).unwrap_or("/")
     }
 
+    /// Matching a segment against rules, and offering it, takes time for each of its paths. Past the budget it asks.
+    pub(super) fn afford_rules(&mut self, access: &Access) -> bool {
+        let bytes = self
+            .effects
+            .segments
+            .get(access.segment as usize)
+            .map_or(0, |segment| self.effects.joined(segment.words).len());
+        let affordable = self.afford(bytes >> 3);
+        if !affordable {
+            self.report(Code::LargeWalk, access, "");
+        }
+        affordable
+    }
+
     pub(super) fn is_allowed_path(&self, access: &Access, file: &File<'_>, class: PathUse) -> bool {
         let holds = |id, _| self.gate.grant_dir(id).is_none_or(|directory| path::is_within(self.project(), directory));
         self.gate.path_rules(class).0.find(file.target, Reading::Exact, holds).is_some()
@@ -36,7 +50,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether the segment's own words say where the file is, with no `cd` and no link out of the workspace in between.
-    fn is_spelled_out(&self, access: &Access, file: &File<'_>) -> bool {
+    pub(super) fn is_spelled_out(&self, access: &Access, file: &File<'_>) -> bool {
         let moved_by_shell =
             self.effects.segments.get(access.segment as usize).is_none_or(|_| !self.is_start_or_own(access));
         matches!(access.origin, Origin::Argument | Origin::Glob)

@@ -3,12 +3,13 @@
 use super::access::File;
 use super::places::Directory;
 use super::{Basis, Finding, Judge, PathRecord, Route};
-use crate::analysis::{Access, NO_SEGMENT, Origin, path};
+use crate::analysis::{Access, Act, NO_SEGMENT, Origin, path};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{PathUse, RuleId};
 use crate::policy::wildcard::Reading;
 use crate::policy::{Code, Decision, FileKind};
+use crate::programs::Use;
 
 impl Judge<'_> {
     pub(super) fn is_in_workspace(&self, path: &str) -> bool {
@@ -25,9 +26,8 @@ impl Judge<'_> {
     pub(super) fn inspect(&mut self, access: &Access, file: &File<'_>) {
         self.apply_path_rules(access, file, PathUse::Read);
         // A glob's covering directory stands for its matches.
-        if file.route != Route::Matched || file.resolved.through_link {
-            self.check_read_zone(access, file);
-        }
+        let is_tool = file.resolved.through_link && matches!(access.act, Act::Use { how: Use::Inspect, .. }) && self.is_linked_tool(file);
+if (file.route != Route::Matched || file.resolved.through_link) && !is_tool { self.check_read_zone(access, file); }
     }
 
     /// The command sees a file's contents.
@@ -39,7 +39,10 @@ impl Judge<'_> {
 
     pub(super) fn check_read_zone(&mut self, access: &Access, file: &File<'_>) {
         self.record_read(access, file);
-        if !self.is_trusted(file.target) && !self.is_allowed_path(access, file, PathUse::Read) {
+        if !self.is_trusted(file.target)
+            && self.afford_rules(access)
+            && !self.is_allowed_path(access, file, PathUse::Read)
+        {
             self.ask_to_read(access, file);
         }
     }
@@ -98,9 +101,11 @@ impl Judge<'_> {
         guards.has(Guards::GIT_CONFIG) && file.resolved.kind == FileKind::File && self.holds_credential(file.target, 0)
     }
 
-    /// Whether an allow rule of the user's names the guard, and matches the file.
+    /// Whether an allow rule of the user's names the guard, and matches the file. None does for the match of a glob.
     pub(super) fn lifts(&self, guard: Guards, file: &File<'_>, class: PathUse) -> bool {
-        let names_guard = |id: RuleId, lifts: Guards| lifts.has(guard) && self.gate.grant_dir(id).is_none();
+        let names_guard = |id: RuleId, lifts: Guards| {
+            !matches!(file.route, Route::Matched | Route::Listed) && lifts.has(guard) && self.gate.grant_dir(id).is_none()
+        };
         self.gate.path_rules(class).0.find(file.target, Reading::Exact, names_guard).is_some()
     }
 
@@ -108,7 +113,21 @@ impl Judge<'_> {
     pub(super) fn tracked(&mut self, access: &Access, start: Directory, written: &str) {
         self.with_buffer(|judge, name| {
             judge.spell(name, start.real, written);
-            let file = File::entry(name, FileKind::Missing, Route::Named);
+            // `HEAD:a` and `:/a` start from the top of the work tree.
+            let split = name.len();
+            if let Some(workspace) = judge
+                .gate
+                .workspace()
+                .filter(|&workspace| workspace != judge.space.places.str(start.real) || written.starts_with(":/"))
+            {
+                judge.with_buffer(|_, from_top| {
+                    from_top.push_str(workspace);
+                    path::follow(from_top, written.trim_start_matches([':', '/']));
+                    name.push_str(from_top);
+                });
+            }
+            let (name, from_top) = name.split_at(split);
+            let file = File { aliases: [from_top, ""], ..File::entry(name, FileKind::Missing, Route::Named) };
             judge.apply_path_rules(access, &file, PathUse::Read);
             judge.guard_contents(access, &file);
         });
@@ -122,7 +141,10 @@ impl Judge<'_> {
             [b'-', ..] => "",
             _ => word,
         };
-        for part in [whole, after(b'='), after(b'@')].into_iter().filter(|part| may_name_file(part)) {
+        let (after_equals, after_at) = (after(b'='), after(b'@'));
+        let value = if after_equals.len() > after_at.len() { after_equals } else { after_at };
+        let last = value.bytes().rposition(|byte| matches!(byte, b'=' | b'@')).map_or("", |at| &value[at + 1..]);
+        for part in [whole, after_equals, after_at, last].into_iter().filter(|part| may_name_file(part)) {
             match (part.strip_prefix("~/"), self.gate.home.as_deref()) {
                 // Many programs expand the tilde that the shell left.
                 (Some(rest), Some(home)) => self.with_buffer(|judge, expanded| {
@@ -146,7 +168,12 @@ impl Judge<'_> {
         self.guard_contents(access, &file);
         self.guard_own_files(access, &file);
         // An allow rule vouches for the words of its program; a preset or a grant holds only in its directory.
-        if self.is_trusted(file.target) || self.allow_rule(access.segment, &|_| true).is_some() {
+        let is_vouched_for = |judge: &mut Self| {
+            judge.afford_rules(access)
+                && judge.allow_rule(access.segment, &|_| true).is_some()
+                && (access.act != Act::Script || judge.is_spelled_out(access, &file))
+        };
+        if self.is_trusted(file.target) || is_vouched_for(self) {
             self.record_read(access, &file);
         } else {
             self.check_read_zone(access, &file);
@@ -174,7 +201,7 @@ impl Judge<'_> {
 
     fn is_linked_tool(&self, file: &File<'_>) -> bool {
         let is_interpreter = |name: &str| path::file_name(name).starts_with("python");
-        self.is_in_workspace(file.aliases[0]) && is_interpreter(file.aliases[0]) && is_interpreter(file.target)
+        file.resolved.kind == FileKind::File && self.is_in_workspace(file.aliases[0]) && is_interpreter(file.aliases[0]) && is_interpreter(file.target)
     }
 
     /// Notes that the catalog cannot vouch for the access's segment.

@@ -25,6 +25,12 @@ impl<'a> Judge<'a> {
 
     pub(super) fn search(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
         self.read(access, root);
+        if walk.ignore == Ignore::Tracked {
+            if self.gate.path_rules(PathUse::Read).1.may_match_below(root.target) {
+                self.walk(access, root, written, Walk { ignore: Ignore::Git, ..walk }, filtered_by, Purpose::List);
+            }
+            return;
+        }
         if walk.ignore != Ignore::Git || access.origin != Origin::Default {
             return self.walk(access, root, written, walk, filtered_by, Purpose::Read);
         }
@@ -102,9 +108,10 @@ impl<'a> Judge<'a> {
         };
         if !is_link {
             self.apply_path_rules(access, entry, PathUse::Read);
-            return if reads {
-                self.guard_contents(access, entry)
-            };
+            if reads {
+                self.guard_contents(access, entry);
+            }
+            return;
         }
         self.with_buffer(|judge, target| {
             target.push_str(path::parent(entry.target));
@@ -133,14 +140,14 @@ impl<'a> Judge<'a> {
     }
 
     /// An entry of a copied or moved tree is written at `relative` under `destination`, through any link that is there.
-    fn land_entry(&mut self, access: &Access, destination: &str, relative: &str) {
+    pub(super) fn land_entry(&mut self, access: &Access, destination: &str, relative: &str) {
         self.with_buffer(|judge, written| {
             written.extend([destination, "/", relative]);
             judge.with_file(access, Default::default(), written, LastLink::Follow, |judge, file| {
                 let file = File { route: Route::Found, ..*file };
                 judge.guard_write(access, &file);
                 if file.resolved.through_link {
-                    judge.write(access, &file, Some(Change::Replaced));
+                    judge.write(access, &file, Change::Replaced);
                 }
             });
         });

@@ -81,7 +81,7 @@ impl Judge<'_> {
                 }
                 head => head.map(|_| true),
             };
-            if has_repository == Some(true) {
+            if has_repository == Some(true) && self.gate.workspace() == Some(directory) {
                 return Repository::WorkTree;
             }
             let length = directory.len();
@@ -90,6 +90,8 @@ impl Judge<'_> {
                 || self.space.changes.seen_at(clock, self.effects).touch(directory);
             directory.truncate(length);
             match has_repository {
+                // git passes over a `.git` that is damaged, and then tries the directory itself.
+                Some(true) if !has_head => return Repository::WorkTree,
                 Some(_) if !has_head && length == 1 => return Repository::Nothing,
                 Some(_) if !has_head => path::pop(directory),
                 _ => return Repository::Doubtful,

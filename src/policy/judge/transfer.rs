@@ -72,25 +72,40 @@ impl Judge<'_> {
         (written, source): (&str, &File<'_>),
         how: Transfer,
     ) {
-        let is_plain_file = source.resolved.kind == FileKind::File && !source.resolved.through_link;
+        let changes = self.space.changes.seen_at(landing.clock, self.effects);
+        let is_new_file = source.resolved.kind == FileKind::Missing && changes.create_only_file(source.target);
+        let is_plain_file = (source.resolved.kind == FileKind::File || is_new_file) && !source.resolved.through_link;
         let change = if how == Transfer::Copy || (is_plain_file && how != Transfer::Link) {
             Change::File
         } else {
             Change::Replaced
         };
         self.with_file(landing, start, to, LastLink::Follow, |judge, destination| {
-            judge.write(landing, destination, Some(change));
+            judge.write(landing, destination, change);
             if matches!(how, Transfer::CopyTree | Transfer::Move) {
                 judge.walk_everything(landing, source, written, NO_SEGMENT, Purpose::Land(destination.target));
+                judge.land_new_entries(landing, source.target, destination.target);
             }
         });
         // `mv` and `ln -f` replace a link at the destination, rather than write through it.
         if how != Transfer::Copy {
             self.with_file(landing, start, to, LastLink::Keep, |judge, link| {
                 if link.resolved.kind == FileKind::Symlink {
-                    judge.write(landing, link, Some(Change::Replaced));
+                    judge.write(landing, link, Change::Replaced);
                 }
             });
         }
+    }
+
+    /// What the command itself has put under the source goes along with it.
+    fn land_new_entries(&mut self, landing: &Access, source: &str, destination: &str) {
+        if self.space.entries_left == 0 {
+            return;
+        }
+        self.with_buffer(|judge, entries| {
+            let changes = judge.space.changes.seen_at(landing.clock, judge.effects);
+            changes.below(source).for_each(|(relative, _)| entries.extend([relative, "\0"]));
+            entries.split_terminator('\0').for_each(|relative| judge.land_entry(landing, destination, relative));
+        });
     }
 }

@@ -10,6 +10,7 @@ use super::ignore::{IgnoreRules, Mark, Present};
 use super::{Judge, Route};
 use crate::analysis::{Access, FoundUse, Run, path};
 use crate::limits::MAX_PATH_BYTES;
+use crate::policy::fs::resolve::LastLink;
 use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
 use crate::policy::report::Tier;
 use crate::policy::rules::PathUse;
@@ -98,7 +99,7 @@ impl Judge<'_> {
         let is_plain_root = !root.resolved.through_link && !written.starts_with('/') && !path::has_parent_step(written);
         if !space.filters.prepare(self.effects, self.filters_of(filtered_by), is_plain_root, self.gate.host) {
             self.report(Code::LargeWalk, access, root.target);
-        } else if !(space.filters.rule_out_guarded_names() && self.only_names_matter(&plan, root)) {
+        } else {
             self.walk_from(&plan, root, &mut space);
             // Filters and ignore files go by the link's name, which is not followed here; without them the walk is wider.
             let (mut done, hidden) = (0, walk.hidden || walk.ignore != Ignore::None);
@@ -115,18 +116,6 @@ impl Judge<'_> {
             }
         }
         self.space.tree = space;
-    }
-
-    /// Whether a walk could object to nothing but a file's own name.
-    fn only_names_matter(&self, plan: &Plan<'_>, root: &File<'_>) -> bool {
-        let has_rules = root.names().any(|name| self.gate.path_rules(PathUse::Read).1.may_match_below(name));
-        // Under home there are directories, such as `~/.ssh`, in which any name is secret.
-        let holds_home = self.gate.home.as_deref().is_some_and(|home| path::is_within(home, root.target));
-        plan.purpose == Purpose::Read
-            && !plan.walk.follow_links
-            && !has_rules
-            && self.is_in_workspace(root.target)
-            && !holds_home
     }
 
     /// Whether the tree is as the disk shows it, as far as the walk can tell the difference.
@@ -224,7 +213,12 @@ impl Judge<'_> {
         self.afford(count)
     }
 
-    /// Whether nothing under a directory can be guarded.
+    fn may_lead_to_directory(&mut self, link: &str, clock: u32) -> bool {
+ self.with_buffer(|judge, target| { target.push_str(path::parent(link));
+  judge.resolve_from(target, path::file_name(link), LastLink::Follow, clock).is_none_or(|resolved| resolved.kind != FileKind::File) })
+}
+
+/// Whether nothing under a directory can be guarded.
     fn can_skip(&self, plan: &Plan<'_>, directory: &str, name: &str) -> bool {
         let is_public = is_published_directory(name)
             || (name == "objects" && plan.purpose == Purpose::Read && directory.ends_with("/.git/objects"));
@@ -262,7 +256,7 @@ impl Judge<'_> {
             is_forced || !(admission == Admission::Skipped || ignored == Some(true) || is_hidden || is_git)
         };
         let is_directory = kind == FileKind::Directory;
-        let is_admitted = admits(is_directory) || (is_followed && admits(true));
+        let is_admitted = admits(is_directory) || (is_followed && admits(true) && self.may_lead_to_directory(at, plan.access.clock));
         // A filter that leaves out all that is in a directory may still hand on the directory's own name.
         if !(is_admitted || (is_directory && matches!(plan.purpose, Purpose::Hand { .. }))) {
             return false;

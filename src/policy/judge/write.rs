@@ -13,11 +13,11 @@ use crate::programs::{Filter, Use};
 
 impl Judge<'_> {
     pub(super) fn write_file(&mut self, access: &Access, file: &File<'_>) {
-        self.write(access, file, Some(Change::File));
+        self.write(access, file, Change::File);
     }
 
     pub(super) fn create_directory(&mut self, access: &Access, file: &File<'_>, written: &str) {
-        self.write(access, file, Some(Change::Directory));
+        self.write(access, file, Change::Directory);
         // `mkdir -p a/../b` also creates `a`.
         if file.resolved.broken && path::has_parent_step(written.trim_start_matches(['.', '/'])) {
             self.report(Code::UnprovenPath, access, file.target);
@@ -36,8 +36,8 @@ impl Judge<'_> {
 
     pub(super) fn remove(&mut self, access: &Access, file: &File<'_>) {
         // Without a directory or link, a `cd` fails and another file can take the name.
-        let change = matches!(file.resolved.kind, FileKind::Directory | FileKind::Symlink).then_some(Change::Replaced);
-        self.write(access, file, change.or(Some(Change::File)));
+        let was_passable = matches!(file.resolved.kind, FileKind::Directory | FileKind::Symlink);
+        self.write(access, file, if was_passable { Change::Replaced } else { Change::File });
     }
 
     pub(super) fn remove_tree(&mut self, access: &Access, file: &File<'_>, written: &str, filtered_by: u32) {
@@ -49,7 +49,7 @@ impl Judge<'_> {
     }
 
     pub(super) fn write_tree(&mut self, access: &Access, file: &File<'_>) {
-        self.write(access, file, Some(Change::Replaced));
+        self.write(access, file, Change::Replaced);
         if self.holds_home(file.target) {
             self.out
                 .add(Finding { route: Route::MaybeFound, ..self.finding(Code::ProtectedFile, access) }, file.target);
@@ -72,12 +72,10 @@ impl Judge<'_> {
             })
     }
 
-    pub(super) fn write(&mut self, access: &Access, file: &File<'_>, change: Option<Change>) {
+    pub(super) fn write(&mut self, access: &Access, file: &File<'_>, change: Change) {
         let path = self.out.keep_path(file.target);
         self.out.writes.push(PathRecord { path, segment: access.segment });
-        if let Some(change) = change {
-            self.space.changes.add(file.target, change, access, self.effects);
-        }
+        self.space.changes.add(file.target, change, access, self.effects);
         self.guard_write(access, file);
         self.check_write_zone(access, file);
     }
@@ -91,7 +89,7 @@ impl Judge<'_> {
             (true, Writes::Ask) => Code::WriteNeedsApproval,
             (false, _) => Code::WriteOutside,
         };
-        if !self.is_allowed_path(access, file, PathUse::Edit) {
+        if self.afford_rules(access) && !self.is_allowed_path(access, file, PathUse::Edit) {
             self.out.add(self.write_finding(code, access, file), file.target);
             self.offer_path(PathUse::Edit, file.target);
         }

@@ -4,7 +4,7 @@ use core::fmt::{self, Display, Formatter};
 
 use super::text::{Shown, write_command_rule, write_path_rule};
 use super::{Code, Segment, Verdict, quote};
-use crate::analysis::{Need, path};
+use crate::analysis::{NO_SEGMENT, Need, assigned_name, path};
 use crate::policy::Rule;
 use crate::policy::judge::{Basis, Finding, Route};
 use crate::policy::rules::PathUse;
@@ -88,7 +88,7 @@ impl<'a> Reason<'a> {
         match self.code() {
             Code::AskRule | Code::ReadDenied | Code::OwnSettings => true,
             Code::SecretFile | Code::ProtectedFile => {
-                !matches!(self.finding.route, Route::Mentioned | Route::MaybeFound)
+                !matches!(self.finding.route, Route::Mentioned | Route::Listed | Route::MaybeFound)
             }
             _ => false,
         }
@@ -140,14 +140,15 @@ impl<'a> Reason<'a> {
     fn write_unlisted(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (program, Some(segment)) = (self.program(), self.segment()) else { return Ok(()) };
         let (entry, effects) = (segment.entry(), self.verdict.effects);
-        let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
+        if entry.raised_by != NO_SEGMENT { return Reason { finding: Finding { segment: entry.raised_by, ..self.finding }, ..*self }.write_unlisted(f); }
+let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
         match (self.preset(), cause, self.verdict.findings.bases[segment.index as usize]) {
             (Some(preset), ..) => write!(f, "{program} needs a rule, a grant or the `{preset}` preset"),
             (.., Basis::Foreign(_)) => {
                 write!(f, "{program} would run code outside the workspace, which no preset covers")
             }
             _ if entry.assignments > 0 => {
-                let name = effects.word(entry.words.start).split('=').next().unwrap_or("");
+                let name = assigned_name(effects.word(entry.words.start));
                 write!(f, "{program} with `{name}` set is not known to be read-only")
             }
             (_, Some(cause), _) if cause.len() <= MAX_QUOTED_BYTES => {
@@ -159,9 +160,10 @@ impl<'a> Reason<'a> {
 
     fn write_guarded(&self, f: &mut Formatter<'_>, what: &str) -> fmt::Result {
         let (program, path) = (self.program(), self.short_path());
-        let name = quote(path::file_name(self.path().unwrap_or("")));
+        let bare = path::file_name(self.path().unwrap_or(""));
+let name = quote(bare);
         match (self.finding.route, self.finding.class) {
-            (Route::Mentioned, _) => write!(f, "{program} names {path}, {what}"),
+            (Route::Mentioned | Route::Listed, _) => write!(f, "{program} names {path}, {what}"),
             (Route::Found | Route::MaybeFound, PathUse::Read) => {
                 write!(f, "{program} would open {path}, {what}")?;
                 match self.segment().and_then(|segment| segment.words().next()).map(path::file_name) {
@@ -169,8 +171,8 @@ impl<'a> Reason<'a> {
                         write!(f, "; leave it out with `--exclude={name}`, or use `--include`")
                     }
                     Some("diff") => write!(f, "; leave it out with `--exclude={name}`"),
-                    Some("rg") => write!(f, "; leave it out with `-g '!'{name}`"),
-                    Some("git") => f.write_str("; list it in `.gitignore`, or name the other files"),
+                    Some("rg") => write!(f, "; leave it out with `-g {}`", quote(&["!", bare].concat())),
+                    Some("git") => f.write_str("; have git ignore it, or name the other files"),
                     _ => Ok(()),
                 }
             }

@@ -39,7 +39,8 @@ fn needs_quotes(text: &str) -> bool {
         '~' => at == 0 || text[..at].ends_with(['=', ':']),
         '{' | '}' => text.contains(',') || text.contains("..") || text.len() == 1,
         '[' => text.contains(']'),
-        ']' | '^' | '!' => false,
+        '!' => at == 0 && text.len() > 1,
+']' | '^' => false,
         _ => !is_plain(c),
     };
     text.is_empty() || text.char_indices().any(is_special)
@@ -94,6 +95,9 @@ pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, as
             // Bare, this program's name would read as an assignment.
             (WordKind::Literal, Some(_)) if index == assignments && !needs_quotes(text) => write!(out, "'{text}'"),
             (WordKind::Literal, _) => write_word(out, text),
+            (WordKind::Token, _) if effects.pattern(word).contains(' ') => write!(out, "\"{}\"", effects.pattern(word)),
+            (WordKind::Token, _) if !effects.pattern(word).is_empty() => out.write_str(effects.pattern(word)),
+            (WordKind::UnknownOne, Some((name, value))) if index < assignments => write!(out, "{name}=\"{value}\""),
             (WordKind::UnknownOne, _) if !text.starts_with('~') => write!(out, "\"{text}\""),
             _ => out.write_str(text),
         }?;

@@ -61,7 +61,10 @@ impl Allowing {
 }
 
 fn matches(pattern: &CommandPattern, effects: &Effects, segment: &Segment) -> bool {
-    if pattern.assignments != segment.assignments && pattern.key.first() != Some(&WILDCARD) {
+    if pattern.key == [WILDCARD] {
+        return true;
+    }
+    if pattern.assignments != segment.assignments {
         return false;
     }
     let mut words = segment.words;
@@ -80,5 +83,19 @@ fn matches(pattern: &CommandPattern, effects: &Effects, segment: &Segment) -> bo
             }
         }
     }
-    matches_key(&pattern.key, effects.joined(words).as_bytes(), pattern.open)
+    let program = segment.arguments().start;
+    if words.end <= program {
+        return false;
+    }
+    let text = effects.joined(Run { start: program, ..words });
+    // `scripts/*` means what is in `scripts`.
+    let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
+    if names_directory && text.split('\0').any(|word| word.split('/').skip(1).any(|name| name == "..")) {
+        return false;
+    }
+    // Apart, so that a wildcard in a value cannot take in the program.
+    let (assignments, command) = pattern.split_assignments();
+    (assignments.is_empty()
+        || matches_key(assignments, effects.joined(Run { end: program, ..words }).as_bytes(), false))
+        && command.map_or(!pattern.is_exact(), |command| matches_key(command, text.as_bytes(), pattern.open))
 }

@@ -43,7 +43,7 @@ pub(super) fn parse(decision: Decision, body: &str) -> Result<Pattern, &'static 
 fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
     let mut pattern = CommandPattern { key: Vec::with_capacity(body.len()), ..CommandPattern::default() };
     let mut rest = body.as_bytes();
-    let (mut count, mut leading) = (0, true);
+    let (mut count, mut leading, mut has_dropped) = (0, true, false);
     loop {
         while let [b' ' | b'\t', tail @ ..] = rest {
             rest = tail;
@@ -71,6 +71,7 @@ fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
         // A segment's text leaves these out.
         if assigned.is_some_and(|name| variable(name) == Variable::OutputOnly) {
             pattern.key.truncate(word_start);
+            has_dropped = true;
             continue;
         }
         pattern.assignments += u32::from(leading);
@@ -78,7 +79,7 @@ fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
         pattern.key.push(0);
         count += 1;
     }
-    pattern.key.pop().ok_or("it names no program")?;
+    pattern.key.pop().filter(|_| !(has_dropped && pattern.key == [WILDCARD])).ok_or("it names no program")?;
     Ok(Some(pattern))
 }
 
@@ -137,7 +138,7 @@ fn parse_outline(body: &str) -> Result<Pattern, &'static str> {
     if ast.opaque_count() > 0 {
         return Err("it is not valid shell; quote any operator that is part of a word");
     }
-    outline::write(&mut text, &ast);
+    outline::write(&mut text, &ast, &[]);
     let mut key: Vec<u8> = text.bytes().map(|byte| if byte == b'*' { WILDCARD } else { byte }).collect();
     if !key.contains(&(outline::EDGE as u8)) {
         return Err("it names no program");
@@ -186,6 +187,14 @@ pub(super) fn key_words(key: &[u8]) -> (String, Vec<Word>) {
 impl CommandPattern {
     pub fn is_exact(&self) -> bool {
         !self.open && !self.key.contains(&WILDCARD)
+    }
+
+    /// The key of its assignments, and that of the command after them if it names one.
+    pub(super) fn split_assignments(&self) -> (&[u8], Option<&[u8]>) {
+        let Some(last) = self.assignments.checked_sub(1) else { return (&[], Some(&self.key)) };
+        memchr::memchr_iter(0, &self.key)
+            .nth(last as usize)
+            .map_or((&self.key, None), |end| (&self.key[..end], Some(&self.key[end + 1..])))
     }
 
     /// The leading words that have no wildcard, and how many they are.

@@ -38,8 +38,13 @@ struct Spelled {
     tokens: Vec<Token>,
 }
 
+/// `./build/` is `build`.
+fn bare_operand(operand: &str) -> &str {
+    Some(operand.trim_start_matches("./").trim_end_matches('/')).filter(|bare| !bare.is_empty()).unwrap_or(operand)
+}
+
 fn bucket(program: u64, operand: &str) -> u64 {
-    HASHER.hash_one((program, operand))
+    HASHER.hash_one((program, bare_operand(operand)))
 }
 
 fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> + Clone {
@@ -94,8 +99,15 @@ impl Restricting {
         let (joined, name) = (effects.joined(segment.arguments()), bare_name(words.text(0)));
         let after_name = &joined[words.text(0).len()..];
         for (id, pattern) in self.textual.iter().filter_map(|&id| Some((id, pattern_of(id)?))) {
+            let (assignments, command) = pattern.split_assignments();
+            let is_given = |wanted: &[u8]| {
+                let mut given = (segment.words.start..segment.arguments().start).map(|word| effects.word(word));
+                wanted.is_empty() || given.any(|given| matches_key(wanted, given.as_bytes(), false))
+            };
             let spellings = [effects.joined(segment.words), joined, &joined[words.text(0).len() - name.len()..]];
-            if spellings.iter().any(|text| matches_key(&pattern.key, text.as_bytes(), pattern.open)) {
+            let is_spelt =
+                |command: &[u8]| spellings.iter().any(|text| matches_key(command, text.as_bytes(), pattern.open));
+            if assignments.split(|&byte| byte == 0).all(is_given) && command.is_none_or(is_spelt) {
                 report(id, Certainty::Certain);
             }
         }
@@ -185,8 +197,10 @@ impl Pair<'_> {
 
     fn same_text(&self, wanted: Piece, given: Piece) -> bool {
         let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.words.kind(word as usize) == WordKind::Token);
+        let text = self.words.piece(given);
+        let bare = bare_operand(text);
         (!is_stand_in || self.key(wanted).contains(&WILDCARD))
-            && matches_key(self.key(wanted), self.words.piece(given).as_bytes(), false)
+            && [text, bare].iter().any(|text| matches_key(self.key(wanted), text.as_bytes(), false))
     }
 
     fn same_option(&self, wanted: (OptionId, Option<Piece>, bool), given: (OptionId, Option<Piece>, bool)) -> bool {
@@ -199,7 +213,15 @@ impl Pair<'_> {
             }
             _ => false,
         };
-        same_name && wanted.1.is_none_or(|wanted| given.1.is_some_and(|given| self.same_text(wanted, given)))
+        // An option that is not in the catalog may have its value in the next word.
+        let loose = || operands(self.given).filter(|&(_, maybe_value)| maybe_value).map(|(piece, _)| piece);
+        let has_value = |wanted| {
+            given.1.map_or_else(
+                || loose().any(|given| self.same_text(wanted, given)),
+                |given| self.same_text(wanted, given),
+            )
+        };
+        same_name && wanted.1.is_none_or(has_value)
     }
 
     fn has_options(&self) -> bool {
@@ -224,9 +246,13 @@ impl Pair<'_> {
             floating = false;
         }
         let open = self.pattern.open || floating || self.pattern.key.last() == Some(&WILDCARD);
-        let is_named = |given| options(self.wanted).any(|wanted| self.same_option(wanted, given));
-        let has_no_more_options =
-            || !self.pattern.is_exact() || options(self.given).all(|given| given.2 || is_named(given));
+
+        // `git push` alone is not `git push --dry-run`, but `rm -rfv a` is still `rm -rf a`.
+        let has_no_more_options = || {
+            !self.pattern.is_exact()
+                || options(self.wanted).next().is_some()
+                || options(self.given).all(|given| given.2)
+        };
         self.has_options() && (open || (given.next().is_none() && has_no_more_options()))
     }
 
