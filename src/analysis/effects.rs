@@ -87,8 +87,8 @@ pub(crate) struct Segment {
     /// The word, after the assignments, that kept it from being known-safe.
     pub cause: u32,
     /// The launched segment that raised its need, or [`NO_SEGMENT`].
-pub raised_by: u32,
-/// How many words, after the assignments, the wider grant names; 0 for none.
+    pub raised_by: u32,
+    /// How many words, after the assignments, the wider grant names; 0 for none.
     pub wider: u8,
     /// Whether every word is literal.
     pub literal: bool,

@@ -4,7 +4,9 @@ use super::fields::assigned_name;
 use super::launch::{Found, Printed};
 use super::redirect::is_standard_input;
 use super::state::{Flow, State, is_harmless_variable};
-use super::{Access, Act, Doubt, FoundUse, Listing, NO_SEGMENT, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker};
+use super::{
+    Access, Act, Doubt, FoundUse, Listing, NO_SEGMENT, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker,
+};
 use crate::limits::MAX_DEPTH;
 use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, Variable, WordKind, describe, variable};
 use crate::syntax::{Node, Span};
@@ -159,7 +161,9 @@ impl Walker<'_> {
             assignments: 0,
             listing,
             need,
-            cause: 0, raised_by: NO_SEGMENT, wider: 0,
+            cause: 0,
+            raised_by: NO_SEGMENT,
+            wider: 0,
             literal,
             fed: false,
             place,
@@ -177,8 +181,10 @@ impl Walker<'_> {
             launched.listing = Listing::Reading;
         }
         let owner = &mut self.out.segments[owner as usize];
-        if matches!(owner.need, Need::Presets(_)) && need == Need::Rule { owner.raised_by = segment; }
-owner.need = owner.need.with(need);
+        if matches!(owner.need, Need::Presets(_)) && need == Need::Rule {
+            owner.raised_by = segment;
+        }
+        owner.need = owner.need.with(need);
     }
 
     /// Returns whether the fact is dealt with; those that launch something are left for later.

@@ -28,8 +28,10 @@ pub(super) enum Printed {
 }
 
 impl Printed {
-/// The output of a command that may never get to run. A path could then be missing from the start of another.
-pub fn or_nothing(self) -> Self { if matches!(self, Self::Directory(_) | Self::WorkTree { .. }) { Self::Plain } else { self } }
+    /// The output of a command that may never get to run. A path could then be missing from the start of another.
+    pub fn or_nothing(self) -> Self {
+        if matches!(self, Self::Directory(_) | Self::WorkTree { .. }) { Self::Plain } else { self }
+    }
 }
 
 /// The names that a `find` yields.
@@ -169,7 +171,8 @@ impl Walker<'_> {
         self.work.progress.owner = enclosing_owner;
         self.work.kept.truncate(own_kept);
 
-        self.work.progress.printed = if is_wrapper { self.work.progress.printed.or_nothing() } else { Printed::Unknown };
+        self.work.progress.printed =
+            if is_wrapper { self.work.progress.printed.or_nothing() } else { Printed::Unknown };
         if proves_feed && self.out.segments[subject.owner as usize].need != Need::NOTHING {
             let need = &mut self.out.segments[subject.owner as usize].need;
             *need = need.with(Need::ExactRule);

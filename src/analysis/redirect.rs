@@ -12,7 +12,7 @@ use crate::syntax::{Kind, Node, RedirectOp};
 pub(super) struct Redirects {
     /// The state in which their targets are opened.
     state: State,
-        pub may_fail: bool,
+    pub may_fail: bool,
     /// Whether there is an `&>`, at which dash sends the statement so far to the background.
     detaches: bool,
     pub replaces_input: bool,
@@ -134,11 +134,10 @@ impl Walker<'_> {
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
             // Even `2>&1` fails where the stream has been closed.
             let discards = text == "/dev/null" && !matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
-found.may_fail |= !(discards || (copies_stream && text == "1" && is_output_open));
+            found.may_fail |= !(discards || (copies_stream && text == "1" && is_output_open));
             is_output_open = descriptor == "1" && discards;
             found.replaces_input |= descriptor == "0";
-            found.changes_output |=
-                !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && discards);
+            found.changes_output |= !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && discards);
             let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
             self.work.progress.streams_crossed |= match descriptor {
                 _ if text == "-" && copies => false,

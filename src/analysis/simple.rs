@@ -165,7 +165,11 @@ impl Walker<'_> {
             }
         }
         let (flow, printed) = result.unwrap_or((state.into(), Printed::Unknown));
-        self.work.progress.printed = match printed { _ if redirects.changes_output => Printed::Unknown, _ if redirects.may_fail => printed.or_nothing(), _ => printed };
+        self.work.progress.printed = match printed {
+            _ if redirects.changes_output => Printed::Unknown,
+            _ if redirects.may_fail => printed.or_nothing(),
+            _ => printed,
+        };
         if has_redirects { self.after_redirects(&redirects, flow, state) } else { flow }
     }
 

@@ -70,10 +70,13 @@ impl Walker<'_> {
             }
             Kind::Background => {
                 self.run_unordered_from(self.work.progress.clock);
-let Some(chain) = node.first_child().filter(|child| child.kind() == Kind::AndOr) else { self.contents(node, state); return state.into(); };
-// zsh sends only the last link to the background.
-let before_last = self.and_or(chain, state).1;
-self.settle_or_undo(before_last, state).into()
+                let Some(chain) = node.first_child().filter(|child| child.kind() == Kind::AndOr) else {
+                    self.contents(node, state);
+                    return state.into();
+                };
+                // zsh sends only the last link to the background.
+                let before_last = self.and_or(chain, state).1;
+                self.settle_or_undo(before_last, state).into()
             }
             Kind::Not => {
                 let flow = self.contents(node, state);
@@ -121,7 +124,10 @@ self.settle_or_undo(before_last, state).into()
     }
 
     /// Returns the flow after the chain, and that before its last link.
-fn and_or(&mut self, node: Node<'_>, state: State) -> (Flow, Flow) { let (mut flow, mut previous) = (Flow::from(state), Flow::from(state)); for link in node.children() { previous = flow;
+    fn and_or(&mut self, node: Node<'_>, state: State) -> (Flow, Flow) {
+        let (mut flow, mut previous) = (Flow::from(state), Flow::from(state));
+        for link in node.children() {
+            previous = flow;
             flow = match link.kind() {
                 Kind::And => {
                     let next = self.contents(link, flow.succeeded);
@@ -133,7 +139,12 @@ fn and_or(&mut self, node: Node<'_>, state: State) -> (Flow, Flow) { let (mut fl
                 }
                 _ => {
                     let state = self.settle(flow);
-                    self.command(link, state) } }; } (flow, previous) }
+                    self.command(link, state)
+                }
+            };
+        }
+        (flow, previous)
+    }
 
     fn pipeline(&mut self, node: Node<'_>, state: State) -> Flow {
         let first = self.open_region(false);

@@ -25,7 +25,8 @@ pub(super) fn matches_name(pattern: &str, name: &str, reading: Reading) -> bool 
     }
     if matches!(reading, Reading::May | Reading::Must) && pattern.bytes().any(|byte| matches!(byte, b'?' | b'[')) {
         // One character may be several bytes, classes follow the locale, dash takes `[^` literally, and zsh `[!]` for `?`.
-        let has_class = pattern.contains("[!]") || pattern.as_bytes().windows(2).any(|pair| matches!(pair, [b'[', b':' | b'=' | b'.' | b'^']));
+        let has_class = pattern.contains("[!]")
+            || pattern.as_bytes().windows(2).any(|pair| matches!(pair, [b'[', b':' | b'=' | b'.' | b'^']));
         // Some locales sort `B` between `a` and `c`.
         let has_range = pattern.contains('[') && pattern.contains('-');
         if has_class || !name.is_ascii() || (has_range && (reading == Reading::Must || pattern.contains("[!"))) {

@@ -57,9 +57,9 @@ pub(crate) enum Route {
     Mentioned,
     Matched,
     /// A glob matches it, for a program that sees only its name.
-Listed,
-/// A walk comes to it.
-Found,
+    Listed,
+    /// A walk comes to it.
+    Found,
     /// A walk comes to it, unless a filter that is not followed exactly keeps it out.
     MaybeFound,
 }

@@ -26,8 +26,12 @@ impl Judge<'_> {
     pub(super) fn inspect(&mut self, access: &Access, file: &File<'_>) {
         self.apply_path_rules(access, file, PathUse::Read);
         // A glob's covering directory stands for its matches.
-        let is_tool = file.resolved.through_link && matches!(access.act, Act::Use { how: Use::Inspect, .. }) && self.is_linked_tool(file);
-if (file.route != Route::Matched || file.resolved.through_link) && !is_tool { self.check_read_zone(access, file); }
+        let is_tool = file.resolved.through_link
+            && matches!(access.act, Act::Use { how: Use::Inspect, .. })
+            && self.is_linked_tool(file);
+        if (file.route != Route::Matched || file.resolved.through_link) && !is_tool {
+            self.check_read_zone(access, file);
+        }
     }
 
     /// The command sees a file's contents.
@@ -104,7 +108,9 @@ if (file.route != Route::Matched || file.resolved.through_link) && !is_tool { se
     /// Whether an allow rule of the user's names the guard, and matches the file. None does for the match of a glob.
     pub(super) fn lifts(&self, guard: Guards, file: &File<'_>, class: PathUse) -> bool {
         let names_guard = |id: RuleId, lifts: Guards| {
-            !matches!(file.route, Route::Matched | Route::Listed) && lifts.has(guard) && self.gate.grant_dir(id).is_none()
+            !matches!(file.route, Route::Matched | Route::Listed)
+                && lifts.has(guard)
+                && self.gate.grant_dir(id).is_none()
         };
         self.gate.path_rules(class).0.find(file.target, Reading::Exact, names_guard).is_some()
     }
@@ -201,7 +207,10 @@ if (file.route != Route::Matched || file.resolved.through_link) && !is_tool { se
 
     fn is_linked_tool(&self, file: &File<'_>) -> bool {
         let is_interpreter = |name: &str| path::file_name(name).starts_with("python");
-        file.resolved.kind == FileKind::File && self.is_in_workspace(file.aliases[0]) && is_interpreter(file.aliases[0]) && is_interpreter(file.target)
+        file.resolved.kind == FileKind::File
+            && self.is_in_workspace(file.aliases[0])
+            && is_interpreter(file.aliases[0])
+            && is_interpreter(file.target)
     }
 
     /// Notes that the catalog cannot vouch for the access's segment.

@@ -214,11 +214,15 @@ impl Judge<'_> {
     }
 
     fn may_lead_to_directory(&mut self, link: &str, clock: u32) -> bool {
- self.with_buffer(|judge, target| { target.push_str(path::parent(link));
-  judge.resolve_from(target, path::file_name(link), LastLink::Follow, clock).is_none_or(|resolved| resolved.kind != FileKind::File) })
-}
+        self.with_buffer(|judge, target| {
+            target.push_str(path::parent(link));
+            judge
+                .resolve_from(target, path::file_name(link), LastLink::Follow, clock)
+                .is_none_or(|resolved| resolved.kind != FileKind::File)
+        })
+    }
 
-/// Whether nothing under a directory can be guarded.
+    /// Whether nothing under a directory can be guarded.
     fn can_skip(&self, plan: &Plan<'_>, directory: &str, name: &str) -> bool {
         let is_public = is_published_directory(name)
             || (name == "objects" && plan.purpose == Purpose::Read && directory.ends_with("/.git/objects"));
@@ -256,7 +260,8 @@ impl Judge<'_> {
             is_forced || !(admission == Admission::Skipped || ignored == Some(true) || is_hidden || is_git)
         };
         let is_directory = kind == FileKind::Directory;
-        let is_admitted = admits(is_directory) || (is_followed && admits(true) && self.may_lead_to_directory(at, plan.access.clock));
+        let is_admitted =
+            admits(is_directory) || (is_followed && admits(true) && self.may_lead_to_directory(at, plan.access.clock));
         // A filter that leaves out all that is in a directory may still hand on the directory's own name.
         if !(is_admitted || (is_directory && matches!(plan.purpose, Purpose::Hand { .. }))) {
             return false;

@@ -140,8 +140,10 @@ impl<'a> Reason<'a> {
     fn write_unlisted(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (program, Some(segment)) = (self.program(), self.segment()) else { return Ok(()) };
         let (entry, effects) = (segment.entry(), self.verdict.effects);
-        if entry.raised_by != NO_SEGMENT { return Reason { finding: Finding { segment: entry.raised_by, ..self.finding }, ..*self }.write_unlisted(f); }
-let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
+        if entry.raised_by != NO_SEGMENT {
+            return Reason { finding: Finding { segment: entry.raised_by, ..self.finding }, ..*self }.write_unlisted(f);
+        }
+        let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
         match (self.preset(), cause, self.verdict.findings.bases[segment.index as usize]) {
             (Some(preset), ..) => write!(f, "{program} needs a rule, a grant or the `{preset}` preset"),
             (.., Basis::Foreign(_)) => {
@@ -161,7 +163,7 @@ let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= 
     fn write_guarded(&self, f: &mut Formatter<'_>, what: &str) -> fmt::Result {
         let (program, path) = (self.program(), self.short_path());
         let bare = path::file_name(self.path().unwrap_or(""));
-let name = quote(bare);
+        let name = quote(bare);
         match (self.finding.route, self.finding.class) {
             (Route::Mentioned | Route::Listed, _) => write!(f, "{program} names {path}, {what}"),
             (Route::Found | Route::MaybeFound, PathUse::Read) => {

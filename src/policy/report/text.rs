@@ -40,7 +40,7 @@ fn needs_quotes(text: &str) -> bool {
         '{' | '}' => text.contains(',') || text.contains("..") || text.len() == 1,
         '[' => text.contains(']'),
         '!' => at == 0 && text.len() > 1,
-']' | '^' => false,
+        ']' | '^' => false,
         _ => !is_plain(c),
     };
     text.is_empty() || text.char_indices().any(is_special)

@@ -164,7 +164,13 @@ impl Cursor<'_> {
         let mut stages = Chain::of(self.command());
         while let Token::Pipe | Token::PipeBoth = self.token {
             self.bump();
-            self.newlines();
+            if self.token == Token::Newline {
+                self.newlines();
+                // On a later line bash may take `time` for the keyword, which cannot follow a pipe.
+                if self.token == Token::Time {
+                    self.child(&mut stages, Self::missing);
+                }
+            }
             self.child(&mut stages, Self::command);
         }
         if stages.first == stages.last { stages.first } else { self.node(Kind::Pipeline, start, stages) }
