@@ -94,6 +94,8 @@ impl Walker<'_> {
         match part.kind() {
             Kind::Text { quoted: false } => {
                 built.has_brace |= part.text().contains('{');
+                // In `{,$}A` bash makes a parameter of what was a lone `$`.
+                built.has_fragile_expansion |= part.text().contains('$');
                 fields::push_unquoted(pattern, part.text());
             }
             Kind::AnsiC if reading.shell() == Shell::Dash => {
