@@ -73,9 +73,7 @@ impl Walker<'_> {
             Builtin::Popd => Ok(State { place: Place::UNKNOWN, ..state }.into()),
             Builtin::Eval | Builtin::Trap => {
                 let start = 1 + u32::from(!arguments.is_empty() && self.out.word(arguments.start) == "--");
-                self.work.progress.depth += 1;
                 self.script_of(Fact::JoinedScript { start }, call, state);
-                self.work.progress.depth -= 1;
                 Err(Doubt::Evaluation)
             }
             Builtin::Source => self.source(arguments, segment, call),
@@ -192,7 +190,9 @@ impl Walker<'_> {
             }
             Self::note_locale(&mut self.work.progress, self.out.word(word), call.span);
             if is_assigned && self.context.deep {
-                let value = self.with_word(None, word, name.len() + 1, state);
+                // zsh would put a program's path in place of `=name`.
+                let has_equals = self.out.word(word)[name.len() + 1..].contains('=');
+                let value = if has_equals { Value::UNKNOWN } else { self.with_word(None, word, name.len() + 1, state) };
                 state = self.bind(state, &name, value);
             }
         }

@@ -120,7 +120,6 @@ impl Walker<'_> {
             self.work.progress.owner = Some(subject.owner);
         }
         let mut result = (subject.segment, call.state.into());
-        self.work.progress.depth += 1;
         for index in facts {
             match self.work.facts[index] {
                 Fact::Assigns(word) => self.keep_assignment(call.words.start + word),
@@ -146,6 +145,7 @@ impl Walker<'_> {
                             .launches
                             .push(outline::Launch { command: call.node.span().start, inner_name: inner_word.start });
                     }
+                    self.work.progress.depth += 1;
                     if proves_feed {
                         self.feed_names(&inner, feed, call, own_finds);
                     } else {
@@ -156,6 +156,7 @@ impl Walker<'_> {
                             result = (segment, self.settle_or_undo(flow, call.state).into());
                         }
                     }
+                    self.work.progress.depth -= 1;
                     self.out.sources[words.range()].iter_mut().for_each(|source| source.explained = true);
                 }
                 fact @ (Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput) => {
@@ -167,7 +168,6 @@ impl Walker<'_> {
                 _ => {}
             }
         }
-        self.work.progress.depth -= 1;
         self.work.progress.owner = enclosing_owner;
         self.work.kept.truncate(own_kept);
 
@@ -268,9 +268,11 @@ impl Walker<'_> {
         write(self, &mut script);
         if self.afford_copy(script.len(), span) {
             self.work.progress.script_depth += 1;
+            self.work.progress.depth += 1;
             let ast = parser.parse_nested(&script, self.work.progress.depth);
             Walker { context: self.context, out: self.out, work: self.work, source: &script, origin: Some(span) }
                 .script(&ast, state);
+            self.work.progress.depth -= 1;
             self.work.progress.script_depth -= 1;
         }
         self.work.inner_scripts[level] = (parser, script);

@@ -48,6 +48,10 @@ impl Walker<'_> {
             Kind::ProcessSubstitution { .. } => {
                 self.run_unordered_from(self.work.progress.clock);
                 self.substitute(part, state);
+                // In bash an empty one gives no word at all.
+                if part.first_child().and_then(|list| list.first_child()).is_none() {
+                    self.doubt(Doubt::Substitution, part.span());
+                }
                 Value::STREAM
             }
             Kind::Arithmetic => self.arithmetic(part, state),

@@ -125,15 +125,9 @@ fn is_secret_file(name: &str) -> bool {
 /// The last component of a path, and whether any starts with a dot.
 #[inline]
 fn scan(path: &str) -> (&str, bool) {
-    let (bytes, mut start) = (path.as_bytes(), 0);
-    let mut has_dot_name = path.starts_with('.');
-    for (at, &byte) in bytes.iter().enumerate() {
-        if byte == b'/' {
-            start = at + 1;
-            has_dot_name |= bytes.get(start) == Some(&b'.');
-        }
-    }
-    (&path[start..], has_dot_name)
+    let bytes = path.as_bytes();
+    let has_dot_name = memchr::memchr_iter(b'.', bytes).any(|at| at == 0 || bytes[at - 1] == b'/');
+    (&path[memchr::memrchr(b'/', bytes).map_or(0, |slash| slash + 1)..], has_dot_name)
 }
 
 /// Whether a path that goes on from `dot_name` with `child` and `deeper` is secret; `None` if none under that name is.

@@ -49,6 +49,13 @@ fn nesting_is_seen_through_up_to_the_limit_on_a_small_stack_and_denied_past_it()
 }
 
 #[test]
+fn scripts_on_standard_input_count_as_nesting() {
+    let nested =
+        (0..=MAX_DEPTH).fold("true".to_owned(), |inner, level| format!("cat <<'E{level}' | sh\n{inner}\nE{level}"));
+    assert_stopped(&common::settings(HOME), &common::memory_fixture(), &nested, Code::Limit);
+}
+
+#[test]
 fn no_budget_hides_a_denied_command() {
     let files = common::memory_fixture();
     let fillers = [

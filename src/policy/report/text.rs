@@ -25,14 +25,22 @@ pub fn quote(text: &str) -> impl Display + '_ {
     Shown(move |f: &mut Formatter<'_>| write_word(f, text))
 }
 
+/// The bytes of most words, which need no second look.
+const PLAIN_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128u8 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 fn is_plain(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '@' | '%' | '+' | '=' | ':' | ',' | '.' | '/' | '-')
 }
 
 fn needs_quotes(text: &str) -> bool {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'-')) {
-        return text.is_empty();
-    }
+    let Some(first) = text.bytes().position(|byte| !PLAIN_BYTES[usize::from(byte)]) else { return text.is_empty() };
     let is_special = |(at, c): (usize, char)| match c {
         '#' => at == 0,
         '=' => at == 0 && text.bytes().any(|byte| byte != b'='),
@@ -43,7 +51,7 @@ fn needs_quotes(text: &str) -> bool {
         ']' | '^' => false,
         _ => !is_plain(c),
     };
-    text.is_empty() || text.char_indices().any(is_special)
+    text[first..].char_indices().map(|(at, c)| (first + at, c)).any(is_special)
 }
 
 fn write_word(out: &mut dyn Write, text: &str) -> fmt::Result {
@@ -85,7 +93,8 @@ pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, as
         if index > 0 {
             out.write_char(' ')?;
         }
-        let assignment = if index <= assignments { text.split_once('=') } else { None };
+        let assignment =
+            if index <= assignments && text.as_bytes().contains(&b'=') { text.split_once('=') } else { None };
         match (effects.kind(word), assignment) {
             (WordKind::Glob, _) => write_glob(out, effects.pattern(word)),
             (WordKind::Literal, Some((name, value))) if index < assignments => {
@@ -106,11 +115,11 @@ pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, as
 }
 
 /// Puts a backslash before each character of a set.
-struct Protecting<'a>(&'a mut dyn Write, &'static [char]);
+struct Protecting<'a, Set>(&'a mut dyn Write, Set);
 
-impl Write for Protecting<'_> {
+impl<Set: Fn(&u8) -> bool> Write for Protecting<'_, Set> {
     fn write_str(&mut self, mut text: &str) -> fmt::Result {
-        while let Some(at) = text.find(self.1) {
+        while let Some(at) = text.as_bytes().iter().position(&self.1) {
             write!(self.0, "{}\\{}", &text[..at], &text[at..=at])?;
             text = &text[at + 1..];
         }
@@ -127,7 +136,7 @@ pub(super) fn write_command_rule(
     open: bool,
 ) -> fmt::Result {
     out.write_str("bash(")?;
-    write_words(&mut Protecting(out, &['*']), effects, words, assignments)?;
+    write_words(&mut Protecting(out, |&byte: &u8| byte == b'*'), effects, words, assignments)?;
     out.write_str(if open { ":*)" } else { ")" })
 }
 
@@ -144,7 +153,7 @@ pub(super) fn write_path_rule(
     out.write_str(if under_home.is_some() { "~/" } else { "" })?;
     let path = under_home.unwrap_or(path);
     let trimmed = path.trim_end_matches([' ', '\t']);
-    Protecting(out, &['*', '?', '[', '{', '\\']).write_str(trimmed)?;
+    Protecting(out, |byte: &u8| br"*?[{\".contains(byte)).write_str(trimmed)?;
     path[trimmed.len()..].chars().try_for_each(|blank| write!(out, "[{blank}]"))?;
     write!(out, "{glob})")
 }

@@ -90,7 +90,8 @@ fn matches(pattern: &CommandPattern, effects: &Effects, segment: &Segment) -> bo
     let text = effects.joined(Run { start: program, ..words });
     // `scripts/*` means what is in `scripts`.
     let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
-    if names_directory && text.split('\0').any(|word| word.split('/').skip(1).any(|name| name == "..")) {
+    let steps_up = |text: &[u8]| text.split(|&byte| byte == b'/' || byte == 0).filter(|name| *name == b"..").count();
+    if names_directory && steps_up(text.as_bytes()) > steps_up(&pattern.key) {
         return false;
     }
     // Apart, so that a wildcard in a value cannot take in the program.

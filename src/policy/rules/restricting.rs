@@ -195,12 +195,21 @@ impl Pair<'_> {
         }
     }
 
+    /// The key of [`bare_operand`].
+    fn bare_key(&self, piece: Piece) -> &[u8] {
+        let (text, key) = (self.own.piece(piece), self.key(piece));
+        let bare = bare_operand(text);
+        // Without its `./`, the glob `./*` would match every operand.
+        if key.contains(&WILDCARD) { key } else { text.find(bare).map_or(key, |start| &key[start..start + bare.len()]) }
+    }
+
     fn same_text(&self, wanted: Piece, given: Piece) -> bool {
         let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.words.kind(word as usize) == WordKind::Token);
         let text = self.words.piece(given);
-        let bare = bare_operand(text);
+
         (!is_stand_in || self.key(wanted).contains(&WILDCARD))
-            && [text, bare].iter().any(|text| matches_key(self.key(wanted), text.as_bytes(), false))
+            && (matches_key(self.key(wanted), text.as_bytes(), false)
+                || matches_key(self.bare_key(wanted), bare_operand(text).as_bytes(), false))
     }
 
     fn same_option(&self, wanted: (OptionId, Option<Piece>, bool), given: (OptionId, Option<Piece>, bool)) -> bool {
