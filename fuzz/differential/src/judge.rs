@@ -201,7 +201,9 @@ fn describes(segment: &Segment, arguments: &[String]) -> bool {
 }
 
 fn is_unknown(word: &str) -> bool {
-    word.contains(['$', '`']) || word.starts_with(['=', '~']) || ["{}", "<(", ">("].iter().any(|mark| word.contains(mark))
+    word.contains(['$', '`'])
+        || word.starts_with(['=', '~'])
+        || ["{}", "<(", ">("].iter().any(|mark| word.contains(mark))
 }
 
 /// Whether a word of an inexact segment can stand for this argument, among others.
