@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::arguments::{Argument, Arguments};
-use super::name::is_plain_word;
+use super::name::{is_plain_word, look_up};
 use super::table::{Action, Arity, Entry, Shape};
 use super::vocabulary::{Handler, Mark, Marks, Role};
 use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
@@ -257,6 +257,9 @@ impl<'a> Reading<'a> {
 
     /// How many words the wider grant names, where `named` words end with the innermost subcommand.
     fn wider(&self, entry: &Entry, class: Class, named: usize) -> u8 {
+        if class == Class::Preset(Preset::Dev) && self.runs_tool(named) {
+            return u8::try_from(named + 1).unwrap_or(0);
+        }
         if self.narrow
             || self.marks.has(Mark::Narrow)
             || !matches!(class, Class::Safe | Class::Preset(_) | Class::Unlisted)
@@ -272,6 +275,19 @@ impl<'a> Reading<'a> {
             0
         };
         if (0..count).all(is_literal) { u8::try_from(count).unwrap_or(0) } else { 0 }
+    }
+
+    /// Whether the command at `word` is a tool whose name bounds what it does, as in `npx tsc` or `uv run pytest`.
+    fn runs_tool(&self, word: usize) -> bool {
+        let is_bounded = |tool: &Entry| {
+            (tool.has(Mark::NodeTool) || tool.has(Mark::PythonTool))
+                && !tool.has(Mark::Narrow)
+                && !tool.has_subcommands()
+        };
+        let is_run = |fact: &Fact| matches!(*fact, Fact::Runs { start, .. } if start as usize == word);
+        self.facts[self.first_fact..].iter().any(is_run)
+            && (0..=word).all(|word| self.words.kind(word) == WordKind::Literal)
+            && look_up(self.words.text(word)).is_some_and(is_bounded)
     }
 
     pub fn drop_filters(facts: &mut Vec<Fact>, start: usize) {

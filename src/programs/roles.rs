@@ -43,6 +43,10 @@ impl Reading<'_> {
             Role::Mention => self.push(Fact::Path(Use::Mention, piece)),
             Role::Inspect => self.push(Fact::Path(Use::Inspect, piece)),
             Role::Read => self.input(Use::Read, piece),
+            Role::FileList => {
+                self.raise(Class::Launcher, word);
+                self.input(Use::Read, piece);
+            }
             Role::Search => self.input(Use::Search(self.walk()), piece),
             Role::List => self.push(Fact::Path(Use::Find(self.walk()), piece)),
             Role::Write => self.change(Use::Write, piece),
@@ -126,10 +130,7 @@ impl Reading<'_> {
             Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
             Role::Header => self
                 .require(piece, |header| header.starts_with("Accept:") || header.starts_with("X-GitHub-Api-Version:")),
-            // An `e` among these letters prints each process's environment.
-            Role::Processes => self.require(piece, |text| {
-                text.split(',').all(is_number) || is_one_of(text, "aux auxw auxww auxf ax axww")
-            }),
+            Role::Processes => self.processes(piece),
             Role::ProcessColumns => self.require(piece, are_process_columns),
             Role::Package => self.require(piece, forge::is_package),
             Role::ShellOption => self.require(piece, |name| is_one_of(name, "pipefail errexit nounset")),
@@ -248,11 +249,25 @@ impl Reading<'_> {
             "yaml" => "*.yaml *.yml",
             "toml" => "*.toml Cargo.lock",
             "c" => "*.c *.h *.H *.c.in *.h.in *.H.in *.cats",
+            "cpp" => "*.C *.h *.H *.cc *.hh *.cpp *.hpp *.cxx *.hxx *.inl *.in",
+            "java" => "*.java *.jsp *.jspx *.properties",
+            "kotlin" => "*.kt *.kts",
+            "cs" | "csharp" => "*.cs",
+            "swift" => "*.swift",
+            "sql" => "*.sql *.psql",
             "html" => "*.htm *.html *.ejs",
             "css" => "*.css *.scss",
             _ => "*",
         };
         globs.split(' ').for_each(|glob| self.push(Fact::Filter(Filter::Type, Piece::Fixed(glob))));
+    }
+
+    fn processes(&mut self, piece: Piece) {
+        self.require(piece, |text| text.split(',').all(is_number) || is_one_of(text, "aux auxw auxww auxf ax axww"));
+        // After an unknown option the word may be a value, such as a user's name.
+        if !self.unsure && self.words.piece(piece).contains('e') {
+            self.push(Fact::PrintsSecret);
+        }
     }
 
     fn dd_operand(&mut self, piece: Piece) {

@@ -17,6 +17,8 @@ pub(super) enum Role {
     Read,
     /// A file that is read, and whose name has an archive's extension, so that the program adds none.
     Archive,
+    /// A file that names other files to read, which only an exact rule can vouch for.
+    FileList,
     /// A file or a tree whose contents are read, as the walk marks say.
     Search,
     /// A tree whose names are listed, as the walk marks say.

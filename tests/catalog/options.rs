@@ -1,6 +1,6 @@
 //! The option parser, and what options do to a walk.
 
-use shvet::Preset;
+use shvet::{Decision, Preset, Rule};
 
 use crate::Policy;
 
@@ -76,6 +76,25 @@ fn with_bsd_tools_both_readings_must_pass() {
     bsd.refuses(&commands);
     bsd.refuses(&["sed -n ':a;a\\\nw ../outside/x' a.txt", "grep -r --include='*fig*' SECRET config"]);
     bsd.allows(&["sed -n 1p a.txt", "grep -rn TODO . --include='*.rs'", "ls -la src", "timeout 5 wc -l a.txt"]);
+}
+
+#[test]
+fn bsd_cp_follows_links_and_copies_the_contents_of_a_directory() {
+    let commands = ["cp -r linked docs/copy"];
+    let edit =
+        |bsd_tools| Policy::new(|settings| (settings.bsd_tools, settings.presets) = (bsd_tools, vec![Preset::Edit]));
+    edit(false).allows(&commands);
+    edit(true).refuses(&commands);
+    edit(true).allows(&["cp -r src docs/copy", "cp -R src/ docs"]);
+
+    let guarding_docs = |bsd_tools| {
+        Policy::new(|settings| {
+            (settings.bsd_tools, settings.presets) = (bsd_tools, vec![Preset::Edit]);
+            settings.rules.push(Rule::new(Decision::Deny, "edit(docs/main.rs)").unwrap());
+        })
+    };
+    guarding_docs(false).allows(&["cp -R src/ docs"]);
+    guarding_docs(true).refuses(&["cp -R src/ docs"]);
 }
 
 #[test]

@@ -143,10 +143,12 @@ impl Program<'_, '_> {
                 // It may be reopened, so the policy must see it as a redirect's target.
                 self.reading.push(Fact::Path(Use::Write, file));
             }
-            file => {
+            Some(file) => {
                 self.reading.unlisted(self.piece.word());
-                file.into_iter().for_each(|file| self.reading.change(Use::Write, file));
+                self.reading.change(Use::Write, file);
             }
+            // No rule for awk can vouch for a path that only the program knows.
+            None => self.reading.raise(Class::Launcher, self.piece.word()),
         }
     }
 

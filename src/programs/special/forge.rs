@@ -5,7 +5,7 @@ use crate::programs::name::{is_made_of, is_one_of};
 use crate::programs::reading::Reading;
 use crate::programs::table::Shape;
 use crate::programs::vocabulary::Mark;
-use crate::programs::{Fact, Piece, Use};
+use crate::programs::{Fact, Piece, Use, WordKind};
 
 /// A number, a branch, a workflow or `owner/name`. gh takes the first of three parts for a host.
 pub(in crate::programs) fn is_item(text: &str) -> bool {
@@ -24,8 +24,12 @@ pub(in crate::programs) fn is_plain_field(text: &str) -> bool {
 }
 
 pub(in crate::programs) fn endpoint(reading: &mut Reading, piece: Piece) {
-    reading.require(piece, is_endpoint);
-    let path = reading.literal(piece).and_then(|text| text.split('?').next()).unwrap_or_default();
+    let text = reading.words.piece(piece);
+    // An unquoted `?` makes a glob, which with no fact of its own must match nothing.
+    if reading.words.kind(piece.word()) != WordKind::Glob || !is_endpoint(text) {
+        reading.require(piece, is_endpoint);
+    }
+    let path = text.split('?').next().unwrap_or(text);
     if let Some((before, _)) = path.split_once("/contents/").filter(|(_, file)| !file.is_empty()) {
         reading.push(Fact::Path(Use::Tracked, piece.slice(before.len() + "/contents/".len()..path.len())));
     }
