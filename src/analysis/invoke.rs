@@ -1,6 +1,5 @@
 //! The words of one reading to a segment and its accesses, by way of the catalog.
 
-use super::fields::assigned_name;
 use super::launch::{Found, Printed};
 use super::redirect::is_standard_input;
 use super::state::{Flow, State, is_harmless_variable};
@@ -8,7 +7,7 @@ use super::{
     Access, Act, Doubt, FoundUse, Listing, NO_SEGMENT, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker,
 };
 use crate::limits::MAX_DEPTH;
-use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, Variable, WordKind, describe, variable};
+use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, WordKind, describe, is_dev_assignment};
 use crate::syntax::{Node, Span};
 
 /// A program about to be run.
@@ -129,9 +128,8 @@ impl Walker<'_> {
         let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
         let first = self.out.words.len();
         for &word in &self.work.kept[kept.clone()] {
-            let name = assigned_name(self.out.word(word));
             if let Need::Presets(presets) = need
-                && !(presets.has(Preset::Dev) && variable(name) == Variable::Dev)
+                && !(presets.has(Preset::Dev) && is_dev_assignment(self.out.word(word)))
             {
                 need = Need::Rule;
             }

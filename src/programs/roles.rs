@@ -55,7 +55,14 @@ impl Reading<'_> {
                 self.change(Use::Write, piece);
             }
             Role::CreateDirectory => self.change(Use::CreateDirectory, piece),
-            Role::Remove => self.change(Use::Remove, piece),
+            Role::Remove => {
+                // `rm *` throws work away wholesale.
+                let name = self.words.piece(piece).rsplit('/').next().unwrap_or_default();
+                if self.words.kind(word) == WordKind::Glob && name.bytes().all(|byte| b"*?.".contains(&byte)) {
+                    self.unlisted(word);
+                }
+                self.change(Use::Remove, piece);
+            }
             Role::RemoveTree => self.change(Use::RemoveTree, piece),
             Role::WriteTree => self.change(Use::WriteTree, piece),
             Role::Enter => self.enter(piece),

@@ -251,6 +251,7 @@ pub(super) enum Handler {
     Find,
     GhApi,
     GitDiff,
+    GitGrep,
     Printf,
     Shell,
     Shvet,

@@ -126,6 +126,13 @@ fn a_rule_for_an_editor_does_not_cover_what_it_writes() {
 }
 
 #[test]
+fn git_grep_is_a_recursive_reader_to_a_read_rule() {
+    let policy = Policy::with_rule(Decision::Deny, "read(docs/**)");
+    policy.refuses(&["git grep x", "git grep x HEAD", "git grep -e x -- '*.md'", "git grep x -- ':!src'"]);
+    policy.allows(&["git grep x -- src", "git grep x HEAD -- 'src/*.rs'"]);
+}
+
+#[test]
 fn the_wider_grant_names_the_program_and_its_subcommand() {
     let policy = Policy::plain();
     for (command, wider) in [

@@ -57,11 +57,34 @@ fn path_start(pathspec: &str) -> usize {
 
 pub(in crate::programs) fn staged(reading: &mut Reading, piece: Piece) {
     let ignore = if reading.marks.has(Mark::NoIgnore) { Ignore::None } else { Ignore::Git };
+    search(reading, piece, ignore);
+}
+
+/// `git grep` reads the tracked files under its pathspecs. An operand before `--` may be a revision instead.
+pub(super) fn grep(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
+    reading.operands(shape, arguments.clone().operands());
+    let mut is_narrowed = false;
+    for operand in arguments.operands().skip(usize::from(!reading.marks.has(Mark::Given))) {
+        let text = reading.words.text(operand.word);
+        if reading.words.kind(operand.word) != WordKind::Token && !excludes(text) {
+            is_narrowed |= operand.after_dashes;
+            search(reading, Piece::Word(operand.word as u32), Ignore::Tracked);
+        }
+    }
+    if !is_narrowed {
+        search(reading, Piece::Fixed("."), Ignore::Tracked);
+    }
+}
+
+/// Searches a directory that holds all that a pathspec matches.
+fn search(reading: &mut Reading, piece: Piece, ignore: Ignore) {
     let walk = Walk { hidden: true, follow_links: false, ignore, depth: u8::MAX, files_only: false };
     let path = match reading.literal(piece) {
         Some(text) if text.starts_with(':') => {
             // Magic can reach the whole work tree, whose top is not known here.
-            if !excludes(text) {
+            let stays_below =
+                excludes(text) || text.starts_with(":(glob)") && !text.contains("..") && !text.contains(")/");
+            if !stays_below {
                 reading.unlisted(piece.word());
             }
             Piece::Fixed(".")

@@ -27,6 +27,7 @@ pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Sha
         Handler::Find => find::find(reading, arguments),
         Handler::GhApi => forge::api(reading, shape, arguments),
         Handler::GitDiff => git::diff(reading, shape, arguments),
+        Handler::GitGrep => git::grep(reading, shape, arguments),
         Handler::Printf => builtins::printf(reading),
         Handler::Shell => launchers::shell(reading, arguments),
         Handler::Shvet => launchers::shvet(reading, shape, arguments),
