@@ -125,6 +125,8 @@ pub(crate) enum Use {
     Tracked,
     /// It runs or builds this file or directory, which a preset needs to be inside the workspace.
     Execute,
+    /// It runs the tool of this name from `node_modules/.bin`, and downloads it if it is not there, which no preset covers.
+    InstalledTool,
     /// The word's role is not known: it, or its part after `=` or `@`, may name a file.
     Mention,
     /// It creates or changes the file.

@@ -99,7 +99,10 @@ impl Reading<'_> {
             Role::Task => project::task(self, piece),
             Role::Setting => project::setting(self, piece),
             Role::Runnable => project::runnable(self, word),
-            Role::NodeTool => project::tool(self, word, Mark::NodeTool),
+            Role::NodeTool => {
+                self.push(Fact::Path(Use::InstalledTool, Piece::Word(word as u32)));
+                project::tool(self, word, Mark::NodeTool);
+            }
             Role::PythonTool => project::python_module(self, word),
             Role::Command => self.command(word),
             Role::JoinedScript => self.push(Fact::JoinedScript { start: word as u32 }),

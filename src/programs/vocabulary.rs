@@ -69,7 +69,7 @@ pub(super) enum Role {
     Runnable,
     /// The start of a command, which takes all the remaining words.
     Command,
-    /// A command that is listed only if its program is marked `node-tool`.
+    /// A command that is listed only if its program is marked `node-tool` and the project has installed it.
     NodeTool,
     /// A command that is listed only if its program is marked `python-tool`.
     PythonTool,

@@ -16,12 +16,21 @@ mod rules;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use shvet::{Analysis, Decision, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
 
 fn catalog() -> BTreeMap<String, source::Entry> {
     source::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/programs/catalog")).unwrap()
 }
+
+/// The tools that `npx` finds installed.
+static NODE_TOOLS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let tools = catalog().into_iter().filter(|(_, entry)| entry.marks.contains("node-tool"));
+    tools
+        .flat_map(|(name, entry)| entry.also.split_whitespace().map(String::from).chain([name]).collect::<Vec<_>>())
+        .collect()
+});
 
 /// One policy over the fixture, under both analyses.
 struct Policy {
@@ -31,7 +40,10 @@ struct Policy {
 
 impl Policy {
     fn new(change: impl Fn(&mut Settings)) -> Self {
-        let files = common::memory_fixture();
+        let mut files = common::memory_fixture();
+        for tool in NODE_TOOLS.iter() {
+            files.add_file(&format!("{}/node_modules/.bin/{tool}", common::WORKSPACE), "");
+        }
         let gates = [Analysis::Conservative, Analysis::Deep].map(|analysis| {
             let mut settings = Settings { analysis, ..common::settings(common::HOME) };
             change(&mut settings);

@@ -29,8 +29,8 @@ paths pass too. Anything else needs a rule or a grant. [Adding a program](adding
 
 Where an entry has several, its options decide, as in `git branch` or `node --version`. `dev` also covers an executable
 file of the project's, such as `./scripts/check.sh`, but no task or script whose name says that it deploys, publishes,
-releases, pushes, installs or resets. `npx` and `bunx` are covered only for the tools on this page, which they download if
-the project lacks them. A version check needs `dev` where it can fetch a toolchain, load plug-ins or write a cache, as
+releases, pushes, installs or resets. `npx` and `bunx` are covered only for the tools on this page, and only once the
+project has installed them. A version check needs `dev` where it can fetch a toolchain, load plug-ins or write a cache, as
 `cargo --version` and `go version` can.
 ";
 

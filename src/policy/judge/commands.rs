@@ -41,7 +41,7 @@ impl Judge<'_> {
     /// What allows a segment's program. Where nothing does, it adds the finding and the offers.
     #[inline]
     fn vouch(&mut self, index: u32, segment: &Segment) -> Option<Basis> {
-        let is_foreign = matches!(self.out.bases[index as usize], Basis::Foreign(_));
+        let is_foreign = self.out.bases[index as usize] != Basis::Missing;
         match segment.need {
             Need::Delegated => Some(Basis::Delegated),
             Need::NOTHING if !is_foreign => Some(Basis::KnownSafe),

@@ -70,6 +70,8 @@ pub(crate) enum Basis {
     Missing,
     /// Nothing yet, and the catalog cannot: it would run the code, or use the repository, at this path.
     Foreign(Run),
+    /// Nothing yet, and no preset can: it would first download the tool that it runs.
+    NotInstalled,
     Delegated,
     KnownSafe,
     Preset,

@@ -198,6 +198,23 @@ impl Judge<'_> {
         }
     }
 
+    /// `npx` looks for a tool in each directory from here up.
+    pub(super) fn installed_tool(&mut self, access: &Access, start: Directory, name: &str) {
+        self.with_buffer(|judge, bin| {
+            let directories = path::ancestors(judge.space.places.str(start.real));
+            let is_installed = directories.take_while(|directory| judge.is_in_workspace(directory)).any(|directory| {
+                bin.clear();
+                bin.extend([directory, "/node_modules/.bin/", name]);
+                !name.contains('/')
+                    && !name.starts_with('.')
+                    && judge.fs.kind(bin).is_ok_and(|kind| kind != FileKind::Missing)
+            });
+            if let Some(basis) = judge.out.bases.get_mut(access.segment as usize).filter(|_| !is_installed) {
+                *basis = Basis::NotInstalled;
+            }
+        });
+    }
+
     fn is_program_word(&self, access: &Access) -> bool {
         let segment = self.effects.segments.get(access.segment as usize);
         access.origin != Origin::Default

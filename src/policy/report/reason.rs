@@ -45,7 +45,8 @@ impl<'a> Reason<'a> {
         let segment = self.segment()?;
         let Need::Presets(needed) = segment.need() else { return None };
         let is_on = |preset| self.verdict.gate.presets.has(preset);
-        let is_foreign = matches!(self.verdict.findings.bases[segment.index as usize], Basis::Foreign(_));
+        let is_foreign =
+            matches!(self.verdict.findings.bases[segment.index as usize], Basis::Foreign(_) | Basis::NotInstalled);
         Preset::ALL.into_iter().filter(|&preset| needed.has(preset)).find(|&preset| match self.code() {
             Code::Preset => true,
             Code::Unlisted => !is_on(preset) && !is_foreign,
@@ -146,8 +147,11 @@ impl<'a> Reason<'a> {
         let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
         match (self.preset(), cause, self.verdict.findings.bases[segment.index as usize]) {
             (Some(preset), ..) => write!(f, "{program} needs a rule, a grant or the `{preset}` preset"),
-            (.., Basis::Foreign(_)) => {
-                write!(f, "{program} would run code outside the workspace, which no preset covers")
+            (.., Basis::NotInstalled) => {
+                write!(f, "{program} would download a tool that the project has not installed")
+            }
+            (.., Basis::Foreign(_)) if matches!(entry.need, Need::Presets(_)) => {
+                write!(f, "{program} would work or run code outside the workspace, where no preset holds")
             }
             _ if entry.assignments > 0 => {
                 let name = assigned_name(effects.word(entry.words.start));

@@ -165,7 +165,7 @@ impl<'a> Segment<'a> {
             Basis::Preset => (Code::Preset, None),
             Basis::Rule(id) if self.verdict.gate.grant_dir(id).is_some() => (Code::Grant, Some(id)),
             Basis::Rule(id) => (Code::AllowRule, Some(id)),
-            Basis::Delegated | Basis::Foreign(_) | Basis::Missing => return None,
+            Basis::Delegated | Basis::Foreign(_) | Basis::NotInstalled | Basis::Missing => return None,
         };
         Some(Reason {
             verdict: self.verdict,
