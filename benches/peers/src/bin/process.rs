@@ -57,11 +57,11 @@ impl Home {
         command
     }
 
-    /// Compiles `fn main() {}`, linked statically (`+`) or dynamically (`-`).
-    fn empty_program(&self, sign: char) -> Result<PathBuf> {
-        let (source, program) = (self.write("empty.rs", "fn main() {}\n")?, self.root.join(format!("empty{sign}")));
-        let flags = ["-O", "-Clto=fat", "-Cstrip=symbols", &format!("-Ctarget-feature={sign}crt-static")];
-        succeed(Command::new("rustc").args(flags).arg(source).arg("-o").arg(&program))?;
+    /// Compiles `fn main() {}` as shvet's release profile would, with these flags for linking.
+    fn empty_program(&self, name: &str, linking: &[&str]) -> Result<PathBuf> {
+        let (source, program) = (self.write("empty.rs", "fn main() {}\n")?, self.root.join(name));
+        let flags = ["-O", "-Clto=fat", "-Cstrip=symbols", "-Cpanic=abort"];
+        succeed(Command::new("rustc").args(flags).args(linking).arg(source).arg("-o").arg(&program))?;
         Ok(program)
     }
 }
@@ -94,8 +94,13 @@ fn main() -> Result<()> {
         ("shvet hook claude", &shvet, &["hook", "claude"], &payload),
         ("shvet check", &shvet, &["check", "--", COMMAND], &text),
         ("shvet parse", &shvet, &["parse", "--", COMMAND], &text),
-        ("empty, static", &home.empty_program('+')?, &[], &payload),
-        ("empty, dynamic", &home.empty_program('-')?, &[], &payload),
+        (
+            "empty, static",
+            &home.empty_program("static", &["-Ctarget-feature=+crt-static", "-Crelocation-model=static"])?,
+            &[],
+            &payload,
+        ),
+        ("empty, dynamic", &home.empty_program("dynamic", &[])?, &[], &payload),
         ("rust-bash-classify", &classify, &[], &text),
     ];
     let mut times = programs.map(|_| Vec::new());
