@@ -25,8 +25,7 @@ function compare(policy, requests) {
   for (const { rule, dir } of options.grants) native(["grant", "add", rule, "--dir", dir]);
   const flags = ["allow", "ask", "deny", "preset"].flatMap((name) => (policy[name] ?? []).map((value) => `--${name}=${value}`));
   const args = ["check", "--batch", `--workspace=${workspace}`, `--analysis=${policy.analysis}`, ...flags];
-  // A message may say which flag a rule came from, which has no counterpart in JavaScript.
-  const expected = parseLines(native(args, requests).replaceAll(/` \(--(allow|ask|deny)\)/g, "`"));
+  const expected = parseLines(native(args, requests));
 
   const gate = new Gate({ ...options, fs: nodeFileSystem, ownFiles: [binary] });
   requests.forEach(({ command, cwd }, index) => {
