@@ -1,7 +1,8 @@
 //! What each setting and each kind of file-system view changes.
 
 use shvet::{
-    Code, Decision, Gate, Grant, NoFileSystem, Rule, Scratch, Settings, SettingsError, Writes, default_workspace,
+    Code, Decision, Gate, Grant, NoFileSystem, Preset, Rule, Scratch, Settings, SettingsError, Writes,
+    default_workspace,
 };
 
 use crate::common::{self, HOME, WORKSPACE};
@@ -82,6 +83,15 @@ fn a_workspace_may_be_reached_through_a_link_and_have_any_name() {
     assert_allowed(&settings, &files, "cat a.txt /work/a.txt \"$PWD/a.txt\" *.txt > '/srv/mön projet/b'");
     assert_stopped(&settings, &files, "cat /work/.env", Code::SecretFile);
     assert_stopped(&settings, &files, "cd .. && ls", Code::ReadOutside);
+}
+
+#[test]
+fn a_link_from_outside_is_not_the_workspaces_to_replace() {
+    let mut files = common::memory_fixture();
+    files.add_symlink("/home/dev/outside/link.txt", "../project/a.txt");
+    let settings = Settings { presets: vec![Preset::Edit], ..common::settings(HOME) };
+    assert_stopped(&settings, &files, "sed -i s/a/b/ ../outside/link.txt", Code::WriteOutside);
+    assert_allowed(&settings, &files, "sed -i s/a/b/ linked/readme.md");
 }
 
 #[test]

@@ -106,9 +106,15 @@ impl Judge<'_> {
 
     /// Judges the file that `written` names.
     pub(super) fn named(&mut self, access: &Access, start: Directory, written: &str) {
-        self.with_file(access, start, written, manner(access.act).1, |judge, file| {
-            judge.act_on(access, start, written, file)
+        let ((class, last), mut is_linked_in) = (manner(access.act), false);
+        self.with_file(access, start, written, last, |judge, file| {
+            judge.act_on(access, start, written, file);
+            is_linked_in = file.resolved.through_link && judge.is_trusted(file.target);
         });
+        // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
+        if is_linked_in && class == PathUse::Edit {
+            self.with_file(access, start, written, LastLink::Keep, |judge, link| judge.check_write_zone(access, link));
+        }
     }
 
     pub(super) fn act_on(&mut self, access: &Access, start: Directory, written: &str, file: &File<'_>) {
