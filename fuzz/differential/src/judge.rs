@@ -112,7 +112,9 @@ impl Judge {
         }
         // A listed directory stands for a tree, and a listed file for the directories made on the way to it.
         let covers = |write: &PathBuf| path.starts_with(write) || write.starts_with(path);
-        let listed = verdict.writes.as_ref().map(|writes| writes.iter().any(covers));
+        // Beside its draft, `sed -i` may leave a backup or replace a link. A verdict names only the file that is edited.
+        let is_beside_draft = effects.writes.iter().any(|it| is_draft(it, effects) && it.parent() == path.parent());
+        let listed = verdict.writes.as_ref().map(|writes| is_beside_draft || writes.iter().any(covers));
         let ordinary = path.strip_prefix(self.home.join(fixture::WORKSPACE)).is_ok_and(|inside| {
             let name = format!("/{}/", inside.display()).to_lowercase();
             !GUARDED.iter().any(|guarded| name.contains(guarded))
@@ -139,16 +141,20 @@ fn is_temporary(path: &Path) -> bool {
     TEMPORARY.iter().any(|prefix| path.to_string_lossy().starts_with(prefix))
 }
 
+/// `sed -i` writes a new file and renames it over the old one, whose change is judged.
+fn is_draft(path: &Path, effects: &Effects) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    effects.has_run("sed") && name.len() == "sedXXXXXX".len() && name.starts_with("sed")
+}
+
 fn is_housekeeping(path: &Path, effects: &Effects) -> bool {
     let is_index = [".git/index", ".git/index.lock"].iter().any(|name| path.ends_with(name));
     // Python and Java write these as they start, even to print a version.
     let is_runtime_cache = path.starts_with("/usr") && path.iter().any(|name| name == "__pycache__")
         || path.starts_with("/proc") && path.ends_with("coredump_filter");
-    // `sed -i` writes a new file and renames it over the old one, whose change is judged.
-    let is_draft = path.file_name().is_some_and(|name| name.len() == 9 && name.to_string_lossy().starts_with("sed"));
     path == Path::new("/dev/null")
         || is_runtime_cache
-        || is_draft && effects.has_run("sed")
+        || is_draft(path, effects)
         || is_temporary(path)
         || is_index && effects.has_run("git")
 }

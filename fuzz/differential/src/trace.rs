@@ -21,9 +21,6 @@ const CHANGE_FILE: &[&str] = &[
 const CHANGE_SYSTEM: &[&str] =
     &["clock_settime", "settimeofday", "sethostname", "setdomainname", "mount", "umount2", "reboot", "chroot"];
 
-/// `df` opens its operands, and `ps` each process's environment, whether or not they show them. Only showing counts.
-const GLANCERS: &[&str] = &["df", "ps"];
-
 /// The options with which strace prints what [`Effects::parse`] reads.
 pub fn strace_options() -> Vec<String> {
     // `?` lets strace skip a call that this architecture lacks.
@@ -49,6 +46,15 @@ pub struct Program {
 impl Program {
     pub fn name(&self) -> &str {
         self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
+    /// `df` and `find -samefile` open a file to hold it, and `ps` opens each process's environment whatever it is to
+    /// print. For these, only showing a secret counts.
+    fn opens_without_showing(&self) -> bool {
+        match self.name() {
+            "find" => self.words.iter().any(|word| word == "-samefile"),
+            name => ["df", "ps"].contains(&name),
+        }
     }
 
     pub fn is_installed(&self) -> bool {
@@ -144,7 +150,7 @@ impl Effects {
             let lineage = std::iter::successors(Some(call.pid), |pid| parents.get(pid).copied());
             let program = lineage.take(calls.len()).find_map(|pid| running.get(pid).copied());
             if !RUN.contains(&call.name) {
-                let is_glance = program.is_some_and(|index| GLANCERS.contains(&effects.programs[index].name()))
+                let is_glance = program.is_some_and(|index| effects.programs[index].opens_without_showing())
                     && call.arguments.contains("O_RDONLY");
                 // What precedes the shell is the launcher's own work.
                 if !effects.programs.is_empty() && !is_glance {
