@@ -121,6 +121,8 @@ struct Progress {
     region_repeats: bool,
     /// The state and the clock before the innermost statement, which dash may send to the background.
     statement: (State, u32),
+    /// Whether an `&>` has done so since the stage of the innermost pipeline began.
+    detached: bool,
     /// Every state in which a `break` or `continue` of the enclosing loops ran.
     jumps: Option<State>,
     /// The segment that answers for the commands being walked, if they are launched by another.

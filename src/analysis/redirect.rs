@@ -114,6 +114,7 @@ impl Walker<'_> {
             let (before, clock) = self.work.progress.statement;
             found.state = self.join(before, state);
             self.run_unordered_from(clock);
+            self.work.progress.detached = true;
         }
         let mut is_output_open = false;
         for (redirect, op, target) in redirects(command) {

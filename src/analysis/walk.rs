@@ -146,7 +146,7 @@ impl Walker<'_> {
         (flow, previous)
     }
 
-    fn pipeline(&mut self, node: Node<'_>, state: State) -> Flow {
+    fn pipeline(&mut self, node: Node<'_>, mut state: State) -> Flow {
         let first = self.open_region(false);
         let mut flow = Flow::from(state);
         let mut previous: Option<Node<'_>> = None;
@@ -161,7 +161,13 @@ impl Walker<'_> {
                 }
             }
             let earlier_reader = self.work.progress.script_reader.take();
+            let was_detached = core::mem::take(&mut self.work.progress.detached);
             flow = self.command(stage, state);
+            // In dash the later stages are then a new statement.
+            if self.work.progress.detached {
+                state = self.join(state, self.work.progress.statement.0);
+            }
+            self.work.progress.detached |= was_detached;
             if let Some(previous) = previous
                 && let Some(reader) = self.work.progress.script_reader.take()
             {

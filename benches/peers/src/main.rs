@@ -1,5 +1,6 @@
 //! Times shvet and its peers on the same commands, in one process. The commands are never executed.
 
+mod chart;
 mod corpus;
 
 use std::hint::black_box;
@@ -20,6 +21,9 @@ struct Arguments {
     /// Print one object of mean nanoseconds per command
     #[arg(long)]
     json: bool,
+    /// Also draw the parsers and the gates that touch no disk, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Passes over the corpus for each contestant; the best time of each batch of commands counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -50,9 +54,13 @@ const TARGETS: &[(&str, &str, Statistic, f64)] = &[
     ("shvet-parse", "rable", Statistic::Mean, 6.0),
     ("shvet-parse", "tree-sitter-bash", Statistic::Mean, 20.0),
     ("shvet-check", "rust-bash-classify", Statistic::Mean, 30.0),
+    ("shvet-check-empty", "rust-bash-classify", Statistic::Mean, 30.0),
     ("shvet-check-fs", "rust-bash-classify", Statistic::Median, 5.0),
     ("shvet-check-1000-rules", "shvet-check-10-rules", Statistic::Mean, 0.5),
 ];
+
+const CHARTED: [&str; 6] =
+    ["shvet-parse", "rable", "tree-sitter-bash", "shvet-check", "shvet-check-empty", "rust-bash-classify"];
 
 #[derive(Clone, Copy, Debug)]
 enum Statistic {
@@ -151,6 +159,11 @@ fn main() -> Result<()> {
     // They take turns, so that a busy spell on the machine hits them all.
     for _ in 0..arguments.rounds {
         contestants.iter_mut().for_each(Contestant::pass);
+    }
+    if let Some(file) = &arguments.chart {
+        let drawn = contestants.iter().filter(|one| CHARTED.contains(&one.name));
+        let times: Vec<_> = drawn.map(|one| (one.name, one.nanoseconds(Statistic::Mean))).collect();
+        std::fs::write(file, chart::svg(&times)).with_context(|| format!("cannot write {}", file.display()))?;
     }
     if arguments.json {
         let means = contestants.iter().map(|one| (one.name.into(), one.nanoseconds(Statistic::Mean).round().into()));
