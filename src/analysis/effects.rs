@@ -367,7 +367,7 @@ impl Effects {
         self.text.push('\0');
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_word(&mut self, text: &str, kind: WordKind, span: Span) {
         let start = self.text.len();
         self.text.push_str(text);

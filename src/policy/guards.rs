@@ -95,7 +95,7 @@ pub(super) fn is_published_directory(name: &str) -> bool {
 
 /// Whether a file may be guarded for its own name. Walks ask this of every entry, so it
 /// looks only at the first and last four bytes.
-#[inline]
+#[inline(always)]
 pub(super) fn may_be_guarded(name: &str) -> bool {
     let (Some(start), Some(end)) = (name.as_bytes().first_chunk(), name.as_bytes().last_chunk()) else {
         return name.starts_with('.');

@@ -45,7 +45,7 @@ pub(crate) struct Resolver<'a> {
     pub fs: &'a dyn FileSystem,
     pub buffers: &'a mut Buffers,
     /// Whether nothing can be said of a path, whatever the disk holds now.
-    pub is_unproven: &'a dyn Fn(&str) -> bool,
+    pub is_unproven: Option<&'a dyn Fn(&str) -> bool>,
 }
 
 impl Resolver<'_> {
@@ -65,6 +65,9 @@ impl Resolver<'_> {
         state: &mut Resolved,
         links_left: &mut u32,
     ) -> Option<()> {
+        if may_fold_to_ascii(steps) {
+            return None;
+        }
         if steps.starts_with('/') {
             at.clear();
             at.push('/');
@@ -83,7 +86,9 @@ impl Resolver<'_> {
                 continue;
             }
             path::push(at, name);
-            if at.len() > MAX_PATH_BYTES || (self.is_unproven)(at) || depends_on_process(at) || may_fold_to_ascii(name)
+            if at.len() > MAX_PATH_BYTES
+                || self.is_unproven.is_some_and(|is_unproven| is_unproven(at))
+                || depends_on_process(at)
             {
                 return None;
             }
@@ -124,11 +129,11 @@ fn depends_on_process(path: &str) -> bool {
     }
 }
 
-/// Whether macOS could take the name for a guarded one: it folds these to ASCII letters, or ignores them.
+/// Whether macOS could take a name in the path for a guarded one: it folds these to ASCII letters, or ignores them.
 #[inline]
-fn may_fold_to_ascii(name: &str) -> bool {
+fn may_fold_to_ascii(path: &str) -> bool {
     let folds = |c| matches!(c, 'ſ' | '\u{212a}' | 'ﬀ'..='ﬆ' | '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
-    !name.is_ascii() && name.contains(folds)
+    !path.is_ascii() && path.contains(folds)
 }
 
 /// Where an absolute path really is or, if the view cannot say, its clean name.
@@ -140,7 +145,7 @@ pub(crate) fn canonical(fs: &dyn FileSystem, absolute: &str) -> String {
 pub(crate) fn canonical_from(fs: &dyn FileSystem, start: &str, steps: &str) -> String {
     let mut at = String::with_capacity(start.len() + 1 + steps.len());
     at.push_str(start);
-    let mut resolver = Resolver { fs, buffers: &mut Buffers::default(), is_unproven: &|_| false };
+    let mut resolver = Resolver { fs, buffers: &mut Buffers::default(), is_unproven: None };
     if resolver.resolve(&mut at, steps, LastLink::Follow).is_none() {
         at.replace_range(.., start);
         path::follow(&mut at, steps);

@@ -7,7 +7,7 @@ use super::{Finding, Judge, Route};
 use crate::analysis::{Access, Act, NO_SEGMENT, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::{LastLink, Resolved};
-use crate::policy::guards::is_connection;
+use crate::policy::guards::{Guards, guards, is_connection};
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind};
 use crate::programs::{Transfer, Use};
@@ -32,6 +32,12 @@ impl<'a> File<'a> {
     /// Every name that guards and deny rules must see.
     pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         [self.target, self.aliases[0], self.aliases[1]].into_iter().filter(|name| !name.is_empty())
+    }
+
+    #[inline]
+    pub fn guards(&self) -> Guards {
+        let of_alias = |alias: &str| if alias.is_empty() { Guards::NONE } else { guards(alias) };
+        guards(self.target) | of_alias(self.aliases[0]) | of_alias(self.aliases[1])
     }
 
     pub fn is_directory(&self) -> bool {

@@ -122,6 +122,11 @@ impl<'a> Seen<'a> {
     }
 
     #[inline]
+    pub fn replace_anything(&self) -> bool {
+        self.changes.has_replacements
+    }
+
+    #[inline]
     pub fn replace(&self, path: &str) -> bool {
         self.changes.has_replacements && self.at(path, |change| change == Change::Replaced)
     }

@@ -227,7 +227,8 @@ impl Judge<'_> {
         if changes.replace_any_above(if target.is_empty() { "/" } else { target }) {
             return None;
         }
-        let is_unproven = &|path: &str| changes.replace(path);
+        let is_replaced = |path: &str| changes.replace(path);
+        let is_unproven = changes.replace_anything().then_some(&is_replaced as _);
         Resolver { fs: self.fs, buffers: &mut self.space.buffers, is_unproven }.resolve(target, steps, last)
     }
 }

@@ -82,16 +82,16 @@ impl Judge<'_> {
     /// Asks if the contents of a file are secret.
     #[inline]
     pub(super) fn guard_contents(&mut self, access: &Access, file: &File<'_>) {
-        for name in file.names() {
-            let guards = guards(name);
-            if guards != Guards::NONE
-                && self.is_secret(access, file, name, guards)
-                && !self.lifts(Guards::SECRET, file, PathUse::Read)
-            {
-                let finding =
-                    Finding { class: PathUse::Read, route: file.route, ..self.finding(Code::SecretFile, access) };
-                return self.out.add(finding, name);
-            }
+        if file.guards() != Guards::NONE {
+            self.guard_secret(access, file);
+        }
+    }
+
+    fn guard_secret(&mut self, access: &Access, file: &File<'_>) {
+        let secret = file.names().find(|name| self.is_secret(access, file, name, guards(name)));
+        if let Some(name) = secret.filter(|_| !self.lifts(Guards::SECRET, file, PathUse::Read)) {
+            let finding = Finding { class: PathUse::Read, route: file.route, ..self.finding(Code::SecretFile, access) };
+            self.out.add(finding, name);
         }
     }
 
@@ -141,13 +141,14 @@ impl Judge<'_> {
 
     /// A word of unknown role may name a file itself, after `=` or `@`, or as the value of a short option.
     pub(super) fn mentions(&mut self, access: &Access, word: &str) {
-        let after = |mark: u8| memchr::memchr(mark, word.as_bytes()).map_or("", |at| &word[at + 1..]);
+        let has_mark = memchr::memchr2(b'=', b'@', word.as_bytes()).is_some();
+        let after = |mark: char| if has_mark { word.split_once(mark).map_or("", |(_, rest)| rest) } else { "" };
         let whole = match word.as_bytes() {
             [b'-', letter, b'.' | b'/', _, ..] if letter.is_ascii_alphabetic() => &word[2..],
             [b'-', ..] => "",
             _ => word,
         };
-        let (after_equals, after_at) = (after(b'='), after(b'@'));
+        let (after_equals, after_at) = (after('='), after('@'));
         let value = if after_equals.len() > after_at.len() { after_equals } else { after_at };
         let last = value.bytes().rposition(|byte| matches!(byte, b'=' | b'@')).map_or("", |at| &value[at + 1..]);
         for part in [whole, after_equals, after_at, last].into_iter().filter(|part| may_name_file(part)) {
@@ -171,8 +172,11 @@ impl Judge<'_> {
         }
         let file = File { route: if file.route == Route::Named { Route::Mentioned } else { file.route }, ..*file };
         self.apply_path_rules(access, &file, PathUse::Read);
-        self.guard_contents(access, &file);
-        self.guard_own_files(access, &file);
+        let guards = file.guards();
+        if guards != Guards::NONE {
+            self.guard_secret(access, &file);
+        }
+        self.guard_own_files(access, &file, guards);
         // An allow rule vouches for the words of its program; a preset or a grant holds only in its directory.
         let is_vouched_for = |judge: &mut Self| {
             judge.afford_rules(access)

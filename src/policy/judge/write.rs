@@ -6,7 +6,7 @@ use super::tree::Purpose;
 use super::{Finding, Judge, PathRecord, Route};
 use crate::analysis::{Access, Act, path};
 use crate::policy::fs::resolve::LastLink;
-use crate::policy::guards::{Guards, guards, is_disk, write_guards};
+use crate::policy::guards::{Guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind, Writes};
 use crate::programs::{Filter, Use};
@@ -98,9 +98,10 @@ impl Judge<'_> {
     /// Applies the deny and ask rules and the guards to every name of a written file.
     pub(super) fn guard_write(&mut self, access: &Access, file: &File<'_>) {
         self.apply_path_rules(access, file, PathUse::Edit);
-        self.guard_own_files(access, file);
+        let mut all_guards = Guards::NONE;
         for name in file.names() {
             let guards = write_guards(name);
+            all_guards = all_guards | guards;
             let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
             let code = if guards.has(Guards::GIT) {
                 if is_aimed_at_git(access, file, name) { Code::GitWrite } else { Code::ProtectedFile }
@@ -115,20 +116,26 @@ impl Judge<'_> {
             };
             self.out.add(self.write_finding(code, access, file), name);
         }
+        self.guard_own_files(access, file, all_guards);
     }
 
-    pub(super) fn guard_own_files(&mut self, access: &Access, file: &File<'_>) {
-        let is_listed = |name: &str| {
-            guards(name).has(Guards::OWN) || self.gate.own_files.iter().any(|own| path::is_within_any_case(name, own))
-        };
+    /// Asks if the file, whose names have `guards`, is one of the gate's own.
+    pub(super) fn guard_own_files(&mut self, access: &Access, file: &File<'_>, guards: Guards) {
+        let is_listed = |name: &str| self.gate.own_files.iter().any(|own| path::is_within_any_case(name, own));
         let may_be_behind_link = file.route != Route::Mentioned || file.resolved.kind == FileKind::File;
-        if file.names().any(is_listed) || (may_be_behind_link && self.is_own_target(file.target)) {
+        if guards.has(Guards::OWN)
+            || file.names().any(is_listed)
+            || (may_be_behind_link && self.is_own_target(file.target))
+        {
             self.out.add(self.write_finding(Code::OwnSettings, access, file), file.target);
         }
     }
 
     /// Whether one of the gate's own files, which may be a link, really is at `target`.
     fn is_own_target(&mut self, target: &str) -> bool {
+        if self.gate.own_files.is_empty() {
+            return false;
+        }
         if self.space.own_targets.is_empty() {
             for own in &self.gate.own_files {
                 self.with_buffer(|judge, real| {

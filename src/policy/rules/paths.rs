@@ -145,7 +145,12 @@ impl PathRules {
     /// Whether a rule may turn on this name. A path with no such component matches no rule.
     #[inline]
     pub fn may_turn_on(&self, name: &str) -> bool {
-        !self.is_empty() && (!self.unindexed.is_empty() || self.filed_under(name).next().is_some())
+        !self.is_empty() && self.has_rule_for(name)
+    }
+
+    #[inline(never)]
+    fn has_rule_for(&self, name: &str) -> bool {
+        !self.unindexed.is_empty() || self.filed_under(name).next().is_some()
     }
 
     /// Whether some rule could match a path under the clean `directory`.

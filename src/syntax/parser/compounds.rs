@@ -235,9 +235,9 @@ impl Cursor<'_> {
     pub fn coproc(&mut self) -> Id {
         let start = self.start;
         self.bump();
-        if matches!(self.token, Token::Plain | Token::Time) && !self.token_bytes().contains(&b'=') {
-            let next = self.peek();
-            if next.starts_compound() {
+        if matches!(self.token, Token::Plain | Token::Time) {
+            let (may_be_name, next) = (!self.token_bytes().contains(&b'='), self.peek());
+            if may_be_name && next.starts_compound() {
                 self.bump();
             } else if next.is_reserved() && next != Token::Time {
                 self.unexpected();
