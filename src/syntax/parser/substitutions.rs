@@ -86,6 +86,10 @@ impl Cursor<'_> {
         } else if self.work.heredocs.len() > first_heredoc {
             // `$(cat <<EOF)`: the next lines are its body in bash, and commands in dash and zsh.
             self.diverge(Divergence::HeredocEnd, start..self.at);
+            // bash would take that body from inside a later substitution on the line.
+            if self.source.as_bytes()[self.at..].iter().find(|byte| matches!(byte, b'(' | b'\n')) == Some(&b'(') {
+                self.reject(OpaqueReason::UnclosedExpansion, start..self.at);
+            }
         }
         self.part(parts, kind, start, Text::default(), Chain::of(list));
     }
