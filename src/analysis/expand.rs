@@ -102,6 +102,11 @@ impl Walker<'_> {
                 pattern.push('$');
                 fields::push_quoted(pattern, part.first_child().map_or("", |raw| raw.text()));
             }
+            // Outside a UTF-8 locale, bash passes the escape on as it is written.
+            Kind::AnsiC if has_unicode_escape(part) => {
+                fields::push_quoted(pattern, part.text());
+                built.uncertainty = built.uncertainty.max(Uncertainty::OneWord);
+            }
             Kind::LocaleMark if reading.shell() == Shell::Bash => {}
             Kind::LocaleMark => pattern.push('$'),
             _ => fields::push_quoted(pattern, part.text()),
@@ -245,6 +250,11 @@ impl Walker<'_> {
 pub(super) fn sole_expansion(word: Node<'_>) -> Option<Node<'_>> {
     let mut parts = word.children().filter(|part| !is_empty_text(*part));
     parts.next().filter(|part| is_expansion(part.kind()) && parts.next().is_none())
+}
+
+fn has_unicode_escape(ansi_c: Node<'_>) -> bool {
+    let written = ansi_c.first_child().map_or("", |raw| raw.text());
+    !ansi_c.text().is_ascii() && written.as_bytes().windows(2).any(|pair| matches!(pair, b"\\u" | b"\\U"))
 }
 
 fn is_empty_text(part: Node<'_>) -> bool {
