@@ -30,6 +30,26 @@ pub(super) struct Call<'a> {
     pub found: Option<Found>,
 }
 
+impl<'a> Call<'a> {
+    /// A simple command as the shell itself runs it, with nothing stripped or fed to it.
+    #[inline]
+    pub fn new(node: Node<'a>, words: Run, span: Span, state: State, first_kept: usize, piped: Printed) -> Self {
+        let (shell_place, listing) = (state.place, Listing::Segment);
+        Self {
+            node,
+            words,
+            span,
+            state,
+            shell_place,
+            listing,
+            first_kept,
+            may_lack_variables: false,
+            piped,
+            found: None,
+        }
+    }
+}
+
 /// The segment whose facts are being applied.
 pub(super) struct Subject {
     pub segment: u32,

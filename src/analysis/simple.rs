@@ -51,20 +51,7 @@ impl Walker<'_> {
         node.children().for_each(|word| self.out.push_word(word.text(), WordKind::Literal, self.located(word.span())));
         self.work.progress.clock += 1;
         self.work.progress.printed = Printed::Unknown;
-        let (words, listing) = (self.out.words_from(first_word), Listing::Segment);
-        self.invoke(&Call {
-            node,
-            words,
-            span,
-            state,
-            shell_place: state.place,
-            listing,
-            first_kept,
-            may_lack_variables: false,
-            piped,
-            found: None,
-        })
-        .1
+        self.invoke(&Call::new(node, self.out.words_from(first_word), span, state, first_kept, piped)).1
     }
 
     #[inline(never)]
@@ -133,18 +120,7 @@ impl Walker<'_> {
             if !words.is_empty() {
                 let listing = if reading.is_first() { Listing::Segment } else { Listing::Reading };
 
-                let call = Call {
-                    node,
-                    words,
-                    span,
-                    state: shadowed,
-                    shell_place: state.place,
-                    listing,
-                    first_kept,
-                    may_lack_variables: false,
-                    piped,
-                    found: None,
-                };
+                let call = Call { listing, ..Call::new(node, words, span, shadowed, first_kept, piped) };
                 let (segment, after) = self.invoke(&call);
                 self.out.accesses[redirect_accesses].iter_mut().for_each(|access| access.segment = segment);
                 flow = after;

@@ -103,7 +103,6 @@ impl Filters {
     }
 
     /// Judges the entry `name`, at `relative` under the root `written`. `printed` is a buffer.
-    #[inline]
     pub fn judge(
         &self,
         written: &str,
@@ -113,20 +112,8 @@ impl Filters {
         printed: &mut String,
     ) -> Admission {
         if is_directory && !self.judges_directories {
-            Admission::Open
-        } else {
-            self.match_entry(written, relative, name, is_directory, printed)
+            return Admission::Open;
         }
-    }
-
-    fn match_entry(
-        &self,
-        written: &str,
-        relative: &str,
-        name: &str,
-        is_directory: bool,
-        printed: &mut String,
-    ) -> Admission {
         printed.clear();
         printed.extend([written, if written.ends_with('/') { "" } else { "/" }, relative]);
         let overridden = self

@@ -215,6 +215,12 @@ impl Judge<'_> {
         Some(resolved)
     }
 
+    /// Puts in the empty `target` where a link that a walk has come to leads.
+    pub(super) fn resolve_link(&mut self, link: &str, clock: u32, target: &mut String) -> Option<Resolved> {
+        target.push_str(path::parent(link));
+        self.resolve_from(target, path::file_name(link), LastLink::Follow, clock)
+    }
+
     /// Like [`Judge::resolve`], from the real directory that `target` holds.
     pub(super) fn resolve_from(
         &mut self,

@@ -114,8 +114,7 @@ impl<'a> Judge<'a> {
             return;
         }
         self.with_buffer(|judge, target| {
-            target.push_str(path::parent(entry.target));
-            let resolved = judge.resolve_from(target, path::file_name(entry.target), LastLink::Follow, access.clock);
+            let resolved = judge.resolve_link(entry.target, access.clock, target);
             // A link whose name is not UTF-8 is not found under the name that the listing gave.
             let Some(resolved) = resolved.filter(|resolved| resolved.through_link) else {
                 return judge.report(Code::UnprovenPath, access, entry.target);

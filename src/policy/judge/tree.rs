@@ -10,7 +10,7 @@ use super::ignore::{IgnoreRules, Mark, Present};
 use super::{Judge, Route};
 use crate::analysis::{Access, FoundUse, Run, path};
 use crate::limits::MAX_PATH_BYTES;
-use crate::policy::fs::resolve::LastLink;
+
 use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
 use crate::policy::report::Tier;
 use crate::policy::rules::PathUse;
@@ -215,10 +215,7 @@ impl Judge<'_> {
 
     fn may_lead_to_directory(&mut self, link: &str, clock: u32) -> bool {
         self.with_buffer(|judge, target| {
-            target.push_str(path::parent(link));
-            judge
-                .resolve_from(target, path::file_name(link), LastLink::Follow, clock)
-                .is_none_or(|resolved| resolved.kind != FileKind::File)
+            judge.resolve_link(link, clock, target).is_none_or(|resolved| resolved.kind != FileKind::File)
         })
     }
 
