@@ -122,7 +122,7 @@ fn write_node(f: &mut fmt::Formatter<'_>, node: Node<'_>, indent: usize) -> fmt:
 
 #[cfg(feature = "serde")]
 mod json {
-    use serde::ser::{Serialize, SerializeMap, Serializer};
+    use serde::ser::{Serialize, SerializeStruct, Serializer};
 
     use super::{Ast, Label, Node, label, shown_text};
     use crate::syntax::Children;
@@ -130,11 +130,11 @@ mod json {
     /// `{"ast": node, "opaque": count, "commands": count}`
     impl Serialize for Ast<'_> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let mut map = serializer.serialize_map(Some(3))?;
-            map.serialize_entry("ast", &self.root())?;
-            map.serialize_entry("opaque", &self.opaque_count())?;
-            map.serialize_entry("commands", &self.command_count())?;
-            map.end()
+            let mut fields = serializer.serialize_struct("Ast", 3)?;
+            fields.serialize_field("ast", &self.root())?;
+            fields.serialize_field("opaque", &self.opaque_count())?;
+            fields.serialize_field("commands", &self.command_count())?;
+            fields.end()
         }
     }
 
@@ -143,22 +143,25 @@ mod json {
     impl Serialize for Node<'_> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             let Label { name, detail, flag } = label(self.kind());
-            let mut map = serializer.serialize_map(None)?;
-            map.serialize_entry("kind", name)?;
+            let (text, has_children) = (shown_text(*self), self.first_child().is_some());
+            let optional = [detail.is_some(), flag.is_some(), text.is_some(), has_children];
+            let mut fields =
+                serializer.serialize_struct("Node", 2 + optional.into_iter().map(usize::from).sum::<usize>())?;
+            fields.serialize_field("kind", name)?;
             if let Some((key, value)) = detail {
-                map.serialize_entry(key, value)?;
+                fields.serialize_field(key, value)?;
             }
             if let Some(flag) = flag {
-                map.serialize_entry(flag, &true)?;
+                fields.serialize_field(flag, &true)?;
             }
-            map.serialize_entry("span", &[self.span().start, self.span().end])?;
-            if let Some(text) = shown_text(*self) {
-                map.serialize_entry("text", text)?;
+            fields.serialize_field("span", &[self.span().start, self.span().end])?;
+            if let Some(text) = text {
+                fields.serialize_field("text", text)?;
             }
-            if self.first_child().is_some() {
-                map.serialize_entry("children", &self.children())?;
+            if has_children {
+                fields.serialize_field("children", &self.children())?;
             }
-            map.end()
+            fields.end()
         }
     }
 

@@ -32,7 +32,7 @@ export class Gate {
 
   /** Judges `command` as if a shell were to run it. */
   check(command: string, options: CheckOptions = {}): Verdict {
-    return JSON.parse(this.#call("check", passable(command), this.#cwd(options)));
+    return this.#call("check", passable(command), this.#cwd(options)) as Verdict;
   }
 
   /** The decision that `check` gives, without the cost of spelling out all that it rests on. */
@@ -58,7 +58,7 @@ export class Gate {
     return wellFormed(cwd, "`cwd`");
   }
 
-  #call(name: "check" | "decide" | "grant", first: string, second: string): string {
+  #call(name: "check" | "decide" | "grant", first: string, second: string): unknown {
     if (this.#isBusy) throw new Error("a gate cannot be used from inside its own file-system callback");
     this.#isBusy = true;
     try {
@@ -89,6 +89,6 @@ function grantOf(rule: string, dir: string): Grant {
   return Object.freeze({ rule: wellFormed(rule, "a grant's rule"), dir: wellFormed(dir, "a grant's directory") });
 }
 
-function throwAny(message: string): void {
-  if (message !== "") throw new Error(message);
+function throwAny(message: unknown): void {
+  if (typeof message === "string") throw new Error(message);
 }

@@ -2,13 +2,14 @@
 
 import type { FileKind, FileSystem } from "./file-system.js";
 import { DENIED } from "./file-system.js";
+import { Memory } from "./memory.js";
+import { TapeReader } from "./tape.js";
 
 type Call = "set" | "start" | "grant" | "check" | "decide" | "parse";
 
-type Exports = Record<Call, (middle: number, end: number) => number> & {
+type Exports = Record<Call, (first: number, second: number) => number> & {
   memory: WebAssembly.Memory;
-  reserve(length: number): number;
-  output(): number;
+  reserve(input: number, length: number): number;
 };
 
 const UNAVAILABLE_CODE = -1;
@@ -18,7 +19,6 @@ const KINDS: readonly FileKind[] = ["missing", "file", "directory", "symlink", "
 const NOTHING = new Uint8Array();
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -35,8 +35,12 @@ export class Instance {
   hasFailed = false;
 
   readonly #exports: Exports;
-  #memory: Uint8Array = NOTHING;
-  #input: Uint8Array = NOTHING;
+  readonly #memory: Memory;
+  readonly #tape: TapeReader;
+  readonly #inputs: [Uint8Array, Uint8Array] = [NOTHING, NOTHING];
+  /** The second text as it stands in the module, which is mostly the same directory, and its length there. */
+  #second = "";
+  #secondLength = 0;
   #reply: Uint8Array = NOTHING;
 
   constructor(view?: FileSystem) {
@@ -48,39 +52,29 @@ export class Instance {
       list: this.#callback((fs, path) => fs.list(path), (entries) => this.#hold(listBytes(entries))),
       read: this.#callback((fs, path) => fs.read(path), (contents) => this.#hold(fileBytes(contents))),
       take_reply: (destination: number) => {
-        this.#bytes().set(this.#reply, destination >>> 0);
+        this.#memory.bytes().set(this.#reply, destination >>> 0);
         this.#reply = NOTHING;
       },
     };
     this.#exports = new WebAssembly.Instance(compiled, { fs: imports }).exports as Exports;
+    this.#memory = new Memory(this.#exports.memory);
+    this.#tape = new TapeReader(this.#memory);
   }
 
-  /** Calls an export on two texts, and returns its output. */
-  call(name: Call, first = "", second = ""): string {
-    const input = this.#room(3 * (first.length + second.length));
-    const middle = encoder.encodeInto(first, input).written;
-    const end = middle + encoder.encodeInto(second, input.subarray(middle)).written;
-    const length = this.#exports[name](middle, end);
-    return length === 0 ? "" : this.#text(this.#exports.output(), length);
+  /** Calls an export on two texts, and returns its answer. */
+  call(name: Call, first = "", second = ""): unknown {
+    if (second !== this.#second) [this.#second, this.#secondLength] = [second, this.#write(1, second)];
+    return this.#tape.read(this.#exports[name](this.#write(0, first), this.#secondLength) >>> 0);
   }
 
-  /** When the memory grows, all earlier views of it become empty. */
-  #bytes(): Uint8Array {
-    if (this.#memory.length === 0) this.#memory = new Uint8Array(this.#exports.memory.buffer);
-    return this.#memory;
-  }
-
-  #room(length: number): Uint8Array {
-    if (this.#input.length <= length) {
-      const start = this.#exports.reserve(length + 1) >>> 0;
-      this.#input = this.#bytes().subarray(start, start + length + 1);
+  /** Returns the length of the text in the module. */
+  #write(input: 0 | 1, text: string): number {
+    const room = 3 * text.length + 1;
+    if (this.#inputs[input].length < room) {
+      const start = this.#exports.reserve(input, room) >>> 0;
+      this.#inputs[input] = this.#memory.bytes().subarray(start, start + room);
     }
-    return this.#input;
-  }
-
-  #text(address: number, length: number): string {
-    const start = address >>> 0;
-    return decoder.decode(this.#bytes().subarray(start, start + length));
+    return encoder.encodeInto(text, this.#inputs[input]).written;
   }
 
   #hold(reply: Uint8Array): number {
@@ -93,7 +87,7 @@ export class Instance {
     return (address: number, length: number): number => {
       if (!this.fs) return UNAVAILABLE_CODE;
       try {
-        const answer = look(this.fs, this.#text(address, length));
+        const answer = look(this.fs, this.#memory.text(address >>> 0, length));
         return answer === DENIED ? DENIED_CODE : encode(answer);
       } catch {
         this.hasFailed = true;

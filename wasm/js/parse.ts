@@ -8,7 +8,7 @@ let parser: Instance | undefined;
 export function parse(command: string): Parsed {
   const text = passable(command);
   try {
-    return JSON.parse((parser ??= new Instance()).call("parse", text));
+    return (parser ??= new Instance()).call("parse", text) as Parsed;
   } catch (error) {
     parser = undefined;
     throw error;

@@ -1,7 +1,7 @@
 //! The gate as a WebAssembly module. An instance holds one gate; `js/instance.ts` is the other side of this interface.
 //!
-//! The host writes UTF-8 text where [`reserve`] says and calls an export with its length. An export returns the length
-//! of its output, which stands at [`output`]: JSON for an answer, and for a setting an error message or nothing.
+//! The host writes up to two texts, as UTF-8, where [`reserve`] says, and calls an export with their lengths. The export
+//! returns the address of an [`Output`]: an answer, or for a setting an error message or null.
 #![cfg(target_arch = "wasm32")]
 #![no_std]
 
@@ -9,10 +9,13 @@ extern crate alloc;
 
 mod host;
 mod session;
+mod tape;
 
-use core::cell::RefCell;
+use alloc::vec::Vec;
+use core::cell::{RefCell, RefMut};
 
 use session::Session;
+use tape::Tape;
 
 #[global_allocator]
 static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
@@ -23,66 +26,89 @@ fn trap(_: &core::panic::PanicInfo<'_>) -> ! {
     core::arch::wasm32::unreachable()
 }
 
-struct OneThread(RefCell<Option<Session>>);
+/// Where the parts of a [`Tape`] stand.
+#[repr(C)]
+#[derive(Default)]
+pub struct Output {
+    tokens: usize,
+    text: usize,
+    text_length: usize,
+}
+
+#[derive(Default)]
+struct State {
+    inputs: [Vec<u8>; 2],
+    session: Session,
+    tape: Tape,
+    output: Output,
+}
+
+struct OneThread(RefCell<Option<State>>);
 
 // SAFETY: without the `atomics` feature, an instance cannot share its memory with another thread.
 #[cfg(not(target_feature = "atomics"))]
 unsafe impl Sync for OneThread {}
 
-static SESSION: OneThread = OneThread(RefCell::new(None));
+static STATE: OneThread = OneThread(RefCell::new(None));
 
 /// Traps if a file-system callback calls back in.
 #[inline(never)]
-fn session() -> core::cell::RefMut<'static, Session> {
-    core::cell::RefMut::map(SESSION.0.borrow_mut(), Option::get_or_insert_default)
+fn state() -> RefMut<'static, State> {
+    RefMut::map(STATE.0.borrow_mut(), Option::get_or_insert_default)
 }
 
-/// Makes room for `length` bytes of input, and returns their address.
+#[inline(never)]
+fn call(lengths: [usize; 2], export: fn(&mut Session, &str, &str, &mut Tape)) -> *const Output {
+    let State { inputs, session, tape, output } = &mut *state();
+    let text = |input: usize| str::from_utf8(&inputs[input][..lengths[input]]).expect("the host writes UTF-8");
+    export(session, text(0), text(1), tape);
+    *output =
+        Output { tokens: tape.tokens.as_ptr().addr(), text: tape.text.as_ptr().addr(), text_length: tape.text.len() };
+    output
+}
+
+/// Makes room for `length` bytes of the first (0) or second (1) text, and returns their address.
 #[unsafe(no_mangle)]
-pub extern "C" fn reserve(length: usize) -> *mut u8 {
-    let input = &mut session().input;
+pub extern "C" fn reserve(input: usize, length: usize) -> *mut u8 {
+    let input = &mut state().inputs[input];
     input.resize(length, 0);
     input.as_mut_ptr()
 }
 
-/// The address of the last output.
+/// Takes one setting.
 #[unsafe(no_mangle)]
-pub extern "C" fn output() -> *const u8 {
-    session().output.as_ptr()
-}
-
-/// Takes one setting. The input is its name, up to `middle`, and then its value.
-#[unsafe(no_mangle)]
-pub extern "C" fn set(middle: usize, end: usize) -> usize {
-    session().set(middle, end)
+pub extern "C" fn set(name: usize, value: usize) -> *const Output {
+    call([name, value], Session::set)
 }
 
 /// Makes the gate from the settings so far.
 #[unsafe(no_mangle)]
-pub extern "C" fn start() -> usize {
-    session().start()
+pub extern "C" fn start() -> *const Output {
+    call([0, 0], |session, _, _, tape| session.start(tape))
 }
 
-/// Keeps a grant. The input is its rule, up to `middle`, and then its directory.
+/// Keeps a grant.
 #[unsafe(no_mangle)]
-pub extern "C" fn grant(middle: usize, end: usize) -> usize {
-    session().grant(middle, end)
+pub extern "C" fn grant(rule: usize, dir: usize) -> *const Output {
+    call([rule, dir], Session::grant)
 }
 
-/// Judges a command. The input is the command, up to `middle`, and then its working directory.
+/// Judges a command.
 #[unsafe(no_mangle)]
-pub extern "C" fn check(middle: usize, end: usize) -> usize {
-    session().check(middle, end)
+pub extern "C" fn check(command: usize, cwd: usize) -> *const Output {
+    call([command, cwd], |session, command, cwd, tape| session.judge(command, cwd, tape, |it, tape| tape.record(&it)))
 }
 
-/// Like [`check`], but the output is the decision's name alone.
+/// Like [`check`], but the answer is the decision's name alone.
 #[unsafe(no_mangle)]
-pub extern "C" fn decide(middle: usize, end: usize) -> usize {
-    session().decide(middle, end)
+pub extern "C" fn decide(command: usize, cwd: usize) -> *const Output {
+    call([command, cwd], |session, command, cwd, tape| {
+        session.judge(command, cwd, tape, |verdict, tape| tape.record(&verdict.decision().name()))
+    })
 }
 
-/// Parses the input.
+/// Parses a command.
 #[unsafe(no_mangle)]
-pub extern "C" fn parse(end: usize) -> usize {
-    session().parse(end)
+pub extern "C" fn parse(command: usize) -> *const Output {
+    call([command, 0], |session, command, _, tape| session.parse(command, tape))
 }

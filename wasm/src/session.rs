@@ -1,19 +1,16 @@
-//! All that an instance holds, and what each export does with it.
+//! The gate and the parser of an instance, and what each export does with them.
 
 use alloc::string::{String, ToString};
-use alloc::vec::Vec;
 use core::{fmt::Display, mem};
 
-use serde::Serialize;
 use shvet::syntax::Parser;
 use shvet::{Decision, Gate, Grant, NoFileSystem, Rule, Scratch, Settings, Verdict};
 
 use crate::host::HostFileSystem;
+use crate::tape::Tape;
 
 #[derive(Default)]
 pub struct Session {
-    pub input: Vec<u8>,
-    pub output: Vec<u8>,
     settings: Settings,
     gate: Option<Gate>,
     scratch: Scratch,
@@ -21,42 +18,22 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn set(&mut self, middle: usize, end: usize) -> usize {
-        let (name, value) = texts(&self.input, middle, end);
-        let outcome = apply(&mut self.settings, name, value);
-        self.report(outcome)
+    pub fn set(&mut self, name: &str, value: &str, tape: &mut Tape) {
+        report(apply(&mut self.settings, name, value), tape);
     }
 
-    pub fn start(&mut self) -> usize {
+    pub fn start(&mut self, tape: &mut Tape) {
         let made = Gate::new(mem::take(&mut self.settings), &HostFileSystem::default()).map_err(message);
-        let outcome = made.map(|gate| self.gate = Some(gate));
-        self.report(outcome)
+        report(made.map(|gate| self.gate = Some(gate)), tape);
     }
 
-    pub fn grant(&mut self, middle: usize, end: usize) -> usize {
-        let (rule, dir) = texts(&self.input, middle, end);
+    pub fn grant(&mut self, rule: &str, dir: &str, tape: &mut Tape) {
         let gate = self.gate.as_mut().expect("`start` comes first");
-        let outcome =
-            Grant::new(rule, dir).map(|grant| gate.add_grant(grant, &HostFileSystem::default())).map_err(message);
-        self.report(outcome)
+        let grant = Grant::new(rule, dir).map_err(message);
+        report(grant.map(|grant| gate.add_grant(grant, &HostFileSystem::default())), tape);
     }
 
-    pub fn check(&mut self, middle: usize, end: usize) -> usize {
-        self.judge(middle, end, |verdict| json(&verdict))
-    }
-
-    pub fn decide(&mut self, middle: usize, end: usize) -> usize {
-        self.judge(middle, end, |verdict| verdict.decision().name().into())
-    }
-
-    pub fn parse(&mut self, end: usize) -> usize {
-        let (command, _) = texts(&self.input, end, end);
-        self.output = json(&self.parser.parse(command));
-        self.output.len()
-    }
-
-    fn judge(&mut self, middle: usize, end: usize, answer: fn(Verdict<'_>) -> Vec<u8>) -> usize {
-        let (command, cwd) = texts(&self.input, middle, end);
+    pub fn judge(&mut self, command: &str, cwd: &str, tape: &mut Tape, answer: fn(Verdict<'_>, &mut Tape)) {
         let gate = self.gate.as_ref().expect("`start` comes first");
         let files = HostFileSystem::default();
         let mut verdict = gate.check(command, cwd, &files, &mut self.scratch);
@@ -64,22 +41,16 @@ impl Session {
         if files.has_failed() && verdict.decision() == Decision::Allow {
             verdict = gate.check(command, cwd, &NoFileSystem, &mut self.scratch);
         }
-        self.output = answer(verdict);
-        self.output.len()
+        answer(verdict, tape);
     }
 
-    fn report(&mut self, outcome: Result<(), String>) -> usize {
-        self.output = outcome.err().unwrap_or_default().into_bytes();
-        self.output.len()
+    pub fn parse(&mut self, command: &str, tape: &mut Tape) {
+        tape.record(&self.parser.parse(command));
     }
 }
 
-fn texts(input: &[u8], middle: usize, end: usize) -> (&str, &str) {
-    str::from_utf8(&input[..end]).expect("the host writes UTF-8").split_at(middle)
-}
-
-fn json(answer: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(answer).unwrap_or_else(|_| unreachable!("an answer is plain data"))
+fn report(outcome: Result<(), String>, tape: &mut Tape) {
+    tape.record(&outcome.err().as_deref());
 }
 
 fn message(error: impl Display) -> String {

@@ -91,7 +91,7 @@ test("after a trap the gate still has its rules and grants", (t) => {
   gate.grant("bash(make:*)", WORKSPACE);
 
   // More than the module can allocate: it panics with its state borrowed.
-  assert.throws(() => latest.exports.reserve(-1), WebAssembly.RuntimeError);
+  assert.throws(() => latest.exports.reserve(0, -1), WebAssembly.RuntimeError);
   assert.throws(() => gate.check("ls"), WebAssembly.RuntimeError);
   assert.deepEqual(["make all", "git push"].map((command) => gate.decide(command)), ["allow", "deny"]);
 });
