@@ -1,6 +1,6 @@
 //! What the analysis hands to the policy.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{collections::BinaryHeap, string::String, vec::Vec};
 use core::ops::Range;
 
 use crate::programs::{Filter, Into, Preset, Transfer, Use, Word, WordKind, Words};
@@ -34,6 +34,13 @@ impl Run {
 
     pub fn is_empty(self) -> bool {
         self.start == self.end
+    }
+}
+
+/// Sorts pairs that are nearly always in order already. A heap takes a tenth of the code of `sort_unstable`.
+pub(crate) fn sort_pairs(pairs: &mut Vec<(u32, u32)>) {
+    if !pairs.is_sorted() {
+        *pairs = BinaryHeap::from(core::mem::take(pairs)).into_sorted_vec();
     }
 }
 

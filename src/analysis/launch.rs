@@ -141,9 +141,7 @@ impl Walker<'_> {
                     };
                     if self.context.outline && self.origin.is_none() {
                         let inner_word = self.out.sources[words.start as usize].span;
-                        self.work
-                            .launches
-                            .push(outline::Launch { command: call.node.span().start, inner_name: inner_word.start });
+                        self.work.launches.push((call.node.span().start, inner_word.start));
                     }
                     self.work.progress.depth += 1;
                     if proves_feed {
@@ -213,11 +211,11 @@ impl Walker<'_> {
             Fact::Script(piece) => {
                 let (text, word) = (self.piece(piece, call), Self::word_of(piece, call));
                 let span = self.out.sources[word as usize].span;
-                self.inner_script(span, state, |walker, script| script.push_str(walker.out.str(text)));
+                self.inner_script(span, state, &mut |walker, script| script.push_str(walker.out.str(text)));
             }
             Fact::JoinedScript { start } if (start as usize) < call.words.len() => {
                 let words = Run { start: call.words.start + start, ..call.words };
-                self.inner_script(call.span, state, |walker, script| {
+                self.inner_script(call.span, state, &mut |walker, script| {
                     script.extend(walker.out.joined(words).chars().map(|c| if c == '\0' { ' ' } else { c }));
                 });
             }
@@ -233,7 +231,7 @@ impl Walker<'_> {
     /// Walks the heredocs and here-strings of a command as scripts, and says whether it has any.
     pub(super) fn run_inline_inputs(&mut self, command: Node<'_>, state: State) -> bool {
         for body in inline_inputs(command) {
-            self.inner_script(self.located(body.span()), state, |walker, script| {
+            self.inner_script(self.located(body.span()), state, &mut |walker, script| {
                 outline::write_word(script, body, walker.source)
             });
         }
@@ -245,8 +243,8 @@ impl Walker<'_> {
         let mut words = stage.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
         match words.next().filter(|_| stage.kind() == Kind::Simple).map(|name| name.text()) {
             Some("cat") => drop(self.run_inline_inputs(stage, state)),
-            Some("echo") => self.inner_script(self.located(stage.span()), state, |walker, script| {
-                for word in words.skip_while(|word| matches!(word.text(), "-n" | "-e")) {
+            Some("echo") => self.inner_script(self.located(stage.span()), state, &mut |walker, script| {
+                for word in words.by_ref().skip_while(|word| matches!(word.text(), "-n" | "-e")) {
                     outline::write_word(script, word, walker.source);
                     script.push(' ');
                 }
@@ -255,7 +253,7 @@ impl Walker<'_> {
         }
     }
 
-    fn inner_script(&mut self, span: Span, state: State, write: impl FnOnce(&Self, &mut String)) {
+    fn inner_script(&mut self, span: Span, state: State, write: &mut dyn FnMut(&Self, &mut String)) {
         let level = self.work.progress.script_depth;
         if self.work.progress.copy_bytes_left == 0 {
             return;

@@ -95,7 +95,7 @@ struct Work {
     /// The word being expanded, in the notation of `fields`.
     pattern: String,
     braces: Braces,
-    /// For the outline: each simple command that launches another, in the scripts being walked.
+    /// For the outline: each simple command that launches another, outside inner scripts.
     launches: Vec<outline::Launch>,
     /// A parser and a copy of the text for each level of inner script.
     inner_scripts: Vec<(Parser, String)>,
@@ -148,6 +148,7 @@ impl Work {
         self.facts.clear();
         self.surveyed.clear();
         self.kept.clear();
+        self.launches.clear();
         self.progress = Progress {
             steps_left: MAX_EXTRA_STEPS,
             copy_bytes_left: 2 * command_bytes + SPARE_COPY_BYTES,

@@ -4,17 +4,13 @@
 use alloc::string::String;
 
 use crate::programs::bare_name;
-use crate::syntax::{Ast, Kind, Node, RedirectOp};
+use crate::syntax::{Ast, Kind, Node, RedirectOp, Span};
 
 /// Stands before and after each command.
 pub(crate) const EDGE: char = '\u{1}';
 
 /// Where a simple command starts, and where the name of a command that it launches does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Launch {
-    pub command: u32,
-    pub inner_name: u32,
-}
+pub(crate) type Launch = (u32, u32);
 
 /// Appends the outline of a script, with the innermost command of each of the sorted `launches` in its launcher's place.
 pub(crate) fn write(out: &mut String, ast: &Ast<'_>, launches: &[Launch]) {
@@ -45,10 +41,11 @@ fn write_command(out: &mut String, node: Node<'_>, launches: &[Launch]) {
 
 fn write_simple(out: &mut String, command: Node<'_>, launches: &[Launch]) {
     let words = command.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
-    let last = launches[..launches.partition_point(|launch| launch.command <= command.span().start)].last();
-    let name_start = last
-        .filter(|launch| launch.command == command.span().start && launch.inner_name < command.span().end)
-        .map_or(0, |launch| launch.inner_name);
+    let Span { start, end } = command.span();
+    let name_start = match launches[..launches.partition_point(|&(launcher, _)| launcher <= start)] {
+        [.., (launcher, inner_name)] if launcher == start && inner_name < end => inner_name,
+        _ => 0,
+    };
     out.push(EDGE);
     for (index, word) in words.skip_while(|word| word.span().start < name_start).enumerate() {
         if index > 0 {

@@ -3,7 +3,7 @@
 use super::launch::Printed;
 use super::state::{Flow, State};
 use super::values::Value;
-use super::{Doubt, Place, Region, Walker, outline};
+use super::{Doubt, Place, Region, Walker, outline, sort_pairs};
 use crate::syntax::{Ast, Kind, Node, Span};
 
 impl Walker<'_> {
@@ -11,16 +11,14 @@ impl Walker<'_> {
         if ast.exceeds_limit() {
             return self.doubt(Doubt::Limit, ast.root().span());
         }
-        let first_launch = self.work.launches.len();
         self.statements(ast.root(), state);
         if self.context.outline {
             outline::write(&mut self.out.outline, ast, &[]);
-            self.work.launches[first_launch..].sort_unstable();
-            if self.work.launches.len() > first_launch {
-                outline::write(&mut self.out.outline, ast, &self.work.launches[first_launch..]);
+            if self.origin.is_none() && !self.work.launches.is_empty() {
+                sort_pairs(&mut self.work.launches);
+                outline::write(&mut self.out.outline, ast, &self.work.launches);
             }
         }
-        self.work.launches.truncate(first_launch);
     }
 
     fn statements(&mut self, list: Node<'_>, state: State) -> Flow {

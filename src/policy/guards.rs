@@ -40,13 +40,21 @@ impl BitOr for Guards {
 /// No guarded name is longer.
 const LONGEST_NAME: usize = 32;
 
-/// Calls `test` with `name` in lower case, or with nothing if it is too long to be listed.
-#[inline]
-fn folded<T>(name: &str, test: impl FnOnce(&[u8]) -> T) -> T {
-    let mut buffer = [0; LONGEST_NAME];
-    let Some(lower) = buffer.get_mut(..name.len()) else { return test(b"") };
-    lower.iter_mut().zip(name.bytes()).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
-    test(lower)
+/// Room for a name in lower case.
+#[derive(Default)]
+struct Folded([u8; LONGEST_NAME]);
+
+impl Folded {
+    /// `name` in lower case, unless it is too long to be listed anyway.
+    fn of<'a>(&'a mut self, name: &'a str) -> &'a str {
+        match self.0.get_mut(..name.len()) {
+            Some(lower) if name.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                lower.iter_mut().zip(name.bytes()).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+                str::from_utf8(lower).unwrap_or(name)
+            }
+            _ => name,
+        }
+    }
 }
 
 fn starts_with(name: &str, prefix: &str) -> bool {
@@ -65,8 +73,7 @@ pub(super) fn guards(path: &str) -> Guards {
     while let Some(dot_name) = names.find(|name| name.starts_with('.')) {
         let mut rest = names.clone();
         let child = rest.next().unwrap_or("");
-        found =
-            found | folded(dot_name, |dot_name| folded(child, |child| dot_guards(dot_name, child, rest.rest(), name)));
+        found = found | dot_guards(Folded::default().of(dot_name), Folded::default().of(child), rest.rest(), name);
     }
     if found.has(Guards::SECRET) && path::components(path).any(is_published_directory) {
         found = found.without(Guards::SECRET);
@@ -76,15 +83,10 @@ pub(super) fn guards(path: &str) -> Guards {
 
 /// [`guards`], and those that only matter for a write.
 pub(super) fn write_guards(path: &str) -> Guards {
-    let protected = folded(path::file_name(path), |name| {
-        matches!(
-            name,
-            b"rust-toolchain" | b"rust-toolchain.toml" | b"lefthook.yml" | b"lefthook.yaml" | b"lefthook-local.yml"
-        ) || matches!(
-            name,
-            b"opencode.json" | b"opencode.jsonc" | b"managed-settings.json" | b"mise.toml" | b"mise.local.toml"
-        )
-    });
+    #[rustfmt::skip]
+    let protected = matches!(Folded::default().of(path::file_name(path)),
+        "rust-toolchain" | "rust-toolchain.toml" | "lefthook.yml" | "lefthook.yaml" | "lefthook-local.yml"
+        | "opencode.json" | "opencode.jsonc" | "managed-settings.json" | "mise.toml" | "mise.local.toml");
     guards(path) | if protected { Guards::PROTECTED } else { Guards::NONE }
 }
 
@@ -100,10 +102,13 @@ pub(super) fn may_be_guarded(name: &str) -> bool {
     let (Some(start), Some(end)) = (name.as_bytes().first_chunk(), name.as_bytes().last_chunk()) else {
         return name.starts_with('.');
     };
-    let lower = |bytes: &[u8; 4]| (u32::from_ne_bytes(*bytes) | 0x2020_2020).to_ne_bytes();
-    // Setting the bit for lower case also turns `_` into DEL.
-    matches!(&lower(start), [b'.', ..] | [b'i', b'd', 0x7F, _] | b"ssh\x7F" | b"\x7Fnet" | b"envi" | b"shad" | b"gsha")
-        || matches!(&lower(end), b".pem" | b".key" | b".p12" | b".pfx" | b".ppk" | b".jks" | b"tore")
+    let lower = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes) | 0x2020_2020;
+    let is_among =
+        |part, list: &[&[u8; 4]]| list.iter().fold(false, |found, known| found | (lower(known) == lower(part)));
+    (start[0] == b'.')
+        | (lower(start) << 8 == lower(b"id_ ") << 8)
+        | is_among(start, &[b"ssh_", b"_net", b"envi", b"shad", b"gsha"])
+        | is_among(end, &[b".pem", b".key", b".p12", b".pfx", b".ppk", b".jks", b"tore"])
 }
 
 fn is_secret_file(name: &str) -> bool {
@@ -131,31 +136,24 @@ fn scan(path: &str) -> (&str, bool) {
 }
 
 /// Whether a path that goes on from `dot_name` with `child` and `deeper` is secret; `None` if none under that name is.
-fn is_secret_under(dot_name: &[u8], child: &[u8], deeper: &str) -> Option<bool> {
+fn is_secret_under(dot_name: &str, child: &str, deeper: &str) -> Option<bool> {
     Some(match dot_name {
-        b".ssh" | b".aws" | b".azure" | b".gnupg" | b".kube" | b".oci" | b".password-store" | b".terraform.d" => true,
-        b".netrc" | b".npmrc" | b".pypirc" | b".git-credentials" | b".pgpass" | b".my.cnf" | b".s3cfg" | b".boto" => {
-            true
-        }
-        b".vault-token" | b".terraformrc" | b".dockercfg" | b".bash_history" | b".zsh_history" | b".claude.json" => {
-            true
-        }
-        b".docker" => child == b"config.json",
-        b".cargo" | b".gem" => matches!(child, b"credentials" | b"credentials.toml"),
-        b".m2" => matches!(child, b"settings.xml" | b"settings-security.xml"),
-        b".gradle" => child == b"gradle.properties",
-        b".composer" | b".codex" => child == b"auth.json",
-        b".claude" => child == b".credentials.json",
-        b".gemini" => child == b"oauth_creds.json",
-        b".cache" => child == b"huggingface" && matches!(deeper, "token" | "stored_tokens"),
-        b".local" => child == b"share" && (starts_with(deeper, "keyrings") || deeper == "opencode/auth.json"),
-        b".config" => match child {
-            b"git" => deeper == "credentials",
-            b"containers" | b"composer" | b"pypoetry" => starts_with(deeper, "auth."),
-            _ => matches!(
-                child,
-                b"gcloud" | b"gh" | b"glab-cli" | b"hub" | b"doctl" | b"rclone" | b"op" | b"github-copilot"
-            ),
+        ".ssh" | ".aws" | ".azure" | ".gnupg" | ".kube" | ".oci" | ".password-store" | ".terraform.d" => true,
+        ".netrc" | ".npmrc" | ".pypirc" | ".git-credentials" | ".pgpass" | ".my.cnf" | ".s3cfg" | ".boto" => true,
+        ".vault-token" | ".terraformrc" | ".dockercfg" | ".bash_history" | ".zsh_history" | ".claude.json" => true,
+        ".docker" => child == "config.json",
+        ".cargo" | ".gem" => matches!(child, "credentials" | "credentials.toml"),
+        ".m2" => matches!(child, "settings.xml" | "settings-security.xml"),
+        ".gradle" => child == "gradle.properties",
+        ".composer" | ".codex" => child == "auth.json",
+        ".claude" => child == ".credentials.json",
+        ".gemini" => child == "oauth_creds.json",
+        ".cache" => child == "huggingface" && matches!(deeper, "token" | "stored_tokens"),
+        ".local" => child == "share" && (starts_with(deeper, "keyrings") || deeper == "opencode/auth.json"),
+        ".config" => match child {
+            "git" => deeper == "credentials",
+            "containers" | "composer" | "pypoetry" => starts_with(deeper, "auth."),
+            _ => matches!(child, "gcloud" | "gh" | "glab-cli" | "hub" | "doctl" | "rclone" | "op" | "github-copilot"),
         },
         _ => return None,
     })
@@ -164,54 +162,51 @@ fn is_secret_under(dot_name: &[u8], child: &[u8], deeper: &str) -> Option<bool> 
 /// Whether a file under a directory of this name may be secret though [`may_be_guarded`] passes over its own name.
 #[inline]
 pub(super) fn may_hold_secrets(name: &str) -> bool {
-    name.starts_with('.') && folded(name, |name| name == b".git" || is_secret_under(name, b"", "").is_some())
+    let holds = |name: &str| name == ".git" || is_secret_under(name, "", "").is_some();
+    name.starts_with('.') && holds(Folded::default().of(name))
 }
 
 /// The guards that `dot_name` puts on a path that goes on with `child` and `deeper`, and ends in `last`.
-fn dot_guards(dot_name: &[u8], child: &[u8], deeper: &str, last: &str) -> Guards {
+fn dot_guards(dot_name: &str, child: &str, deeper: &str, last: &str) -> Guards {
     const PROTECTED: Guards = Guards::PROTECTED;
     const OWN: Guards = Guards::OWN;
     match (dot_name, child) {
         _ if is_secret_under(dot_name, child, deeper) == Some(true) => Guards::SECRET,
-        (b".git", _) if starts_with(last, "config") => Guards::GIT | Guards::GIT_CONFIG,
-        (b".git", _) => Guards::GIT,
-        (b".gitconfig", _) => PROTECTED | Guards::GIT_CONFIG,
+        (".git", _) if starts_with(last, "config") => Guards::GIT | Guards::GIT_CONFIG,
+        (".git", _) => Guards::GIT,
+        (".gitconfig", _) => PROTECTED | Guards::GIT_CONFIG,
 
-        (b".shvet.toml", _)
-        | (b".config", b"shvet")
-        | (b".claude", b"settings.json" | b"settings.local.json")
-        | (b".codex", b"hooks.json" | b"config.toml")
-        | (b".gemini", b"settings.json")
-        | (b".cursor", b"hooks.json")
-        | (b".copilot" | b".github", b"hooks") => OWN,
-        (b".local", b"share" | b"state") if path::is_within_any_case(deeper, "shvet") => OWN,
-        (b".opencode", _) | (b".config", b"opencode") if starts_with(last, "shvet") => OWN,
+        (".shvet.toml", _)
+        | (".config", "shvet")
+        | (".claude", "settings.json" | "settings.local.json")
+        | (".codex", "hooks.json" | "config.toml")
+        | (".gemini", "settings.json")
+        | (".cursor", "hooks.json")
+        | (".copilot" | ".github", "hooks") => OWN,
+        (".local", "share" | "state") if path::is_within_any_case(deeper, "shvet") => OWN,
+        (".opencode", _) | (".config", "opencode") if starts_with(last, "shvet") => OWN,
 
         // Claude Code keeps whole checkouts there.
-        (b".claude", b"worktrees") => Guards::NONE,
-        (b".config", b"git") => PROTECTED | Guards::GIT_CONFIG,
+        (".claude", "worktrees") => Guards::NONE,
+        (".cargo", _) if child.starts_with("config") => PROTECTED,
+        (".config", "git") => PROTECTED | Guards::GIT_CONFIG,
         (
-            b".bashrc" | b".bash_profile" | b".bash_login" | b".bash_logout" | b".bash_aliases" | b".profile"
-            | b".inputrc",
+            ".bashrc" | ".bash_profile" | ".bash_login" | ".bash_logout" | ".bash_aliases" | ".profile" | ".inputrc",
             _,
         )
-        | (b".zshrc" | b".zshenv" | b".zprofile" | b".zlogin" | b".zlogout" | b".kshrc" | b".cshrc" | b".tcshrc", _)
-        | (b".envrc" | b".mise.toml" | b".mise.local.toml" | b".vimrc" | b".exrc" | b".nvim.lua" | b".tmux.conf", _)
-        | (b".vscode" | b".idea" | b".zed" | b".devcontainer" | b".devcontainer.json", _)
-        | (b".claude" | b".codex" | b".gemini" | b".cursor" | b".copilot" | b".opencode" | b".mcp.json", _)
-        | (b".husky" | b".githooks" | b".pre-commit-config.yaml" | b".lefthook.yml" | b".gitmodules", _)
-        | (b".yarnrc" | b".yarnrc.yml" | b".pnpmfile.cjs" | b".jq" | b".ripgreprc", _)
-        | (b".github", b"workflows")
-        | (
-            b".windsurf" | b".continue" | b".roo" | b".cline" | b".kiro" | b".amazonq" | b".qwen" | b".aider.conf.yml",
-            _,
-        )
-        | (b".cargo", [b'c', b'o', b'n', b'f', b'i', b'g', ..] | b"bin" | b"env")
-        | (b".local", b"bin")
-        | (
-            b".config",
-            b"fish" | b"autostart" | b"systemd" | b"direnv" | b"mise" | b"opencode" | b"nvim" | b"environment.d",
-        ) => PROTECTED,
+        | (".zshrc" | ".zshenv" | ".zprofile" | ".zlogin" | ".zlogout" | ".kshrc" | ".cshrc" | ".tcshrc", _)
+        | (".envrc" | ".mise.toml" | ".mise.local.toml" | ".vimrc" | ".exrc" | ".nvim.lua" | ".tmux.conf", _)
+        | (".vscode" | ".idea" | ".zed" | ".devcontainer" | ".devcontainer.json", _)
+        | (".claude" | ".codex" | ".gemini" | ".cursor" | ".copilot" | ".opencode" | ".mcp.json", _)
+        | (".husky" | ".githooks" | ".pre-commit-config.yaml" | ".lefthook.yml" | ".gitmodules", _)
+        | (".yarnrc" | ".yarnrc.yml" | ".pnpmfile.cjs" | ".jq" | ".ripgreprc", _)
+        | (".github", "workflows")
+        | (".windsurf" | ".continue" | ".roo" | ".cline" | ".kiro" | ".amazonq" | ".qwen" | ".aider.conf.yml", _)
+        | (".cargo", "bin" | "env")
+        | (".local", "bin")
+        | (".config", "fish" | "autostart" | "systemd" | "direnv" | "mise" | "opencode" | "nvim" | "environment.d") => {
+            PROTECTED
+        }
         _ => Guards::NONE,
     }
 }
@@ -221,14 +216,14 @@ fn system_guards(path: &str) -> Guards {
         return Guards::NONE;
     }
     let mut names = path::components(path);
-    folded(names.next().unwrap_or(""), |top| match top {
-        b"proc" if matches!(path::file_name(path), "environ" | "mem" | "kcore") => Guards::SECRET,
-        b"dev" if names.next() == Some("shm") => Guards::NONE,
-        b"dev" | b"proc" | b"sys" => Guards::PROTECTED,
-        b"etc" if matches!(names.next(), Some("shadow" | "shadow-" | "gshadow" | "gshadow-")) => Guards::SECRET,
-        b"etc" => Guards::PROTECTED,
+    match Folded::default().of(names.next().unwrap_or("")) {
+        "proc" if matches!(path::file_name(path), "environ" | "mem" | "kcore") => Guards::SECRET,
+        "dev" if names.next() == Some("shm") => Guards::NONE,
+        "dev" | "proc" | "sys" => Guards::PROTECTED,
+        "etc" if matches!(names.next(), Some("shadow" | "shadow-" | "gshadow" | "gshadow-")) => Guards::SECRET,
+        "etc" => Guards::PROTECTED,
         _ => Guards::NONE,
-    })
+    }
 }
 
 /// Whether writing the path overwrites a disk.

@@ -16,6 +16,8 @@ const UNAVAILABLE_CODE = -1;
 const DENIED_CODE = -2;
 /** By their codes. */
 const KINDS: readonly FileKind[] = ["missing", "file", "directory", "symlink", "other"];
+const MOST_BYTES_A_UNIT = 3;
+const PATH_SLOTS = 256;
 const NOTHING = new Uint8Array();
 
 const encoder = new TextEncoder();
@@ -41,20 +43,19 @@ export class Instance {
   /** The second text as it stands in the module, which is mostly the same directory, and its length there. */
   #second = "";
   #secondLength = 0;
-  #reply: Uint8Array = NOTHING;
+  /** By their slots. */
+  readonly #paths = Array.from({ length: PATH_SLOTS }, () => "");
+  #reply: Uint8Array | string = "";
 
   constructor(view?: FileSystem) {
     if (!compiled) throw new Error("`shvet/bare` needs a call to `init` first");
     this.fs = view;
     const imports = {
       kind: this.#callback((fs, path) => fs.kind(path), kindCode),
-      read_link: this.#callback((fs, path) => fs.readLink(path), (target) => this.#hold(linkBytes(target))),
-      list: this.#callback((fs, path) => fs.list(path), (entries) => this.#hold(listBytes(entries))),
-      read: this.#callback((fs, path) => fs.read(path), (contents) => this.#hold(fileBytes(contents))),
-      take_reply: (destination: number) => {
-        this.#memory.bytes().set(this.#reply, destination >>> 0);
-        this.#reply = NOTHING;
-      },
+      read_link: this.#callback((fs, path) => fs.readLink(path), (target) => this.#hold(linkText(target))),
+      list: this.#callback((fs, path) => fs.list(path), (entries) => this.#hold(listText(entries))),
+      read: this.#callback((fs, path) => fs.read(path), (contents) => this.#hold(fileContents(contents))),
+      take_reply: (destination: number) => this.#handOver(destination >>> 0),
     };
     this.#exports = new WebAssembly.Instance(compiled, { fs: imports }).exports as Exports;
     this.#memory = new Memory(this.#exports.memory);
@@ -69,7 +70,7 @@ export class Instance {
 
   /** Returns the length of the text in the module. */
   #write(input: 0 | 1, text: string): number {
-    const room = 3 * text.length + 1;
+    const room = MOST_BYTES_A_UNIT * text.length + 1;
     if (this.#inputs[input].length < room) {
       const start = this.#exports.reserve(input, room) >>> 0;
       this.#inputs[input] = this.#memory.bytes().subarray(start, start + room);
@@ -77,17 +78,27 @@ export class Instance {
     return encoder.encodeInto(text, this.#inputs[input]).written;
   }
 
-  #hold(reply: Uint8Array): number {
+  /** Returns a bound on the length of the reply. */
+  #hold(reply: Uint8Array | string): number {
     this.#reply = reply;
+    return typeof reply === "string" ? MOST_BYTES_A_UNIT * reply.length : reply.length;
+  }
+
+  #handOver(destination: number): number {
+    const [reply, room] = [this.#reply, this.#memory.bytes().subarray(destination, destination + this.#hold(this.#reply))];
+    this.#reply = "";
+    if (typeof reply === "string") return encoder.encodeInto(reply, room).written;
+    room.set(reply);
     return reply.length;
   }
 
   /** No exception may pass through the module, which would be left in mid-step. */
   #callback<T>(look: (fs: FileSystem, path: string) => T | typeof DENIED, encode: (answer: T) => number) {
-    return (address: number, length: number): number => {
+    return (slot: number, address: number, length: number): number => {
+      if (address !== 0) this.#paths[slot] = this.#memory.text(address >>> 0, length);
       if (!this.fs) return UNAVAILABLE_CODE;
       try {
-        const answer = look(this.fs, this.#memory.text(address >>> 0, length));
+        const answer = look(this.fs, this.#paths[slot]!);
         return answer === DENIED ? DENIED_CODE : encode(answer);
       } catch {
         this.hasFailed = true;
@@ -103,23 +114,23 @@ function kindCode(kind: FileKind): number {
   return code;
 }
 
-function linkBytes(target: string): Uint8Array {
+function linkText(target: string): string {
   if (target === "" || !target.isWellFormed()) throw new TypeError("not the target of a link");
-  return encoder.encode(target);
+  return target;
 }
 
-function listBytes(entries: Iterable<readonly [string, FileKind]>): Uint8Array {
+function listText(entries: Iterable<readonly [string, FileKind]>): string {
   if (typeof entries !== "object") throw new TypeError("not a list of entries");
   let text = "";
   for (const [name, kind] of entries) {
     if (name === "" || name === "." || name === ".." || name.includes("/")) throw new TypeError("not a file's name");
     text += `${kindCode(kind)}${name}/`;
   }
-  return encoder.encode(text);
+  return text;
 }
 
-function fileBytes(contents: Uint8Array | string): Uint8Array {
-  if (typeof contents === "string") return encoder.encode(contents);
+function fileContents(contents: Uint8Array | string): Uint8Array | string {
+  if (typeof contents === "string") return contents;
   if (!ArrayBuffer.isView(contents)) throw new TypeError("not the contents of a file");
   return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
 }

@@ -1,21 +1,27 @@
 //! The host's file system, which is all that the module imports.
 
 use alloc::{string::String, vec::Vec};
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 
 use shvet::{FileKind, FileSystem, FsError};
 
-// A negative result is an error. Otherwise `kind` gives a kind's code, and the next three the length of their reply.
+// Each look takes the `slot` under which the host keeps the path as a string, and a null `path` if it has that already.
+// A negative result is an error. Otherwise `kind` gives a kind's code, and the next three a bound on their reply's length.
 #[link(wasm_import_module = "fs")]
 unsafe extern "C" {
-    safe fn kind(path: *const u8, length: usize) -> isize;
-    safe fn read_link(path: *const u8, length: usize) -> isize;
+    safe fn kind(slot: usize, path: *const u8, length: usize) -> isize;
+    safe fn read_link(slot: usize, path: *const u8, length: usize) -> isize;
     /// Each entry of the reply is a kind's code as one digit, a name and a `/`.
-    safe fn list(path: *const u8, length: usize) -> isize;
-    safe fn read(path: *const u8, length: usize) -> isize;
-    /// Copies the last reply to `destination`, which must have room for it.
-    fn take_reply(destination: *mut u8);
+    safe fn list(slot: usize, path: *const u8, length: usize) -> isize;
+    safe fn read(slot: usize, path: *const u8, length: usize) -> isize;
+    /// Copies the last reply to `destination`, which must have room for its bound, and returns its length.
+    fn take_reply(destination: *mut u8) -> usize;
 }
+
+type Look = extern "C" fn(usize, *const u8, usize) -> isize;
+
+/// Making a JavaScript string of a path takes longer than the rest of a look, and the same few paths keep coming back.
+const PATH_SLOTS: usize = 256;
 
 const DENIED: isize = -2;
 
@@ -26,44 +32,72 @@ const KINDS: [FileKind; 5] =
 #[derive(Default)]
 pub struct HostFileSystem {
     failed: Cell<bool>,
+    /// The path that the host has in each slot. What stands at it is asked anew each time.
+    paths: RefCell<Vec<String>>,
 }
 
 impl HostFileSystem {
-    /// Whether any look has failed, other than by being denied.
-    pub fn has_failed(&self) -> bool {
-        self.failed.get()
+    /// Whether any look has failed since the last call, other than by being denied.
+    pub fn take_failure(&self) -> bool {
+        self.failed.take()
     }
 
-    fn succeeded(&self, result: isize) -> Result<usize, FsError> {
-        if result == DENIED {
-            return Err(FsError::Denied);
+    #[inline]
+    fn look(&self, look: Look, path: &str) -> Result<usize, FsError> {
+        let (slot, is_new) = self.file(path);
+        match look(slot, if is_new { path.as_ptr() } else { core::ptr::null() }, path.len()) {
+            DENIED => Err(FsError::Denied),
+            result => result.try_into().map_err(|_| {
+                self.failed.set(true);
+                FsError::Unavailable
+            }),
         }
-        result.try_into().map_err(|_| {
-            self.failed.set(true);
-            FsError::Unavailable
-        })
     }
 
-    fn reply(&self, result: isize) -> Result<Vec<u8>, FsError> {
-        let mut bytes = alloc::vec![0; self.succeeded(result)?];
-        // SAFETY: `bytes` has the length that the host gave for its reply.
-        unsafe { take_reply(bytes.as_mut_ptr()) };
-        Ok(bytes)
+    /// Puts a path in its slot, and says whether another was there.
+    fn file(&self, path: &str) -> (usize, bool) {
+        let ending = path.as_bytes().last_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
+        let slot = ((ending ^ path.len() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize % PATH_SLOTS;
+        let mut paths = self.paths.borrow_mut();
+        if paths.is_empty() {
+            paths.resize_with(PATH_SLOTS, String::new);
+        }
+        let is_new = paths[slot] != path;
+        if is_new {
+            paths[slot].clear();
+            paths[slot].push_str(path);
+        }
+        (slot, is_new)
+    }
+
+    /// Appends the reply to a look.
+    #[inline(never)]
+    fn reply(&self, look: Look, path: &str, bytes: &mut Vec<u8>) -> Result<(), FsError> {
+        bytes.reserve(self.look(look, path)?);
+        // SAFETY: there is room for the bound that the host gave, and it writes the bytes that it counts.
+        unsafe {
+            let length = take_reply(bytes.spare_capacity_mut().as_mut_ptr().cast());
+            bytes.set_len(bytes.len() + length);
+        }
+        Ok(())
     }
 }
 
 impl FileSystem for HostFileSystem {
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
-        Ok(KINDS[self.succeeded(kind(path.as_ptr(), path.len()))?])
+        Ok(KINDS[self.look(kind, path)?])
     }
 
     fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
-        target.push_str(text(&self.reply(read_link(path.as_ptr(), path.len()))?)?);
+        let mut reply = Vec::new();
+        self.reply(read_link, path, &mut reply)?;
+        target.push_str(text(&reply)?);
         Ok(())
     }
 
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
-        let entries = self.reply(list(directory.as_ptr(), directory.len()))?;
+        let mut entries = Vec::new();
+        self.reply(list, directory, &mut entries)?;
         for entry in entries.split(|&byte| byte == b'/') {
             if let [digit, name @ ..] = entry {
                 each(text(name)?, KINDS[usize::from(digit - b'0')]);
@@ -73,8 +107,7 @@ impl FileSystem for HostFileSystem {
     }
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        contents.extend_from_slice(&self.reply(read(path.as_ptr(), path.len()))?);
-        Ok(())
+        self.reply(read, path, contents)
     }
 }
 

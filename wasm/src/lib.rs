@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+mod bytes;
 mod host;
 mod session;
 mod tape;
@@ -60,7 +61,8 @@ fn state() -> RefMut<'static, State> {
 #[inline(never)]
 fn call(lengths: [usize; 2], export: fn(&mut Session, &str, &str, &mut Tape)) -> *const Output {
     let State { inputs, session, tape, output } = &mut *state();
-    let text = |input: usize| str::from_utf8(&inputs[input][..lengths[input]]).expect("the host writes UTF-8");
+    // SAFETY: these are the bytes that the host's `TextEncoder` wrote.
+    let text = |input: usize| unsafe { str::from_utf8_unchecked(&inputs[input][..lengths[input]]) };
     export(session, text(0), text(1), tape);
     *output =
         Output { tokens: tape.tokens.as_ptr().addr(), text: tape.text.as_ptr().addr(), text_length: tape.text.len() };

@@ -13,6 +13,7 @@ use crate::tape::Tape;
 pub struct Session {
     settings: Settings,
     gate: Option<Gate>,
+    files: HostFileSystem,
     scratch: Scratch,
     parser: Parser,
 }
@@ -23,22 +24,22 @@ impl Session {
     }
 
     pub fn start(&mut self, tape: &mut Tape) {
-        let made = Gate::new(mem::take(&mut self.settings), &HostFileSystem::default()).map_err(message);
+        let made = Gate::new(mem::take(&mut self.settings), &self.files).map_err(message);
         report(made.map(|gate| self.gate = Some(gate)), tape);
     }
 
     pub fn grant(&mut self, rule: &str, dir: &str, tape: &mut Tape) {
         let gate = self.gate.as_mut().expect("`start` comes first");
         let grant = Grant::new(rule, dir).map_err(message);
-        report(grant.map(|grant| gate.add_grant(grant, &HostFileSystem::default())), tape);
+        report(grant.map(|grant| gate.add_grant(grant, &self.files)), tape);
     }
 
     pub fn judge(&mut self, command: &str, cwd: &str, tape: &mut Tape, answer: fn(Verdict<'_>, &mut Tape)) {
         let gate = self.gate.as_ref().expect("`start` comes first");
-        let files = HostFileSystem::default();
-        let mut verdict = gate.check(command, cwd, &files, &mut self.scratch);
+        self.files.take_failure();
+        let mut verdict = gate.check(command, cwd, &self.files, &mut self.scratch);
         // The host's code has gone wrong, so its other answers are no proof either.
-        if files.has_failed() && verdict.decision() == Decision::Allow {
+        if self.files.take_failure() && verdict.decision() == Decision::Allow {
             verdict = gate.check(command, cwd, &NoFileSystem, &mut self.scratch);
         }
         answer(verdict, tape);

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::{FileKind, FileSystem, FsError};
 use crate::analysis::path;
-use crate::policy::HASHER;
+use crate::policy::hashing::HASHER;
 
 /// A tree of files in memory, for hosts with no disk and for tests. Adding an entry also adds the directories above it.
 ///

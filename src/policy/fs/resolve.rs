@@ -28,13 +28,13 @@ pub(crate) enum LastLink {
 pub(crate) struct Buffers(Vec<String>);
 
 impl Buffers {
-    #[inline]
+    #[inline(never)]
     pub fn take(&mut self) -> String {
         self.0.pop().unwrap_or_default()
     }
 
     /// To be called in the reverse order of [`Buffers::take`], so that each use meets the same string again.
-    #[inline]
+    #[inline(never)]
     pub fn give(&mut self, mut buffer: String) {
         buffer.clear();
         self.0.push(buffer);

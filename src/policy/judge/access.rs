@@ -74,12 +74,11 @@ impl Judge<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn in_each_directory(
         &mut self,
         access: &Access,
         written: &str,
-        mut judge: impl FnMut(&mut Self, &Access, Directory, &str),
+        judge: fn(&mut Self, &Access, Directory, &str),
     ) {
         let needs_directory = !written.starts_with('/')
             || matches!(access.act, Act::Transfer { to, .. } if !self.effects.str(to).starts_with('/'));
@@ -113,13 +112,15 @@ impl Judge<'_> {
     /// Judges the file that `written` names.
     pub(super) fn named(&mut self, access: &Access, start: Directory, written: &str) {
         let ((class, last), mut is_linked_in) = (manner(access.act), false);
-        self.with_file(access, start, written, last, |judge, file| {
+        self.with_file(access, start, written, last, &mut |judge, file| {
             judge.act_on(access, start, written, file);
             is_linked_in = file.resolved.through_link && judge.is_trusted(file.target);
         });
         // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
         if is_linked_in && class == PathUse::Edit {
-            self.with_file(access, start, written, LastLink::Keep, |judge, link| judge.check_write_zone(access, link));
+            self.with_file(access, start, written, LastLink::Keep, &mut |judge, link| {
+                judge.check_write_zone(access, link)
+            });
         }
     }
 
@@ -150,14 +151,13 @@ impl Judge<'_> {
     }
 
     /// Resolves a path and hands the file to `judge`, or reports that it is unproven.
-    #[inline]
     pub(super) fn with_file(
         &mut self,
         access: &Access,
         start: Directory,
         written: &str,
         last: LastLink,
-        judge: impl FnOnce(&mut Self, &File<'_>),
+        judge: &mut dyn FnMut(&mut Self, &File<'_>),
     ) {
         if written.len() > MAX_PATH_BYTES {
             return self.report(Code::UnprovenPath, access, "");
@@ -226,6 +226,7 @@ impl Judge<'_> {
         Finding { segment: access.segment, class: manner(access.act).0, ..Finding::new(code, span) }
     }
 
+    #[inline(never)]
     pub(super) fn report(&mut self, code: Code, access: &Access, path: &str) {
         self.out.add(self.finding(code, access), path);
     }

@@ -2,10 +2,8 @@
 
 use alloc::{string::String, vec::Vec};
 
-use hashbrown::HashTable;
-
 use crate::analysis::{Access, Effects, Origin, Run, path};
-use crate::policy::hash_any_case;
+use crate::policy::hashing::{Filing, hash_any_case};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Change {
@@ -29,7 +27,7 @@ struct Entry {
 pub(super) struct Changes {
     text: String,
     entries: Vec<Entry>,
-    table: HashTable<(u64, u32)>,
+    table: Filing,
     has_replacements: bool,
     /// Whether a change was added that may precede something already judged.
     late: bool,
@@ -66,12 +64,12 @@ impl Changes {
         // A command's redirects are opened before it runs.
         let made_by = (!when.repeats && access.origin != Origin::Redirect).then_some(access.clock);
         let hash = hash_any_case(path.as_bytes());
-        let same = self.indices(hash, path).find(|&index| self.entries[index].change == change);
-        match same.map(|index| &mut self.entries[index]) {
+        let same = self.find(hash, path, &|entry| entry.change == change);
+        match same.map(|index| &mut self.entries[index as usize]) {
             Some(entry) if entry.first <= when.first && (entry.made_by.is_none() || entry.made_by == made_by) => return,
             Some(entry) => (entry.first, entry.made_by) = (entry.first.min(when.first), None),
             None => {
-                self.table.insert_unique(hash, (hash, self.entries.len() as u32), |&(hash, _)| hash);
+                self.table.add(hash, self.entries.len() as u32);
                 self.entries.push(Entry {
                     path: Run::append(&mut self.text, path),
                     change,
@@ -84,9 +82,11 @@ impl Changes {
         self.late |= when.repeats || when.first < access.clock || effects.unordered_from <= access.clock;
     }
 
-    fn indices(&self, hash: u64, path: &str) -> impl Iterator<Item = usize> {
-        let filed = self.table.iter_hash(hash).map(|&(_, index)| index as usize);
-        filed.filter(move |&index| self.text[self.entries[index].path.range()].eq_ignore_ascii_case(path))
+    fn find(&self, hash: u64, path: &str, wanted: &dyn Fn(&Entry) -> bool) -> Option<u32> {
+        self.table.find(hash, &mut |index| {
+            let entry = &self.entries[index as usize];
+            wanted(entry) && self.text[entry.path.range()].eq_ignore_ascii_case(path)
+        })
     }
 
     #[inline]
@@ -100,13 +100,10 @@ impl<'a> Seen<'a> {
         entry.first <= self.last && entry.made_by != Some(self.clock)
     }
 
-    fn at(&self, path: &str, wanted: impl Fn(Change) -> bool) -> bool {
-        let entries = &self.changes.entries;
-        !entries.is_empty()
-            && self
-                .changes
-                .indices(hash_any_case(path.as_bytes()), path)
-                .any(|index| wanted(entries[index].change) && self.counts(&entries[index]))
+    fn at(&self, path: &str, wanted: fn(Change) -> bool) -> bool {
+        let is_wanted = |entry: &Entry| wanted(entry.change) && self.counts(entry);
+        !self.changes.entries.is_empty()
+            && self.changes.find(hash_any_case(path.as_bytes()), path, &is_wanted).is_some()
     }
 
     pub fn touch(&self, path: &str) -> bool {

@@ -2,13 +2,12 @@
 
 use alloc::{string::String, vec::Vec};
 
-use hashbrown::HashTable;
-
 use crate::analysis::{Effects, NO_SEGMENT, Run};
 use crate::limits::MAX_REASONS;
+use crate::policy::Code;
+use crate::policy::hashing::{Filing, hash};
 use crate::policy::report::Tier;
 use crate::policy::rules::{PathUse, RuleId};
-use crate::policy::{Code, HASHER};
 use crate::syntax::Span;
 
 #[derive(Default)]
@@ -18,13 +17,13 @@ pub(crate) struct Findings {
     pub list: Vec<Finding>,
     /// One for each segment of the effects.
     pub bases: Vec<Basis>,
-    /// The listed segments, in source order.
-    pub order: Vec<u32>,
+    /// Where each listed segment starts, and its index, in source order.
+    pub order: Vec<(u32, u32)>,
     pub reads: Vec<PathRecord>,
     pub writes: Vec<PathRecord>,
     pub offers: Vec<Offered>,
     /// The hashes of `offers`.
-    offered: HashTable<u64>,
+    offered: Filing,
     /// The text of every path above.
     pub(super) paths: String,
 }
@@ -144,24 +143,16 @@ impl Findings {
         let inexact = if segment.literal { &[] } else { effects.view(segment.words).list };
         let globs =
             inexact.iter().fold(u64::from(segment.assignments), |bits, word| bits.rotate_left(3) ^ word.kind as u64);
-        if self.is_new_offer(HASHER.hash_one((effects.joined(segment.words), globs, directory))) {
+        if self.offered.add_new(hash(hash(globs, effects.joined(segment.words).as_bytes()), directory.as_bytes())) {
             let dir = self.keep_path(directory);
             self.offers.push(Offered { subject: Subject::Segment(index), dir });
         }
     }
 
     pub(super) fn offer_path(&mut self, class: PathUse, path: &str, directory: &str) {
-        if self.is_new_offer(HASHER.hash_one((class as u8, path))) {
+        if self.offered.add_new(hash(class as u64, path.as_bytes())) {
             let (path, dir) = (self.keep_path(path), self.keep_path(directory));
             self.offers.push(Offered { subject: Subject::Path(class, path), dir });
         }
-    }
-
-    fn is_new_offer(&mut self, hash: u64) -> bool {
-        let is_new = self.offered.find(hash, |&held| held == hash).is_none();
-        if is_new {
-            self.offered.insert_unique(hash, hash, |&held| held);
-        }
-        is_new
     }
 }

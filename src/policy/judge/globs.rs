@@ -46,7 +46,7 @@ impl Judge<'_> {
         let mut matches = core::mem::take(&mut self.space.matches);
         matches.names.clear();
         matches.list.clear();
-        self.with_file(&inspects, start, leaf.directory, LastLink::Follow, |judge, covering| {
+        self.with_file(&inspects, start, leaf.directory, LastLink::Follow, &mut |judge, covering| {
             judge.scan(access, &leaf, covering, &mut matches);
             if let Act::Use { how: Use::RemoveTree, filtered_by } = access.act
                 && leaf.name.bytes().all(|byte| byte == b'*')
@@ -154,7 +154,7 @@ impl Judge<'_> {
                 let access = Access { origin: if name == ".." { Origin::Argument } else { Origin::Glob }, ..*access };
                 judge.named(&access, start, spelt);
                 if matches!(access.act, Act::Use { how: Use::Inspect | Use::Text | Use::Find(_), .. }) {
-                    judge.with_file(&access, start, spelt, LastLink::Keep, |judge, file| {
+                    judge.with_file(&access, start, spelt, LastLink::Keep, &mut |judge, file| {
                         judge.guard_contents(&access, &File { route: Route::Listed, ..*file });
                     });
                 }

@@ -22,7 +22,7 @@ pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Route, 
 
 use super::fs::resolve::Buffers;
 use super::{Code, FileSystem, Gate};
-use crate::analysis::{Doubt, Effects, Listing};
+use crate::analysis::{Doubt, Effects, Listing, sort_pairs};
 use crate::limits::{MAX_RESOLVED_BYTES, MAX_WALK_ENTRIES};
 use crate::programs::Token;
 use crate::syntax::Span;
@@ -125,12 +125,9 @@ impl Judge<'_> {
 
     /// A substitution's commands are found before the command that holds them, but are listed after it.
     fn order_segments(&mut self) {
-        let (segments, order) = (&self.effects.segments, &mut self.out.order);
-        order.extend((0..segments.len() as u32).filter(|&index| segments[index as usize].listing == Listing::Segment));
-        let position = |&index: &u32| (segments[index as usize].span.start, index);
-        if !order.is_sorted_by_key(position) {
-            order.sort_unstable_by_key(position);
-        }
+        let listed = (0..).zip(&self.effects.segments).filter(|(_, segment)| segment.listing == Listing::Segment);
+        self.out.order.extend(listed.map(|(index, segment)| (segment.span.start, index)));
+        sort_pairs(&mut self.out.order);
     }
 
     /// Lends `work` an empty string.

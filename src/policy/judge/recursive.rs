@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
     pub(super) fn land_entry(&mut self, access: &Access, destination: &str, relative: &str) {
         self.with_buffer(|judge, written| {
             written.extend([destination, "/", relative]);
-            judge.with_file(access, Default::default(), written, LastLink::Follow, |judge, file| {
+            judge.with_file(access, Default::default(), written, LastLink::Follow, &mut |judge, file| {
                 let file = File { route: Route::Found, ..*file };
                 judge.guard_write(access, &file);
                 if file.resolved.through_link {

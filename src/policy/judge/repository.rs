@@ -45,7 +45,7 @@ pub(super) enum Repository {
 
 impl Judge<'_> {
     pub(super) fn repository(&mut self, access: &Access, start: Directory, _: &str) {
-        self.with_file(access, start, "", LastLink::Follow, |judge, directory| {
+        self.with_file(access, start, "", LastLink::Follow, &mut |judge, directory| {
             if access.act == Act::Repository {
                 judge.inspect(access, directory);
                 if judge.space.git.known_own == directory.target && judge.space.changes.len() == 0 {

@@ -44,7 +44,7 @@ impl Judge<'_> {
         let to = self.effects.str(to);
         let (mut as_named, mut inside) = (into != Into::Always, into == Into::Always);
         if into == Into::Maybe {
-            self.with_file(&landing, start, to, LastLink::Follow, |judge, destination| {
+            self.with_file(&landing, start, to, LastLink::Follow, &mut |judge, destination| {
                 let is_created =
                     judge.space.changes.seen_at(access.clock, judge.effects).create_directory(destination.target);
                 inside = destination.is_directory() || is_created;
@@ -80,7 +80,7 @@ impl Judge<'_> {
         } else {
             Change::Replaced
         };
-        self.with_file(landing, start, to, LastLink::Follow, |judge, destination| {
+        self.with_file(landing, start, to, LastLink::Follow, &mut |judge, destination| {
             judge.write(landing, destination, change);
             if matches!(how, Transfer::CopyTree | Transfer::Move) {
                 judge.walk_everything(landing, source, written, NO_SEGMENT, Purpose::Land(destination.target));
@@ -89,7 +89,7 @@ impl Judge<'_> {
         });
         // `mv` and `ln -f` replace a link at the destination, rather than write through it.
         if how != Transfer::Copy {
-            self.with_file(landing, start, to, LastLink::Keep, |judge, link| {
+            self.with_file(landing, start, to, LastLink::Keep, &mut |judge, link| {
                 if link.resolved.kind == FileKind::Symlink {
                     judge.write(landing, link, Change::Replaced);
                 }

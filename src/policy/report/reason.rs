@@ -1,8 +1,8 @@
 //! One reason for a decision, and its message.
 
-use core::fmt::{self, Display, Formatter};
+use core::fmt::{self, Display, Formatter, Write};
 
-use super::text::{Shown, write_command_rule, write_path_rule};
+use super::text::{Shown, write_command_rule, write_path_rule, write_word};
 use super::{Code, Segment, Verdict, quote};
 use crate::analysis::{NO_SEGMENT, Need, assigned_name, path};
 use crate::policy::Rule;
@@ -102,39 +102,44 @@ impl<'a> Reason<'a> {
     }
 
     /// The path, from the workspace or from home where that is shorter.
-    fn short_path(&self) -> impl Display + use<'a> {
-        let (gate, full) = (self.verdict.gate, self.verdict.findings.path(self.finding.path));
-        let below = |directory: Option<&str>| {
-            directory.and_then(|directory| path::below(full, directory)).filter(|rest| !rest.is_empty())
-        };
-        let (start, rest) = match (below(gate.workspace()), below(gate.home.as_deref())) {
-            (Some(rest), _) => ("", rest),
-            (None, Some(rest)) => ("~/", rest),
-            (None, None) => ("", full),
-        };
-        Shown(move |f: &mut Formatter<'_>| write!(f, "`{start}{rest}`"))
+    fn short_path(&self) -> impl Display {
+        Shown(|f: &mut Formatter<'_>| {
+            let (gate, full) = (self.verdict.gate, self.verdict.findings.path(self.finding.path));
+            let below = |directory: Option<&str>| {
+                directory.and_then(|directory| path::below(full, directory)).filter(|rest| !rest.is_empty())
+            };
+            let (start, rest) = match (below(gate.workspace()), below(gate.home.as_deref())) {
+                (None, Some(rest)) => ("`~/", rest),
+                (rest, _) => ("`", rest.unwrap_or(full)),
+            };
+            f.write_str(start)?;
+            f.write_str(rest)?;
+            f.write_char('`')
+        })
     }
 
-    fn named_rule(&self) -> impl Display + use<'a> {
-        let (rule, dir) = (self.rule(), self.finding.rule.and_then(|id| self.verdict.gate.grant_dir(id)));
-        Shown(move |f: &mut Formatter<'_>| match (rule, rule.and_then(Rule::origin), dir) {
-            (Some(rule), _, Some(dir)) => write!(f, "the grant `{rule}` in {dir}"),
-            (Some(rule), Some(origin), _) => write!(f, "the {} rule `{rule}` ({origin})", rule.decision()),
-            (Some(rule), None, _) => write!(f, "the {} rule `{rule}`", rule.decision()),
-            (None, ..) => f.write_str("a rule"),
+    fn named_rule(&self) -> impl Display {
+        Shown(|f: &mut Formatter<'_>| {
+            let Some(rule) = self.rule() else { return f.write_str("a rule") };
+            let (text, tier) = (rule.text(), rule.decision().name());
+            match (self.finding.rule.and_then(|id| self.verdict.gate.grant_dir(id)), rule.origin()) {
+                (Some(dir), _) => write!(f, "the grant `{text}` in {dir}"),
+                (None, Some(origin)) => write!(f, "the {tier} rule `{text}` ({origin})"),
+                (None, None) => write!(f, "the {tier} rule `{text}`"),
+            }
         })
     }
 
     /// The segment's program and the words that tell it apart, such as `cargo test`.
-    fn program(&self) -> impl Display + use<'a> {
-        let segment = self.segment();
-        Shown(move |f: &mut Formatter<'_>| {
-            let Some(segment) = segment else { return f.write_str("the command") };
-            let count = usize::from(segment.entry().wider).max(1);
-            for (index, word) in segment.words().take(count).enumerate() {
-                write!(f, "{}{}", if index == 0 { '`' } else { ' ' }, quote(word))?;
+    fn program(&self) -> impl Display {
+        Shown(|f: &mut Formatter<'_>| {
+            let Some(segment) = self.segment() else { return f.write_str("the command") };
+            let mut before = '`';
+            for word in segment.words().take(usize::from(segment.entry().wider).max(1)) {
+                f.write_char(core::mem::replace(&mut before, ' '))?;
+                write_word(f, word)?;
             }
-            f.write_str("`")
+            f.write_char('`')
         })
     }
 
@@ -235,7 +240,7 @@ impl Display for Reason<'_> {
             (code, _) => {
                 let sentence = self.finding.detail.unwrap_or(code.summary()).trim_end_matches('.');
                 let (first, rest) = sentence.split_at_checked(1).unwrap_or(("", sentence));
-                first.chars().try_for_each(|first| write!(f, "{}", first.to_ascii_lowercase()))?;
+                first.bytes().try_for_each(|first| f.write_char(first.to_ascii_lowercase().into()))?;
                 f.write_str(rest)
             }
         }

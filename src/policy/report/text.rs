@@ -4,7 +4,7 @@ use core::fmt::{self, Display, Formatter, Write};
 
 use crate::analysis::{Effects, Run, path};
 use crate::policy::rules::PathUse;
-use crate::programs::WordKind;
+use crate::programs::{Word, WordKind};
 
 /// Shows whatever a closure writes.
 pub(super) struct Shown<F>(pub F);
@@ -25,13 +25,16 @@ pub fn quote(text: &str) -> impl Display + '_ {
     Shown(move |f: &mut Formatter<'_>| write_word(f, text))
 }
 
-/// The bytes of most words, which need no second look.
-const PLAIN_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
+/// The bytes of most words, which need no second look, and a blank for the NUL between words. Any other is 0.
+const PLAIN_OR_BLANK: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
     while byte < 128u8 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'-');
+        if byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'-') {
+            table[byte as usize] = byte;
+        }
         byte += 1;
     }
+    table[0] = b' ';
     table
 };
 
@@ -40,8 +43,7 @@ fn is_plain(c: char) -> bool {
 }
 
 fn needs_quotes(text: &str) -> bool {
-    let Some(first) = text.bytes().position(|byte| !PLAIN_BYTES[usize::from(byte)]) else { return text.is_empty() };
-    let is_special = |(at, c): (usize, char)| match c {
+    let is_special = |at: usize, c: char| match c {
         '#' => at == 0,
         '=' => at == 0 && text.bytes().any(|byte| byte != b'='),
         '~' => at == 0 || text[..at].ends_with(['=', ':']),
@@ -51,20 +53,24 @@ fn needs_quotes(text: &str) -> bool {
         ']' | '^' => false,
         _ => !is_plain(c),
     };
-    text[first..].char_indices().map(|(at, c)| (first + at, c)).any(is_special)
+    let unusual = |&(_, byte): &(usize, u8)| PLAIN_OR_BLANK[usize::from(byte)] <= b' ';
+    let mut starts = text.bytes().enumerate().filter(unusual);
+    text.is_empty()
+        || starts.any(|(at, _)| text.get(at..).and_then(|rest| rest.chars().next()).is_some_and(|c| is_special(at, c)))
 }
 
-fn write_word(out: &mut dyn Write, text: &str) -> fmt::Result {
+pub(super) fn write_word(out: &mut dyn Write, text: &str) -> fmt::Result {
     if !needs_quotes(text) {
         return out.write_str(text);
     }
     out.write_char('\'')?;
-    for (index, piece) in text.split('\'').enumerate() {
-        if index > 0 {
-            out.write_str(r"'\''")?;
-        }
-        out.write_str(piece)?;
+    let mut rest = text;
+    while let Some(at) = memchr::memchr(b'\'', rest.as_bytes()) {
+        out.write_str(&rest[..at])?;
+        out.write_str(r"'\''")?;
+        rest = &rest[at + 1..];
     }
+    out.write_str(rest)?;
     out.write_char('\'')
 }
 
@@ -86,9 +92,32 @@ fn write_glob(out: &mut dyn Write, pattern: &str) -> fmt::Result {
     out.write_str(if quoting { "'" } else { "" })
 }
 
+/// Writes in one piece the leading words that are plain literals, as most are, and returns how many they are.
+fn write_plain_words(out: &mut dyn Write, effects: &Effects, words: Run) -> Result<u32, fmt::Error> {
+    let (list, mut line) = (effects.view(words).list, [0; 96]);
+    let Some(first) = list.first() else { return Ok(0) };
+    let mut plain = 0;
+    for (slot, &byte) in
+        line.iter_mut().zip(&effects.text.as_bytes()[first.start as usize..list[list.len() - 1].end as usize])
+    {
+        *slot = PLAIN_OR_BLANK[usize::from(byte)];
+        if *slot == 0 {
+            break;
+        }
+        plain += 1;
+    }
+    let is_plain =
+        |word: &&Word| word.kind == WordKind::Literal && word.start < word.end && word.end - first.start <= plain;
+    let count = list.iter().take_while(is_plain).count();
+    let length = list[..count].last().map_or(0, |last| last.end - first.start);
+    out.write_str(str::from_utf8(&line[..length as usize]).or(Err(fmt::Error))?)?;
+    Ok(count as u32)
+}
+
 /// Writes words as a rule must name them. The first `assignments` are `NAME=value`.
 pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, assignments: u32) -> fmt::Result {
-    for word in words.start..words.end {
+    let plain = write_plain_words(out, effects, words)?;
+    for word in words.start + plain..words.end {
         let (text, index) = (effects.word(word), word - words.start);
         if index > 0 {
             out.write_char(' ')?;
@@ -114,16 +143,18 @@ pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, as
     Ok(())
 }
 
-/// Puts a backslash before each character of a set.
-struct Protecting<'a, Set>(&'a mut dyn Write, Set);
+/// Puts a backslash before each ASCII character that its function finds.
+struct Protecting<'a>(&'a mut dyn Write, fn(&[u8]) -> Option<usize>);
 
-impl<Set: Fn(&u8) -> bool> Write for Protecting<'_, Set> {
-    fn write_str(&mut self, mut text: &str) -> fmt::Result {
-        while let Some(at) = text.as_bytes().iter().position(&self.1) {
-            write!(self.0, "{}\\{}", &text[..at], &text[at..=at])?;
-            text = &text[at + 1..];
+impl Write for Protecting<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let (mut written, mut searched) = (0, 0);
+        while let Some(length) = self.1(&text.as_bytes()[searched..]) {
+            self.0.write_str(&text[written..searched + length])?;
+            self.0.write_char('\\')?;
+            (written, searched) = (searched + length, searched + length + 1);
         }
-        self.0.write_str(text)
+        self.0.write_str(&text[written..])
     }
 }
 
@@ -136,7 +167,7 @@ pub(super) fn write_command_rule(
     open: bool,
 ) -> fmt::Result {
     out.write_str("bash(")?;
-    write_words(&mut Protecting(out, |&byte: &u8| byte == b'*'), effects, words, assignments)?;
+    write_words(&mut Protecting(out, |text| memchr::memchr(b'*', text)), effects, words, assignments)?;
     out.write_str(if open { ":*)" } else { ")" })
 }
 
@@ -153,7 +184,7 @@ pub(super) fn write_path_rule(
     out.write_str(if under_home.is_some() { "~/" } else { "" })?;
     let path = under_home.unwrap_or(path);
     let trimmed = path.trim_end_matches([' ', '\t']);
-    Protecting(out, |byte: &u8| br"*?[{\".contains(byte)).write_str(trimmed)?;
+    Protecting(out, |text| text.iter().position(|byte| br"*?[{\".contains(byte))).write_str(trimmed)?;
     path[trimmed.len()..].chars().try_for_each(|blank| write!(out, "[{blank}]"))?;
     write!(out, "{glob})")
 }

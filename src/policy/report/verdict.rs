@@ -2,14 +2,12 @@
 
 use core::fmt::{Display, Formatter};
 
-use hashbrown::HashSet;
-
 use super::text::{Shown, write_words};
 use super::{Code, Offer, Reason, Tier};
 use crate::analysis::{self, Effects, Listing, Need};
+use crate::policy::hashing::{Filing, hash};
 use crate::policy::judge::{Basis, Finding, Findings, PathRecord};
-use crate::policy::{Decision, Gate, HASHER};
-
+use crate::policy::{Decision, Gate};
 use crate::syntax::Span;
 
 /// The gate's answer, with all that it rests on. It borrows the [`Scratch`](crate::Scratch) until the next check.
@@ -72,7 +70,7 @@ impl<'a> Verdict<'a> {
     /// The simple commands, in source order, as bash reads them.
     pub fn segments(&self) -> impl Iterator<Item = Segment<'a>> + use<'a> {
         let verdict = *self;
-        self.findings.order.iter().map(move |&index| Segment { verdict, index })
+        self.findings.order.iter().map(move |&(_, index)| Segment { verdict, index })
     }
 
     /// Further commands that may run: a segment as dash or zsh reads it or with other values of its variables, and the
@@ -93,10 +91,8 @@ impl<'a> Verdict<'a> {
         self.paths(&self.findings.writes, None)
     }
 
-    fn paths(&self, records: &'a [PathRecord], segment: Option<u32>) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (findings, mut seen) = (self.findings, HashSet::with_hasher(HASHER));
-        let own = records.iter().filter(move |record| segment.is_none_or(|segment| record.segment == segment));
-        own.map(|record| findings.path(record.path)).filter(move |&path| records.len() == 1 || seen.insert(path))
+    fn paths(&self, records: &'a [PathRecord], segment: Option<u32>) -> Paths<'a> {
+        Paths { findings: self.findings, records, segment, next: 0, seen: Filing::default() }
     }
 
     /// The grants that, all kept, would allow the command. There are none unless it asks and is not one-shot.
@@ -104,6 +100,47 @@ impl<'a> Verdict<'a> {
         let verdict = *self;
         let offered = self.decision() == Decision::Ask && !self.is_one_shot();
         self.findings.offers.iter().filter(move |_| offered).map(move |&offer| Offer { verdict, offer })
+    }
+}
+
+/// Up to this many paths are compared with each other, which takes no allocation.
+const FEW_PATHS: usize = 16;
+
+/// The paths of one segment or of all, each once.
+struct Paths<'a> {
+    findings: &'a Findings,
+    records: &'a [PathRecord],
+    segment: Option<u32>,
+    next: usize,
+    seen: Filing,
+}
+
+impl<'a> Iterator for Paths<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let Self { findings, records, segment, .. } = *self;
+        let path_of = |record: &PathRecord| {
+            segment.is_none_or(|segment| record.segment == segment).then(|| findings.path(record.path))
+        };
+        loop {
+            let index = self.next;
+            let record = records.get(index)?;
+            self.next += 1;
+            let Some(path) = path_of(record) else { continue };
+            let is_same = |earlier: &PathRecord| path_of(earlier) == Some(path);
+            if records.len() <= FEW_PATHS {
+                if !records[..index].iter().any(is_same) {
+                    return Some(path);
+                }
+                continue;
+            }
+            let hash = hash(0, path.as_bytes());
+            if self.seen.find(hash, &mut |earlier| is_same(&records[earlier as usize])).is_none() {
+                self.seen.add(hash, index as u32);
+                return Some(path);
+            }
+        }
     }
 }
 

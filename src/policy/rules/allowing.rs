@@ -1,11 +1,9 @@
 //! The `bash` allow rules and grants of a gate, indexed by their leading words.
 
-use hashbrown::HashTable;
-
 use super::command::{WILDCARD, matches_key};
 use super::{CommandPattern, Pattern, Rule, RuleId};
 use crate::analysis::{Effects, Run, Segment};
-use crate::policy::HASHER;
+use crate::policy::hashing::{Filing, hash};
 use crate::programs::WordKind;
 
 /// Rules that agree on this many words share a bucket.
@@ -14,21 +12,20 @@ const INDEXED_WORDS: usize = 6;
 #[derive(Default)]
 pub(crate) struct Allowing {
     /// Each rule, under the hash of its leading literal words.
-    table: HashTable<(u64, RuleId)>,
+    table: Filing,
     /// A bit for each number of words that some rule is filed under.
     lengths: u8,
 }
 
 impl Allowing {
     pub fn reserve(&mut self, rules: usize) {
-        self.table.reserve(rules, |&(hash, _)| hash);
+        self.table.reserve(rules);
     }
 
     pub fn add(&mut self, id: RuleId, pattern: &CommandPattern) {
         let (prefix, words) = pattern.literal_prefix();
         let end = memchr::memchr_iter(0, prefix).nth(INDEXED_WORDS - 1).unwrap_or(prefix.len());
-        let hash = HASHER.hash_one(&prefix[..end]);
-        self.table.insert_unique(hash, (hash, id), |&(hash, _)| hash);
+        self.table.add(hash(0, &prefix[..end]), id);
         self.lengths |= 1 << words.min(INDEXED_WORDS);
     }
 
@@ -50,9 +47,7 @@ impl Allowing {
             .filter(|words| self.lengths & 1 << words != 0)
             .find_map(|words| {
                 let prefix = if words == 0 { "" } else { effects.joined(Run { start, end: start + words }) };
-                let hash = HASHER.hash_one(prefix.as_bytes());
-                let filed = self.table.iter_hash(hash).filter(|entry| entry.0 == hash).map(|entry| entry.1);
-                filed.into_iter().find(|&id| match &rules[id as usize].pattern {
+                self.table.find(hash(0, prefix.as_bytes()), &mut |id| match &rules[id as usize].pattern {
                     Pattern::Command(pattern) => accept(id, pattern) && matches(pattern, effects, segment),
                     _ => false,
                 })

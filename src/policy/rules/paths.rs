@@ -2,14 +2,13 @@
 
 use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
 
-use hashbrown::HashTable;
-
 use super::{Rule, RuleId};
 use crate::analysis::{glob::first_wildcard, path};
 use crate::policy::fs::resolve::canonical_from;
 use crate::policy::guards::{Guards, write_guards};
+use crate::policy::hashing::{Filing, hash_any_case};
 use crate::policy::wildcard::{Extent, Reading, matches_path};
-use crate::policy::{Decision, FileSystem, SettingsError, hash_any_case};
+use crate::policy::{Decision, FileSystem, SettingsError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PathUse {
@@ -65,7 +64,7 @@ struct PathRule {
 pub(crate) struct PathRules {
     rules: Vec<PathRule>,
     /// Each of `rules`, under a name or an extension that every path it matches must have.
-    table: HashTable<(u64, u32)>,
+    table: Filing,
     unindexed: Vec<u32>,
 }
 
@@ -113,10 +112,7 @@ impl PathRules {
             names().filter_map(|name| name.rfind('.').map(|dot| &name[dot..])).filter(|end| is_literal(end)).last();
         let index = self.rules.len() as u32;
         match literal.or(extension).or(Some(path::file_name(&rule.base)).filter(|name| !name.is_empty())) {
-            Some(key) => {
-                let hash = hash_any_case(key.as_bytes());
-                self.table.insert_unique(hash, (hash, index), |&(hash, _)| hash);
-            }
+            Some(key) => self.table.add(hash_any_case(key.as_bytes()), index),
             None => self.unindexed.push(index),
         }
         self.rules.push(rule);
@@ -127,19 +123,27 @@ impl PathRules {
     }
 
     /// Offers `visit` each rule that matches the clean `path`, with the guards that it lifts, until it returns true.
+    #[inline]
     pub fn find(&self, path: &str, reading: Reading, mut visit: impl FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
-        if self.is_empty() {
-            return None;
-        }
-        let filed = path::components(path).flat_map(|name| self.filed_under(name));
-        let mut candidates = filed.chain(self.unindexed.iter().copied()).map(|index| &self.rules[index as usize]);
-        candidates.find(|rule| rule.matches(path, reading) && visit(rule.id, rule.lifts)).map(|rule| rule.id)
+        if self.is_empty() { None } else { self.search(path, reading, &mut visit) }
     }
 
-    fn filed_under(&self, name: &str) -> impl Iterator<Item = u32> {
-        let extension = name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot..]);
-        let hashes = [Some(name), extension].into_iter().flatten().map(|key| hash_any_case(key.as_bytes()));
-        hashes.flat_map(|hash| self.table.iter_hash(hash).filter(move |entry| entry.0 == hash).map(|entry| entry.1))
+    fn search(&self, path: &str, reading: Reading, visit: &mut dyn FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
+        let mut accept = |index: u32| {
+            let rule = &self.rules[index as usize];
+            rule.matches(path, reading) && visit(rule.id, rule.lifts)
+        };
+        let filed = path::components(path).find_map(|name| self.filed_under(name, &mut accept));
+        let index = filed.or_else(|| self.unindexed.iter().copied().find(|&index| accept(index)))?;
+        Some(self.rules[index as usize].id)
+    }
+
+    fn filed_under(&self, name: &str, accept: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
+        let name = name.as_bytes();
+        self.table.find(hash_any_case(name), accept).or_else(|| {
+            let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&dot| dot > 0)?;
+            self.table.find(hash_any_case(&name[dot..]), accept)
+        })
     }
 
     /// Whether a rule may turn on this name. A path with no such component matches no rule.
@@ -150,7 +154,7 @@ impl PathRules {
 
     #[inline(never)]
     fn has_rule_for(&self, name: &str) -> bool {
-        !self.unindexed.is_empty() || self.filed_under(name).next().is_some()
+        !self.unindexed.is_empty() || self.filed_under(name, &mut |_| true).is_some()
     }
 
     /// Whether some rule could match a path under the clean `directory`.

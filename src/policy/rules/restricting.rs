@@ -3,13 +3,11 @@
 
 use alloc::{string::String, vec::Vec};
 
-use hashbrown::HashTable;
-
 use super::command::{WILDCARD, key_words, matches_key};
 use super::{CommandPattern, Pattern, Rule, RuleId};
 use crate::analysis::{Effects, Segment};
+use crate::policy::hashing::{Filing, hash, hash_any_case};
 use crate::policy::wildcard::{Reading, matches_name};
-use crate::policy::{HASHER, hash_any_case};
 use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name, spell};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,8 +21,8 @@ pub(crate) enum Certainty {
 pub(crate) struct Restricting {
     spelled: Vec<Spelled>,
     /// Each of `spelled`, under its program and its first operand if it has a literal one.
-    table: HashTable<(u64, u32)>,
-    programs: HashTable<u64>,
+    table: Filing,
+    programs: Filing,
     /// Rules that start with a wildcard or an assignment, which only match as text.
     textual: Vec<RuleId>,
     pub outlines: Vec<RuleId>,
@@ -44,7 +42,7 @@ fn bare_operand(operand: &str) -> &str {
 }
 
 fn bucket(program: u64, operand: &str) -> u64 {
-    HASHER.hash_one((program, bare_operand(operand)))
+    hash(program, bare_operand(operand).as_bytes())
 }
 
 fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> + Clone {
@@ -73,8 +71,8 @@ impl Restricting {
         let operand =
             operands(&tokens).next().filter(|&(_, maybe_value)| !maybe_value && !pattern.key.contains(&WILDCARD));
         let hash = bucket(program, operand.map_or("", |(piece, _)| words.piece(piece)));
-        self.table.insert_unique(hash, (hash, self.spelled.len() as u32), |&(hash, _)| hash);
-        self.programs.entry(program, |&held| held == program, |&held| held).or_insert(program);
+        self.table.add(hash, self.spelled.len() as u32);
+        self.programs.add_new(program);
         self.spelled.push(Spelled { id, text, words: list, tokens });
     }
 
@@ -112,7 +110,7 @@ impl Restricting {
             }
         }
         let program = hash_any_case(name.as_bytes());
-        if self.programs.find(program, |&held| held == program).is_none() {
+        if !self.programs.has(program) {
             return;
         }
         tokens.clear();
@@ -136,11 +134,10 @@ impl Restricting {
             return self.spelled.iter().for_each(consider);
         }
         let mut look_in = |operand: &str| {
-            let hash = bucket(program, operand);
-            self.table
-                .iter_hash(hash)
-                .filter(|entry| entry.0 == hash)
-                .for_each(|entry| consider(&self.spelled[entry.1 as usize]));
+            self.table.find(bucket(program, operand), &mut |index| {
+                consider(&self.spelled[index as usize]);
+                false
+            });
         };
         look_in("");
         let mut previous = "";

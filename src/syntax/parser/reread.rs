@@ -113,13 +113,17 @@ impl Cursor<'_> {
         &mut self,
         range: Range<usize>,
         step: impl FnMut(&[u8]) -> Step,
-        parse: impl FnOnce(&mut Cursor<'_>) -> Chain,
+        parse: fn(&mut Cursor<'_>) -> Chain,
     ) -> Chain {
         let mut rewrite = self.work.spare_rewrites.pop().unwrap_or_default();
         rewrite.fill(&self.source[range.clone()], step);
+        self.parse_rewrite(rewrite, range, parse)
+    }
+
+    #[inline(never)]
+    fn parse_rewrite(&mut self, rewrite: Rewrite, range: Range<usize>, parse: fn(&mut Cursor<'_>) -> Chain) -> Chain {
         let before = self.checkpoint();
-        let parsed = Cursor::new(&rewrite.text, self.depth, self.arena, self.work)
-            .region(0..rewrite.text.len(), |cursor| parse(cursor));
+        let parsed = Cursor::new(&rewrite.text, self.depth, self.arena, self.work).region(0..rewrite.text.len(), parse);
 
         let copy = self.arena.buffer.len();
         self.arena.buffer.push_str(&rewrite.text);

@@ -1,0 +1,70 @@
+//! The hashes of this layer, and its one kind of table.
+
+use core::hash::{BuildHasher, Hasher};
+
+use hashbrown::HashTable;
+
+/// Its keys are fixed, since the core has no source of randomness.
+pub(super) const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+
+/// Hashes `text` together with `seed`, which may be another hash.
+pub(super) fn hash(seed: u64, text: &[u8]) -> u64 {
+    hash_words(seed, text, 0)
+}
+
+/// Hashes bytes so that ASCII letters of either case agree.
+pub(super) fn hash_any_case(text: &[u8]) -> u64 {
+    hash_words(0, text, 0x2020_2020_2020_2020)
+}
+
+fn hash_words(seed: u64, text: &[u8], set_bits: u64) -> u64 {
+    let mut hasher = HASHER.build_hasher();
+    let (words, rest) = text.as_chunks();
+    hasher.write_u64(seed.wrapping_add(text.len() as u64));
+    for &word in words {
+        hasher.write_u64(u64::from_le_bytes(word) | set_bits);
+    }
+    hasher.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) | set_bits);
+    hasher.finish()
+}
+
+/// Numbers filed under hashes. Whoever needs to be sure of a match compares what the number stands for.
+#[derive(Default)]
+pub(super) struct Filing(HashTable<(u64, u32)>);
+
+fn hash_of(entry: &(u64, u32)) -> u64 {
+    entry.0
+}
+
+impl Filing {
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more, hash_of);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline(never)]
+    pub fn add(&mut self, hash: u64, number: u32) {
+        self.0.insert_unique(hash, (hash, number), hash_of);
+    }
+
+    /// Notes a hash alone, and says whether it is new.
+    pub fn add_new(&mut self, hash: u64) -> bool {
+        let is_new = !self.has(hash);
+        if is_new {
+            self.add(hash, 0);
+        }
+        is_new
+    }
+
+    pub fn has(&self, hash: u64) -> bool {
+        self.find(hash, &mut |_| true).is_some()
+    }
+
+    /// Offers `accept` each number under `hash`, until it returns true.
+    pub fn find(&self, hash: u64, accept: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
+        self.0.find(hash, |&(held, number)| held == hash && accept(number)).map(|entry| entry.1)
+    }
+}
