@@ -65,12 +65,7 @@ fn variables() -> Result<String> {
         }
     }
     let kinds: Vec<_> = lists.keys().map(|kind| format!("Variable::{}", camel_case(kind))).collect();
-    Ok([
-        table("KINDS", "Variable", &kinds),
-        format!("static BY_INITIAL: [u16; {}] = {starts:?};\n", starts.len()),
-        bytes("VARIABLES", &records),
-    ]
-    .concat())
+    Ok([table("KINDS", "Variable", &kinds), table("BY_INITIAL", "u16", &starts), bytes("VARIABLES", &records)].concat())
 }
 
 fn parent(name: &str) -> &str {
@@ -81,7 +76,9 @@ fn parent(name: &str) -> &str {
 #[derive(Default)]
 struct Tables {
     text: String,
-    names: Vec<String>,
+    name_ends: Vec<usize>,
+    name_entries: Vec<usize>,
+    canonical: Vec<isize>,
     fingerprints: Vec<u8>,
     entries: Vec<String>,
     modes: Vec<String>,
@@ -92,7 +89,7 @@ struct Tables {
 }
 
 impl Tables {
-    /// Adds the subcommands of `name`, or the programs if it is empty, and returns their range in `NAMES`.
+    /// Adds the subcommands of `name`, or the programs if it is empty, and returns the range of their names.
     fn children(&mut self, catalog: &BTreeMap<String, Entry>, name: &str, inherited: &str) -> Result<Range<usize>> {
         let mut names = Vec::new();
         for (full, entry) in catalog.iter().filter(|(full, _)| parent(full) == name && !full.starts_with('@')) {
@@ -110,17 +107,17 @@ impl Tables {
             return Ok(0..0);
         }
         names.sort_by_key(|(spelling, ..)| fingerprint(spelling.as_bytes()));
-        let start = self.names.len();
+        let start = self.name_ends.len();
         for (position, &(spelling, canonical, entry)) in names.iter().enumerate() {
-            let (offset, length) = (self.text.len(), spelling.len());
             let shift =
                 names.iter().position(|name| name.0 == canonical).unwrap_or(position) as isize - position as isize;
             self.text.push_str(spelling);
             self.fingerprints.push(fingerprint(spelling.as_bytes()));
-            self.names
-                .push(format!("Name {{ start: {offset}, length: {length}, entry: {entry}, canonical: {shift} }}"));
+            self.name_ends.push(self.text.len());
+            self.name_entries.push(entry);
+            self.canonical.push(shift);
         }
-        Ok(start..self.names.len())
+        Ok(start..self.name_ends.len())
     }
 
     fn entry(&mut self, catalog: &BTreeMap<String, Entry>, name: &str, inherited: &str) -> Result<usize> {
@@ -244,7 +241,9 @@ impl Tables {
             format!("const PROGRAMS: Range<usize> = {programs:?};\nconst TEXT: &str = {:?};\n", self.text),
             bytes("OPTIONS", &self.options),
             bytes("FINGERPRINTS", &self.fingerprints),
-            table("NAMES", "Name", &self.names),
+            table("NAME_STARTS", "u16", &[&[0], &*self.name_ends].concat()),
+            table("NAME_ENTRIES", "u16", &self.name_entries),
+            table("CANONICAL", "i8", &self.canonical),
             table("ENTRIES", "Entry", &self.entries),
             table("MODES", "Mode", &self.modes),
             table("SHAPES", "Shape", &self.shapes),
@@ -254,7 +253,8 @@ impl Tables {
     }
 }
 
-fn table(name: &str, record: &str, rows: &[String]) -> String {
+fn table(name: &str, record: &str, rows: &[impl ToString]) -> String {
+    let rows: Vec<_> = rows.iter().map(ToString::to_string).collect();
     format!("static {name}: [{record}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
 }
 

@@ -18,6 +18,7 @@ impl Run {
         Self { start: start as u32, end: end as u32 }
     }
 
+    #[inline(never)]
     pub fn append(buffer: &mut String, text: &str) -> Self {
         let start = buffer.len();
         buffer.push_str(text);
@@ -350,6 +351,7 @@ impl Effects {
     }
 
     /// The text of one or more words, with a NUL between each and the next.
+    #[inline(never)]
     pub fn joined(&self, words: Run) -> &str {
         &self.text[self.word_run(words.start).start as usize..self.word_run(words.end - 1).end as usize]
     }

@@ -163,6 +163,7 @@ impl Walker<'_> {
         self.origin.unwrap_or(span)
     }
 
+    #[inline(never)]
     fn doubt(&mut self, doubt: Doubt, span: Span) {
         self.out.doubts.push((doubt, self.located(span)));
     }

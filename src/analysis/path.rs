@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 /// Adds one component to a clean path.
-#[inline]
+#[inline(never)]
 pub(crate) fn push(path: &mut String, name: &str) {
     if path.len() > 1 {
         path.push('/');
@@ -67,7 +67,7 @@ pub(crate) fn parent(path: &str) -> &str {
 }
 
 /// What follows the last slash.
-#[inline]
+#[inline(never)]
 pub(crate) fn file_name(path: &str) -> &str {
     &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }
@@ -91,6 +91,7 @@ pub(crate) fn is_within(path: &str, directory: &str) -> bool {
 }
 
 /// [`is_within`], as a file system that ignores case would have it.
+#[inline(never)]
 pub(crate) fn is_within_any_case(path: &str, directory: &str) -> bool {
     let Some((head, rest)) = path.as_bytes().split_at_checked(directory.len()) else { return false };
     head.eq_ignore_ascii_case(directory.as_bytes()) && (directory.len() == 1 || matches!(rest, [] | [b'/', ..]))

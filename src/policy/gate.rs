@@ -112,6 +112,7 @@ impl Gate {
         let _ = self.index(self.rules.len() - 1, fs);
     }
 
+    #[inline(never)]
     fn index(&mut self, index: usize, fs: &dyn FileSystem) -> Result<(), SettingsError> {
         let (id, rule) = (index as RuleId, &mut self.rules[index]);
         let allows = rule.decision() == Decision::Allow;

@@ -17,6 +17,7 @@ pub(super) fn hash_any_case(text: &[u8]) -> u64 {
     hash_words(0, text, 0x2020_2020_2020_2020)
 }
 
+#[inline(never)]
 fn hash_words(seed: u64, text: &[u8], set_bits: u64) -> u64 {
     let mut hasher = HASHER.build_hasher();
     let (words, rest) = text.as_chunks();
@@ -64,6 +65,7 @@ impl Filing {
     }
 
     /// Offers `accept` each number under `hash`, until it returns true.
+    #[inline(never)]
     pub fn find(&self, hash: u64, accept: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
         self.0.find(hash, |&(held, number)| held == hash && accept(number)).map(|entry| entry.1)
     }

@@ -69,6 +69,7 @@ pub(super) fn place(name: &str) -> Place {
 }
 
 /// Whether `word` is among the space-separated words of `list`. A list in one string needs no relocations.
+#[inline(never)]
 pub(super) fn is_one_of(word: &str, list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|known| same(known, word.as_bytes()))
 }
@@ -79,6 +80,7 @@ pub(super) fn is_plain_word(word: &str) -> bool {
 }
 
 /// Whether `text` holds only ASCII letters, digits and the bytes of `others`.
+#[inline(never)]
 pub(super) fn is_made_of(text: &str, others: &[u8]) -> bool {
     text.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
 }

@@ -299,6 +299,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Makes the use at least as demanding as `class`, on account of `word`.
+    #[inline(never)]
     pub fn raise(&mut self, class: Class, word: usize) {
         let raised = worse(self.class, class);
         if raised != self.class {
@@ -311,6 +312,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Notes a word that may be any option, and so may change what the others mean.
+    #[inline(never)]
     pub fn doubt(&mut self, word: usize) {
         self.unlisted(word);
         self.mention(word);
@@ -318,6 +320,7 @@ impl<'a> Reading<'a> {
         self.marks.set(Mark::Unfiltered);
     }
 
+    #[inline(never)]
     pub fn mention(&mut self, word: usize) {
         let fact = Fact::Path(Use::Mention, Piece::Word(word as u32));
         // Every letter of an unknown cluster comes here.
@@ -347,7 +350,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn push(&mut self, fact: Fact) {
         self.narrow |= matches!(
             fact,

@@ -9,19 +9,12 @@ use super::{Class, Preset};
 
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
-/// One name of a program or subcommand. Siblings are adjacent, in the order of their `FINGERPRINTS`.
-struct Name {
-    start: u16,
-    length: u8,
-    entry: u16,
-    /// For an alias, the distance to the name that it stands for.
-    canonical: i8,
-}
-
-impl Name {
-    fn range(&self) -> Range<usize> {
-        usize::from(self.start)..usize::from(self.start) + usize::from(self.length)
-    }
+/// Where a name stands in `TEXT`. The names of siblings are adjacent, in the order of their `FINGERPRINTS`.
+///
+/// `NAME_ENTRIES` has the entry of each, and `CANONICAL` the distance from an alias to the name that it stands for. Kept
+/// apart, these columns compress to half the size.
+fn name_range(name: usize) -> Range<usize> {
+    NAME_STARTS[name].into()..NAME_STARTS[name + 1].into()
 }
 
 /// A program or a subcommand.
@@ -88,7 +81,7 @@ pub(super) struct Known {
 
 /// The program of this exact name.
 pub(super) fn program(name: &[u8]) -> Option<&'static Entry> {
-    find(PROGRAMS, name).map(|index| &ENTRIES[usize::from(NAMES[index].entry)])
+    find(PROGRAMS, name).map(|index| &ENTRIES[usize::from(NAME_ENTRIES[index])])
 }
 
 fn find(siblings: Range<usize>, name: &[u8]) -> Option<usize> {
@@ -99,7 +92,7 @@ fn find(siblings: Range<usize>, name: &[u8]) -> Option<usize> {
         at -= 1;
     }
     while *sorted.get(at)? <= wanted {
-        if sorted[at] == wanted && same(&TEXT.as_bytes()[NAMES[siblings.start + at].range()], name) {
+        if sorted[at] == wanted && same(&TEXT.as_bytes()[name_range(siblings.start + at)], name) {
             return Some(siblings.start + at);
         }
         at += 1;
@@ -135,8 +128,8 @@ impl Entry {
     pub fn subcommand(&self, name: &[u8]) -> Option<(&'static Entry, &'static str)> {
         let first = usize::from(self.first_child);
         let index = find(first..first + usize::from(self.children), name)?;
-        let canonical = &NAMES[index.wrapping_add_signed(NAMES[index].canonical.into())];
-        Some((&ENTRIES[usize::from(canonical.entry)], &TEXT[canonical.range()]))
+        let canonical = index.wrapping_add_signed(CANONICAL[index].into());
+        Some((&ENTRIES[usize::from(NAME_ENTRIES[canonical])], &TEXT[name_range(canonical)]))
     }
 
     pub fn short_option(&self, letter: u8, bsd: bool) -> Option<Known> {

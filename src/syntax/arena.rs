@@ -137,6 +137,7 @@ impl Arena {
     }
 
     /// Appends a copy of `text` to the buffer.
+    #[inline(never)]
     pub fn copy(&mut self, text: Text, source: &str) {
         if text.buffered {
             self.buffer.extend_from_within(text.span.range());

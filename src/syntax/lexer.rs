@@ -118,7 +118,7 @@ impl Tokens {
 }
 
 /// The first token at or after `from`, with its start and end.
-#[inline]
+#[inline(always)]
 pub(super) fn lex(text: &[u8], from: usize) -> (Token, usize, usize) {
     // Most tokens follow one space, and stepping over it here saves the lexer a restart.
     let from = from + usize::from(text.get(from) == Some(&b' '));

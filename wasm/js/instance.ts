@@ -55,7 +55,7 @@ export class Instance {
       read_link: this.#callback((fs, path) => fs.readLink(path), (target) => this.#hold(linkText(target))),
       list: this.#callback((fs, path) => fs.list(path), (entries) => this.#hold(listText(entries))),
       read: this.#callback((fs, path) => fs.read(path), (contents) => this.#hold(fileContents(contents))),
-      take_reply: (destination: number) => this.#handOver(destination >>> 0),
+      take_reply: (_: number, address: number, room: number) => this.#handOver(this.#memory.run(address, room)),
     };
     this.#exports = new WebAssembly.Instance(compiled, { fs: imports }).exports as Exports;
     this.#memory = new Memory(this.#exports.memory);
@@ -71,10 +71,7 @@ export class Instance {
   /** Returns the length of the text in the module. */
   #write(input: 0 | 1, text: string): number {
     const room = MOST_BYTES_A_UNIT * text.length + 1;
-    if (this.#inputs[input].length < room) {
-      const start = this.#exports.reserve(input, room) >>> 0;
-      this.#inputs[input] = this.#memory.bytes().subarray(start, start + room);
-    }
+    if (this.#inputs[input].length < room) this.#inputs[input] = this.#memory.run(this.#exports.reserve(input, room), room);
     return encoder.encodeInto(text, this.#inputs[input]).written;
   }
 
@@ -84,8 +81,8 @@ export class Instance {
     return typeof reply === "string" ? MOST_BYTES_A_UNIT * reply.length : reply.length;
   }
 
-  #handOver(destination: number): number {
-    const [reply, room] = [this.#reply, this.#memory.bytes().subarray(destination, destination + this.#hold(this.#reply))];
+  #handOver(room: Uint8Array): number {
+    const reply = this.#reply;
     this.#reply = "";
     if (typeof reply === "string") return encoder.encodeInto(reply, room).written;
     room.set(reply);
@@ -95,7 +92,7 @@ export class Instance {
   /** No exception may pass through the module, which would be left in mid-step. */
   #callback<T>(look: (fs: FileSystem, path: string) => T | typeof DENIED, encode: (answer: T) => number) {
     return (slot: number, address: number, length: number): number => {
-      if (address !== 0) this.#paths[slot] = this.#memory.text(address >>> 0, length);
+      if (address !== 0) this.#paths[slot] = this.#memory.text(address, length);
       if (!this.fs) return UNAVAILABLE_CODE;
       try {
         const answer = look(this.fs, this.#paths[slot]!);

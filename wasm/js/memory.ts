@@ -4,16 +4,15 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 export class Memory {
   readonly #memory: WebAssembly.Memory;
   #buffer = new ArrayBuffer(0);
-  #bytes = new Uint8Array();
   #words = new Int32Array();
 
   constructor(memory: WebAssembly.Memory) {
     this.#memory = memory;
   }
 
-  bytes(): Uint8Array {
+  run(address: number, length: number): Uint8Array {
     this.#renew();
-    return this.#bytes;
+    return new Uint8Array(this.#buffer, address >>> 0, length >>> 0);
   }
 
   words(): Int32Array {
@@ -22,14 +21,12 @@ export class Memory {
   }
 
   text(address: number, length: number): string {
-    this.#renew();
-    return decoder.decode(new Uint8Array(this.#buffer, address, length));
+    return decoder.decode(this.run(address, length));
   }
 
   #renew(): void {
-    if (this.#bytes.length > 0) return;
+    if (this.#words.length > 0) return;
     this.#buffer = this.#memory.buffer;
-    this.#bytes = new Uint8Array(this.#buffer);
     this.#words = new Int32Array(this.#buffer);
   }
 }

@@ -34,11 +34,11 @@ export class TapeReader {
   read(address: number): unknown {
     const words = (this.words = this.memory.words());
     const output = address >>> 2;
-    const start = words[output + 1]! >>> 0;
+    const start = words[output + 1]!;
     const length = words[output + 2]!;
     this.next = words[output]! >>> 2;
     this.text = this.memory.text(start, length);
-    this.bytes = this.text.length === length ? undefined : this.memory.bytes().subarray(start, start + length);
+    this.bytes = this.text.length === length ? undefined : this.memory.run(start, length);
     this.unit = this.byte = 0;
     return this.value();
   }

@@ -14,8 +14,9 @@ unsafe extern "C" {
     /// Each entry of the reply is a kind's code as one digit, a name and a `/`.
     safe fn list(slot: usize, path: *const u8, length: usize) -> isize;
     safe fn read(slot: usize, path: *const u8, length: usize) -> isize;
-    /// Copies the last reply to `destination`, which must have room for its bound, and returns its length.
-    fn take_reply(destination: *mut u8) -> usize;
+    /// Copies the last reply to `destination`, which must have `room` for its bound, and returns its length. It has
+    /// the same signature as the others, since V8 compiles a wrapper for each that differs.
+    fn take_reply(unused: usize, destination: *mut u8, room: usize) -> usize;
 }
 
 type Look = extern "C" fn(usize, *const u8, usize) -> isize;
@@ -76,7 +77,8 @@ impl HostFileSystem {
         bytes.reserve(self.look(look, path)?);
         // SAFETY: there is room for the bound that the host gave, and it writes the bytes that it counts.
         unsafe {
-            let length = take_reply(bytes.spare_capacity_mut().as_mut_ptr().cast());
+            let room = bytes.spare_capacity_mut();
+            let length = take_reply(0, room.as_mut_ptr().cast(), room.len());
             bytes.set_len(bytes.len() + length);
         }
         Ok(())

@@ -7,7 +7,6 @@
 
 extern crate alloc;
 
-mod bytes;
 mod host;
 mod session;
 mod tape;

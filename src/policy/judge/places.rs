@@ -87,7 +87,7 @@ impl Judge<'_> {
         self.set(place, MAX_DIRECTORY_CHANGES).map(|set| set.members.range())
     }
 
-    #[inline]
+    #[inline(never)]
     fn set(&mut self, place: PlaceId, depth_left: usize) -> Option<Set> {
         if let Some(set) = self.space.places.sets[place as usize] {
             return set;

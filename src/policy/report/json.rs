@@ -15,11 +15,11 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
     }
 }
 
-struct Text<'a>(&'a dyn Display);
+struct Text<T>(T);
 
-impl Serialize for Text<'_> {
+impl<T: Display> Serialize for Text<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self.0)
+        serializer.collect_str(&self.0)
     }
 }
 
@@ -54,7 +54,7 @@ impl Serialize for Reason<'_> {
 impl Serialize for Segment<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut segment = serializer.serialize_struct("Segment", 2 + usize::from(!self.is_exact()))?;
-        segment.serialize_field("text", &Text(&self.text()))?;
+        segment.serialize_field("text", &Text(self.text()))?;
         segment.serialize_field("words", &List(|| self.words()))?;
         if !self.is_exact() {
             segment.serialize_field("inexact", &true)?;
@@ -66,8 +66,8 @@ impl Serialize for Segment<'_> {
 impl Serialize for Offer<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut offer = serializer.serialize_struct("Offer", 3)?;
-        offer.serialize_field("exact", &Text(&self.exact()))?;
-        offer.serialize_field("prefix", &self.prefix().as_ref().map(|prefix| Text(prefix)))?;
+        offer.serialize_field("exact", &Text(self.exact()))?;
+        offer.serialize_field("prefix", &self.prefix().map(Text))?;
         offer.serialize_field("dir", self.dir())?;
         offer.end()
     }

@@ -53,18 +53,29 @@ impl<'a> Verdict<'a> {
 
     /// The reasons for the decision, the weightiest first. For an allow, what allows each segment.
     pub fn reasons(&self) -> impl Iterator<Item = Reason<'a>> + use<'a> {
-        let verdict = *self;
-        let tiers: &[Tier] = match self.findings.worst {
-            Tier::Deny => &[Tier::Deny],
-            _ => &[Tier::Opaque, Tier::OneShot, Tier::Grantable],
-        };
-        let of_tier = move |&tier| verdict.findings.list.iter().filter(move |finding| finding.code.tier() == tier);
-        let turned = self.findings.worst != Tier::Deny && self.decision() == Decision::Deny;
-        let headless = turned.then(|| Finding::new(Code::Headless, Span::default()));
-        let found =
-            tiers.iter().flat_map(of_tier).copied().chain(headless).map(move |finding| Reason { verdict, finding });
-        let allowed = self.segments().take(if self.findings.worst == Tier::Allow { usize::MAX } else { 0 });
-        found.chain(allowed.filter_map(|segment| segment.basis()))
+        let (verdict, Findings { worst, list, order, .. }) = (*self, self.findings);
+        let is_turned = *worst != Tier::Deny && self.decision() == Decision::Deny;
+        // The tier being listed, and the next finding or segment to look at.
+        let (mut tier, mut next) = (Some(*worst), 0);
+        core::iter::from_fn(move || {
+            loop {
+                let (listed, index) = (tier?, next);
+                next += 1;
+                if listed == Tier::Allow {
+                    let segment = Segment { verdict, index: order.get(index)?.1 };
+                    let Some(basis) = segment.basis() else { continue };
+                    return Some(basis);
+                }
+                match list.get(index) {
+                    Some(&finding) if finding.code.tier() == listed => return Some(Reason { verdict, finding }),
+                    Some(_) => {}
+                    None => (tier, next) = (listed.next_to_ask(), 0),
+                }
+                if tier.is_none() && is_turned {
+                    return Some(Reason { verdict, finding: Finding::new(Code::Headless, Span::default()) });
+                }
+            }
+        })
     }
 
     /// The simple commands, in source order, as bash reads them.
@@ -120,15 +131,18 @@ impl<'a> Iterator for Paths<'a> {
 
     fn next(&mut self) -> Option<&'a str> {
         let Self { findings, records, segment, .. } = *self;
-        let path_of = |record: &PathRecord| {
-            segment.is_none_or(|segment| record.segment == segment).then(|| findings.path(record.path))
-        };
+        let is_own = |record: &PathRecord| segment.is_none_or(|segment| record.segment == segment);
         loop {
             let index = self.next;
             let record = records.get(index)?;
             self.next += 1;
-            let Some(path) = path_of(record) else { continue };
-            let is_same = |earlier: &PathRecord| path_of(earlier) == Some(path);
+            if !is_own(record) {
+                continue;
+            }
+            let path = findings.path(record.path);
+            let is_same = |earlier: &PathRecord| {
+                earlier.path.len() == path.len() && is_own(earlier) && findings.path(earlier.path) == path
+            };
             if records.len() <= FEW_PATHS {
                 if !records[..index].iter().any(is_same) {
                     return Some(path);

@@ -190,6 +190,7 @@ impl CommandPattern {
     }
 
     /// The key of its assignments, and that of the command after them if it names one.
+    #[inline(never)]
     pub(super) fn split_assignments(&self) -> (&[u8], Option<&[u8]>) {
         let Some(last) = self.assignments.checked_sub(1) else { return (&[], Some(&self.key)) };
         memchr::memchr_iter(0, &self.key)

@@ -45,6 +45,7 @@ pub(super) enum Pattern {
 
 impl Rule {
     /// Reads a rule. One that cannot be understood, or that could never match, is an error.
+    #[inline(never)]
     pub fn new(decision: Decision, text: &str) -> Result<Self, RuleError> {
         let text = text.trim();
         let pattern = pattern(decision, text).map_err(|cause| RuleError { rule: text.into(), cause })?;

@@ -60,6 +60,7 @@ impl<'a> Cursor<'a> {
         Some(byte)
     }
 
+    #[inline(never)]
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
         self.at += usize::from(found);
@@ -74,6 +75,7 @@ impl<'a> Cursor<'a> {
         start..self.at
     }
 
+    #[inline(never)]
     fn skip_blanks(&mut self) {
         self.skip(|byte| matches!(byte, b' ' | b'\t'));
     }

@@ -97,7 +97,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes everything before `at`, and looks at the token after it.
-    #[inline]
+    #[inline(never)]
     pub fn bump(&mut self) {
         self.taken = self.at;
         (self.token, self.start, self.at) = lex(self.bytes(), self.at);
@@ -107,6 +107,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The token after this one.
+    #[inline(never)]
     pub fn peek(&self) -> Token {
         lex(self.bytes(), self.at).0
     }
@@ -203,7 +204,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Adds a part of a word, running from `start` to `at`.
-    #[inline]
+    #[inline(never)]
     pub fn part(&mut self, parts: &mut Chain, kind: Kind, start: usize, text: Text, children: Chain) {
         let part = self.arena.add(kind, Span::new(start, self.at), text, children);
         self.arena.link(parts, part);
@@ -228,6 +229,7 @@ impl<'a> Cursor<'a> {
         self.note(Kind::Opaque(reason), range);
     }
 
+    #[inline(never)]
     fn note(&mut self, kind: Kind, range: Range<usize>) {
         let note = (kind, Span::new(range.start, range.end));
         if self.work.notes.last() != Some(&note) {
