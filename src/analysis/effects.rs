@@ -220,8 +220,8 @@ pub(crate) enum Act {
     PlainMatches,
     /// Each path that access `source`, a `find`, prints is handed to a program.
     Found { source: u32, then: FoundUse, split: bool },
-    /// git consults the repository around it.
-    Repository,
+    /// git consults the repository around it, and perhaps its submodules.
+    Repository { submodules: bool },
     /// git prints the configuration of the repository around it.
     GitConfig,
     /// The work tree around it was taken to be [`Context::work_tree`](super::Context::work_tree).

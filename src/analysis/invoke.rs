@@ -234,7 +234,9 @@ impl Walker<'_> {
                     None => Place::UNKNOWN,
                 };
             }
-            Fact::Repository => self.add_default_access(Act::Repository, subject.owner, subject.place),
+            Fact::Repository { submodules } => {
+                self.add_default_access(Act::Repository { submodules }, subject.owner, subject.place)
+            }
             Fact::GitConfig => self.add_default_access(Act::GitConfig, subject.owner, subject.place),
             Fact::PrintsSecret => self.doubt(Doubt::PrintsSecret, call.span),
             Fact::PrintsVariable(piece) => {

@@ -83,7 +83,8 @@ pub(crate) enum Fact {
     /// `git -C`, `env -C`, `make -C`: later facts are relative to this directory.
     Enter(Piece),
     /// It consults the git repository around the directory, and so runs whatever that repository's config names.
-    Repository,
+    /// It may do the same in each of its `submodules`.
+    Repository { submodules: bool },
     /// It prints git's configuration or remote addresses, which may hold a credential.
     GitConfig,
     /// It prints the environment, a token or another secret that is not a file.

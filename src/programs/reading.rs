@@ -223,7 +223,10 @@ impl<'a> Reading<'a> {
         let covered = shape.class == Class::Preset(Preset::Dev) && self.class == Class::Preset(Preset::Edit);
         let class = if covered { shape.class } else { worse(shape.class, self.class) };
         if self.marks.has(Mark::Repository) {
-            self.facts.insert(self.first_fact + self.enters, Fact::Repository);
+            self.facts.insert(
+                self.first_fact + self.enters,
+                Fact::Repository { submodules: self.marks.has(Mark::Submodules) },
+            );
         }
         if self.enters > 0 && class == Class::Preset(Preset::Dev) {
             self.push(Fact::Path(Use::Execute, Piece::Fixed(".")));

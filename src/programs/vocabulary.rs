@@ -170,6 +170,8 @@ pub(super) enum Mark {
     /// The command that it runs has another user, root or directory, or gets further words.
     Elsewhere,
     Repository,
+    /// git also runs itself in each submodule, mostly to see whether its files have changed.
+    Submodules,
     GitConfig,
     PrintsSecret,
     WipesDisk,

@@ -1,8 +1,8 @@
 //! Real git repositories: nested ones, worktrees, and what the index tracks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use shvet::{Code, OsFileSystem, Settings};
+use shvet::{Code, OsFileSystem, Preset, Settings};
 use tempfile::TempDir;
 
 use crate::common::{self, git, write};
@@ -17,7 +17,7 @@ fn project() -> (TempDir, PathBuf, Settings) {
 
 #[test]
 fn a_nested_repository_is_safe_until_it_names_a_program() {
-    let changes: [fn(&std::path::Path); 4] = [
+    let changes: [fn(&Path); 4] = [
         |nested| git(nested, &["config", "core.fsmonitor", "./x"]),
         |nested| git(nested, &["config", "include.path", "../more"]),
         |nested| git(nested, &["config", "core.worktree", "../../../outside"]),
@@ -56,9 +56,61 @@ fn worktrees_and_submodules_of_the_workspace_are_safe() {
         &["-c", "protocol.file.allow=always", "submodule", "add", "-q", project.to_str().unwrap(), "vendor/self"],
     );
     assert_allowed(&settings, &OsFileSystem, "git -C .claude/worktrees/fix status && git -C vendor/self log");
+    git(&project.join("vendor/self"), &["config", "core.hooksPath", ".husky"]);
+    assert_allowed(&settings, &OsFileSystem, "git status");
     let inside =
         Settings { workspace: Some(project.join(".claude/worktrees/fix").to_str().unwrap().into()), ..settings };
     assert_allowed(&inside, &OsFileSystem, "git status && git remote -v && echo x > src/new.rs");
+}
+
+/// A repository with one commit, as git needs for a gitlink.
+fn committed_repository(directory: &Path, format: &str) {
+    write(&directory.join("a.txt"), "a");
+    git(directory, &["init", "-q", format]);
+    git(directory, &["add", "a.txt"]);
+    git(directory, &["commit", "-qm", "a"]);
+}
+
+#[test]
+fn git_is_not_safe_where_it_would_go_into_a_submodule_that_names_a_program() {
+    let kinds =
+        [("sha1", "--index-version=2"), ("sha1", "--index-version=4"), ("sha1", "--split-index"), ("sha256", "-q")];
+    for (hash, index_option) in kinds {
+        let (_directory, project, settings) = project();
+        let (top, format) = (project.with_file_name("other"), format!("--object-format={hash}"));
+        let settings = Settings { workspace: Some(top.to_str().unwrap().into()), ..settings };
+        ["", "lib", "lib/inner"].iter().for_each(|directory| committed_repository(&top.join(directory), &format));
+        git(&top.join("lib"), &["add", "--no-warn-embedded-repo", "inner"]);
+        git(&top, &["add", "--no-warn-embedded-repo", "lib"]);
+        git(&top, &["update-index", index_option]);
+        assert_allowed(&settings, &OsFileSystem, "git status; git diff");
+
+        git(&top.join("lib/inner"), &["config", "core.fsmonitor", "./x"]);
+        for command in ["git status", "git log; git diff HEAD", "git describe --dirty", "git -C lib diff-files"] {
+            assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+        }
+        assert_allowed(&settings, &OsFileSystem, "git log -p; git describe; git branch");
+    }
+}
+
+#[test]
+fn an_index_that_is_not_understood_may_hide_a_submodule() {
+    let (_directory, project, settings) = project();
+    write(&project.join(".git/index"), "DIRC\0\0\0\x05");
+    assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+}
+
+#[test]
+fn staging_a_repository_that_names_a_program_asks() {
+    let (_directory, project, settings) = project();
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    committed_repository(&project.join("docs/lib"), "--object-format=sha1");
+    assert_allowed(&settings, &OsFileSystem, "git add docs && git status");
+    git(&project.join("docs/lib"), &["config", "core.fsmonitor", "./x"]);
+    for command in ["git add docs && git status", "git add docs/lib"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+    }
+    assert_allowed(&settings, &OsFileSystem, "git add src && git status");
 }
 
 #[test]

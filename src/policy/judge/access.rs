@@ -69,7 +69,9 @@ impl Judge<'_> {
             Act::Use { how: Use::Mention, .. } => self.mentions(access, written),
             Act::Use { how: Use::Tracked, .. } => self.in_each_directory(access, written, Self::tracked),
             Act::Use { how: Use::InstalledTool, .. } => self.in_each_directory(access, written, Self::installed_tool),
-            Act::Repository | Act::GitConfig | Act::WorkTree => self.in_each_directory(access, "", Self::repository),
+            Act::Repository { .. } | Act::GitConfig | Act::WorkTree => {
+                self.in_each_directory(access, "", Self::repository)
+            }
             _ => self.in_each_directory(access, written, Self::named),
         }
     }
@@ -146,7 +148,7 @@ impl Judge<'_> {
             Act::Transfer { how, to, into } => self.transfer(access, start, (written, file), how, to, into),
             Act::Script => self.script(access, file),
             Act::Found { source, then, split } => self.found(access, file, written, source, then, split),
-            Act::Repository | Act::GitConfig | Act::WorkTree | Act::Use { how: Use::InstalledTool, .. } => {}
+            Act::Repository { .. } | Act::GitConfig | Act::WorkTree | Act::Use { how: Use::InstalledTool, .. } => {}
         }
     }
 

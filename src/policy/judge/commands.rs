@@ -71,7 +71,7 @@ impl Judge<'_> {
             .directories(segment.place)
             .is_some_and(|mut members| members.all(|member| self.is_in_workspace(self.space.places.real(member))));
         if !holds {
-            self.out.bases[index as usize] = Basis::Foreign(Default::default());
+            self.out.bases[index as usize] = Basis::Outside;
         }
         holds
     }
@@ -106,11 +106,15 @@ impl Judge<'_> {
             self.refuse(Code::UnknownWord, index, segment);
         }
         match self.out.bases[index as usize] {
-            Basis::Foreign(repository) if segment.need == Need::NOTHING => self.with_buffer(|judge, path| {
-                path.push_str(judge.out.path(repository));
-                judge.out.add(Finding { segment: index, ..Finding::new(Code::ForeignRepository, segment.span) }, path);
-                None
-            }),
+            Basis::Foreign(repository) if matches!(segment.need, Need::Presets(_)) => {
+                self.with_buffer(|judge, path| {
+                    path.push_str(judge.out.path(repository));
+                    judge
+                        .out
+                        .add(Finding { segment: index, ..Finding::new(Code::ForeignRepository, segment.span) }, path);
+                    None
+                })
+            }
             _ => self.refuse(Code::Unlisted, index, segment),
         }
     }

@@ -67,7 +67,9 @@ pub(crate) enum Route {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
     Missing,
-    /// Nothing yet, and the catalog cannot: it would run the code, or use the repository, at this path.
+    /// Nothing yet, and no preset can: it would work, or run code, outside the workspace.
+    Outside,
+    /// Nothing yet, and the catalog cannot: git would use the repository at this path.
     Foreign(Run),
     /// Nothing yet, and no preset can: it would first download the tool that it runs.
     NotInstalled,

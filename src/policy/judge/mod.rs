@@ -12,6 +12,7 @@ mod places;
 mod read;
 mod recursive;
 mod repository;
+mod tracked;
 mod transfer;
 mod tree;
 mod write;
@@ -39,6 +40,7 @@ pub(super) struct Space {
     tree: tree::TreeSpace,
     matches: globs::Matches,
     git: repository::GitSpace,
+    index: tracked::IndexSpace,
     tokens: Vec<Token>,
     /// Where the gate's own files really are, each followed by a NUL; looked up when a command first needs them.
     own_targets: String,
@@ -87,6 +89,7 @@ impl Judge<'_> {
         self.out.reset(self.effects.segments.len());
         self.space.places.reset(self.effects.places.len());
         self.space.git.reset();
+        self.space.index.reset();
         (self.space.entries_left, self.space.resolved_bytes) = (MAX_WALK_ENTRIES, 0);
         for access in &self.effects.accesses {
             if self.out.paths.len().max(self.space.resolved_bytes) > MAX_RESOLVED_BYTES {

@@ -3,7 +3,7 @@
 use super::access::File;
 use super::places::Directory;
 use super::{Basis, Finding, Judge, PathRecord, Route};
-use crate::analysis::{Access, Act, NO_SEGMENT, Origin, path};
+use crate::analysis::{Access, Act, Origin, path};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{PathUse, RuleId};
@@ -195,7 +195,7 @@ impl Judge<'_> {
         // A virtual environment's interpreter is a link to the system's.
         let is_own = self.is_in_workspace(file.target) || (self.is_program_word(access) && self.is_linked_tool(file));
         if !is_own {
-            self.mark_foreign(access, file.target);
+            self.withhold_catalog(access, Basis::Outside);
         }
         if !self.is_program_word(access) {
             self.mention(access, file);
@@ -213,8 +213,8 @@ impl Judge<'_> {
                     && !name.starts_with('.')
                     && judge.fs.kind(bin).is_ok_and(|kind| kind != FileKind::Missing)
             });
-            if let Some(basis) = judge.out.bases.get_mut(access.segment as usize).filter(|_| !is_installed) {
-                *basis = Basis::NotInstalled;
+            if !is_installed {
+                judge.withhold_catalog(access, Basis::NotInstalled);
             }
         });
     }
@@ -234,10 +234,10 @@ impl Judge<'_> {
             && is_interpreter(file.target)
     }
 
-    /// Notes that the catalog cannot vouch for the access's segment.
-    pub(super) fn mark_foreign(&mut self, access: &Access, path: &str) {
-        if access.segment != NO_SEGMENT {
-            self.out.bases[access.segment as usize] = Basis::Foreign(self.out.keep_path(path));
+    /// Notes why the catalog cannot vouch for the access's segment.
+    pub(super) fn withhold_catalog(&mut self, access: &Access, why: Basis) {
+        if let Some(basis) = self.out.bases.get_mut(access.segment as usize) {
+            *basis = why;
         }
     }
 

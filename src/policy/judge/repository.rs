@@ -1,13 +1,13 @@
-//! The repository that git would use: whose it is, what it tracks, and whether its configuration holds a credential.
+//! The repository that git would use: whose it is, and whether its configuration holds a credential.
 
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 
 use super::access::File;
 use super::places::Directory;
-use super::{Judge, Route};
+use super::{Basis, Judge, Route};
 use crate::analysis::{Access, Act, path};
 use crate::policy::fs::resolve::LastLink;
-use crate::policy::git::{config, index};
+use crate::policy::git::config;
 use crate::policy::guards::Guards;
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind};
@@ -19,18 +19,13 @@ const MAX_INCLUDES: u32 = 4;
 pub(super) struct GitSpace {
     /// A directory from which git is known to find the workspace's own repository.
     known_own: String,
-    /// The work tree whose index is loaded, and that index.
-    indexed: String,
-    index: Vec<u8>,
     /// The contents of a small file, for each level of `include`.
     contents: Vec<Vec<u8>>,
-    name: Vec<u8>,
 }
 
 impl GitSpace {
     pub fn reset(&mut self) {
         self.known_own.clear();
-        self.indexed.clear();
     }
 }
 
@@ -46,9 +41,11 @@ pub(super) enum Repository {
 impl Judge<'_> {
     pub(super) fn repository(&mut self, access: &Access, start: Directory, _: &str) {
         self.with_file(access, start, "", LastLink::Follow, &mut |judge, directory| {
-            if access.act == Act::Repository {
+            let enters_submodules = access.act == Act::Repository { submodules: true };
+            if matches!(access.act, Act::Repository { .. }) {
                 judge.inspect(access, directory);
-                if judge.space.git.known_own == directory.target && judge.space.changes.len() == 0 {
+                if judge.space.git.known_own == directory.target && judge.space.changes.len() == 0 && !enters_submodules
+                {
                     return;
                 }
             }
@@ -65,10 +62,18 @@ impl Judge<'_> {
                     (_, Repository::Nothing) => {}
                     (_, Repository::WorkTree) if is_own => directory.target.clone_into(&mut judge.space.git.known_own),
                     (_, Repository::WorkTree) if judge.is_inert_repository(top, access.clock) => {}
-                    _ => judge.mark_foreign(access, top),
+                    _ => return judge.mark_foreign(access, top),
+                }
+                if enters_submodules && found == Repository::WorkTree {
+                    judge.enter_submodules(access, top);
                 }
             });
         });
+    }
+
+    pub(super) fn mark_foreign(&mut self, access: &Access, repository: &str) {
+        let repository = self.out.keep_path(repository);
+        self.withhold_catalog(access, Basis::Foreign(repository));
     }
 
     /// Moves `directory` up to where git's search for a repository ends.
@@ -108,12 +113,12 @@ impl Judge<'_> {
     }
 
     /// Calls `read` with the text of the regular file at `name` from `directory`. A missing file is empty.
-    fn with_text<T>(
+    fn with_text(
         &mut self,
         directory: &str,
         name: &str,
-        read: impl FnOnce(&mut Self, &str) -> Option<T>,
-    ) -> Option<T> {
+        read: &mut dyn FnMut(&mut Self, &str) -> Option<()>,
+    ) -> Option<()> {
         let mut contents = self.space.git.contents.pop().unwrap_or_default();
         contents.clear();
         let loaded = self.with_buffer(|judge, file| {
@@ -131,12 +136,12 @@ impl Judge<'_> {
     }
 
     /// Puts in `directory` the git directory of the work tree at `top`.
-    fn git_directory(&mut self, top: &str, directory: &mut String) -> Option<()> {
+    pub(super) fn git_directory(&mut self, top: &str, directory: &mut String) -> Option<()> {
         directory.push_str(top);
         if self.resolve_from(directory, ".git", LastLink::Follow, 0)?.kind == FileKind::Directory {
             return Some(());
         }
-        self.with_text(top, ".git", |judge, text| {
+        self.with_text(top, ".git", &mut |judge, text| {
             top.clone_into(directory);
             judge
                 .resolve_from(
@@ -152,7 +157,7 @@ impl Judge<'_> {
     /// Puts in `common` the directory that holds the configuration and hooks for a git directory.
     fn common_directory(&mut self, git_directory: &str, common: &mut String) -> Option<()> {
         common.push_str(git_directory);
-        self.with_text(git_directory, "commondir", |judge, text| {
+        self.with_text(git_directory, "commondir", &mut |judge, text| {
             judge.resolve_from(common, text.trim_end_matches(['\r', '\n']), LastLink::Follow, 0).map(drop)
         })
     }
@@ -161,7 +166,7 @@ impl Judge<'_> {
     fn with_git_directories<T>(
         &mut self,
         top: &str,
-        inspect: impl FnOnce(&mut Self, &str, &str) -> Option<T>,
+        inspect: &mut dyn FnMut(&mut Self, &str, &str) -> Option<T>,
     ) -> Option<T> {
         self.with_buffer(|judge, own| {
             judge.git_directory(top, own)?;
@@ -172,10 +177,25 @@ impl Judge<'_> {
         })
     }
 
+    /// Whether the git directory of the work tree at `top` lies inside that of the workspace's repository, as with
+    /// `git submodule`. Only git and the user write there.
+    pub(super) fn is_kept_by_own_repository(&mut self, top: &str, clock: u32) -> bool {
+        self.with_buffer(|judge, own_top| {
+            own_top.push_str(judge.gate.workspace()?);
+            (judge.find_work_tree(own_top, clock) == Repository::WorkTree).then_some(())?;
+            judge.with_git_directories(own_top, &mut |judge, _, main| {
+                judge.with_git_directories(top, &mut |_, own, common| {
+                    (path::is_within(own, main) && path::is_within(common, main)).then_some(())
+                })
+            })
+        })
+        .is_some()
+    }
+
     /// Whether a repository other than the workspace's names no program to run and no files elsewhere to read.
-    fn is_inert_repository(&mut self, top: &str, clock: u32) -> bool {
+    pub(super) fn is_inert_repository(&mut self, top: &str, clock: u32) -> bool {
         let Some(workspace) = self.gate.workspace().filter(|_| self.is_trusted(top)) else { return false };
-        let inert = self.with_git_directories(top, |judge, own, common| {
+        let inert = self.with_git_directories(top, &mut |judge, own, common| {
             // Outside a `.git`, the command itself could rewrite them.
             let is_guarded = |directory: &str| path::components(directory).any(|name| name == ".git");
             let changes = judge.space.changes.seen_at(clock, judge.effects);
@@ -187,13 +207,13 @@ impl Judge<'_> {
                 return None;
             }
             let relation =
-                judge.with_git_directories(workspace, |_, _, main| path::below(common, main).map(str::is_empty));
+                judge.with_git_directories(workspace, &mut |_, _, main| path::below(common, main).map(str::is_empty));
             if relation == Some(true) && path::is_within(own, common) {
                 return Some(());
             }
             (relation.is_some() || judge.is_trusted(common)).then_some(())?;
             for (directory, name) in [(common, "config"), (own, "config.worktree")] {
-                judge.with_text(directory, name, |judge, text| {
+                judge.with_text(directory, name, &mut |judge, text| {
                     let stays_here = |work_tree: &str| {
                         judge.with_buffer(|judge, at| {
                             at.push_str(own);
@@ -244,7 +264,7 @@ impl Judge<'_> {
                 guard(self, top, "config");
                 Some(())
             }
-            Repository::WorkTree => self.with_git_directories(top, |judge, own, common| {
+            Repository::WorkTree => self.with_git_directories(top, &mut |judge, own, common| {
                 guard(judge, common, "config");
                 guard(judge, own, "config.worktree");
                 Some(())
@@ -257,7 +277,7 @@ impl Judge<'_> {
 
     /// Whether the git configuration at the absolute path `file`, or one that it includes, may hold a credential.
     pub(super) fn holds_credential(&mut self, file: &str, depth: u32) -> bool {
-        let clean = self.with_text("", file, |judge, text| {
+        let clean = self.with_text("", file, &mut |judge, text| {
             let includes_credential = |included: &str| {
                 judge.with_buffer(|judge, next| {
                     match (included.strip_prefix("~/"), judge.gate.home.as_deref()) {
@@ -271,34 +291,5 @@ impl Judge<'_> {
             (!config::has_credential(text) && !config::includes(text).any(includes_credential)).then_some(())
         });
         clean.is_none()
-    }
-
-    /// Whether git already tracks the file at the clean, absolute `file`.
-    pub(super) fn is_tracked(&mut self, file: &str, clock: u32) -> bool {
-        if !file.starts_with('/') || self.space.changes.seen_at(clock, self.effects).touch(file) {
-            return false;
-        }
-        self.with_buffer(|judge, top| {
-            top.push_str(path::parent(file));
-            if judge.find_work_tree(top, clock) != Repository::WorkTree {
-                return false;
-            }
-            if judge.space.git.indexed != *top {
-                top.as_str().clone_into(&mut judge.space.git.indexed);
-                judge.space.git.index.clear();
-                let loaded = judge.with_buffer(|judge, index| {
-                    judge.git_directory(top, index)?;
-                    path::push(index, "index");
-                    (judge.fs.kind(index) == Ok(FileKind::File)).then_some(())?;
-                    judge.fs.read(index, &mut judge.space.git.index).ok()
-                });
-                if loaded.is_none() {
-                    judge.space.git.index.clear();
-                }
-            }
-            let affordable = judge.afford(judge.space.git.index.len() >> 12);
-            let GitSpace { index, name, .. } = &mut judge.space.git;
-            affordable && path::below(file, top).is_some_and(|relative| index::tracks(index, relative, name))
-        })
     }
 }

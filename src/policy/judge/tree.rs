@@ -241,6 +241,12 @@ impl Judge<'_> {
         root: &File<'_>,
         space: &mut TreeSpace,
     ) -> bool {
+        if plan.walk.ignore == Ignore::Git && name == ".git" {
+            if plan.purpose == Purpose::Read {
+                self.stage_repository(plan.access, path::parent(at));
+            }
+            return false;
+        }
         let relative = at[root.target.len()..].trim_start_matches('/');
         let is_followed = kind == FileKind::Symlink && plan.walk.follow_links;
         let mut admits = |is_directory: bool| {
@@ -253,8 +259,7 @@ impl Judge<'_> {
             };
             let is_hidden =
                 !plan.walk.hidden && name.starts_with('.') && admission != Admission::Shown && ignored != Some(false);
-            let is_git = plan.walk.ignore == Ignore::Git && name == ".git";
-            is_forced || !(admission == Admission::Skipped || ignored == Some(true) || is_hidden || is_git)
+            is_forced || !(admission == Admission::Skipped || ignored == Some(true) || is_hidden)
         };
         let is_directory = kind == FileKind::Directory;
         let is_admitted =

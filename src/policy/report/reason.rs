@@ -45,8 +45,10 @@ impl<'a> Reason<'a> {
         let segment = self.segment()?;
         let Need::Presets(needed) = segment.need() else { return None };
         let is_on = |preset| self.verdict.gate.presets.has(preset);
-        let is_foreign =
-            matches!(self.verdict.findings.bases[segment.index as usize], Basis::Foreign(_) | Basis::NotInstalled);
+        let is_foreign = matches!(
+            self.verdict.findings.bases[segment.index as usize],
+            Basis::Outside | Basis::Foreign(_) | Basis::NotInstalled
+        );
         Preset::ALL.into_iter().filter(|&preset| needed.has(preset)).find(|&preset| match self.code() {
             Code::Preset => true,
             Code::Unlisted => !is_on(preset) && !is_foreign,
@@ -155,7 +157,7 @@ impl<'a> Reason<'a> {
             (.., Basis::NotInstalled) => {
                 write!(f, "{program} would download a tool that the project has not installed")
             }
-            (.., Basis::Foreign(_)) if matches!(entry.need, Need::Presets(_)) => {
+            (.., Basis::Outside) if matches!(entry.need, Need::Presets(_)) => {
                 write!(f, "{program} would work or run code outside the workspace, where no preset holds")
             }
             _ if entry.assignments > 0 => {

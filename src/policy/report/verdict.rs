@@ -216,7 +216,9 @@ impl<'a> Segment<'a> {
             Basis::Preset => (Code::Preset, None),
             Basis::Rule(id) if self.verdict.gate.grant_dir(id).is_some() => (Code::Grant, Some(id)),
             Basis::Rule(id) => (Code::AllowRule, Some(id)),
-            Basis::Delegated | Basis::Foreign(_) | Basis::NotInstalled | Basis::Missing => return None,
+            Basis::Delegated | Basis::Outside | Basis::Foreign(_) | Basis::NotInstalled | Basis::Missing => {
+                return None;
+            }
         };
         Some(Reason {
             verdict: self.verdict,
