@@ -208,6 +208,8 @@ pub(crate) enum Into {
     Maybe,
     Always,
     Never,
+    /// It is no path at all, but is added to the source's.
+    Suffix,
 }
 
 /// Where a launched command gets further words.

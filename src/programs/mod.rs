@@ -24,7 +24,7 @@ mod words;
 pub(crate) use describe::{Host, describe};
 pub use facts::Preset;
 pub(crate) use facts::*;
-pub(crate) use name::bare_name;
+pub(crate) use name::{bare_name, is_wrapper};
 pub use preset::UnknownPreset;
 pub(crate) use spell::{OptionId, Token, spell};
 pub(crate) use variables::{Variable, is_dev_assignment, variable};

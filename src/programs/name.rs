@@ -1,5 +1,6 @@
 //! What the spelling of a program's name says.
 
+use super::Class;
 use super::table::{self, Entry};
 
 /// No name in the catalog is longer.
@@ -9,6 +10,11 @@ const LONGEST_NAME: usize = 32;
 pub(crate) fn bare_name(name: &str) -> &str {
     let file = name.bytes().rposition(|byte| byte == b'/').map_or(name, |slash| &name[slash + 1..]);
     file.strip_suffix(".exe").unwrap_or(file)
+}
+
+/// Whether a segment leaves out the program of exactly this name.
+pub(crate) fn is_wrapper(name: &[u8]) -> bool {
+    table::program(name).is_some_and(|entry| entry.shape().class == Class::Wrapper)
 }
 
 /// The entry for a program, wherever it lives and whatever the case of its name.
@@ -83,6 +89,11 @@ pub(super) fn is_plain_word(word: &str) -> bool {
 #[inline(never)]
 pub(super) fn is_made_of(text: &str, others: &[u8]) -> bool {
     text.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
+}
+
+/// Whether a backup's suffix is one that completes no guarded name.
+pub(super) fn is_usual_suffix(suffix: &str) -> bool {
+    suffix.is_empty() || is_one_of(suffix, ".bak .backup .old .orig .tmp ~")
 }
 
 pub(super) fn is_number(text: &str) -> bool {

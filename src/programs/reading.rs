@@ -19,6 +19,8 @@ pub(super) struct Reading<'a> {
     pub output: Output,
     /// The last value with the role `kept`.
     pub kept: Option<Piece>,
+    /// The last value with the role `suffix`, if it asks for a backup.
+    pub backup_suffix: Option<Piece>,
     /// Whether an unknown option or word leaves the places of the operands in doubt.
     pub unsure: bool,
     /// Whether it runs other commands or removes trees, so that no wider grant is offered.
@@ -61,6 +63,7 @@ impl<'a> Reading<'a> {
             marks: Marks::default(),
             output: Output::Unknown,
             kept: None,
+            backup_suffix: None,
             unsure: false,
             narrow: false,
             class: Class::Safe,

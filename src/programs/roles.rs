@@ -1,10 +1,10 @@
 //! What each role makes of a word.
 
-use super::name::{cut, extension, is_made_of, is_number, is_one_of, look_up};
+use super::name::{cut, extension, is_made_of, is_number, is_one_of, is_usual_suffix, look_up};
 use super::reading::Reading;
 use super::special::{awk, build, forge, git, jq, project, sed};
 use super::vocabulary::{Mark, Role};
-use super::{Class, Fact, Feed, Filter, Ignore, Piece, Preset, Use, Walk, WordKind};
+use super::{Class, Fact, Feed, Filter, Ignore, Into, Piece, Preset, Transfer, Use, Walk, WordKind};
 
 /// How many words after an unknown option are tried as the start of a command.
 const MOST_GUESSES: usize = 4;
@@ -51,7 +51,10 @@ impl Reading<'_> {
             Role::List => self.push(Fact::Path(Use::Find(self.walk()), piece)),
             Role::Write => self.change(Use::Write, piece),
             Role::Rewrite => {
-                self.push(Fact::Path(Use::Read, piece));
+                self.push(match self.backup_suffix {
+                    Some(to) => Fact::Transfer { how: Transfer::Copy, from: piece, to, into: Into::Suffix },
+                    None => Fact::Path(Use::Read, piece),
+                });
                 self.change(Use::Write, piece);
             }
             Role::CreateDirectory => self.change(Use::CreateDirectory, piece),
@@ -114,10 +117,7 @@ impl Reading<'_> {
             Role::ExcludeDirectory => self.filter(Filter::ExcludeDirectory, piece),
             Role::Override => self.filter(Filter::Override, piece),
             Role::FileType => self.file_type(piece),
-            // Any other suffix may complete a guarded name, or name another directory.
-            Role::Suffix => {
-                self.require(piece, |suffix| suffix.is_empty() || is_one_of(suffix, ".bak .backup .old .orig .tmp ~"))
-            }
+            Role::Suffix => self.suffix(piece),
             Role::DateFormat => self.require(piece, |format| format.starts_with('+')),
             Role::Date => self.require(piece, |date| !date.contains("TZ=")),
             Role::SedScript => self.program(piece, sed::read),
@@ -270,6 +270,20 @@ impl Reading<'_> {
             _ => "*",
         };
         globs.split(' ').for_each(|glob| self.push(Fact::Filter(Filter::Type, Piece::Fixed(glob))));
+    }
+
+    fn suffix(&mut self, piece: Piece) {
+        self.require(piece, is_usual_suffix);
+        self.backup_suffix = match self.literal(piece) {
+            // BSD's sed takes the script of a GNU command for the suffix, and fails.
+            Some(suffix) if suffix.is_empty() || self.bsd && suffix.contains('/') => None,
+            Some(suffix) if !suffix.contains('*') || self.bsd => Some(piece),
+            // GNU's puts the file's name in place of each `*`, so the backup may be anywhere.
+            _ => {
+                self.raise(Class::Launcher, piece.word());
+                None
+            }
+        };
     }
 
     fn processes(&mut self, piece: Piece) {

@@ -24,7 +24,7 @@ pub(super) enum Role {
     /// A tree whose names are listed, as the walk marks say.
     List,
     Write,
-    /// A file that is read and then written.
+    /// A file that is read, copied to a backup if there is a `suffix`, and then written.
     Rewrite,
     CreateDirectory,
     Remove,

@@ -112,7 +112,7 @@ impl Judge {
         }
         // A listed directory stands for a tree, and a listed file for the directories made on the way to it.
         let covers = |write: &PathBuf| path.starts_with(write) || write.starts_with(path);
-        // Beside its draft, `sed -i` may leave a backup or replace a link. A verdict names only the file that is edited.
+        // Beside its draft, `sed -i` may replace a link, where a verdict names the file that the link leads to.
         let is_beside_draft = effects.writes.iter().any(|it| is_draft(it, effects) && it.parent() == path.parent());
         let listed = verdict.writes.as_ref().map(|writes| is_beside_draft || writes.iter().any(covers));
         let ordinary = path.strip_prefix(self.home.join(fixture::WORKSPACE)).is_ok_and(|inside| {

@@ -42,6 +42,12 @@ impl Judge<'_> {
         let landing =
             Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, origin, path: to, ..*access };
         let to = self.effects.str(to);
+        if into == Into::Suffix {
+            return self.with_buffer(|judge, backup| {
+                backup.extend([written, to]);
+                judge.land(&landing, start, backup, (written, source), how);
+            });
+        }
         let (mut as_named, mut inside) = (into != Into::Always, into == Into::Always);
         if into == Into::Maybe {
             self.with_file(&landing, start, to, LastLink::Follow, &mut |judge, destination| {

@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use super::Pattern;
 use crate::analysis::{is_name, outline};
 use crate::policy::{Decision, quote};
-use crate::programs::{Class, Fact, Feed, Host, Use, Variable, Word, WordKind, Words, describe, variable};
+use crate::programs::{Class, Fact, Feed, Host, Use, Variable, Word, WordKind, Words, describe, is_wrapper, variable};
 use crate::syntax::Parser;
 
 /// A wildcard and the home directory in a key. Neither byte occurs in UTF-8.
@@ -217,10 +217,7 @@ impl CommandPattern {
 
     /// A segment's text has no wrappers, so `bash(timeout 60 make)` must be read as `bash(make)`.
     fn strip_wrappers(&mut self) {
-        let starts_with_wrapper = |key: &[u8]| {
-            let name = key.split(|&byte| byte == 0).next().and_then(|name| str::from_utf8(name).ok()).unwrap_or("*");
-            matches!(name, "builtin" | "command" | "env" | "exec" | "nice" | "nohup" | "time" | "timeout")
-        };
+        let starts_with_wrapper = |key: &[u8]| key.split(|&byte| byte == 0).next().is_some_and(is_wrapper);
         while starts_with_wrapper(&self.key) {
             let ((text, list), mut facts) = (key_words(&self.key), Vec::new());
             let usage = describe(Words { text: &text, list: &list }, Host::default(), &mut facts);

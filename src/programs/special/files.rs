@@ -1,10 +1,11 @@
 //! Programs that copy, move, link or unpack files.
 
 use crate::programs::arguments::{Argument, Arguments};
+use crate::programs::name::is_usual_suffix;
 use crate::programs::reading::Reading;
 use crate::programs::table::{Arity, Shape};
 use crate::programs::vocabulary::{Mark, Role};
-use crate::programs::{Fact, Into, Piece, Transfer, Use, WordKind};
+use crate::programs::{Class, Fact, Into, Piece, Transfer, Use, WordKind};
 
 /// `cp`, `mv`, `ln` and their like. The kept value is that of `-t`.
 pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
@@ -13,6 +14,10 @@ pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
         return arguments
             .operands()
             .for_each(|operand| reading.give(Role::CreateDirectory, Piece::Word(operand.word as u32)));
+    }
+    // The backup of the destination may get a guarded name.
+    if let Some(suffix) = reading.backup_suffix.filter(|&suffix| !is_usual_suffix(reading.words.piece(suffix))) {
+        reading.raise(Class::Launcher, suffix.word());
     }
     let has = |mark| reading.marks.has(mark);
     let how = match () {
