@@ -7,6 +7,8 @@ import { TapeReader } from "./tape.js";
 
 type Call = "set" | "start" | "grant" | "check" | "decide" | "parse";
 
+type Method = "kind" | "readLink" | "list" | "read";
+
 type Exports = Record<Call, (first: number, second: number) => number> & {
   memory: WebAssembly.Memory;
   reserve(input: number, length: number): number;
@@ -50,11 +52,13 @@ export class Instance {
   constructor(view?: FileSystem) {
     if (!compiled) throw new Error("`shvet/bare` needs a call to `init` first");
     this.fs = view;
+    const look = (method: Method) => (slot: number, address: number, length: number) =>
+      this.#look(method, slot, address, length);
     const imports = {
-      kind: this.#callback((fs, path) => fs.kind(path), kindCode),
-      read_link: this.#callback((fs, path) => fs.readLink(path), (target) => this.#hold(linkText(target))),
-      list: this.#callback((fs, path) => fs.list(path), (entries) => this.#hold(listText(entries))),
-      read: this.#callback((fs, path) => fs.read(path), (contents) => this.#hold(fileContents(contents))),
+      kind: look("kind"),
+      read_link: look("readLink"),
+      list: look("list"),
+      read: look("read"),
       take_reply: (_: number, address: number, room: number) => this.#handOver(this.#memory.run(address, room)),
     };
     this.#exports = new WebAssembly.Instance(compiled, { fs: imports }).exports as Exports;
@@ -90,20 +94,26 @@ export class Instance {
   }
 
   /** No exception may pass through the module, which would be left in mid-step. */
-  #callback<T>(look: (fs: FileSystem, path: string) => T | typeof DENIED, encode: (answer: T) => number) {
-    return (slot: number, address: number, length: number): number => {
-      if (address !== 0) this.#paths[slot] = this.#memory.text(address, length);
-      if (!this.fs) return UNAVAILABLE_CODE;
-      try {
-        const answer = look(this.fs, this.#paths[slot]!);
-        return answer === DENIED ? DENIED_CODE : encode(answer);
-      } catch {
-        this.hasFailed = true;
-        return UNAVAILABLE_CODE;
+  #look(method: Method, slot: number, address: number, length: number): number {
+    if (address !== 0) this.#paths[slot] = this.#memory.text(address, length);
+    const { fs } = this;
+    if (!fs) return UNAVAILABLE_CODE;
+    try {
+      const path = this.#paths[slot]!;
+      if (method === "kind") {
+        const kind = fs.kind(path);
+        return kind === DENIED ? DENIED_CODE : kindCode(kind);
       }
-    };
+      const answer = fs[method](path);
+      return answer === DENIED ? DENIED_CODE : this.#hold(REPLIES[method](answer as never));
+    } catch {
+      this.hasFailed = true;
+      return UNAVAILABLE_CODE;
+    }
   }
 }
+
+const REPLIES = { readLink: linkText, list: listText, read: fileContents };
 
 function kindCode(kind: FileKind): number {
   const code = KINDS.indexOf(kind);

@@ -59,7 +59,7 @@ fn needs_quotes(text: &str) -> bool {
         || starts.any(|(at, _)| text.get(at..).and_then(|rest| rest.chars().next()).is_some_and(|c| is_special(at, c)))
 }
 
-pub(super) fn write_word(out: &mut dyn Write, text: &str) -> fmt::Result {
+pub(super) fn write_word(out: &mut Formatter<'_>, text: &str) -> fmt::Result {
     if !needs_quotes(text) {
         return out.write_str(text);
     }
@@ -75,7 +75,7 @@ pub(super) fn write_word(out: &mut dyn Write, text: &str) -> fmt::Result {
 }
 
 /// Writes a glob with its wildcards bare and anything else that is special quoted.
-fn write_glob(out: &mut dyn Write, pattern: &str) -> fmt::Result {
+fn write_glob(out: &mut Formatter<'_>, pattern: &str) -> fmt::Result {
     let (mut chars, mut quoting) = (pattern.char_indices(), false);
     while let Some((at, c)) = chars.next() {
         let protected = c == '\\';
@@ -93,7 +93,7 @@ fn write_glob(out: &mut dyn Write, pattern: &str) -> fmt::Result {
 }
 
 /// Writes in one piece the leading words that are plain literals, as most are, and returns how many they are.
-fn write_plain_words(out: &mut dyn Write, effects: &Effects, words: Run) -> Result<u32, fmt::Error> {
+fn write_plain_words(out: &mut Formatter<'_>, effects: &Effects, words: Run) -> Result<u32, fmt::Error> {
     let (list, mut line) = (effects.view(words).list, [0; 96]);
     let Some(first) = list.first() else { return Ok(0) };
     let mut plain = 0;
@@ -115,7 +115,7 @@ fn write_plain_words(out: &mut dyn Write, effects: &Effects, words: Run) -> Resu
 }
 
 /// Writes words as a rule must name them. The first `assignments` are `NAME=value`.
-pub(super) fn write_words(out: &mut dyn Write, effects: &Effects, words: Run, assignments: u32) -> fmt::Result {
+pub(super) fn write_words(out: &mut Formatter<'_>, effects: &Effects, words: Run, assignments: u32) -> fmt::Result {
     let plain = write_plain_words(out, effects, words)?;
     for word in words.start + plain..words.end {
         let (text, index) = (effects.word(word), word - words.start);
@@ -160,20 +160,21 @@ impl Write for Protecting<'_> {
 
 /// Writes the `bash` rule for these words alone or, if `open`, for any command that starts with them.
 pub(super) fn write_command_rule(
-    out: &mut dyn Write,
+    out: &mut Formatter<'_>,
     effects: &Effects,
     words: Run,
     assignments: u32,
     open: bool,
 ) -> fmt::Result {
     out.write_str("bash(")?;
-    write_words(&mut Protecting(out, |text| memchr::memchr(b'*', text)), effects, words, assignments)?;
+    let words = Shown(|f: &mut Formatter<'_>| write_words(f, effects, words, assignments));
+    write!(Protecting(out, |text| memchr::memchr(b'*', text)), "{words}")?;
     out.write_str(if open { ":*)" } else { ")" })
 }
 
 /// Writes the rule for an absolute path, followed by `glob`.
 pub(super) fn write_path_rule(
-    out: &mut dyn Write,
+    out: &mut Formatter<'_>,
     class: PathUse,
     path: &str,
     glob: &str,
