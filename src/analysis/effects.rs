@@ -294,6 +294,7 @@ pub(crate) enum Doubt {
     SecretVariable,
     PrintsSecret,
     UnknownWord,
+    UnseenBackup,
 }
 
 /// The lengths of the results, to take back a pass over a loop.

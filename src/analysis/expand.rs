@@ -32,6 +32,8 @@ struct Built {
     /// Whether it has an unquoted `{`, and whether it has an expansion that braces could change the meaning of.
     has_brace: bool,
     has_fragile_expansion: bool,
+    /// Whether anything in it is unquoted, and so may split it or be a wildcard or a tilde.
+    has_unquoted: bool,
 }
 
 impl Walker<'_> {
@@ -65,6 +67,7 @@ impl Walker<'_> {
                     let ends_at_slash = parts.clone().find(|next| !is_empty_text(*next)).is_some_and(starts_with_slash);
                     built.has_fragile_expansion |= built.has_brace || !ends_at_slash;
                     let splits = mode == Mode::Arguments && !is_quoted(part.kind());
+                    built.has_unquoted |= splits;
                     let atom = self.next_atom(reading);
                     if alone && self.add_whole_word(atom, word, part, splits, state) {
                         return;
@@ -93,6 +96,7 @@ impl Walker<'_> {
         let pattern = &mut self.work.pattern;
         match part.kind() {
             Kind::Text { quoted: false } => {
+                built.has_unquoted = true;
                 built.has_brace |= part.text().contains('{');
                 // In `{,$}A` bash makes a parameter of what was a lone `$`.
                 built.has_fragile_expansion |= part.text().contains('$');
@@ -206,6 +210,9 @@ impl Walker<'_> {
     fn finish(&mut self, word: Node<'_>, mode: Mode<'_>, mut built: Built, reading: &mut Reading) {
         let span = self.located(word.span());
         let arguments = mode == Mode::Arguments;
+        if arguments && !built.has_unquoted && !self.work.pattern.is_empty() {
+            return fields::add_quoted(self.out, &self.work.pattern, built.uncertainty, span);
+        }
         let mut doubt = None;
         if arguments && built.uncertainty != Uncertainty::None && glob::first_wildcard(&self.work.pattern).is_some() {
             (doubt, built.uncertainty) = (Some(Doubt::UnknownWord), Uncertainty::ManyWords);

@@ -24,6 +24,18 @@ pub(super) enum Uncertainty {
     ManyWords,
 }
 
+impl Uncertainty {
+    fn word_kind(self, is_glob: bool) -> WordKind {
+        match self {
+            Self::None if is_glob => WordKind::Glob,
+            Self::None => WordKind::Literal,
+            Self::Digits => WordKind::Token,
+            Self::OneWord if !is_glob => WordKind::UnknownOne,
+            _ => WordKind::Unknown,
+        }
+    }
+}
+
 pub(super) fn push_quoted(pattern: &mut String, text: &str) {
     pattern.push(QUOTE);
     push_protected(pattern, text, is_special);
@@ -101,6 +113,13 @@ fn find_active(pattern: &str, wanted: char) -> Option<usize> {
     })
 }
 
+/// Adds the one argument of a word that is wholly quoted. Such words are the long ones, and need no search.
+pub(super) fn add_quoted(out: &mut Effects, pattern: &str, uncertainty: Uncertainty, span: Span) {
+    let start = out.text.len();
+    push_unmarked(&mut out.text, pattern, false);
+    out.end_word(start, uncertainty.word_kind(false), span);
+}
+
 /// Turns the patterns of one word into words of the effects.
 pub(super) struct Splitter<'a> {
     pub out: &'a mut Effects,
@@ -156,13 +175,7 @@ impl Splitter<'_> {
             uncertainty = uncertainty.max(Uncertainty::OneWord);
         }
         let is_glob = self.mode == Mode::Arguments && glob::first_wildcard(field).is_some();
-        let kind = match uncertainty {
-            Uncertainty::None if is_glob => WordKind::Glob,
-            Uncertainty::None => WordKind::Literal,
-            Uncertainty::Digits => WordKind::Token,
-            Uncertainty::OneWord if !is_glob => WordKind::UnknownOne,
-            _ => WordKind::Unknown,
-        };
+        let kind = uncertainty.word_kind(is_glob);
         if is_glob && kind != WordKind::Glob {
             self.out.doubts.push((Doubt::UnknownWord, self.span));
         }

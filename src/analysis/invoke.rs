@@ -245,6 +245,7 @@ impl Walker<'_> {
                 }
             }
             Fact::WipesDisk => self.doubt(Doubt::WipesDisk, call.span),
+            Fact::UnseenBackup => self.doubt(Doubt::UnseenBackup, call.span),
             Fact::RunsEcho => {
                 let echo = self.add_implied("echo", call.span, subject.place);
                 self.out.segments[echo as usize].fed = true;

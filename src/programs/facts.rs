@@ -93,6 +93,8 @@ pub(crate) enum Fact {
     PrintsVariable(Piece),
     /// It destroys a disk or a file system, whatever its paths (`mkfs`, `wipefs -a`).
     WipesDisk,
+    /// It makes a backup whose path is not worked out here.
+    UnseenBackup,
     /// `env NAME=value`: this word is an assignment for the command that it runs.
     Assigns(u32),
     /// It runs words `start..end` as a command.

@@ -280,7 +280,7 @@ impl Reading<'_> {
             Some(suffix) if !suffix.contains('*') || self.bsd => Some(piece),
             // GNU's puts the file's name in place of each `*`, so the backup may be anywhere.
             _ => {
-                self.raise(Class::Launcher, piece.word());
+                self.push(Fact::UnseenBackup);
                 None
             }
         };

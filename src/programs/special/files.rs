@@ -5,7 +5,7 @@ use crate::programs::name::is_usual_suffix;
 use crate::programs::reading::Reading;
 use crate::programs::table::{Arity, Shape};
 use crate::programs::vocabulary::{Mark, Role};
-use crate::programs::{Class, Fact, Into, Piece, Transfer, Use, WordKind};
+use crate::programs::{Fact, Into, Piece, Transfer, Use, WordKind};
 
 /// `cp`, `mv`, `ln` and their like. The kept value is that of `-t`.
 pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
@@ -16,8 +16,8 @@ pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
             .for_each(|operand| reading.give(Role::CreateDirectory, Piece::Word(operand.word as u32)));
     }
     // The backup of the destination may get a guarded name.
-    if let Some(suffix) = reading.backup_suffix.filter(|&suffix| !is_usual_suffix(reading.words.piece(suffix))) {
-        reading.raise(Class::Launcher, suffix.word());
+    if reading.backup_suffix.is_some_and(|suffix| !is_usual_suffix(reading.words.piece(suffix))) {
+        reading.push(Fact::UnseenBackup);
     }
     let has = |mark| reading.marks.has(mark);
     let how = match () {
