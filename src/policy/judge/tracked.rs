@@ -56,14 +56,16 @@ impl Judge<'_> {
     fn load_index(&mut self, top: &str, name: &str) -> Option<bool> {
         self.space.index.loaded.clear();
         self.space.index.contents.clear();
-        self.with_buffer(|judge, file| {
+        self.afford(1).then_some(())?;
+        let is_there = self.with_buffer(|judge, file| {
             judge.git_directory(top, file)?;
             match judge.resolve_from(file, name, LastLink::Follow, 0)?.kind {
                 FileKind::Missing => Some(false),
                 FileKind::File => judge.fs.read(file, &mut judge.space.index.contents).ok().map(|()| true),
                 _ => None,
             }
-        })
+        });
+        is_there.filter(|_| self.afford(self.space.index.contents.len() >> 10))
     }
 
     /// To see whether a submodule has changed, git runs itself there, under that repository's configuration and hooks.
@@ -117,7 +119,6 @@ impl Judge<'_> {
             if !judge.load_index(top, file)? {
                 return Some(());
             }
-            judge.afford(1 + (judge.space.index.contents.len() >> 12)).then_some(())?;
             let IndexSpace { contents, name, .. } = &mut judge.space.index;
             index::gitlinks(contents, name, paths, shared)
         };

@@ -32,8 +32,10 @@ impl Home {
     fn new(root: &Path, shvet: &Path) -> Result<Self> {
         let root = root.canonicalize()?;
         let home = Self { project: format!("{}/project", root.display()), root };
-        home.write("project/.git/HEAD", "ref: refs/heads/main\n")?;
         home.write("project/README.md", "TODO\n")?;
+        for arguments in [["init", "-q"], ["add", "."]] {
+            succeed(home.command(Path::new("git")).args(arguments))?;
+        }
         let list = |wanted| json!(rules(60).filter(|rule| rule.0 == wanted).map(|rule| rule.1).collect::<Vec<_>>());
         let lists = [Decision::Allow, Decision::Ask, Decision::Deny]
             .map(|decision| format!("{decision} = {}\n", list(decision)));
