@@ -1,4 +1,4 @@
-// Types for the JSON that the core writes. The command line prints the same with `check --json` and `parse --json`.
+// Types for the answers that the core writes. The command line prints the same with `check --json` and `parse --json`.
 
 export type Decision = "allow" | "ask" | "deny";
 

@@ -46,7 +46,7 @@ export class Instance {
   #second = "";
   #secondLength = 0;
   /** By their slots. */
-  readonly #paths = Array.from({ length: PATH_SLOTS }, () => "");
+  readonly #paths = Array<string>(PATH_SLOTS).fill("");
   #reply: Uint8Array | string = "";
 
   constructor(view?: FileSystem) {
@@ -75,7 +75,9 @@ export class Instance {
   /** Returns the length of the text in the module. */
   #write(input: 0 | 1, text: string): number {
     const room = MOST_BYTES_A_UNIT * text.length + 1;
-    if (this.#inputs[input].length < room) this.#inputs[input] = this.#memory.run(this.#exports.reserve(input, room), room);
+    if (this.#inputs[input].length < room) {
+      this.#inputs[input] = this.#memory.run(this.#exports.reserve(input, room), room);
+    }
     return encoder.encodeInto(text, this.#inputs[input]).written;
   }
 
@@ -122,7 +124,7 @@ function kindCode(kind: FileKind): number {
 }
 
 function linkText(target: string): string {
-  if (target === "" || !target.isWellFormed()) throw new TypeError("not the target of a link");
+  if (typeof target !== "string" || target === "" || !target.isWellFormed()) throw new TypeError("not the target of a link");
   return target;
 }
 

@@ -97,6 +97,29 @@ test("spans are located in the string", () => {
   assert.equal(command.slice(...locate(command, span)), "'.env'");
 });
 
+test("an answer is plain data, with each text cut at the right character", () => {
+  const words = ["echo", "é", "", "😀€", "\ufeff", "a\"b\\", "\u2028", "z"];
+  const command = words.map((word) => `'${word}'`).join(" ");
+  const answer = gateWith({}).check(`${command}; make`);
+  assert.deepEqual(answer.segments.map((segment) => segment.words), [words, ["make"]]);
+  for (const value of [answer, parse(command)]) assert.deepEqual(value, JSON.parse(JSON.stringify(value)));
+});
+
+test("the view is asked anew each time, about the very path that a command names", () => {
+  const [files, asked] = [memoryFixture(), []];
+  const { kind } = files;
+  files.kind = (path) => asked.push(path) && kind.call(files, path);
+  const gate = gateWith({ fs: files });
+  // More paths than the module has slots for, many with the same length and ending.
+  const paths = Array.from({ length: 1000 }, (_, index) => `${WORKSPACE}/${index}é${index % 3}-notes.txt`);
+  for (const path of [...paths, ...paths]) {
+    assert.equal(gate.decide(`cat ${path}`), "allow");
+    assert.equal(asked.at(-1), path);
+  }
+  files.addSymlink(paths.at(-1), ".env");
+  assert.equal(gate.decide(`cat ${paths.at(-1)}`), "ask");
+});
+
 test("the memory can grow between calls and within one", () => {
   const gate = gateWith({});
   const before = gate.check("cat src/*.rs");
@@ -108,8 +131,11 @@ test("the memory can grow between calls and within one", () => {
 test("a command past the limits is denied, and one nested up to them fits the stack", () => {
   const gate = gateWith({ analysis: "deep" });
   for (const length of [1 << 20, 64 << 20]) assert.equal(gate.check(`echo ${"a".repeat(length)}`).reasons[0].code, "limit");
-  for (const [open, close] of [["( ", " )"], ['echo "$(', ')"'], ["if true; then ", "; fi"], ["eval ", ""]]) {
-    const isPastLimit = (depth) => gate.check(`${open.repeat(depth)}ls${close.repeat(depth)}`).reasons[0].code === "limit";
+  const compounds = [["( ", " )"], ["if true; then ", "; fi"], ["for a in b; do ", "; done"], ["case a in a) ", ";; esac"]];
+  const others = [['echo "$(', ')"'], ["echo ${a:-$(", ")}"], ["eval ", ""], ["sudo ", ""], ["xargs ", ""]];
+  for (const [open, close] of [...compounds, ...others]) {
+    const nested = (depth) => `${open.repeat(depth)}grep -r a .${close.repeat(depth)}`;
+    const isPastLimit = (depth) => parse(nested(depth)) && gate.check(nested(depth)).reasons[0].code === "limit";
     const first = Array.from({ length: 100 }, (_, depth) => isPastLimit(depth)).indexOf(true);
     assert.ok(first > 30 && first <= 66, `${open} is cut off at ${first}`);
     assert.ok(isPastLimit(10_000));

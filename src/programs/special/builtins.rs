@@ -6,6 +6,7 @@ use crate::programs::reading::Reading;
 use crate::programs::vocabulary::Role;
 use crate::programs::{Piece, WordKind, bare_name};
 
+#[inline(never)]
 pub(super) fn printf(reading: &mut Reading) {
     let words = reading.words;
     let at = if words.len() > 1 && words.text(1) == "--" { 2 } else { 1 };
@@ -67,6 +68,7 @@ fn conversions(format: &str) -> Option<(u64, usize)> {
     (numeric == 0 || count <= u64::BITS).then_some((numeric, count as usize))
 }
 
+#[inline(never)]
 pub(super) fn test(reading: &mut Reading) {
     let words = reading.words;
     let end = words.len()

@@ -8,6 +8,7 @@ use crate::programs::vocabulary::{Mark, Role};
 use crate::programs::{Fact, Into, Piece, Transfer, Use, WordKind};
 
 /// `cp`, `mv`, `ln` and their like. The kept value is that of `-t`.
+#[inline(never)]
 pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
     // `install -d`
     if reading.marks.has(Mark::Mode) {
@@ -60,6 +61,7 @@ fn bsd_copy(reading: &mut Reading, from: Piece, to: Piece) {
 }
 
 /// The kept value is the archive, which a `-C` does not affect.
+#[inline(never)]
 pub(super) fn tar(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
     let mut operands = arguments.clone().operands().map(|operand| operand.word).peekable();
@@ -115,6 +117,7 @@ pub(super) fn tar(reading: &mut Reading, arguments: Arguments) {
 }
 
 /// Unless it lists, `unzip` unpacks here, or into the directory of a `-d` that may follow the archive.
+#[inline(never)]
 pub(super) fn unzip(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
     let words = reading.words;
     reading.operands(shape, arguments.operands());

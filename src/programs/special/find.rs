@@ -27,6 +27,7 @@ struct Expression {
     nul: bool,
 }
 
+#[inline(never)]
 pub(super) fn find(reading: &mut Reading, mut arguments: Arguments) {
     let words = reading.words;
     let from_the_top = arguments.clone();
@@ -179,6 +180,7 @@ fn end_of_command(words: Words, start: usize, plus_ends: bool) -> usize {
     (start..words.len()).find(ends).unwrap_or(words.len())
 }
 
+#[inline(never)]
 pub(super) fn fd(reading: &mut Reading, shape: &Shape, mut arguments: Arguments) {
     let words = reading.words;
     let operands = arguments.clone().operands();

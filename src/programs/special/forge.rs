@@ -52,6 +52,7 @@ pub(in crate::programs) fn is_package(text: &str) -> bool {
 }
 
 /// `gh api` sends a POST once it has a field, unless a method is named.
+#[inline(never)]
 pub(super) fn api(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
     let mut operands = arguments.clone().operands().map(|operand| reading.literal(Piece::Word(operand.word as u32)));
     if operands.next() == Some(Some("graphql")) && operands.next().is_none() && only_queries(reading) {

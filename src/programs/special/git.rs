@@ -61,6 +61,7 @@ pub(in crate::programs) fn staged(reading: &mut Reading, piece: Piece) {
 }
 
 /// `git grep` reads the tracked files under its pathspecs. An operand before `--` may be a revision instead.
+#[inline(never)]
 pub(super) fn grep(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
     reading.operands(shape, arguments.clone().operands());
     let mut is_narrowed = false;
@@ -105,6 +106,7 @@ fn search(reading: &mut Reading, piece: Piece, ignore: Ignore) {
 }
 
 /// `git diff` compares real files when told to, or when one of two paths is outside the repository.
+#[inline(never)]
 pub(super) fn diff(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
     let words = reading.words;
     let operands = arguments.operands();

@@ -8,6 +8,7 @@ use crate::programs::vocabulary::Mark;
 use crate::programs::{Class, Fact, Feed, Piece, WordKind, bare_name};
 
 /// `env` and `sudo`: assignments, then a command.
+#[inline(never)]
 pub(super) fn env(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
     for word in arguments.operands().map(|operand| operand.word) {
@@ -39,6 +40,7 @@ pub(super) fn after_option(reading: &mut Reading) {
     }
 }
 
+#[inline(never)]
 pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
     let Some(start) = arguments.operands().next().map(|operand| operand.word) else {
@@ -63,6 +65,7 @@ pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
     reading.runs(start, words.len(), feed);
 }
 
+#[inline(never)]
 pub(super) fn shell(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
     if !is_one_of(bare_name(words.text(0)), "sh bash dash zsh") {
