@@ -223,7 +223,10 @@ fn may_expand_to(word: &str, argument: &str, options_ended: bool) -> bool {
         let parts = |text: &str| text.split('/').filter(|part| !part.is_empty()).count();
         let (start, end) = (word[..first].replace("//", "/"), word[last + 1..].trim_end_matches('/'));
         let frames = argument.replace("//", "/").starts_with(&start) && argument.trim_end_matches('/').ends_with(end);
-        return frames && parts(word) == parts(argument) && !becomes_option;
+        // Otherwise the wildcard may be a quoted character beside a number, as in `"$??"`.
+        if frames && parts(word) == parts(argument) && !becomes_option {
+            return true;
+        }
     }
     // `1` stands for a number and `a1` for a hash, or for nothing where the program that prints it fails.
     let without_tokens = |text: &str| text.replace(|c: char| c.is_ascii_hexdigit(), "");

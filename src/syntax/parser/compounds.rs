@@ -247,8 +247,9 @@ impl Cursor<'_> {
         }
         let command =
             if matches!(self.token, Token::Coproc | Token::Function) { self.missing() } else { self.command() };
-        // bash looks for reserved words in an array here.
-        if self.arena[command].kind == Kind::Simple && self.source[start..self.taken].contains("=(") {
+        // Here bash looks for reserved words in an array, and reads `x[` after the first word as a subscript.
+        let text = &self.source[start..self.taken];
+        if self.arena[command].kind == Kind::Simple && (text.contains("=(") || text.contains('[')) {
             self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
         }
         self.node(Kind::Coproc, start, Chain::of(command))
