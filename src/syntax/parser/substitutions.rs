@@ -86,8 +86,10 @@ impl Cursor<'_> {
         } else if self.work.heredocs.len() > first_heredoc {
             // `$(cat <<EOF)`: the next lines are its body in bash, and commands in dash and zsh.
             self.diverge(Divergence::HeredocEnd, start..self.at);
-            // bash would take that body from inside a later substitution on the line.
-            if self.source.as_bytes()[self.at..].iter().find(|byte| matches!(byte, b'(' | b'\n')) == Some(&b'(') {
+            // bash takes that body after the next line break, even one inside a quote, an expansion or a continuation.
+            let is_enclosed = self.depth > 0 || kind == Kind::CommandSubstitution { quoted: true };
+            let next = self.rest().iter().find(|byte| b"\n([{'\"`\\".contains(byte));
+            if is_enclosed || next.is_some_and(|&byte| byte != b'\n') {
                 self.reject(OpaqueReason::UnclosedExpansion, start..self.at);
             }
         }
