@@ -150,7 +150,8 @@ fn what_bash_refuses_is_opaque() {
         ¦ a=(b ¦ a=(b;c) ¦ a[b ¦ a=1 >f b=(c) ¦ f() a ¦ f(a) ¦ function ¦ if a; then fi ¦ for a { b; } ¦ for ((a)); do b; done \
         ¦ case a in b) c ¦ { { a; } >f } ¦ [[ a b ]] ¦ [[ -f ]] ¦ [[ (a ]] ¦ [[ a == b c ]] ¦ time & ¦ $(time (a)) \
         ¦ ${a ¦ $((1 ¦ $'a ¦ `a ¦ \"${a%'}\" ¦ coproc ¦ coproc local a=(for) ¦ >f a=(b[) \
-        ¦ coproc := coproc ¦ a >{b[1]}>f ¦ for a in {b[1]}>f; do c; done ¦ coproc a x[do ¦ <(<(a <<E)\\\n) ¦ \"$(a <<E)\n\" ¦ $(a <<E) '\n' ¦ coproc a x=1 y[ ¦ <(<<t)<(\n)";
+        ¦ coproc := coproc ¦ <(<<t)<(\n) ¦ coproc a x[do ¦ coproc a x=1 y[ ¦ a >{b[1]}>f ¦ a <<{b[1]}>f ¦ [[ {a[1]}<b ]] \
+        ¦ <(<(a <<E)\\\n) ¦ \"$(a <<E)\n\" ¦ $(a <<E) '\n' ¦ ((a$'\\'>>'b $'\\$'\\,$'\\'>>'c$d'\\'>>'e $'\\$f<<g) )";
     for command in refused.split(" ¦ ") {
         assert!(Parser::new().parse(command).opaque_count() > 0, "{command:?} gives {:?}", codes(command));
     }

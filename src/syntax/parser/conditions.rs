@@ -101,6 +101,7 @@ impl Cursor<'_> {
         let word = self.word_from(self.start, mode);
         self.arena.link(children, word);
         self.bump();
+        self.refuse_array_descriptor(self.arena[word].span.start as usize);
         Some(word)
     }
 

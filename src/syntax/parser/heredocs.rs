@@ -49,6 +49,7 @@ impl Cursor<'_> {
             self.diverge(Divergence::HeredocEnd, from..self.at);
         }
         self.bump();
+        self.refuse_array_descriptor(from);
         let redirect = self.named_node(kind, start, descriptor, Chain::EMPTY);
         self.work.heredocs.push(Heredoc { redirect, delimiter, quoted, strips_tabs });
         self.scope.after_heredoc = self.scope.in_substitution;

@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use crate::syntax::arena::Chain;
 use crate::syntax::lexer::Token;
-use crate::syntax::{Divergence, Kind, OpaqueReason, Span};
+use crate::syntax::{Divergence, Kind, Span};
 
 /// What the characters of a word have shown so far.
 #[derive(Default)]
@@ -62,9 +62,9 @@ impl Cursor<'_> {
         if scan.stray_brace && (self.scope.awaited.contains(Token::CloseBrace) || written.ends_with("\\\n")) {
             self.diverge(Divergence::ZshGroup, span.range());
         }
-        // `{a[i]}>f` stores a descriptor in an array, evaluating `i`, and is an error wherever a word must stand.
+        // `{a[i]}>f` stores a descriptor in an array, evaluating `i`.
         if scan.open_bracket && written.starts_with('{') && matches!(self.rest(), [b'<' | b'>', ..]) {
-            self.reject(OpaqueReason::UnexpectedToken, span.range());
+            self.diverge(Divergence::Descriptor, span.range());
         }
         scan.expands
     }

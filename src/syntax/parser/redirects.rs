@@ -39,7 +39,19 @@ impl Cursor<'_> {
         } else {
             self.required_word()
         };
+        self.refuse_array_descriptor(self.arena[target].span.start as usize);
         self.named_node(Kind::Redirect(op), start, descriptor, Chain::of(target))
+    }
+
+    /// After a word from `start` that had to be one. To bash, the `{a[i]}` of `{a[i]}>f` is none.
+    #[inline]
+    pub fn refuse_array_descriptor(&mut self, start: usize) {
+        if self.token.starts_redirect() && self.start == self.taken {
+            let word = self.bytes().get(start..self.taken).unwrap_or_default();
+            if word.starts_with(b"{") && word.contains(&b'[') {
+                self.unexpected();
+            }
+        }
     }
 
     /// `>!f` overrides `noclobber`, and `<1-9>` is a glob for numbers.
