@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::syntax::arena::{Chain, Id};
-use crate::syntax::lexer::Token;
+use crate::syntax::lexer::{Token, lex};
 use crate::syntax::{Divergence, Kind};
 
 /// The builtins whose arguments bash lets be arrays.
@@ -19,6 +19,9 @@ impl Cursor<'_> {
         let mut arrays = true;
         let name = loop {
             if self.token.starts_redirect() {
+                if !arrays && self.token_bytes() == b"&>>" {
+                    self.refuse_assignment_as_target();
+                }
                 self.child(&mut children, Self::redirect);
                 arrays = false;
             } else if self.token.is_word() {
@@ -60,6 +63,16 @@ impl Cursor<'_> {
                 _ => return,
             };
             self.arena.link(children, argument);
+        }
+    }
+
+    /// `>f &>> a=b`: after a leading redirect, bash reads the word after `&>>` as it would an assignment.
+    #[cold]
+    fn refuse_assignment_as_target(&mut self) {
+        let start = lex(self.bytes(), self.at).1;
+        let end = self.name_end(start);
+        if end > start && matches!(self.joined_byte(end), Some(b'=' | b'+' | b'[')) {
+            self.unexpected();
         }
     }
 
