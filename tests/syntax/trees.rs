@@ -151,7 +151,7 @@ fn what_bash_refuses_is_opaque() {
         ¦ case a in b) c ¦ { { a; } >f } ¦ [[ a b ]] ¦ [[ -f ]] ¦ [[ (a ]] ¦ [[ a == b c ]] ¦ time & ¦ $(time (a)) \
         ¦ ${a ¦ $((1 ¦ $'a ¦ `a ¦ \"${a%'}\" ¦ coproc ¦ coproc local a=(for) ¦ >f a=(b[) \
         ¦ coproc := coproc ¦ <(<<t)<(\n) ¦ coproc a x[do ¦ coproc a x=1 y[ ¦ a >{b[1]}>f ¦ a <<{b[1]}>f ¦ [[ {a[1]}<b ]] \
-        ¦ >f &>> a=b ¦ >f &>>a[b \
+        ¦ >f &>> a=b ¦ >f &>>a[b ¦ (( #\\\na ) ) \
         ¦ <(<(a <<E)\\\n) ¦ \"$(a <<E)\n\" ¦ $(a <<E) '\n' ¦ ((a$'\\'>>'b $'\\$'\\,$'\\'>>'c$d'\\'>>'e $'\\$f<<g) )";
     for command in refused.split(" ¦ ") {
         assert!(Parser::new().parse(command).opaque_count() > 0, "{command:?} gives {:?}", codes(command));

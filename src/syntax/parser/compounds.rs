@@ -56,13 +56,14 @@ impl Cursor<'_> {
                 self.bump();
                 return self.node(Kind::ArithmeticCommand, start, parts);
             }
-            // `((a) | b)`. bash reads it again from a copy, and trips over a heredoc or `$'…'` in it, or a newline
-            // after it.
+            // `((a) | b)`. bash reads it again from a copy, in which `$'…'` and continuations are already dealt with, and
+            // trips over a heredoc in it or a newline after it.
             let (end, failed) = (self.at, self.rejected_since(&checkpoint));
             self.rewind(&checkpoint);
-            if failed || self.byte(end) == Some(b'\n') || self.source[start..end].contains("$'") {
+            let has = |text: &str| self.source[start..end].contains(text);
+            if failed || self.byte(end) == Some(b'\n') || has("$'") || has("\\\n") {
                 self.reject(OpaqueReason::InvalidArithmetic, start..start + 1);
-            } else if self.source[start..end].contains("<<") {
+            } else if has("<<") {
                 self.diverge(Divergence::HeredocEnd, start..start + 1);
             }
             self.token = Token::OpenParen;
