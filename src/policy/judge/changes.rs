@@ -55,10 +55,6 @@ impl Changes {
         core::mem::take(&mut self.late)
     }
 
-    pub fn any_replacement(&self) -> bool {
-        self.has_replacements
-    }
-
     pub fn len(&self) -> usize {
         self.entries.len()
     }

@@ -70,7 +70,8 @@ impl Judge<'_> {
 
     /// To see whether a submodule has changed, git runs itself there, under that repository's configuration and hooks.
     pub(super) fn enter_submodules(&mut self, access: &Access, top: &str) {
-        let is_cleared = self.space.index.cleared == top && !self.space.changes.any_replacement();
+        let changes = self.space.changes.seen_at(access.clock, self.effects);
+        let is_cleared = self.space.index.cleared == top && !changes.replace_anything();
         if !is_cleared && self.submodules_run_nothing(access, top, MAX_SUBMODULE_DEPTH) {
             top.clone_into(&mut self.space.index.cleared);
         }

@@ -18,17 +18,6 @@ pub(crate) enum Tier {
     Deny,
 }
 
-impl Tier {
-    /// The next lighter tier, if both ask.
-    pub(super) fn next_to_ask(self) -> Option<Self> {
-        match self {
-            Self::Opaque => Some(Self::OneShot),
-            Self::OneShot => Some(Self::Grantable),
-            _ => None,
-        }
-    }
-}
-
 macro_rules! codes {
     ($($variant:ident $name:literal $tier:ident $summary:literal $help:literal)+) => {
         /// The kind of a [`Reason`](crate::Reason). The names never change.

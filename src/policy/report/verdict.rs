@@ -53,29 +53,18 @@ impl<'a> Verdict<'a> {
 
     /// The reasons for the decision, the weightiest first. For an allow, what allows each segment.
     pub fn reasons(&self) -> impl Iterator<Item = Reason<'a>> + use<'a> {
-        let (verdict, Findings { worst, list, order, .. }) = (*self, self.findings);
-        let is_turned = *worst != Tier::Deny && self.decision() == Decision::Deny;
-        // The tier being listed, and the next finding or segment to look at.
-        let (mut tier, mut next) = (Some(*worst), 0);
-        core::iter::from_fn(move || {
-            loop {
-                let (listed, index) = (tier?, next);
-                next += 1;
-                if listed == Tier::Allow {
-                    let segment = Segment { verdict, index: order.get(index)?.1 };
-                    let Some(basis) = segment.basis() else { continue };
-                    return Some(basis);
-                }
-                match list.get(index) {
-                    Some(&finding) if finding.code.tier() == listed => return Some(Reason { verdict, finding }),
-                    Some(_) => {}
-                    None => (tier, next) = (listed.next_to_ask(), 0),
-                }
-                if tier.is_none() && is_turned {
-                    return Some(Reason { verdict, finding: Finding::new(Code::Headless, Span::default()) });
-                }
-            }
-        })
+        let verdict = *self;
+        let tiers: &[Tier] = match self.findings.worst {
+            Tier::Deny => &[Tier::Deny],
+            _ => &[Tier::Opaque, Tier::OneShot, Tier::Grantable],
+        };
+        let of_tier = move |&tier| verdict.findings.list.iter().filter(move |finding| finding.code.tier() == tier);
+        let turned = self.findings.worst != Tier::Deny && self.decision() == Decision::Deny;
+        let headless = turned.then(|| Finding::new(Code::Headless, Span::default()));
+        let found =
+            tiers.iter().flat_map(of_tier).copied().chain(headless).map(move |finding| Reason { verdict, finding });
+        let allowed = self.segments().take(if self.findings.worst == Tier::Allow { usize::MAX } else { 0 });
+        found.chain(allowed.filter_map(|segment| segment.basis()))
     }
 
     /// The simple commands, in source order, as bash reads them.

@@ -39,12 +39,17 @@ impl Cursor<'_> {
     /// A word where an assignment may stand. `arrays` tells whether bash still accepts arrays and subscripts here.
     #[inline]
     pub fn assignment_or_word(&mut self, arrays: bool) -> Id {
-        let end = self.name_end(self.start);
-        if end > self.start && matches!(self.joined_byte(end), Some(b'=' | b'+' | b'[')) {
-            self.possible_assignment(end, arrays)
-        } else {
-            self.word()
+        match self.assignable_name_end(self.start) {
+            Some(end) => self.possible_assignment(end, arrays),
+            None => self.word(),
         }
+    }
+
+    /// Where the name at `start` ends, if what follows it could go on as an assignment.
+    #[inline]
+    pub fn assignable_name_end(&self, start: usize) -> Option<usize> {
+        let end = self.name_end(start);
+        (end > start && matches!(self.joined_byte(end), Some(b'=' | b'+' | b'['))).then_some(end)
     }
 
     fn possible_assignment(&mut self, name_end: usize, arrays: bool) -> Id {

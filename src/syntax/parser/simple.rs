@@ -70,8 +70,7 @@ impl Cursor<'_> {
     #[cold]
     fn refuse_assignment_as_target(&mut self) {
         let start = lex(self.bytes(), self.at).1;
-        let end = self.name_end(start);
-        if end > start && matches!(self.joined_byte(end), Some(b'=' | b'+' | b'[')) {
+        if self.assignable_name_end(start).is_some() {
             self.unexpected();
         }
     }
