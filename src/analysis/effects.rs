@@ -114,6 +114,38 @@ impl Segment {
     }
 }
 
+/// The words of one segment, as rules see them.
+#[derive(Clone, Copy)]
+pub(crate) struct SegmentWords<'a> {
+    /// The kept assignments, then the program and its arguments.
+    pub all: Words<'a>,
+    pub assignments: usize,
+    /// Whether every word is literal.
+    pub literal: bool,
+    sources: &'a [WordSource],
+    patterns: &'a str,
+}
+
+impl<'a> SegmentWords<'a> {
+    /// The program and its arguments.
+    pub fn arguments(&self) -> Words<'a> {
+        Words { list: &self.all.list[self.assignments..], ..self.all }
+    }
+
+    /// The text of some of `all`, with a NUL between each word and the next.
+    pub fn joined(&self, words: Range<usize>) -> &'a str {
+        match &self.all.list[words] {
+            [] => "",
+            [first, .., last] | [first @ last] => &self.all.text[first.start as usize..last.end as usize],
+        }
+    }
+
+    /// The pattern of one of `all` that is a glob.
+    pub fn pattern(&self, word: usize) -> &'a str {
+        &self.patterns[self.sources[word].pattern.range()]
+    }
+}
+
 /// How a verdict shows a segment. Deny and ask rules see them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Listing {
@@ -295,6 +327,7 @@ pub(crate) enum Doubt {
     PrintsSecret,
     UnknownWord,
     UnseenBackup,
+    EmptiesInput,
 }
 
 /// The lengths of the results, to take back a pass over a loop.
@@ -349,6 +382,16 @@ impl Effects {
 
     pub fn view(&self, words: Run) -> Words<'_> {
         Words { text: &self.text, list: &self.words[words.range()] }
+    }
+
+    pub fn words_of(&self, segment: &Segment) -> SegmentWords<'_> {
+        SegmentWords {
+            all: self.view(segment.words),
+            assignments: segment.assignments as usize,
+            literal: segment.literal,
+            sources: &self.sources[segment.words.range()],
+            patterns: &self.patterns,
+        }
     }
 
     /// The text of one or more words, with a NUL between each and the next.

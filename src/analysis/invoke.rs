@@ -208,7 +208,7 @@ impl Walker<'_> {
     /// Returns whether the fact is dealt with; those that launch something are left for later.
     fn apply_fact(&mut self, fact: Fact, call: &Call<'_>, subject: &mut Subject) -> bool {
         match fact {
-            Fact::Path(how, piece) => {
+            Fact::Path(how, piece) | Fact::PathWithoutInput(how, piece) => {
                 self.use_path(Act::Use { how, filtered_by: subject.segment }, piece, call, subject)
             }
             Fact::Transfer { how, from, to, into } => match self.literal(to, call) {
@@ -246,6 +246,7 @@ impl Walker<'_> {
             }
             Fact::WipesDisk => self.doubt(Doubt::WipesDisk, call.span),
             Fact::UnseenBackup => self.doubt(Doubt::UnseenBackup, call.span),
+            Fact::EmptiesInput => self.doubt(Doubt::EmptiesInput, call.span),
             Fact::RunsEcho => {
                 let echo = self.add_implied("echo", call.span, subject.place);
                 self.out.segments[echo as usize].fed = true;

@@ -6,7 +6,7 @@ use super::fs::resolve::canonical;
 use super::judge::{self, Findings, Space};
 use super::report::Tier;
 use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
-use super::wildcard::Reading;
+use super::wildcard::Matching;
 use super::{Analysis, Decision, FileKind, FileSystem, Grant, Rule, Settings, SettingsError, Verdict, Writes};
 use crate::analysis::{Analyzer, Context, PresetSet, path};
 use crate::programs::Host;
@@ -180,8 +180,7 @@ impl Gate {
                 let (effects, mut shadow) = (&analyzer.effects, None);
                 self.restricting.each_match(
                     &self.rules,
-                    effects,
-                    effects.segments.first()?,
+                    &effects.words_of(effects.segments.first()?),
                     &mut Vec::new(),
                     &mut |id, certainty| {
                         shadow = shadow.or(Some(id).filter(|_| certainty == Certainty::Certain));
@@ -191,7 +190,7 @@ impl Gate {
             }
             &Pattern::Path(class) => {
                 let example = self.allowed_paths[class as usize].example(id as RuleId)?;
-                self.restricted_paths[class as usize].find(&example, Reading::AnyCase, |_, _| true)
+                self.restricted_paths[class as usize].find(&example, Matching::AnyCase, |_, _| true)
             }
             Pattern::Outline(_) => None,
         };

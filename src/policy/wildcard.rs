@@ -4,7 +4,7 @@ use crate::analysis::path::{self, Components};
 
 /// How to settle what a glob matches, where that depends on the locale or on the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reading {
+pub(super) enum Matching {
     /// By character, as rules are read.
     Exact,
     /// Likewise, without regard to ASCII case.
@@ -16,21 +16,21 @@ pub(super) enum Reading {
 }
 
 /// Whether `pattern` matches all of `name`. A `*` takes slashes too.
-pub(super) fn matches_name(pattern: &str, name: &str, reading: Reading) -> bool {
-    let mut any_case = reading == Reading::AnyCase;
+pub(super) fn matches_name(pattern: &str, name: &str, matching: Matching) -> bool {
+    let mut any_case = matching == Matching::AnyCase;
     // Nearly every glob is a plain name or `*.ext`.
     let ending = pattern.strip_prefix('*').unwrap_or(pattern);
     if !any_case && !ending.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\')) {
         return if ending.len() < pattern.len() { name.ends_with(ending) } else { name == pattern };
     }
-    if matches!(reading, Reading::May | Reading::Must) && pattern.bytes().any(|byte| matches!(byte, b'?' | b'[')) {
+    if matches!(matching, Matching::May | Matching::Must) && pattern.bytes().any(|byte| matches!(byte, b'?' | b'[')) {
         // One character may be several bytes, classes follow the locale, dash takes `[^` literally, and zsh `[!]` for `?`.
         let has_class = pattern.contains("[!]")
             || pattern.as_bytes().windows(2).any(|pair| matches!(pair, [b'[', b':' | b'=' | b'.' | b'^']));
         // Some locales sort `B` between `a` and `c`.
         let has_range = pattern.contains('[') && pattern.contains('-');
-        if has_class || !name.is_ascii() || (has_range && (reading == Reading::Must || pattern.contains("[!"))) {
-            return reading == Reading::May;
+        if has_class || !name.is_ascii() || (has_range && (matching == Matching::Must || pattern.contains("[!"))) {
+            return matching == Matching::May;
         }
         any_case = has_range;
     }
@@ -106,7 +106,7 @@ pub(super) enum Extent {
 }
 
 /// Whether a glob of one or more components matches a relative path.
-pub(super) fn matches_path(pattern: &str, relative: &str, reading: Reading, extent: Extent) -> bool {
+pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, extent: Extent) -> bool {
     let (mut globs, mut names) = (path::components(pattern), path::components(relative));
     let mut retry: Option<(Components<'_>, Components<'_>)> = None;
     loop {
@@ -116,7 +116,7 @@ pub(super) fn matches_path(pattern: &str, relative: &str, reading: Reading, exte
                 retry = Some((globs.clone(), names.clone()));
                 continue;
             }
-            Some(glob) => names.next().is_some_and(|name| matches_name(glob, name, reading)),
+            Some(glob) => names.next().is_some_and(|name| matches_name(glob, name, matching)),
             None if extent == Extent::AndBelow || names.next().is_none() => return true,
             None => false,
         };

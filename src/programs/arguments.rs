@@ -56,7 +56,7 @@ pub(super) struct Arguments<'a> {
     ordered: bool,
     wants_subcommand: bool,
     options_ended: bool,
-    after_dashes: bool,
+    pub after_dashes: bool,
     after_unknown: bool,
 }
 

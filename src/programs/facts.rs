@@ -76,6 +76,8 @@ pub(crate) struct Usage {
 pub(crate) enum Fact {
     /// It uses a path. A glob word with no such fact must match nothing, or the use is unproven.
     Path(Use, Piece),
+    /// It uses the path only if its standard input is no pipe, file or heredoc: `rg x` then searches `.`.
+    PathWithoutInput(Use, Piece),
     /// `cp`, `mv`, `ln`: one source and the destination.
     Transfer { how: Transfer, from: Piece, to: Piece, into: Into },
     /// It narrows every [`Use::Search`] and [`Use::Find`] of this use. Filters stand in command-line order.
@@ -95,6 +97,8 @@ pub(crate) enum Fact {
     WipesDisk,
     /// It makes a backup whose path is not worked out here.
     UnseenBackup,
+    /// It empties a file that it is meant to edit, as `sed -n -i s/a/b/` does.
+    EmptiesInput,
     /// `env NAME=value`: this word is an assignment for the command that it runs.
     Assigns(u32),
     /// It runs words `start..end` as a command.

@@ -14,6 +14,8 @@ pub(crate) enum Token {
     Option { id: OptionId, value: Option<Piece>, global: bool },
     /// A subcommand is an operand with its canonical name. `maybe_value` marks one that follows an unknown option.
     Operand { text: Piece, maybe_value: bool },
+    /// The `--` that ends the options.
+    Dashes,
 }
 
 /// Which option a word names.
@@ -34,7 +36,13 @@ pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
         !entry.has(Mark::TextOnly) && !matches!(entry.handler, Handler::Test | Handler::Printf)
     });
     let mut arguments = Arguments::new(words, entry, false);
-    while let Some(argument) = arguments.next() {
+    let mut has_dashes = false;
+    loop {
+        let argument = arguments.next();
+        if arguments.after_dashes && !core::mem::replace(&mut has_dashes, true) {
+            tokens.push(Token::Dashes);
+        }
+        let Some(argument) = argument else { return };
         let option = |id, value| Token::Option { id, value, global: false };
         let token = match argument {
             Argument::Option { known, value, .. } => option(OptionId::Known(known.id), value),

@@ -17,8 +17,7 @@ impl Judge<'_> {
             if !gate.restricting.is_empty() {
                 gate.restricting.each_match(
                     &gate.rules,
-                    effects,
-                    segment,
+                    &effects.words_of(segment),
                     &mut self.space.tokens,
                     &mut |id, certainty| {
                         let code = if certainty == Certainty::Certain { code_of(id) } else { Code::PossibleMatch };

@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use crate::analysis::{Effects, Run, path};
 use crate::limits::{MAX_FILTERS, MAX_PATTERN_BYTES};
 
-use crate::policy::wildcard::{Extent, Reading, matches_name, matches_path};
+use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path};
 use crate::programs::{Filter, Host};
 use crate::syntax::{Braces, expand_braces};
 
@@ -91,10 +91,10 @@ impl Filters {
         let last_match = by_name().rev().find(|&(filter, pattern)| match filter {
             // BSD's grep also tries the whole path.
             Filter::Include => {
-                matches_name(pattern, name, Reading::May)
-                    || (self.bsd_tools && matches_name(pattern, printed, Reading::May))
+                matches_name(pattern, name, Matching::May)
+                    || (self.bsd_tools && matches_name(pattern, printed, Matching::May))
             }
-            _ => matches_name(pattern, name, Reading::Must),
+            _ => matches_name(pattern, name, Matching::Must),
         });
         match (last_match, by_name().next()) {
             (Some((filter, _)), _) => filter == Filter::Include,
@@ -131,9 +131,9 @@ impl Filters {
             // A pattern that ends in a star and matches `dir/` matches all that is in it.
             printed.push('/');
             let excludes_all = |pattern: &str| {
-                pattern.ends_with("/*") && knows_printed && matches_name(pattern, printed, Reading::Must)
+                pattern.ends_with("/*") && knows_printed && matches_name(pattern, printed, Matching::Must)
             };
-            let excluded = any(Filter::ExcludeDirectory, &|pattern| matches_name(pattern, name, Reading::Must));
+            let excluded = any(Filter::ExcludeDirectory, &|pattern| matches_name(pattern, name, Matching::Must));
             return if excluded || any(Filter::ExcludePath, &excludes_all) {
                 Admission::Skipped
             } else {
@@ -141,7 +141,7 @@ impl Filters {
             };
         }
         if any(Filter::Override, &|glob| !glob.starts_with('!'))
-            || any(Filter::ExcludePath, &|pattern| knows_printed && matches_name(pattern, printed, Reading::Must))
+            || any(Filter::ExcludePath, &|pattern| knows_printed && matches_name(pattern, printed, Matching::Must))
             || !self.may_include(name, printed)
         {
             return Admission::Skipped;
@@ -149,7 +149,7 @@ impl Filters {
         if !any(Filter::Type, &|_| true) {
             return Admission::Open;
         }
-        if any(Filter::Type, &|pattern| matches_name(pattern, name, Reading::May)) {
+        if any(Filter::Type, &|pattern| matches_name(pattern, name, Matching::May)) {
             Admission::Shown
         } else {
             Admission::Skipped
@@ -159,20 +159,20 @@ impl Filters {
     /// Whether one of ripgrep's `-g` globs decides an entry.
     fn overrides(&self, glob: &str, printed: &str, is_directory: bool) -> bool {
         let (excludes, glob) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
-        let reading = if excludes { Reading::Must } else { Reading::May };
+        let matching = if excludes { Matching::Must } else { Matching::May };
         let glob = if excludes { glob } else { glob.trim_end() };
         if glob.is_empty() || (glob.ends_with('/') && !is_directory) {
             return false;
         }
         let glob = glob.trim_end_matches('/');
         if !glob.contains('/') {
-            return matches_name(glob, path::file_name(printed), reading);
+            return matches_name(glob, path::file_name(printed), matching);
         }
         let is_anchored = !glob.starts_with("**/");
         if (is_anchored && !self.knows_paths) || (excludes && (glob.starts_with("./") || glob.contains("//"))) {
             return !excludes;
         }
-        matches_path(glob, printed, reading, Extent::Whole)
+        matches_path(glob, printed, matching, Extent::Whole)
             || (!excludes && !self.knows_paths && glob.matches('/').count() > 1)
     }
 }

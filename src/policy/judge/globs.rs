@@ -12,7 +12,7 @@ use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::guards::{may_be_guarded, may_hold_secrets};
 use crate::policy::rules::PathUse;
-use crate::policy::wildcard::{Reading, matches_name};
+use crate::policy::wildcard::{Matching, matches_name};
 use crate::policy::{Code, FileKind};
 use crate::programs::Use;
 
@@ -29,7 +29,7 @@ pub(super) fn is_plain_name(name: &str) -> bool {
 }
 
 fn may_match(glob: &LeafGlob<'_>, name: &str) -> bool {
-    (!name.starts_with('.') || glob.name.starts_with('.')) && matches_name(glob.name, name, Reading::May)
+    (!name.starts_with('.') || glob.name.starts_with('.')) && matches_name(glob.name, name, Matching::May)
 }
 
 impl Judge<'_> {
@@ -63,7 +63,7 @@ impl Judge<'_> {
             judge.each_match(access, start, &leaf, covering, &matches);
         });
         let is_sure =
-            |&(name, _): &(Run, FileKind)| matches_name(leaf.name, &matches.names[name.range()], Reading::Must);
+            |&(name, _): &(Run, FileKind)| matches_name(leaf.name, &matches.names[name.range()], Matching::Must);
         let has_match = is_unchanged && matches.list.iter().any(is_sure);
         self.space.matches = matches;
         // With no match the program gets the word itself, and a program of unknown ways may glob it.

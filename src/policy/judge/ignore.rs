@@ -6,7 +6,7 @@ use alloc::{string::String, vec::Vec};
 use super::Judge;
 use crate::analysis::{Access, Run, path};
 use crate::policy::FileKind;
-use crate::policy::wildcard::{Extent, Reading, matches_name, matches_path};
+use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path};
 use crate::programs::Ignore;
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
@@ -91,11 +91,11 @@ impl IgnoreRules {
             if !line.shows && (hidden.is_some() || !is_in_force) {
                 continue;
             }
-            let (pattern, reading) =
-                (&self.text[line.pattern.range()], if line.shows { Reading::May } else { Reading::Must });
+            let (pattern, matching) =
+                (&self.text[line.pattern.range()], if line.shows { Matching::May } else { Matching::Must });
             let matched = match line.anchor {
-                Some(anchor) => matches_path(pattern, &entry[anchor..], reading, Extent::Whole),
-                None => matches_name(pattern, name, reading),
+                Some(anchor) => matches_path(pattern, &entry[anchor..], matching, Extent::Whole),
+                None => matches_name(pattern, name, matching),
             };
             if matched && line.shows {
                 return Some(false);

@@ -121,6 +121,7 @@ impl Judge<'_> {
                 Doubt::SecretVariable => (Code::SecretVariable, None),
                 Doubt::PrintsSecret => (Code::PrintsSecret, None),
                 Doubt::UnknownWord => (Code::UnknownWord, None),
+                Doubt::EmptiesInput => (Code::EmptiesInput, None),
                 Doubt::UnseenBackup => {
                     (Code::UnprovenPath, Some("With this suffix, the backup could be any file; use `.bak`."))
                 }

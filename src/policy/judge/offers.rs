@@ -5,21 +5,22 @@ use super::{Finding, Judge, Route};
 use crate::analysis::{Access, Need, Origin, Place, path};
 use crate::policy::Code;
 use crate::policy::rules::{CommandPattern, PathUse, RuleId};
-use crate::policy::wildcard::Reading;
+use crate::policy::wildcard::Matching;
 
 impl<'a> Judge<'a> {
     /// An allow rule of the settings that matches a segment.
     pub(super) fn allow_rule(&self, segment: u32, accept: &dyn Fn(&CommandPattern) -> bool) -> Option<RuleId> {
         let (gate, segment) = (self.gate, self.effects.segments.get(segment as usize)?);
-        gate.allowing
-            .find(&gate.rules, self.effects, segment, &|id, pattern| gate.grant_dir(id).is_none() && accept(pattern))
+        gate.allowing.find(&gate.rules, &self.effects.words_of(segment), &|id, pattern| {
+            gate.grant_dir(id).is_none() && accept(pattern)
+        })
     }
 
     /// A grant that matches a segment and holds at `path`.
     pub(super) fn grant(&self, segment: u32, path: &str, accept: &dyn Fn(&CommandPattern) -> bool) -> Option<RuleId> {
         let (gate, segment) = (self.gate, self.effects.segments.get(segment as usize)?);
         let holds = |id| gate.grant_dir(id).is_some_and(|directory| path::is_within(path, directory));
-        gate.allowing.find(&gate.rules, self.effects, segment, &|id, pattern| holds(id) && accept(pattern))
+        gate.allowing.find(&gate.rules, &self.effects.words_of(segment), &|id, pattern| holds(id) && accept(pattern))
     }
 
     /// The directory that `read` and `edit` grants are held in.
@@ -43,7 +44,7 @@ impl<'a> Judge<'a> {
 
     pub(super) fn is_allowed_path(&self, access: &Access, file: &File<'_>, class: PathUse) -> bool {
         let holds = |id, _| self.gate.grant_dir(id).is_none_or(|directory| path::is_within(self.project(), directory));
-        self.gate.path_rules(class).0.find(file.target, Reading::Exact, holds).is_some()
+        self.gate.path_rules(class).0.find(file.target, Matching::Exact, holds).is_some()
             || (self.is_spelled_out(access, file)
                 && self.allow_rule(access.segment, &CommandPattern::is_exact).is_some())
             || (class == PathUse::Read && self.grant(access.segment, file.target, &|_| true).is_some())

@@ -7,7 +7,7 @@ use crate::analysis::{Access, Act, Origin, path};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{PathUse, RuleId};
-use crate::policy::wildcard::Reading;
+use crate::policy::wildcard::Matching;
 use crate::policy::{Code, Decision, FileKind};
 use crate::programs::Use;
 
@@ -65,7 +65,7 @@ impl Judge<'_> {
         }
         for name in file.names() {
             let mut ask = None;
-            let deny = rules.find(name, Reading::AnyCase, |id, _| {
+            let deny = rules.find(name, Matching::AnyCase, |id, _| {
                 ask = Some(id);
                 gate.rules[id as usize].decision() == Decision::Deny
             });
@@ -111,8 +111,9 @@ impl Judge<'_> {
             !matches!(file.route, Route::Matched | Route::Listed)
                 && lifts.has(guard)
                 && self.gate.grant_dir(id).is_none()
+                && self.gate.rules[id as usize].lifts_guards
         };
-        self.gate.path_rules(class).0.find(file.target, Reading::Exact, names_guard).is_some()
+        self.gate.path_rules(class).0.find(file.target, Matching::Exact, names_guard).is_some()
     }
 
     /// A name in git's history, which need not be on the disk.

@@ -118,6 +118,8 @@ codes! {
         "Whatever a command prints goes to the model. Approve it once if that is what you want."
     ProtectedFile "protected-file" OneShot "It writes a file that runs code later or holds permissions."
         "Shell startup files, hooks, editor tasks, agents' settings and devices are guarded everywhere. Only an `edit` allow rule that names the file lifts the guard."
+    EmptiesInput "empties-input" OneShot "It empties a file that it reads."
+        "The shell empties the target of `>` before the program starts, and `sed -n -i` keeps only what it prints. Write to another file, and move that into place."
     Connection "connection" OneShot "A redirect opens a network connection."
         "bash connects to the host in `/dev/tcp/HOST/PORT`. Use a program that a rule can name."
     UnknownWord "unknown-word" OneShot "A word's value is not known, and could be any option or path."

@@ -2,7 +2,7 @@
 
 use super::command::{WILDCARD, matches_key};
 use super::{CommandPattern, Pattern, Rule, RuleId};
-use crate::analysis::{Effects, Run, Segment};
+use crate::analysis::SegmentWords;
 use crate::policy::hashing::{Filing, hash};
 use crate::programs::WordKind;
 
@@ -34,55 +34,52 @@ impl Allowing {
     pub fn find(
         &self,
         rules: &[Rule],
-        effects: &Effects,
-        segment: &Segment,
+        segment: &SegmentWords<'_>,
         accept: &dyn Fn(RuleId, &CommandPattern) -> bool,
     ) -> Option<RuleId> {
         if self.lengths == 0 {
             return None;
         }
-        let start = segment.words.start;
-        (0..=segment.words.len().min(INDEXED_WORDS) as u32)
-            .rev()
-            .filter(|words| self.lengths & 1 << words != 0)
-            .find_map(|words| {
-                let prefix = if words == 0 { "" } else { effects.joined(Run { start, end: start + words }) };
+        (0..=segment.all.len().min(INDEXED_WORDS)).rev().filter(|words| self.lengths & 1 << words != 0).find_map(
+            |words| {
+                let prefix = segment.joined(0..words);
                 self.table.find(hash(0, prefix.as_bytes()), &mut |id| match &rules[id as usize].pattern {
-                    Pattern::Command(pattern) => accept(id, pattern) && matches(pattern, effects, segment),
+                    Pattern::Command(pattern) => accept(id, pattern) && matches(pattern, segment),
                     _ => false,
                 })
-            })
+            },
+        )
     }
 }
 
-fn matches(pattern: &CommandPattern, effects: &Effects, segment: &Segment) -> bool {
+fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
     if pattern.key == [WILDCARD] {
         return true;
     }
-    if pattern.assignments != segment.assignments {
+    if pattern.assignments as usize != segment.assignments {
         return false;
     }
-    let mut words = segment.words;
+    let mut end = segment.all.len();
     if !segment.literal {
-        for (index, word) in (words.start..words.end).enumerate() {
-            match effects.kind(word) {
+        for index in 0..segment.all.len() {
+            match segment.all.kind(index) {
                 WordKind::Literal => {}
                 WordKind::Glob if pattern.quoted_globs & 1 << index.min(63) == 0 => {}
                 WordKind::Glob => return false,
                 // The text of this word is not its value, so the rule must not depend on it.
                 _ if index > 0 && (pattern.open || pattern.key.last() == Some(&WILDCARD)) => {
-                    words.end = word;
+                    end = index;
                     break;
                 }
                 _ => return false,
             }
         }
     }
-    let program = segment.arguments().start;
-    if words.end <= program {
+    let program = segment.assignments;
+    if end <= program {
         return false;
     }
-    let text = effects.joined(Run { start: program, ..words });
+    let text = segment.joined(program..end);
     // `scripts/*` means what is in `scripts`.
     let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
     let steps_up = |text: &[u8]| text.split(|&byte| byte == b'/' || byte == 0).filter(|name| *name == b"..").count();
@@ -91,7 +88,6 @@ fn matches(pattern: &CommandPattern, effects: &Effects, segment: &Segment) -> bo
     }
     // Apart, so that a wildcard in a value cannot take in the program.
     let (assignments, command) = pattern.split_assignments();
-    (assignments.is_empty()
-        || matches_key(assignments, effects.joined(Run { end: program, ..words }).as_bytes(), false))
+    (assignments.is_empty() || matches_key(assignments, segment.joined(0..program).as_bytes(), false))
         && command.map_or(!pattern.is_exact(), |command| matches_key(command, text.as_bytes(), pattern.open))
 }

@@ -31,6 +31,7 @@ pub struct Rule {
     decision: Decision,
     text: Box<str>,
     origin: Option<String>,
+    pub(super) lifts_guards: bool,
     pub(super) pattern: Pattern,
 }
 
@@ -49,13 +50,20 @@ impl Rule {
     pub fn new(decision: Decision, text: &str) -> Result<Self, RuleError> {
         let text = text.trim();
         let pattern = pattern(decision, text).map_err(|cause| RuleError { rule: text.into(), cause })?;
-        Ok(Self { decision, text: text.into(), origin: None, pattern })
+        Ok(Self { decision, text: text.into(), origin: None, lifts_guards: true, pattern })
     }
 
     /// Says where the rule comes from, such as a file and line, for reasons to name.
     #[must_use]
     pub fn with_origin(self, origin: impl Into<String>) -> Self {
         Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// Keeps an allow rule from lifting the guard on a secret or protected file that it names. This is for rules that
+    /// were written for another gate, such as an agent's own.
+    #[must_use]
+    pub fn lifting_no_guard(self) -> Self {
+        Self { lifts_guards: false, ..self }
     }
 
     /// Whether it allows, asks or denies.

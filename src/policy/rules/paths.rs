@@ -7,7 +7,7 @@ use crate::analysis::{glob::first_wildcard, path};
 use crate::policy::fs::resolve::canonical_from;
 use crate::policy::guards::{Guards, write_guards};
 use crate::policy::hashing::{Filing, hash_any_case};
-use crate::policy::wildcard::{Extent, Reading, matches_path};
+use crate::policy::wildcard::{Extent, Matching, matches_path};
 use crate::policy::{Decision, FileSystem, SettingsError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,14 +124,19 @@ impl PathRules {
 
     /// Offers `visit` each rule that matches the clean `path`, with the guards that it lifts, until it returns true.
     #[inline]
-    pub fn find(&self, path: &str, reading: Reading, mut visit: impl FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
-        if self.is_empty() { None } else { self.search(path, reading, &mut visit) }
+    pub fn find(
+        &self,
+        path: &str,
+        matching: Matching,
+        mut visit: impl FnMut(RuleId, Guards) -> bool,
+    ) -> Option<RuleId> {
+        if self.is_empty() { None } else { self.search(path, matching, &mut visit) }
     }
 
-    fn search(&self, path: &str, reading: Reading, visit: &mut dyn FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
+    fn search(&self, path: &str, matching: Matching, visit: &mut dyn FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
         let mut accept = |index: u32| {
             let rule = &self.rules[index as usize];
-            rule.matches(path, reading) && visit(rule.id, rule.lifts)
+            rule.matches(path, matching) && visit(rule.id, rule.lifts)
         };
         let filed = path::components(path).find_map(|name| self.filed_under(name, &mut accept));
         let index = filed.or_else(|| self.unindexed.iter().copied().find(|&index| accept(index)))?;
@@ -174,9 +179,9 @@ impl PathRules {
 }
 
 impl PathRule {
-    fn matches(&self, path: &str, reading: Reading) -> bool {
-        let within = if reading == Reading::AnyCase { path::is_within_any_case } else { path::is_within };
-        within(path, &self.base) && matches_path(&self.glob, &path[self.base.len()..], reading, Extent::AndBelow)
+    fn matches(&self, path: &str, matching: Matching) -> bool {
+        let within = if matching == Matching::AnyCase { path::is_within_any_case } else { path::is_within };
+        within(path, &self.base) && matches_path(&self.glob, &path[self.base.len()..], matching, Extent::AndBelow)
     }
 }
 

@@ -5,9 +5,9 @@ use alloc::{string::String, vec::Vec};
 
 use super::command::{WILDCARD, key_words, matches_key};
 use super::{CommandPattern, Pattern, Rule, RuleId};
-use crate::analysis::{Effects, Segment};
+use crate::analysis::SegmentWords;
 use crate::policy::hashing::{Filing, hash, hash_any_case};
-use crate::policy::wildcard::{Reading, matches_name};
+use crate::policy::wildcard::{Matching, matches_name};
 use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name, spell};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,13 +48,13 @@ fn bucket(program: u64, operand: &str) -> u64 {
 fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> + Clone {
     tokens.iter().filter_map(|token| match *token {
         Token::Operand { text, maybe_value } => Some((text, maybe_value)),
-        Token::Option { .. } => None,
+        Token::Option { .. } | Token::Dashes => None,
     })
 }
 
 fn options(tokens: &[Token]) -> impl Iterator<Item = (OptionId, Option<Piece>, bool)> {
     tokens.iter().filter_map(|token| match *token {
-        Token::Option { id: OptionId::Short('*'), .. } | Token::Operand { .. } => None,
+        Token::Option { id: OptionId::Short('*'), .. } | Token::Operand { .. } | Token::Dashes => None,
         Token::Option { id, value, global } => Some((id, value, global)),
     })
 }
@@ -84,8 +84,7 @@ impl Restricting {
     pub fn each_match(
         &self,
         rules: &[Rule],
-        effects: &Effects,
-        segment: &Segment,
+        segment: &SegmentWords<'_>,
         tokens: &mut Vec<Token>,
         report: &mut dyn FnMut(RuleId, Certainty),
     ) {
@@ -93,16 +92,16 @@ impl Restricting {
             Pattern::Command(pattern) => Some(pattern),
             _ => None,
         };
-        let words = effects.view(segment.arguments());
-        let (joined, name) = (effects.joined(segment.arguments()), bare_name(words.text(0)));
+        let words = segment.arguments();
+        let (joined, name) = (segment.joined(segment.assignments..segment.all.len()), bare_name(words.text(0)));
         let after_name = &joined[words.text(0).len()..];
         for (id, pattern) in self.textual.iter().filter_map(|&id| Some((id, pattern_of(id)?))) {
             let (assignments, command) = pattern.split_assignments();
             let is_given = |wanted: &[u8]| {
-                let mut given = (segment.words.start..segment.arguments().start).map(|word| effects.word(word));
+                let mut given = (0..segment.assignments).map(|word| segment.all.text(word));
                 wanted.is_empty() || given.any(|given| matches_key(wanted, given.as_bytes(), false))
             };
-            let spellings = [effects.joined(segment.words), joined, &joined[words.text(0).len() - name.len()..]];
+            let spellings = [segment.joined(0..segment.all.len()), joined, &joined[words.text(0).len() - name.len()..]];
             let is_spelt =
                 |command: &[u8]| spellings.iter().any(|text| matches_key(command, text.as_bytes(), pattern.open));
             if assignments.split(|&byte| byte == 0).all(is_given) && command.is_none_or(is_spelt) {
@@ -126,7 +125,7 @@ impl Restricting {
             let matches_text = matches_key(&pattern.key[own.text(0).len()..], after_name.as_bytes(), pattern.open);
             if (matches_text && !has_stand_in) || pair.matches() {
                 report(rule.id, Certainty::Certain);
-            } else if matches_text || (!segment.literal && pair.could_match(effects, segment)) {
+            } else if matches_text || (!segment.literal && pair.could_match(segment)) {
                 report(rule.id, Certainty::Possible);
             }
         };
@@ -262,13 +261,13 @@ impl Pair<'_> {
         self.has_options() && (open || (given.next().is_none() && has_no_more_options()))
     }
 
-    fn could_match(&self, effects: &Effects, segment: &Segment) -> bool {
+    fn could_match(&self, segment: &SegmentWords<'_>) -> bool {
         let could_be = |wanted: Piece, given: Piece| {
             let Piece::Word(index) = given else { return self.same_text(wanted, given) };
-            let (word, text) = (segment.arguments().start + index, self.own.piece(wanted));
-            match effects.kind(word) {
+            let (word, text) = (segment.assignments + index as usize, self.own.piece(wanted));
+            match segment.all.kind(word) {
                 WordKind::Literal => self.same_text(wanted, given),
-                WordKind::Glob => text.contains('*') || matches_name(effects.pattern(word), text, Reading::May),
+                WordKind::Glob => text.contains('*') || matches_name(segment.pattern(word), text, Matching::May),
                 WordKind::Token => {
                     text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
                 }
