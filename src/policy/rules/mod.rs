@@ -31,6 +31,7 @@ pub struct Rule {
     decision: Decision,
     text: Box<str>,
     origin: Option<String>,
+    warning: Option<String>,
     pub(super) lifts_guards: bool,
     pub(super) pattern: Pattern,
 }
@@ -50,7 +51,7 @@ impl Rule {
     pub fn new(decision: Decision, text: &str) -> Result<Self, RuleError> {
         let text = text.trim();
         let pattern = pattern(decision, text).map_err(|cause| RuleError { rule: text.into(), cause })?;
-        Ok(Self { decision, text: text.into(), origin: None, lifts_guards: true, pattern })
+        Ok(Self { decision, text: text.into(), origin: None, warning: None, lifts_guards: true, pattern })
     }
 
     /// Says where the rule comes from, such as a file and line, for reasons to name.
@@ -79,6 +80,11 @@ impl Rule {
     /// Where it comes from.
     pub fn origin(&self) -> Option<&str> {
         self.origin.as_deref()
+    }
+
+    /// A sentence that names a slip of typing or pasting in the rule, and says what the rule is taken to mean.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// Whether it is an allow rule under which a command can run whatever it likes, such as `bash(python3:*)`.
