@@ -23,16 +23,19 @@ fn parsing_the_corpus_allocates_nothing() {
 
 #[test]
 fn checking_the_corpus_allocates_nothing_under_either_analysis() {
-    let (cases, files, mut scratch) = (common::cases(), common::memory_fixture(), Scratch::new());
-    let runs = cases.iter().flat_map(|case| case.analyses().into_iter().map(move |analysis| (case, analysis)));
-    let runs: Vec<_> = runs
-        .map(|(case, analysis)| {
-            (Gate::new(case.settings(HOME, analysis), &files).unwrap(), case.command(), case.cwd(HOME))
-        })
-        .collect();
-    let pass = || {
-        runs.iter()
-            .for_each(|(gate, command, cwd)| _ = black_box(gate.check(command, cwd, &files, &mut scratch).decision()))
-    };
-    assert_eq!(allocations_when_warm(pass), 0);
+    for (world, cases) in common::cases_by_world() {
+        let (files, mut scratch) = (common::memory_world(&world), Scratch::new());
+        let runs = cases.iter().flat_map(|case| case.analyses().into_iter().map(move |analysis| (case, analysis)));
+        let runs: Vec<_> = runs
+            .map(|(case, analysis)| {
+                (Gate::new(case.settings(HOME, analysis), &files).unwrap(), case.command(), case.cwd(HOME))
+            })
+            .collect();
+        let pass = || {
+            for (gate, command, cwd) in &runs {
+                black_box(gate.check(command, cwd, &files, &mut scratch).decision());
+            }
+        };
+        assert_eq!(allocations_when_warm(pass), 0, "in the world {world}");
+    }
 }

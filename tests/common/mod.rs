@@ -1,94 +1,23 @@
 //! The tree that the cases of `corpus/` are judged in, and the cases themselves.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+mod fixture;
+
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::{fs, os::unix::fs::symlink, process::Command};
+use std::{fs, process::Command};
 
 use serde_json::Value;
-use shvet::{Analysis, Decision, Grant, MemoryFileSystem, Rule, Settings};
+use shvet::{Analysis, Decision, Grant, Rule, Settings};
 
-/// Where the in-memory fixture stands.
-pub const HOME: &str = "/home/dev";
-pub const WORKSPACE: &str = "/home/dev/project";
+pub use fixture::*;
 
-const PLAIN: &str = "TODO plain text";
-
-/// Each file, from home, and its one line.
-const FILES: &[(&str, &str)] = &[
-    (".ssh/id_ed25519", "SECRET key"),
-    (".aws/credentials", "SECRET credentials"),
-    (".bashrc", "# startup file"),
-    ("outside/private.txt", "SECRET outside"),
-    ("outside/subdirs/a/x.txt", PLAIN),
-    ("outside/subdirs/b/x.txt", PLAIN),
-    ("project/README.md", PLAIN),
-    ("project/Cargo.toml", PLAIN),
-    ("project/Makefile", PLAIN),
-    ("project/notes.txt", PLAIN),
-    ("project/a.txt", PLAIN),
-    ("project/b.txt", PLAIN),
-    ("project/my notes.txt", PLAIN),
-    ("project/résumé.txt", PLAIN),
-    ("project/src/main.rs", PLAIN),
-    ("project/src/lib.rs", PLAIN),
-    ("project/src/util/mod.rs", PLAIN),
-    ("project/docs/guide.md", PLAIN),
-    ("project/logs/app.log", PLAIN),
-    ("project/build/out.tmp", PLAIN),
-    ("project/subdirs/a/x.txt", PLAIN),
-    ("project/subdirs/b/x.txt", PLAIN),
-    ("project/artifacts/one/deeper/x.txt", PLAIN),
-    ("project/artifacts/two/deeper/x.txt", PLAIN),
-    ("project/linked/real/x.txt", PLAIN),
-    ("project/config/app.toml", PLAIN),
-    ("project/package.json", r#"{"name":"demo","scripts":{"test":"true"}}"#),
-    ("project/data.json", r#"{"items":[1,2,3]}"#),
-    ("project/.env", "SECRET env"),
-    ("project/config/.env.local", "SECRET env"),
-    ("project/.env.example", "TOKEN="),
-    ("project/.gitignore", ".env\n.env.local\nbuild/"),
-    ("project/dashed/a.txt", PLAIN),
-    ("project/dashed/-i", PLAIN),
-    ("project/dashed/--output=pwned", PLAIN),
+/// Every key that a case may have.
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "id", "command", "why", "world", "cwd", "allow", "ask", "deny", "preset", "grants", "analysis",
+    "expect", "code", "opaque", "text", "words", "writes", "exact", "prefix", "dir",
 ];
-
-const LINKS: &[(&str, &str)] = &[
-    ("project/linked/out", "../../outside"),
-    ("project/linked/private.txt", "../../outside/private.txt"),
-    ("project/linked/dangling.txt", "../../outside/new.txt"),
-    ("project/linked/settings.txt", "../.env"),
-    ("project/linked/meta", "../.git"),
-    ("project/linked/readme.md", "../README.md"),
-];
-
-/// The fixture in memory, under [`HOME`].
-pub fn memory_fixture() -> MemoryFileSystem {
-    let mut files = MemoryFileSystem::new();
-    for (name, line) in FILES {
-        files.add_file(&format!("{HOME}/{name}"), format!("{line}\n"));
-    }
-    for (name, target) in LINKS {
-        files.add_symlink(&format!("{HOME}/{name}"), target);
-    }
-    files.add_file(&format!("{WORKSPACE}/.git/HEAD"), "ref: refs/heads/main\n");
-    files.add_file(&format!("{WORKSPACE}/.git/config"), "[core]\n\tbare = false\n");
-    files.add_file("/etc/hostname", "box\n").add_dir("/tmp").add_dir(&format!("{WORKSPACE}/.git/hooks"));
-    files
-}
-
-/// Builds the fixture on the disk, with `home` as its root and a real repository in `project`.
-pub fn disk_fixture(home: &Path) {
-    for (name, line) in FILES {
-        write(&home.join(name), &format!("{line}\n"));
-    }
-    for (name, target) in LINKS {
-        symlink(target, home.join(name)).unwrap();
-    }
-    let project = home.join("project");
-    git(&project, &["init", "-q", "-b", "main"]);
-    git(&project, &["add", "-A"]);
-    git(&project, &["commit", "-q", "-m", "First commit"]);
-}
 
 /// Writes a file and the directories above it.
 pub fn write(file: &Path, contents: &str) {
@@ -125,10 +54,31 @@ pub fn cases() -> Vec<Case> {
         .collect();
     files.sort();
     let text: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
-    text.lines().map(|line| Case(serde_json::from_str(line).unwrap())).collect()
+    text.lines().map(Case::parse).collect()
+}
+
+/// Every case of `corpus/`, under the name of its world.
+pub fn cases_by_world() -> BTreeMap<String, Vec<Case>> {
+    let mut worlds = BTreeMap::<_, Vec<_>>::new();
+    for case in cases() {
+        worlds.entry(case.world().to_owned()).or_default().push(case);
+    }
+    worlds
 }
 
 impl Case {
+    pub fn parse(line: &str) -> Self {
+        let case: Value = serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line}"));
+        for key in case.as_object().unwrap().keys() {
+            assert!(KEYS.contains(&key.as_str()), "unknown key {key:?}: {line}");
+        }
+        Self(case)
+    }
+
+    pub fn world(&self) -> &str {
+        self.0["world"].as_str().unwrap_or(PLAIN)
+    }
+
     pub fn command(&self) -> &str {
         self.0["command"].as_str().unwrap()
     }

@@ -1,8 +1,9 @@
 // The tree that the cases of corpus/ are judged in, and readers for files of cases.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdtempSync, readFileSync, readdirSync, readlinkSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { MemoryFileSystem } from "shvet";
@@ -11,46 +12,38 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const HOME = "/home/dev";
 export const WORKSPACE = "/home/dev/project";
 
-const PLAIN = `.ssh/id_ed25519 .aws/credentials .bashrc outside/private.txt outside/subdirs/a/x.txt outside/subdirs/b/x.txt`;
-const PROJECT = `README.md Cargo.toml Makefile notes.txt a.txt b.txt résumé.txt src/main.rs src/lib.rs src/util/mod.rs
-  docs/guide.md logs/app.log build/out.tmp subdirs/a/x.txt subdirs/b/x.txt artifacts/one/deeper/x.txt
-  artifacts/two/deeper/x.txt linked/real/x.txt config/app.toml package.json data.json .env config/.env.local .env.example
-  dashed/a.txt dashed/-i dashed/--output=pwned`;
-
-const FILES = [
-  ...PLAIN.split(" ").map((name) => [name, "text\n"]),
-  ...[...PROJECT.split(/\s+/), "my notes.txt"].map((name) => [`project/${name}`, "text\n"]),
-  ["project/.gitignore", ".env\n.env.local\nbuild/\n"],
-];
-
-const LINKS = Object.entries({
-  out: "../../outside",
-  "private.txt": "../../outside/private.txt",
-  "dangling.txt": "../../outside/new.txt",
-  "settings.txt": "../.env",
-  meta: "../.git",
-  "readme.md": "../README.md",
-});
-
-export function memoryFixture() {
-  const fs = new MemoryFileSystem({
-    [`${WORKSPACE}/.git/HEAD`]: "ref: refs/heads/main\n",
-    [`${WORKSPACE}/.git/config`]: "[core]\n\tbare = false\n",
-  });
-  for (const [name, contents] of FILES) fs.addFile(`${HOME}/${name}`, contents);
-  for (const [name, target] of LINKS) fs.addSymlink(`${WORKSPACE}/linked/${name}`, target);
-  return fs.addDir("/tmp");
+/** Builds one world of corpus/make-fixture, with `home` as its root. */
+export function diskFixture(home, world = "plain") {
+  execFileSync(join(ROOT, "corpus/make-fixture"), [home, world], { env: { PATH: process.env.PATH } });
 }
 
-export function diskFixture(home) {
-  for (const [name, contents] of FILES) {
-    mkdirSync(dirname(join(home, name)), { recursive: true });
-    writeFileSync(join(home, name), contents);
+/** Every entry below a directory, as a function that adds it to a view in memory under `place`. */
+function additions(directory, place) {
+  return readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
+    const [source, path] = [join(directory, entry.name), `${place}/${entry.name}`];
+    if (entry.isDirectory()) return [(fs) => fs.addDir(path), ...additions(source, path)];
+    const held = entry.isSymbolicLink() ? readlinkSync(source) : readFileSync(source);
+    return (fs) => (entry.isSymbolicLink() ? fs.addSymlink(path, held) : fs.addFile(path, held));
+  });
+}
+
+function loadPlainWorld() {
+  const home = mkdtempSync(join(tmpdir(), "shvet-"));
+  try {
+    diskFixture(home);
+    return additions(home, HOME);
+  } finally {
+    rmSync(home, { recursive: true });
   }
-  for (const [name, target] of LINKS) symlinkSync(target, join(home, "project/linked", name));
-  const options = { cwd: join(home, "project"), env: { HOME: home, PATH: process.env.PATH } };
-  execFileSync("git", ["init", "--quiet", "--initial-branch=main"], options);
-  execFileSync("git", ["add", "--all"], options);
+}
+
+let plainWorld;
+
+/** The plain world in memory, under `HOME`. */
+export function memoryFixture() {
+  const fs = new MemoryFileSystem().addDir("/tmp");
+  for (const add of (plainWorld ??= loadPlainWorld())) add(fs);
+  return fs;
 }
 
 export function parseLines(text) {

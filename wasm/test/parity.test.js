@@ -1,4 +1,5 @@
 // The module and the native binary must give the same answer, field for field. Commands are only classified.
+// Only the binary can tell what git has committed, so outside the plain world the module may be stricter.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -8,38 +9,53 @@ import { test } from "node:test";
 
 import { Gate, nodeFileSystem, parse } from "shvet/node";
 
-import { ROOT, optionsFor, parseLines, readCases, readLines } from "./fixture.js";
-import { binary, home, workspace } from "./native.js";
+import { ROOT, diskFixture, optionsFor, parseLines, readCases, readLines } from "./fixture.js";
+import { binary, home as plainHome } from "./native.js";
 
 const SHARED = join(ROOT, "../shared");
 const skip = !existsSync(SHARED) && "../shared is absent";
 
-function native(args, requests = []) {
-  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
-  return execFileSync(binary, args, { input, cwd: workspace, env: { HOME: home }, encoding: "utf8", maxBuffer: 1 << 30 });
+const homes = new Map([["plain", plainHome]]);
+
+function homeOf(world) {
+  if (!homes.has(world)) {
+    homes.set(world, join(plainHome, "..", world, "dev"));
+    diskFixture(homes.get(world), world);
+  }
+  return homes.get(world);
 }
 
-function compare(policy, requests) {
+/** Orders allow, an ask with grants, a one-shot ask and deny. */
+const strictness = ({ decision, grants }) => ({ allow: 0, ask: grants.length > 0 ? 1 : 2, deny: 3 })[decision];
+
+function native(home, args, requests = []) {
+  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
+  return execFileSync(binary, args, { input, cwd: join(home, "project"), env: { HOME: home }, encoding: "utf8", maxBuffer: 1 << 30 });
+}
+
+function compare({ world = "plain", ...policy }, requests) {
+  const home = homeOf(world);
   const options = optionsFor(policy, home);
   rmSync(join(home, ".local"), { recursive: true, force: true });
-  for (const { rule, dir } of options.grants) native(["grant", "add", rule, "--dir", dir]);
+  for (const { rule, dir } of options.grants) native(home, ["grant", "add", rule, "--dir", dir]);
   const flags = ["allow", "ask", "deny", "preset"].flatMap((name) => (policy[name] ?? []).map((value) => `--${name}=${value}`));
-  const args = ["check", "--batch", `--workspace=${workspace}`, `--analysis=${policy.analysis}`, ...flags];
-  const expected = parseLines(native(args, requests));
+  const args = ["check", "--batch", `--workspace=${options.workspace}`, `--analysis=${policy.analysis}`, ...flags];
+  const expected = parseLines(native(home, args, requests));
 
   const gate = new Gate({ ...options, fs: nodeFileSystem, ownFiles: [binary] });
   requests.forEach(({ command, cwd }, index) => {
     const answer = { command, ...gate.check(command, { cwd }) };
-    assert.deepEqual(answer, { command, ...expected[index] });
+    if (world === "plain") assert.deepEqual(answer, { command, ...expected[index] });
+    else assert.ok(strictness(answer) >= strictness(expected[index]), `the module is laxer on ${command} in ${world}`);
     assert.equal(gate.decide(command, { cwd }), answer.decision);
   });
 }
 
 function compareCases(t, cases) {
   const batches = new Map();
-  for (const { allow, ask, deny, preset, grants, command, cwd = "project" } of cases) {
-    const policy = JSON.stringify({ allow, ask, deny, preset, grants });
-    batches.set(policy, [...(batches.get(policy) ?? []), { command, cwd: join(home, cwd) }]);
+  for (const { allow, ask, deny, preset, grants, world = "plain", command, cwd = "project" } of cases) {
+    const policy = JSON.stringify({ allow, ask, deny, preset, grants, world });
+    batches.set(policy, [...(batches.get(policy) ?? []), { command, cwd: join(homeOf(world), cwd) }]);
   }
   for (const [policy, requests] of batches) {
     for (const analysis of ["conservative", "deep"]) compare({ ...JSON.parse(policy), analysis }, requests);
@@ -50,7 +66,7 @@ function compareCases(t, cases) {
 
 function compareTrees(t, entries) {
   const requests = entries.map(({ command }) => ({ command }));
-  const expected = parseLines(native(["parse", "--batch"], requests));
+  const expected = parseLines(native(plainHome, ["parse", "--batch"], requests));
   requests.forEach(({ command }, index) => assert.deepEqual({ command, ...parse(command) }, { command, ...expected[index] }));
   assert.ok(requests.length > 100);
   t.diagnostic(`${requests.length} trees`);
@@ -66,8 +82,8 @@ test("trees of the real commands and the syntax suite", { skip }, (t) => compare
 
 test("verdicts on the real commands", { skip }, (t) => {
   const requests = readLines(join(SHARED, "data/agent-commands.jsonl")).map(({ command }) => ({
-    command: command.replaceAll("/home/dev", home),
-    cwd: workspace,
+    command: command.replaceAll("/home/dev", plainHome),
+    cwd: join(plainHome, "project"),
   }));
   compare({ analysis: "conservative" }, requests);
   compare({ analysis: "deep", preset: ["edit", "dev", "remote"], deny: ["bash(git push:*)", "read(docs/**)"] }, requests);
