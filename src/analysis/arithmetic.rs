@@ -2,12 +2,9 @@
 
 use super::state::{Flow, State};
 use super::survey::is_expansion;
-use super::values::{Atom, Value, is_number};
+use super::values::{Atom, MAX_SMALL_DIGITS, Value, is_number};
 use super::{Doubt, Walker};
 use crate::syntax::{Kind, Node};
-
-/// A number of more digits than this could overflow into a negative one.
-const MAX_SMALL_DIGITS: usize = 9;
 
 /// What a harmless expression is made of.
 #[derive(Default)]

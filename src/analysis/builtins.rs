@@ -91,8 +91,14 @@ impl Walker<'_> {
             Builtin::Numeric => Ok(state.into()),
             Builtin::Opaque(doubt) => Err(doubt),
         };
-        if let Err(doubt) = flow {
+        // An error message, or `$PWD` afterwards, would show what a glob matched.
+        let has_glob = (arguments.start..arguments.end).any(|word| self.out.kind(word) == WordKind::Glob);
+        if let Some(doubt) = flow.err().or(has_glob.then_some(Doubt::UnknownWord)) {
             self.doubt(doubt, call.span);
+        }
+        // `shift 1 2` is an error at which bash gives up.
+        if matches!(builtin, Builtin::Exit | Builtin::Jump | Builtin::Numeric) && arguments.len() > 1 {
+            self.may_drop_rest(state);
         }
         self.hand_to_owner(segment);
         (segment, flow.unwrap_or(state.into()))
@@ -145,10 +151,6 @@ impl Walker<'_> {
             _ => None,
         };
         let Some(to) = target else {
-            // Its error message, or `$PWD` afterwards, would show what a glob matched.
-            if (operands.start..operands.end).any(|word| self.out.kind(word) == WordKind::Glob) {
-                self.doubt(Doubt::UnknownWord, call.span);
-            }
             return Flow { succeeded: State { place: Place::UNKNOWN, ..state }, failed: state };
         };
         let attempt =

@@ -250,6 +250,8 @@ pub(crate) enum Act {
     MatchNothing,
     /// It is a glob whose matches are split and globbed again, so they must be plain names.
     PlainMatches,
+    /// It was taken to be no device, as in `rg x <F`, which would then search the tree.
+    RegularFile,
     /// Each path that access `source`, a `find`, prints is handed to a program.
     Found { source: u32, then: FoundUse, split: bool },
     /// git consults the repository around it, and perhaps its submodules.

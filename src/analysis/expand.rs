@@ -1,6 +1,6 @@
 //! The second pass over a word: it puts one reading's values in place of the expansions.
 
-use super::fields::{self, QUOTE, SEPARATOR, Splitter, Uncertainty};
+use super::fields::{self, Splitter, Uncertainty};
 use super::reading::{Reading, Shell};
 use super::state::State;
 use super::survey::is_expansion;
@@ -34,6 +34,7 @@ struct Built {
     has_fragile_expansion: bool,
     /// Whether anything in it is unquoted, and so may split it or be a wildcard or a tilde.
     has_unquoted: bool,
+    has_bracket: bool,
 }
 
 impl Walker<'_> {
@@ -72,6 +73,16 @@ impl Walker<'_> {
                     if alone && self.add_whole_word(atom, word, part, splits, state) {
                         return;
                     }
+                    // With no match the variable holds the glob itself, which `~/.ssh/$f` would expand elsewhere.
+                    if let (Atom::Match { word: glob, place }, true) = (atom, splits)
+                        && !(self.work.pattern.is_empty()
+                            && self.names_same_files(glob, place, state)
+                            && parts
+                                .clone()
+                                .all(|next| matches!(next.kind(), Kind::Text { .. }) && !next.text().contains('/')))
+                    {
+                        self.doubt(Doubt::UnknownWord, part.span());
+                    }
                     self.add_value(part, atom, splits, &mut built, reading);
                 }
             }
@@ -98,6 +109,7 @@ impl Walker<'_> {
             Kind::Text { quoted: false } => {
                 built.has_unquoted = true;
                 built.has_brace |= part.text().contains('{');
+                built.has_bracket |= part.text().contains('[');
                 // In `{,$}A` bash makes a parameter of what was a lone `$`.
                 built.has_fragile_expansion |= part.text().contains('$');
                 fields::push_unquoted(pattern, part.text());
@@ -147,6 +159,10 @@ impl Walker<'_> {
     }
 
     fn require_plain_matches(&mut self, glob: u32, place: u32) {
+        // With no match the glob itself is split and globbed again, this time without its quotes: `'.env '*`.
+        if !self.afford(self.out.pattern(glob).len()) || fields::relies_on_quotes(self.out.pattern(glob)) {
+            self.out.doubts.push((Doubt::UnknownWord, self.out.sources[glob as usize].span));
+        }
         self.add_access(Act::PlainMatches, self.out.word_run(glob), glob, Origin::Glob, place, NO_SEGMENT);
     }
 
@@ -164,7 +180,9 @@ impl Walker<'_> {
                 let (text, pattern) = (self.work.values.str(run), &mut self.work.pattern);
                 if !splits {
                     fields::push_quoted(pattern, text);
-                } else if !text.bytes().any(fields::is_active_in_value) {
+                } else if !(text.bytes().any(fields::is_active_in_value)
+                    || (built.has_bracket && text.contains(['!', '^', '-'])))
+                {
                     fields::push_value(pattern, text);
                 } else if text.contains('\\') {
                     // The shells disagree on whether it protects a wildcard after it.
@@ -180,11 +198,9 @@ impl Walker<'_> {
                 }
             }
             Atom::Number | Atom::Negative | Atom::Hash => {
-                let starts_word =
-                    self.work.pattern.trim_end_matches(QUOTE).chars().next_back().is_none_or(|c| c == SEPARATOR);
                 self.work.pattern.push_str(match atom {
                     Atom::Hash => "a1",
-                    Atom::Negative if starts_word => "-1",
+                    Atom::Negative => "-1",
                     _ => "1",
                 });
                 built.uncertainty = built.uncertainty.max(Uncertainty::Digits);
@@ -264,7 +280,7 @@ fn has_unicode_escape(ansi_c: Node<'_>) -> bool {
     !ansi_c.text().is_ascii() && written.as_bytes().windows(2).any(|pair| matches!(pair, b"\\u" | b"\\U"))
 }
 
-fn is_empty_text(part: Node<'_>) -> bool {
+pub(super) fn is_empty_text(part: Node<'_>) -> bool {
     matches!(part.kind(), Kind::Text { .. }) && part.text().is_empty()
 }
 
@@ -272,10 +288,11 @@ fn starts_with_slash(part: Node<'_>) -> bool {
     matches!(part.kind(), Kind::Text { .. }) && part.text().starts_with('/')
 }
 
-fn is_quoted(kind: Kind) -> bool {
+pub(super) fn is_quoted(kind: Kind) -> bool {
     matches!(
         kind,
-        Kind::Parameter { quoted: true }
+        Kind::Text { quoted: true }
+            | Kind::Parameter { quoted: true }
             | Kind::ParameterOperation { quoted: true, .. }
             | Kind::CommandSubstitution { quoted: true }
     )

@@ -69,6 +69,13 @@ pub(super) fn is_active_in_value(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'*' | b'?' | b'[' | b']' | b'\\')
 }
 
+/// Whether a glob would be split, or match other names, if its protection were lost.
+pub(super) fn relies_on_quotes(glob: &str) -> bool {
+    let has_bracket = glob.contains('[');
+    glob.contains(['\t', '\n'])
+        || glob.as_bytes().windows(2).any(|pair| pair[0] == b'\\' && (has_bracket || is_active_in_value(pair[1])))
+}
+
 fn is_special(byte: u8) -> bool {
     matches!(
         byte,

@@ -1,7 +1,7 @@
 //! The words of one reading to a segment and its accesses, by way of the catalog.
 
 use super::launch::{Found, Printed};
-use super::redirect::is_standard_input;
+use super::redirect::{Input, is_standard_input};
 use super::state::{Flow, State, is_harmless_variable};
 use super::{
     Access, Act, Doubt, FoundUse, Listing, NO_SEGMENT, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker,
@@ -26,6 +26,7 @@ pub(super) struct Call<'a> {
     /// Whether a wrapper had an option, such as `env -i`, and so may have changed its variables.
     pub may_lack_variables: bool,
     pub piped: Printed,
+    pub input: Input,
     /// What its [`WordKind::Found`] words stand for.
     pub found: Option<Found>,
 }
@@ -45,6 +46,7 @@ impl<'a> Call<'a> {
             first_kept,
             may_lack_variables: false,
             piped,
+            input: Input::Inherited,
             found: None,
         }
     }
@@ -208,6 +210,7 @@ impl Walker<'_> {
     /// Returns whether the fact is dealt with; those that launch something are left for later.
     fn apply_fact(&mut self, fact: Fact, call: &Call<'_>, subject: &mut Subject) -> bool {
         match fact {
+            Fact::PathWithoutInput(..) if self.has_input(call) => {}
             Fact::Path(how, piece) | Fact::PathWithoutInput(how, piece) => {
                 self.use_path(Act::Use { how, filtered_by: subject.segment }, piece, call, subject)
             }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::invoke::{Call, Subject};
-use super::redirect::inline_inputs;
+use super::redirect::{Input, inline_inputs};
 use super::state::{Flow, State};
 use super::survey::has_wildcard;
 use super::{Access, Act, Doubt, FoundUse, Listing, Need, PlaceId, Run, Walker, outline};
@@ -47,11 +47,13 @@ impl Walker<'_> {
     pub(super) fn printed(&self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> Printed {
         let segment = &self.out.segments[subject.segment as usize];
         match usage.output {
-            _ if segment.need != Need::NOTHING => Printed::Unknown,
+            _ if segment.need != Need::NOTHING || self.work.progress.shares_output => Printed::Unknown,
             Output::Found { nul } => Printed::Found(self.found_by(subject, !nul)),
             Output::Number => Printed::Number,
             Output::Hash => Printed::Hash,
             Output::Plain if segment.literal && !has_wildcard(self.out.joined(call.words)) => Printed::Plain,
+            // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
+            Output::WorkingDirectory if self.out.word(call.words.start).contains('/') => Printed::Plain,
             Output::WorkingDirectory => Printed::Directory(subject.place),
             Output::WorkTree => Printed::WorkTree { segment: subject.owner, place: subject.place },
             _ => Printed::Unknown,
@@ -136,6 +138,7 @@ impl Walker<'_> {
                             first_kept: own_kept,
                             listing: Listing::Reading,
                             piped: Printed::Unknown,
+                            input: Input::Unknown,
                             ..*call
                         }
                     };

@@ -29,7 +29,7 @@ pub(crate) use effects::*;
 pub(crate) use fields::{assigned_name, is_name};
 
 use crate::limits::{MAX_EXTRA_STEPS, SPARE_COPY_BYTES};
-use crate::programs::{Fact, Host};
+use crate::programs::{Fact, Host, Use};
 use crate::syntax::{Braces, Parser, Span};
 use state::State;
 use values::{Value, Values};
@@ -65,6 +65,7 @@ impl Analyzer {
             Walker { context, out: &mut self.effects, work: &mut self.work, source: command, origin: None };
         walker.script(&ast, State::START);
         walker.check_streams();
+        walker.check_work_tree();
         // In GBK or Big5, a backslash after a byte of UTF-8 text escapes nothing.
         if let Some(span) = walker.work.progress.changed_encoding.filter(|_| !command.is_ascii()) {
             walker.doubt(Doubt::Assignment, span);
@@ -125,6 +126,12 @@ struct Progress {
     detached: bool,
     /// Every state in which a `break` or `continue` of the enclosing loops ran.
     jumps: Option<State>,
+    /// Every state in which bash may have dropped the rest of this top-level command.
+    dropped: Option<State>,
+    /// Whether a `>(…)` has been started, which prints to the output of the command that holds it.
+    shares_output: bool,
+    /// Whether the command about to be walked follows a `|`.
+    has_pipe: bool,
     /// The segment that answers for the commands being walked, if they are launched by another.
     owner: Option<u32>,
     /// What the command just walked prints.
@@ -166,6 +173,18 @@ impl Walker<'_> {
     #[inline(never)]
     fn doubt(&mut self, doubt: Doubt, span: Span) {
         self.out.doubts.push((doubt, self.located(span)));
+    }
+
+    /// git prints no work tree in a directory that `rmdir` has removed.
+    fn check_work_tree(&mut self) {
+        let accesses = || self.out.accesses.iter();
+        let Some(work_tree) = accesses().rfind(|access| self.context.deep && access.act == Act::WorkTree) else {
+            return;
+        };
+        let last = self.out.when(work_tree.clock).last;
+        if accesses().any(|access| access.clock <= last && matches!(access.act, Act::Use { how: Use::Remove, .. })) {
+            self.doubt(Doubt::UnknownWord, self.out.sources[work_tree.word as usize].span);
+        }
     }
 
     /// Takes `steps` from the budget for extra work, if it has them.

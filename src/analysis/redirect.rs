@@ -1,6 +1,7 @@
 //! Redirects.
 
-use super::expand::Mode;
+use super::expand::{Mode, sole_expansion};
+use super::invoke::Call;
 use super::reading::Reading;
 use super::state::{Flow, State};
 use super::values::is_number;
@@ -23,6 +24,44 @@ pub(super) struct Redirects {
 impl Redirects {
     pub fn none(state: State) -> Self {
         Self { state, may_fail: false, detaches: false, replaces_input: false, changes_output: false }
+    }
+}
+
+/// Where a program's standard input comes from, its command's own redirects aside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Input {
+    /// From whatever encloses the command, which may be `/dev/null`.
+    Inherited,
+    Pipe,
+    /// A program such as `xargs` launches it, and decides.
+    Unknown,
+}
+
+/// The descriptor that a redirect changes.
+fn descriptor(redirect: Node<'_>, op: RedirectOp) -> &str {
+    match redirect.text() {
+        "" if opens_for_reading(op) => "0",
+        "" => "1",
+        written => written,
+    }
+}
+
+fn opens_for_reading(op: RedirectOp) -> bool {
+    is_inline(op) || matches!(op, RedirectOp::Read | RedirectOp::ReadWrite | RedirectOp::CopyInput)
+}
+
+/// Whether a redirect gives a pipe, or a file that the policy can be asked about.
+fn supplies_input(op: RedirectOp, target: Node<'_>) -> bool {
+    let is_text = |part: Node<'_>| matches!(part.kind(), Kind::Literal | Kind::Text { .. }) && !part.text().is_empty();
+    match op {
+        RedirectOp::HereString => true,
+        // bash opens `/dev/null` for an empty one.
+        RedirectOp::Heredoc => is_text(target) || target.children().any(is_text),
+        RedirectOp::Read if target.kind() == Kind::Literal => !target.text().starts_with("/dev/"),
+        RedirectOp::Read => {
+            sole_expansion(target).is_some_and(|part| part.kind() == Kind::ProcessSubstitution { writes: false })
+        }
+        _ => false,
     }
 }
 
@@ -118,19 +157,11 @@ impl Walker<'_> {
         }
         let mut is_output_open = false;
         for (redirect, op, target) in redirects(command) {
-            let descriptor = redirect.text();
+            let (descriptor, reads) = (descriptor(redirect, op), opens_for_reading(op));
             // dash and zsh take `10` for an argument, and bash evaluates a subscript in `{a[i]}`.
             if descriptor.len() > 1 {
                 self.doubt(Doubt::Dialect, redirect.span());
             }
-            let reads = is_inline(op) || matches!(op, RedirectOp::Read | RedirectOp::ReadWrite | RedirectOp::CopyInput);
-            let descriptor = if !descriptor.is_empty() {
-                descriptor
-            } else if reads {
-                "0"
-            } else {
-                "1"
-            };
             let text = if target.kind() == Kind::Literal { target.text() } else { "" };
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
             // Even `2>&1` fails where the stream has been closed.
@@ -145,7 +176,11 @@ impl Walker<'_> {
                 "0" => copies || !reads,
                 _ => reads || (copies && !copies_stream),
             };
-            if is_inline(op) { self.glance(target, found.state) } else { self.survey(target, found.state) }
+            match op {
+                RedirectOp::Heredoc if target.kind() == Kind::Word => drop(self.contents(target, found.state)),
+                _ if is_inline(op) => self.glance(target, found.state),
+                _ => self.survey(target, found.state),
+            }
         }
         found
     }
@@ -199,6 +234,34 @@ impl Walker<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a program's standard input is a pipe or a regular file in every shell.
+    pub(super) fn has_input(&mut self, call: &Call<'_>) -> bool {
+        let inputs = || redirects(call.node).filter(|&(redirect, op, _)| descriptor(redirect, op) == "0");
+        if inputs().next().is_none() {
+            return call.input == Input::Pipe;
+        }
+        // dash ends `rg x &>F <a` at the `&`.
+        if call.input == Input::Unknown
+            || redirects(call.node).any(|(_, op, _)| op == RedirectOp::WriteBoth)
+            || !inputs().all(|(_, op, target)| supplies_input(op, target))
+        {
+            return false;
+        }
+        for (_, _, file) in inputs().filter(|&(_, op, file)| op == RedirectOp::Read && file.kind() == Kind::Literal) {
+            let word = self.out.words.len() as u32;
+            self.out.push_word(file.text(), WordKind::Literal, self.located(file.span()));
+            self.add_access(
+                Act::RegularFile,
+                self.out.word_run(word),
+                word,
+                Origin::Redirect,
+                call.shell_place,
+                NO_SEGMENT,
+            );
+        }
+        true
     }
 
     /// The flow of a command that a failed redirect may keep from running.

@@ -5,7 +5,7 @@ use super::fields::{assigned_name, is_name};
 use super::invoke::Call;
 use super::launch::Printed;
 use super::reading::Reading;
-use super::redirect::Redirects;
+use super::redirect::{Input, Redirects};
 use super::state::{Flow, State};
 use super::survey::has_wildcard;
 use super::values::{Atom, Value};
@@ -43,19 +43,21 @@ impl Walker<'_> {
     #[inline]
     pub(super) fn simple(&mut self, node: Node<'_>, state: State) -> Flow {
         let piped = core::mem::take(&mut self.work.progress.piped);
+        let input = if core::mem::take(&mut self.work.progress.has_pipe) { Input::Pipe } else { Input::Inherited };
         if node.first_child().is_none() || node.children().any(|child| child.kind() != Kind::Literal) {
-            return self.each_reading(node, state, piped);
+            return self.each_reading(node, state, piped, input);
         }
         // Most commands are plain words, which have one reading.
         let (first_word, first_kept, span) = (self.out.words.len(), self.work.kept.len(), self.located(node.span()));
         node.children().for_each(|word| self.out.push_word(word.text(), WordKind::Literal, self.located(word.span())));
         self.work.progress.clock += 1;
         self.work.progress.printed = Printed::Unknown;
-        self.invoke(&Call::new(node, self.out.words_from(first_word), span, state, first_kept, piped)).1
+        self.invoke(&Call { input, ..Call::new(node, self.out.words_from(first_word), span, state, first_kept, piped) })
+            .1
     }
 
     #[inline(never)]
-    fn each_reading(&mut self, node: Node<'_>, state: State, piped: Printed) -> Flow {
+    fn each_reading(&mut self, node: Node<'_>, state: State, piped: Printed, input: Input) -> Flow {
         let clock = self.work.progress.clock;
         let (mut has_words, mut has_assignments, mut has_redirects, mut has_expansions) = (false, false, false, false);
         for child in node.children() {
@@ -120,7 +122,7 @@ impl Walker<'_> {
             if !words.is_empty() {
                 let listing = if reading.is_first() { Listing::Segment } else { Listing::Reading };
 
-                let call = Call { listing, ..Call::new(node, words, span, shadowed, first_kept, piped) };
+                let call = Call { listing, input, ..Call::new(node, words, span, shadowed, first_kept, piped) };
                 let (segment, after) = self.invoke(&call);
                 self.out.accesses[redirect_accesses].iter_mut().for_each(|access| access.segment = segment);
                 flow = after;
@@ -143,7 +145,8 @@ impl Walker<'_> {
         let (flow, printed) = result.unwrap_or((state.into(), Printed::Unknown));
         self.work.progress.printed = match printed {
             _ if redirects.changes_output => Printed::Unknown,
-            _ if redirects.may_fail => printed.or_nothing(),
+            // `pwd ${e:?}` ends before it prints, and so does `pwd $e` under `set -u`.
+            _ if redirects.may_fail || has_expansions || has_assignments => printed.or_nothing(),
             _ => printed,
         };
         if has_redirects { self.after_redirects(&redirects, flow, state) } else { flow }
@@ -255,6 +258,7 @@ impl Walker<'_> {
             (WordKind::Literal, text) => values.text(text),
             (WordKind::Glob, _) => values.one(Atom::Match { word, place: state.place }),
             (WordKind::Token, "1") => Value::NUMBER,
+            (WordKind::Token, "-1") => Value::INTEGER,
             _ => Value::UNKNOWN,
         };
         value.map_or(new, |value| values.union(value, new))

@@ -1,10 +1,11 @@
 //! The first pass over a command's words: it walks their substitutions, once, and notes what each expansion may yield.
 
+use super::expand::{is_empty_text, is_quoted};
 use super::launch::Printed;
 use super::state::{State, is_harmless_variable};
 use super::values::{Atom, Value};
 use super::walk::is_command;
-use super::{Act, Doubt, Listing, Need, PlaceId, Surveyed, Walker};
+use super::{Act, Doubt, Listing, Need, PlaceId, Surveyed, Walker, is_name};
 use crate::programs::WordKind;
 use crate::syntax::{Kind, Node, ParameterOp, RedirectOp, Span};
 
@@ -20,8 +21,22 @@ impl Walker<'_> {
     }
 
     fn survey_parts(&mut self, word: Node<'_>, state: State) {
+        self.refuse_markdown(word);
         for part in word.children().filter(|part| is_expansion(part.kind())) {
             self.survey_part(part, state);
+        }
+    }
+
+    /// Backticks among other text in double quotes, as in "Fix `ls`", are nearly always not meant to run.
+    fn refuse_markdown(&mut self, word: Node<'_>) {
+        let mut quoted = word.children().filter(|part| is_quoted(part.kind()) && !is_empty_text(*part));
+        if !self.context.deep || quoted.nth(1).is_none() {
+            return;
+        }
+        for part in word.children().filter(|part| part.kind() == Kind::CommandSubstitution { quoted: true }) {
+            if self.source[part.span().range()].starts_with('`') {
+                self.doubt(Doubt::Substitution, part.span());
+            }
         }
     }
 
@@ -36,7 +51,10 @@ impl Walker<'_> {
             kind if is_command(kind) => drop(self.command(node, state)),
             Kind::Redirect(_) => self.lone_redirect(node, state),
             kind if is_expansion(kind) => drop(self.expansion(node, state)),
-            _ => drop(self.contents(node, state)),
+            _ => {
+                self.refuse_markdown(node);
+                self.contents(node, state);
+            }
         }
     }
 
@@ -45,7 +63,8 @@ impl Walker<'_> {
             Kind::Parameter { .. } => return self.parameter(part, state),
             Kind::ParameterOperation { op, .. } => self.operation(part, op, state),
             Kind::CommandSubstitution { quoted } => self.substitution(part, quoted, state),
-            Kind::ProcessSubstitution { .. } => {
+            Kind::ProcessSubstitution { writes } => {
+                self.work.progress.shares_output |= writes;
                 self.run_unordered_from(self.work.progress.clock);
                 self.substitute(part, state);
                 // In bash an empty one gives no word at all.
@@ -54,7 +73,10 @@ impl Walker<'_> {
                 }
                 Value::STREAM
             }
-            Kind::Arithmetic => self.arithmetic(part, state),
+            Kind::Arithmetic => {
+                self.may_drop_rest(state);
+                self.arithmetic(part, state)
+            }
             Kind::ExtendedGlob => {
                 self.doubt(Doubt::Dialect, part.span());
                 self.contents(part, state);
@@ -99,6 +121,13 @@ impl Walker<'_> {
     }
 
     fn operation(&mut self, part: Node<'_>, op: ParameterOp, state: State) -> Value {
+        // Which operators a name takes depends on the name and on the release of bash.
+        let is_portable =
+            matches!(op, ParameterOp::DefaultIfEmpty | ParameterOp::DefaultIfUnset | ParameterOp::Alternative);
+        if !(is_portable && is_name(part.text())) {
+            self.may_drop_rest(state);
+        }
+        self.refuse_markdown(part);
         // `${a:?b}` is `$a`, or else the shell stops with a message.
         let operator =
             self.source[part.span().range()].strip_prefix("${").and_then(|rest| rest.strip_prefix(part.text()));
@@ -139,7 +168,7 @@ impl Walker<'_> {
         if !self.context.deep {
             return Value::PLAIN;
         }
-        match (self.work.progress.printed, self.context.work_tree) {
+        let value = match (self.work.progress.printed, self.context.work_tree) {
             (Printed::Number, _) => Value::NUMBER_OR_EMPTY,
             (Printed::Hash, _) => Value::HASH_OR_EMPTY,
             (Printed::Plain, _) => Value::PLAIN,
@@ -149,7 +178,12 @@ impl Walker<'_> {
                 self.work.values.text(work_tree)
             }
             _ => Value::UNKNOWN,
-        }
+        };
+        // The shell strips a newline that ends the name of a directory.
+        let values = &self.work.values;
+        let is_cut =
+            values.atoms(value).iter().any(|atom| matches!(*atom, Atom::Text(run) if values.str(run).ends_with('\n')));
+        if is_cut { Value::UNKNOWN } else { value }
     }
 
     /// Walks the commands of a substitution, which run in a process of their own.
@@ -158,10 +192,10 @@ impl Walker<'_> {
             self.doubt(Doubt::Substitution, part.span());
         }
         self.work.progress.printed = Printed::Unknown;
-        match file_contents(part) {
-            Some(command) => self.redirected(command, state),
-            None => self.contents(part, state),
-        };
+        self.in_subshell(|walker| match file_contents(part) {
+            Some(command) => walker.redirected(command, state),
+            None => walker.contents(part, state),
+        });
     }
 
     /// Notes a `cat` or `echo` that is not written and only passes on its input, for deny rules to see.

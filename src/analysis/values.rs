@@ -5,6 +5,9 @@ use alloc::{string::String, vec::Vec};
 use super::{PlaceId, Run};
 use crate::limits::{MAX_VALUES, MAX_VARIABLES};
 
+/// A number of more digits than this could overflow into a negative one.
+pub(super) const MAX_SMALL_DIGITS: usize = 9;
+
 /// One thing that a value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Atom {
@@ -140,7 +143,7 @@ impl Values {
         self.atoms(value).iter().any(|&held| match (held, atom) {
             (Atom::Inherited, _) => true,
             (Atom::Unknown, _) => atom != Atom::Inherited,
-            (Atom::Number, Atom::Text(run)) => is_number(self.str(run)),
+            (Atom::Number, Atom::Text(run)) => run.len() <= MAX_SMALL_DIGITS && is_number(self.str(run)),
             (Atom::Text(held), Atom::Text(run)) => self.str(held) == self.str(run),
             _ => held == atom,
         })

@@ -11,7 +11,7 @@ impl Walker<'_> {
         if ast.exceeds_limit() {
             return self.doubt(Doubt::Limit, ast.root().span());
         }
-        self.statements(ast.root(), state);
+        self.in_subshell(|walker| walker.statements(ast.root(), state, true));
         if self.context.outline {
             outline::write(&mut self.out.outline, ast, &[]);
             if self.origin.is_none() && !self.work.launches.is_empty() {
@@ -21,12 +21,16 @@ impl Walker<'_> {
         }
     }
 
-    fn statements(&mut self, list: Node<'_>, state: State) -> Flow {
+    fn statements(&mut self, list: Node<'_>, state: State, is_top_level: bool) -> Flow {
         let enclosing = self.work.progress.statement;
         let mut flow = Flow::from(state);
-        let mut count = 0;
+        let (mut count, mut previous_end) = (0, 0);
         for statement in list.children() {
-            let state = self.settle(flow);
+            let mut state = self.settle(flow);
+            if is_top_level {
+                state = self.resume(state, previous_end..statement.span().start as usize);
+                previous_end = statement.span().end as usize;
+            }
             self.work.progress.statement = (state, self.work.progress.clock);
             flow = self.command(statement, state);
             count += 1;
@@ -38,6 +42,33 @@ impl Walker<'_> {
         flow
     }
 
+    /// The state at a top-level statement that follows the text at `gap`. After `echo ${#%}; cd src` bash goes on with
+    /// the next line, and has not run the `cd`.
+    fn resume(&mut self, state: State, gap: core::ops::Range<usize>) -> State {
+        let Some(dropped) = self.work.progress.dropped else { return state };
+        let gap = self.source.get(gap).unwrap_or("\\\n");
+        let Some((line, _)) = gap.rsplit_once('\n') else { return state };
+        // A backslash continues the line, unless it ends a comment.
+        if !line.ends_with('\\') {
+            self.work.progress.dropped = None;
+        }
+        self.join(state, dropped)
+    }
+
+    /// Notes that bash may give up on the top-level command here.
+    pub(super) fn may_drop_rest(&mut self, state: State) {
+        let dropped = self.work.progress.dropped.map_or(state, |dropped| self.join(dropped, state));
+        self.work.progress.dropped = Some(dropped);
+    }
+
+    /// Walks commands that bash runs in a process of their own, which is all that a failed expansion there ends.
+    pub(super) fn in_subshell<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let dropped = self.work.progress.dropped.take();
+        let result = walk(self);
+        self.work.progress.dropped = dropped;
+        result
+    }
+
     /// Walks any command. Afterwards `printed` describes its output.
     #[inline]
     pub(super) fn command(&mut self, node: Node<'_>, state: State) -> Flow {
@@ -46,7 +77,7 @@ impl Walker<'_> {
             Kind::Pipeline => self.pipeline(node, state),
             Kind::List => {
                 self.work.progress.depth += 1;
-                let flow = self.statements(node, state);
+                let flow = self.statements(node, state, false);
                 self.work.progress.depth -= 1;
                 flow
             }
@@ -63,7 +94,7 @@ impl Walker<'_> {
             Kind::AndOr => self.and_or(node, state).0,
             Kind::Group | Kind::And | Kind::Or => self.contents(node, state),
             Kind::Subshell => {
-                self.contents(node, state);
+                self.in_subshell(|walker| walker.contents(node, state));
                 state.into()
             }
             Kind::Background => {
@@ -148,6 +179,7 @@ impl Walker<'_> {
         let first = self.open_region(false);
         let mut flow = Flow::from(state);
         let mut previous: Option<Node<'_>> = None;
+        let mut is_broken = false;
         for stage in node.children() {
             if let (Printed::Found(_), Kind::Simple, Some(previous)) =
                 (self.work.progress.printed, stage.kind(), previous)
@@ -158,11 +190,13 @@ impl Walker<'_> {
                     self.work.progress.piped = self.work.progress.printed;
                 }
             }
+            self.work.progress.has_pipe = previous.is_some() && stage.kind() == Kind::Simple;
             let earlier_reader = self.work.progress.script_reader.take();
             let was_detached = core::mem::take(&mut self.work.progress.detached);
             flow = self.command(stage, state);
             // In dash the later stages are then a new statement.
             if self.work.progress.detached {
+                is_broken = true;
                 state = self.join(state, self.work.progress.statement.0);
             }
             self.work.progress.detached |= was_detached;
@@ -176,6 +210,10 @@ impl Walker<'_> {
             previous = Some(stage);
         }
         self.close_region(first);
+        // In dash `echo a &>F | wc -l` prints the `a` too.
+        if is_broken {
+            self.work.progress.printed = Printed::Unknown;
+        }
         // zsh runs the last stage in the shell itself.
         self.settle_or_undo(flow, state).into()
     }

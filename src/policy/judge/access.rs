@@ -146,6 +146,10 @@ impl Judge<'_> {
             Act::Use { how: Use::RemoveTree, filtered_by } => self.remove_tree(access, file, written, filtered_by),
             Act::Use { how: Use::WriteTree, .. } => self.write_tree(access, file),
             Act::Transfer { how, to, into } => self.transfer(access, start, (written, file), how, to, into),
+            Act::RegularFile if file.resolved.kind == FileKind::Other => {
+                self.report(Code::UnprovenPath, access, file.target)
+            }
+            Act::RegularFile => {}
             Act::Script => self.script(access, file),
             Act::Found { source, then, split } => self.found(access, file, written, source, then, split),
             Act::Repository { .. } | Act::GitConfig | Act::WorkTree | Act::Use { how: Use::InstalledTool, .. } => {}
