@@ -26,6 +26,7 @@ extern crate alloc;
 extern crate std;
 
 mod analysis;
+mod code;
 pub mod limits;
 mod policy;
 mod programs;

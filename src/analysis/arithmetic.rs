@@ -3,7 +3,7 @@
 use super::state::{Flow, State};
 use super::survey::is_expansion;
 use super::values::{Atom, MAX_SMALL_DIGITS, Value, is_number};
-use super::{Doubt, Walker};
+use super::{Code, Walker};
 use crate::syntax::{Kind, Node};
 
 /// What a harmless expression is made of.
@@ -35,7 +35,7 @@ impl Walker<'_> {
             }
         }
         if !harmless {
-            self.doubt(Doubt::Arithmetic, node.span());
+            self.doubt(Code::Arithmetic, node.span());
         }
         // Adding a value to itself in a loop overflows soon enough.
         if harmless && (terms.may_be_negative || terms.unknown_numbers > 1) { Value::INTEGER } else { Value::NUMBER }
@@ -51,7 +51,7 @@ impl Walker<'_> {
         if self.context.deep
             && !(name.starts_with(|c: char| c.is_ascii_digit()) && !name.contains('/') && text.chars().all(is_inert))
         {
-            self.doubt(Doubt::Dialect, node.span());
+            self.doubt(Code::ShellDifference, node.span());
         }
         state.into()
     }

@@ -5,7 +5,7 @@ use super::invoke::Call;
 use super::redirect::is_standard_input;
 use super::state::{Flow, State};
 use super::values::{Value, is_number};
-use super::{Act, Doubt, Need, Origin, Place, Run, Walker};
+use super::{Act, Code, Need, Origin, Place, PlaceId, Run, SegmentId, Walker, WordId, WordIds};
 use crate::programs::{Fact, Variable, WordKind, variable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +25,7 @@ enum Builtin {
     Jump,
     /// It is harmless with numbers for arguments; zsh would evaluate anything else.
     Numeric,
-    Opaque(Doubt),
+    Opaque(Code),
 }
 
 fn builtin_named(name: &str) -> Option<Builtin> {
@@ -43,15 +43,15 @@ fn builtin_named(name: &str) -> Option<Builtin> {
         "exit" => Builtin::Exit,
         "break" | "continue" => Builtin::Jump,
         "return" | "shift" | "wait" => Builtin::Numeric,
-        "let" => Builtin::Opaque(Doubt::Arithmetic),
+        "let" => Builtin::Opaque(Code::Arithmetic),
         "alias" | "unalias" | "hash" | "unhash" | "enable" | "disable" | "autoload" | "functions" | "unfunction"
-        | "zmodload" => Builtin::Opaque(Doubt::Definition),
+        | "zmodload" => Builtin::Opaque(Code::Definition),
         "declare" | "typeset" | "local" | "readonly" | "integer" | "float" | "private" | "mapfile" | "readarray"
         | "getopts" | "getln" | "vared" | "zparseopts" | "zformat" | "zregexparse" | "zstyle" => {
-            Builtin::Opaque(Doubt::Assignment)
+            Builtin::Opaque(Code::Assignment)
         }
         "shopt" | "setopt" | "unsetopt" | "emulate" | "compgen" | "complete" | "bind" | "fc" | "r" | "sched"
-        | "print" | "foreach" => Builtin::Opaque(Doubt::Evaluation),
+        | "print" | "foreach" => Builtin::Opaque(Code::Evaluation),
         _ => return None,
     })
 }
@@ -59,30 +59,30 @@ fn builtin_named(name: &str) -> Option<Builtin> {
 impl Walker<'_> {
     /// Like [`Walker::invoke`], if the call is to one of these builtins.
     #[inline]
-    pub(super) fn builtin(&mut self, call: &Call<'_>) -> Option<(u32, Flow)> {
+    pub(super) fn builtin(&mut self, call: &Call<'_>) -> Option<(SegmentId, Flow)> {
         builtin_named(self.out.word(call.words.start)).map(|builtin| self.run_builtin(builtin, call))
     }
 
     #[inline(never)]
-    fn run_builtin(&mut self, builtin: Builtin, call: &Call<'_>) -> (u32, Flow) {
-        let arguments = Run { start: call.words.start + 1, ..call.words };
+    fn run_builtin(&mut self, builtin: Builtin, call: &Call<'_>) -> (SegmentId, Flow) {
+        let arguments = call.words.skip(1);
         let segment = self.add_builtin_segment(builtin, call);
         let state = call.state;
         let flow = match builtin {
             Builtin::Cd | Builtin::Pushd => Ok(self.change_directory(builtin, arguments, call)),
-            Builtin::Popd => Ok(State { place: Place::UNKNOWN, ..state }.into()),
+            Builtin::Popd => Ok(State { place: PlaceId::UNKNOWN, ..state }.into()),
             Builtin::Eval | Builtin::Trap => {
                 let start = 1 + u32::from(!arguments.is_empty() && self.out.word(arguments.start) == "--");
                 self.script_of(Fact::JoinedScript { start }, call, state);
-                Err(Doubt::Evaluation)
+                Err(Code::Evaluation)
             }
             Builtin::Source => self.source(arguments, segment, call),
             Builtin::Export => self.export(arguments, call),
             Builtin::Unset => self.assign_each(arguments, "-v", Value::EMPTY, call),
             Builtin::Read => self.assign_each(arguments, "-r", Value::UNKNOWN, call),
-            Builtin::Set if arguments.is_empty() => Err(Doubt::PrintsSecret),
-            Builtin::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Doubt::Evaluation),
-            Builtin::Exit | Builtin::Jump | Builtin::Numeric if !self.are_numbers(arguments) => Err(Doubt::Evaluation),
+            Builtin::Set if arguments.is_empty() => Err(Code::PrintsSecret),
+            Builtin::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Code::Evaluation),
+            Builtin::Exit | Builtin::Jump | Builtin::Numeric if !self.are_numbers(arguments) => Err(Code::Evaluation),
             Builtin::Exit => Ok(State { exited: state.exited || arguments.len() < 2, ..state }.into()),
             Builtin::Jump => {
                 self.jump(state);
@@ -92,8 +92,8 @@ impl Walker<'_> {
             Builtin::Opaque(doubt) => Err(doubt),
         };
         // An error message, or `$PWD` afterwards, would show what a glob matched.
-        let has_glob = (arguments.start..arguments.end).any(|word| self.out.kind(word) == WordKind::Glob);
-        if let Some(doubt) = flow.err().or(has_glob.then_some(Doubt::UnknownWord)) {
+        let has_glob = arguments.iter().any(|word| self.out.kind(word) == WordKind::Glob);
+        if let Some(doubt) = flow.err().or(has_glob.then_some(Code::UnknownWord)) {
             self.doubt(doubt, call.span);
         }
         // `shift 1 2` is an error at which bash gives up.
@@ -104,33 +104,33 @@ impl Walker<'_> {
         (segment, flow.unwrap_or(state.into()))
     }
 
-    fn add_builtin_segment(&mut self, builtin: Builtin, call: &Call<'_>) -> u32 {
+    fn add_builtin_segment(&mut self, builtin: Builtin, call: &Call<'_>) -> SegmentId {
         // `IFS= read -r line` is the usual way to read a line, and the assignment ends with it.
         let kept = &self.work.kept[call.first_kept..];
         let only_splits = builtin == Builtin::Read && kept.iter().all(|&word| self.out.word(word).starts_with("IFS="));
         let segment = self.add_segment(call, Need::NOTHING);
         if only_splits {
-            self.out.segments[segment as usize].need = Need::NOTHING;
+            self.out.segments[segment].need = Need::NOTHING;
         }
         segment
     }
 
-    fn literal_word(&self, word: u32) -> Option<&str> {
+    fn literal_word(&self, word: WordId) -> Option<&str> {
         (self.out.kind(word) == WordKind::Literal).then(|| self.out.word(word))
     }
 
-    fn are_numbers(&self, words: Run) -> bool {
-        (words.start..words.end).all(|word| {
+    fn are_numbers(&self, words: WordIds) -> bool {
+        words.iter().all(|word| {
             matches!(self.out.kind(word), WordKind::Literal | WordKind::Token) && is_number(self.out.word(word))
         })
     }
 
-    fn change_directory(&mut self, builtin: Builtin, mut operands: Run, call: &Call<'_>) -> Flow {
+    fn change_directory(&mut self, builtin: Builtin, mut operands: WordIds, call: &Call<'_>) -> Flow {
         let (state, mut by_name, mut by_target) = (call.state, false, false);
         while let Some(option @ ("-L" | "-P" | "--")) =
             (!operands.is_empty()).then(|| self.literal_word(operands.start)).flatten()
         {
-            operands.start += 1;
+            operands = operands.skip(1);
             if option == "--" {
                 break;
             }
@@ -151,7 +151,7 @@ impl Walker<'_> {
             _ => None,
         };
         let Some(to) = target else {
-            return Flow { succeeded: State { place: Place::UNKNOWN, ..state }, failed: state };
+            return Flow { succeeded: State { place: PlaceId::UNKNOWN, ..state }, failed: state };
         };
         let attempt =
             self.out.add_place(Place::Entered { from: state.place, to, logical, clock: self.work.progress.clock });
@@ -160,35 +160,35 @@ impl Walker<'_> {
         Flow { succeeded: State { place: attempt, ..state }, failed: State { place: stayed, ..state } }
     }
 
-    fn source(&mut self, arguments: Run, segment: u32, call: &Call<'_>) -> Result<Flow, Doubt> {
+    fn source(&mut self, arguments: WordIds, segment: SegmentId, call: &Call<'_>) -> Result<Flow, Code> {
         if !arguments.is_empty() && is_standard_input(self.out.word(arguments.start)) {
             self.script_of(Fact::ScriptInput, call, call.state);
         }
-        let entry = &mut self.out.segments[segment as usize];
+        let entry = &mut self.out.segments[segment];
         if !self.context.deep || arguments.is_empty() || !entry.literal || entry.assignments > 0 {
-            return Err(Doubt::Evaluation);
+            return Err(Code::Evaluation);
         }
         entry.need = Need::RuleNaming(2);
         let file = arguments.start;
         if self.out.word(file).starts_with('-') {
-            return Err(Doubt::Evaluation);
+            return Err(Code::Evaluation);
         }
         let owner = self.work.progress.owner.unwrap_or(segment);
-        self.add_access(Act::Script, self.out.word_run(file), file, Origin::Argument, call.state.place, owner);
+        self.add_access(Act::Script, self.out.word_run(file), file, Origin::Argument, call.state.place, Some(owner));
         Ok(call.state.without_variables().into())
     }
 
-    fn export(&mut self, arguments: Run, call: &Call<'_>) -> Result<Flow, Doubt> {
+    fn export(&mut self, arguments: WordIds, call: &Call<'_>) -> Result<Flow, Code> {
         if arguments.is_empty() || self.literal_word(arguments.start) == Some("-p") {
-            return Err(Doubt::PrintsSecret);
+            return Err(Code::PrintsSecret);
         }
         let (mut state, mut name) = (call.state, core::mem::take(&mut self.work.pattern));
-        for word in arguments.start..arguments.end {
+        for word in arguments.iter() {
             let text = self.literal_word(word).unwrap_or("");
             name.replace_range(.., assigned_name(text));
             let is_assigned = name.len() < text.len();
             if variable(&name) != Variable::OutputOnly {
-                self.doubt(Doubt::Assignment, call.span);
+                self.doubt(Code::Assignment, call.span);
             }
             Self::note_locale(&mut self.work.progress, self.out.word(word), call.span);
             if is_assigned && self.context.deep {
@@ -203,16 +203,16 @@ impl Walker<'_> {
     }
 
     /// `read` and `unset`, with plain names and at most their one harmless `option`.
-    fn assign_each(&mut self, arguments: Run, option: &str, value: Value, call: &Call<'_>) -> Result<Flow, Doubt> {
+    fn assign_each(&mut self, arguments: WordIds, option: &str, value: Value, call: &Call<'_>) -> Result<Flow, Code> {
         let mut names = arguments;
         if !names.is_empty() && self.literal_word(names.start) == Some(option) {
-            names.start += 1;
+            names = names.skip(1);
         }
         // With no name, `read` sets `REPLY`.
         let mut state = if names.is_empty() { call.state.without_variables() } else { call.state };
         let mut name = core::mem::take(&mut self.work.pattern);
         let mut all_names = true;
-        for word in names.start..names.end {
+        for word in names.iter() {
             name.clear();
             name.push_str(self.literal_word(word).unwrap_or(""));
             all_names &= is_name(&name);
@@ -220,12 +220,12 @@ impl Walker<'_> {
         }
         self.work.pattern = name;
         let failed = self.join(state, call.state);
-        all_names.then_some(Flow { succeeded: state, failed }).ok_or(Doubt::Evaluation)
+        all_names.then_some(Flow { succeeded: state, failed }).ok_or(Code::Evaluation)
     }
 
     /// Whether `set` only changes how errors and traces are handled.
-    fn sets_harmless_options(&self, arguments: Run) -> bool {
-        let mut words = (arguments.start..arguments.end).map(|word| self.literal_word(word));
+    fn sets_harmless_options(&self, arguments: WordIds) -> bool {
+        let mut words = arguments.iter().map(|word| self.literal_word(word));
         while let Some(word) = words.next() {
             let Some(letters) =
                 word.and_then(|word| word.strip_prefix(['-', '+'])).filter(|letters| !letters.is_empty())

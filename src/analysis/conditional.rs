@@ -5,7 +5,7 @@ use super::reading::Reading;
 use super::state::{Flow, State};
 use super::survey::has_wildcard;
 use super::values::is_number;
-use super::{Act, Doubt, NO_SEGMENT, Origin, Walker};
+use super::{Act, Code, Origin, Walker, WordId};
 use crate::programs::{Use, WordKind};
 use crate::syntax::{Kind, Node};
 
@@ -13,7 +13,7 @@ impl Walker<'_> {
     pub(super) fn conditional(&mut self, node: Node<'_>, state: State) -> Flow {
         let mut reading = Reading::new(self.work.surveyed.len());
         node.children().for_each(|child| self.survey(child, state));
-        self.work.progress.clock += 1;
+        self.work.progress.clock = self.work.progress.clock.next();
         // In dash a line break would start a command.
         let mut harmless = self.context.deep && !self.source[node.span().range()].contains('\n');
         loop {
@@ -23,7 +23,7 @@ impl Walker<'_> {
             }
         }
         if !harmless {
-            self.doubt(Doubt::Conditional, node.span());
+            self.doubt(Code::Conditional, node.span());
         }
         state.into()
     }
@@ -46,7 +46,7 @@ impl Walker<'_> {
                     Kind::Literal if count == 0 && written == "!" => {}
                     Kind::Literal | Kind::Word if count < 3 && (index == 0 || count > 0 || is_operator) => {
                         self.expand(child, Mode::Single, state, reading);
-                        let word = self.out.words.len() as u32 - 1;
+                        let word = self.out.last_word();
                         // dash expands a pattern as a glob before it finds that there is no such command.
                         let text = self.out.word(word);
                         if child.kind() == Kind::Word
@@ -73,8 +73,8 @@ impl Walker<'_> {
     }
 
     /// Judges one test, from its words and the way each is written.
-    fn test_is_harmless(&mut self, words: [Option<(u32, &str)>; 3], state: State) -> bool {
-        let is_numeric = |word: u32| {
+    fn test_is_harmless(&mut self, words: [Option<(WordId, &str)>; 3], state: State) -> bool {
+        let is_numeric = |word: WordId| {
             let text = self.out.word(word);
             matches!(self.out.kind(word), WordKind::Literal | WordKind::Token)
                 && (text.is_empty() || is_number(text.strip_prefix('-').unwrap_or(text)))
@@ -95,14 +95,14 @@ impl Walker<'_> {
         }
     }
 
-    fn inspect(&mut self, word: u32, state: State) -> bool {
+    fn inspect(&mut self, word: WordId, state: State) -> bool {
         let origin = match self.out.kind(word) {
             WordKind::Literal => Origin::Argument,
             WordKind::Glob => Origin::Glob,
             _ => return false,
         };
-        let act = Act::Use { how: Use::Inspect, filtered_by: NO_SEGMENT };
-        self.add_access(act, self.out.word_run(word), word, origin, state.place, NO_SEGMENT);
+        let act = Act::Use { how: Use::Inspect, filtered_by: None };
+        self.add_access(act, self.out.word_run(word), word, origin, state.place, None);
         true
     }
 }

@@ -1,10 +1,12 @@
 //! What the analysis hands to the policy.
 
-use alloc::{collections::BinaryHeap, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
+use super::{AccessId, Clock, PlaceId, SegmentId, WordId, WordIds};
+use crate::code::Code;
 use crate::programs::{Filter, Into, Preset, Transfer, Use, Word, WordKind, Words};
-use crate::syntax::{Divergence, OpaqueReason, Span};
+use crate::syntax::Span;
 
 /// A range of one of the reused buffers: of bytes in a string, or of items in a vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,13 +40,6 @@ impl Run {
     }
 }
 
-/// Sorts pairs that are nearly always in order already. A heap takes a tenth of the code of `sort_unstable`.
-pub(crate) fn sort_pairs(pairs: &mut Vec<(u32, u32)>) {
-    if !pairs.is_sorted() {
-        *pairs = BinaryHeap::from(core::mem::take(pairs)).into_sorted_vec();
-    }
-}
-
 /// Everything that a command is seen to do.
 #[derive(Default)]
 pub(crate) struct Effects {
@@ -63,8 +58,8 @@ pub(crate) struct Effects {
     /// The outermost loops and pipelines, in order.
     pub regions: Vec<Region>,
     /// The clock from which commands may be running in the background.
-    pub unordered_from: u32,
-    pub doubts: Vec<(Doubt, Span)>,
+    pub unordered_from: Clock,
+    pub doubts: Vec<Doubt>,
     /// The scripts with their operators, for rules that name more than one command.
     pub outline: String,
 }
@@ -88,14 +83,14 @@ pub(crate) struct WordSource {
 pub(crate) struct Segment {
     pub span: Span,
     /// The kept assignments, then the program and its arguments.
-    pub words: Run,
+    pub words: WordIds,
     pub assignments: u32,
     pub listing: Listing,
     pub need: Need,
     /// The word, after the assignments, that kept it from being known-safe.
     pub cause: u32,
-    /// The launched segment that raised its need, or [`NO_SEGMENT`].
-    pub raised_by: u32,
+    /// The launched segment that raised its need.
+    pub raised_by: Option<SegmentId>,
     /// How many words, after the assignments, the wider grant names; 0 for none.
     pub wider: u8,
     /// Whether every word is literal.
@@ -109,8 +104,8 @@ pub(crate) struct Segment {
 
 impl Segment {
     /// The program and its arguments.
-    pub fn arguments(&self) -> Run {
-        Run { start: self.words.start + self.assignments, end: self.words.end }
+    pub fn arguments(&self) -> WordIds {
+        self.words.skip(self.assignments)
     }
 }
 
@@ -213,15 +208,13 @@ pub(crate) struct Access {
     /// The path, as a run of [`Effects::text`].
     pub path: Run,
     /// The word that it comes from, or the program's name.
-    pub word: u32,
+    pub word: WordId,
     pub origin: Origin,
     pub place: PlaceId,
-    /// The segment that it belongs to, or [`NO_SEGMENT`] for the redirects of a compound or empty command.
-    pub segment: u32,
-    pub clock: u32,
+    /// The segment that it belongs to, or none for the redirects of a compound or empty command.
+    pub segment: Option<SegmentId>,
+    pub clock: Clock,
 }
-
-pub(crate) const NO_SEGMENT: u32 = u32::MAX;
 
 /// How a command names a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -241,7 +234,7 @@ pub(crate) enum Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Act {
     /// As the catalog says, under the filters of segment `filtered_by`.
-    Use { how: Use, filtered_by: u32 },
+    Use { how: Use, filtered_by: Option<SegmentId> },
     /// It is the source of `cp`, `mv` or `ln`.
     Transfer { how: Transfer, to: Run, into: Into },
     /// A shell runs it.
@@ -253,7 +246,7 @@ pub(crate) enum Act {
     /// It was taken to be no device, as in `rg x <F`, which would then search the tree.
     RegularFile,
     /// Each path that access `source`, a `find`, prints is handed to a program.
-    Found { source: u32, then: FoundUse, split: bool },
+    Found { source: AccessId, then: FoundUse, split: bool },
     /// git consults the repository around it, and perhaps its submodules.
     Repository { submodules: bool },
     /// git prints the configuration of the repository around it.
@@ -270,8 +263,6 @@ pub(crate) enum FoundUse {
     Search,
 }
 
-pub(crate) type PlaceId = u32;
-
 /// The directories that the shell may be in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -282,7 +273,7 @@ pub(crate) enum Place {
         from: PlaceId,
         to: Run,
         logical: bool,
-        clock: u32,
+        clock: Clock,
     },
     /// After that change failed, which it cannot where the directory is seen to be there.
     Stayed {
@@ -291,45 +282,22 @@ pub(crate) enum Place {
     Either(PlaceId, PlaceId),
 }
 
-impl Place {
-    pub const START: PlaceId = 0;
-    pub const UNKNOWN: PlaceId = 1;
-}
-
 /// Clocks between which commands may run in any order.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
-    pub first: u32,
-    pub last: u32,
+    pub first: Clock,
+    pub last: Clock,
     /// Whether a command may also run after itself.
     pub repeats: bool,
 }
 
 /// Something that no rule or grant can answer for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Doubt {
-    Limit,
-    WipesDisk,
-    Syntax(OpaqueReason),
-    Divergent(Divergence),
-    /// A redirect or brace expansion that the shells read differently.
-    Dialect,
-    Substitution,
-    Arithmetic,
-    Conditional,
-    Definition,
-    CommandName,
-    Shell,
-    Evaluation,
-    WrapperOption,
-    RedirectTarget,
-    Assignment,
-    TooManyValues,
-    SecretVariable,
-    PrintsSecret,
-    UnknownWord,
-    UnseenBackup,
-    EmptiesInput,
+pub(crate) struct Doubt {
+    pub code: Code,
+    pub span: Span,
+    /// A sentence that says more than the code's summary.
+    pub detail: Option<&'static str>,
 }
 
 /// The lengths of the results, to take back a pass over a loop.
@@ -346,7 +314,7 @@ impl Effects {
         self.outline.clear();
         self.places.clear();
         self.places.extend([Place::Start, Place::Unknown]);
-        self.unordered_from = u32::MAX;
+        self.unordered_from = Clock::END;
         self.rewind(Mark([0; 4]));
     }
 
@@ -361,28 +329,38 @@ impl Effects {
         self.regions.truncate(regions);
     }
 
+    /// Each segment, in the order in which it was found.
+    pub fn each_segment(&self) -> impl Iterator<Item = (SegmentId, &Segment)> {
+        self.segments.iter().enumerate().map(|(index, segment)| (SegmentId::new(index), segment))
+    }
+
+    /// The segment that an access belongs to.
+    pub fn segment_of(&self, access: &Access) -> Option<&Segment> {
+        access.segment.map(|segment| &self.segments[segment])
+    }
+
     pub fn str(&self, run: Run) -> &str {
         &self.text[run.range()]
     }
 
-    pub fn word_run(&self, word: u32) -> Run {
-        let Word { start, end, .. } = self.words[word as usize];
+    pub fn word_run(&self, word: WordId) -> Run {
+        let Word { start, end, .. } = self.words[word];
         Run { start, end }
     }
 
-    pub fn word(&self, word: u32) -> &str {
+    pub fn word(&self, word: WordId) -> &str {
         self.str(self.word_run(word))
     }
 
-    pub fn kind(&self, word: u32) -> WordKind {
-        self.words[word as usize].kind
+    pub fn kind(&self, word: WordId) -> WordKind {
+        self.words[word].kind
     }
 
-    pub fn pattern(&self, word: u32) -> &str {
-        &self.patterns[self.sources[word as usize].pattern.range()]
+    pub fn pattern(&self, word: WordId) -> &str {
+        &self.patterns[self.sources[word].pattern.range()]
     }
 
-    pub fn view(&self, words: Run) -> Words<'_> {
+    pub fn view(&self, words: WordIds) -> Words<'_> {
         Words { text: &self.text, list: &self.words[words.range()] }
     }
 
@@ -398,8 +376,8 @@ impl Effects {
 
     /// The text of one or more words, with a NUL between each and the next.
     #[inline(never)]
-    pub fn joined(&self, words: Run) -> &str {
-        &self.text[self.word_run(words.start).start as usize..self.word_run(words.end - 1).end as usize]
+    pub fn joined(&self, words: WordIds) -> &str {
+        &self.text[self.word_run(words.start).start as usize..self.words[words.end.index() - 1].end as usize]
     }
 
     /// Whether a rule can spell out the words of a segment, since none stands for a value that is not known.
@@ -429,29 +407,43 @@ impl Effects {
         self.end_word(start, kind, span);
     }
 
-    pub(super) fn copy_word(&mut self, word: u32) {
+    pub(super) fn copy_word(&mut self, word: WordId) {
         let (start, kind) = (self.text.len(), self.kind(word));
         self.text.extend_from_within(self.word_run(word).range());
         self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
-        self.sources.push(self.sources[word as usize]);
+        self.sources.push(self.sources[word]);
         self.text.push('\0');
     }
 
+    /// The id that the next word will get.
+    pub(super) fn next_word(&self) -> WordId {
+        WordId::new(self.words.len())
+    }
+
+    pub(super) fn last_word(&self) -> WordId {
+        WordId::new(self.words.len() - 1)
+    }
+
+    /// Doubts the text at `span`, which is a span of the whole command.
+    pub(super) fn doubt(&mut self, code: Code, span: Span) {
+        self.doubts.push(Doubt { code, span, detail: None });
+    }
+
     /// The words from `first` on.
-    pub(super) fn words_from(&self, first: usize) -> Run {
-        Run::new(first, self.words.len())
+    pub(super) fn words_from(&self, first: WordId) -> WordIds {
+        WordIds { start: first, end: self.next_word() }
     }
 
     pub(super) fn add_place(&mut self, place: Place) -> PlaceId {
         self.places.push(place);
-        self.places.len() as PlaceId - 1
+        PlaceId::new(self.places.len() - 1)
     }
 
     /// When the command at `clock` may run: from its earliest clock to its latest.
-    pub fn when(&self, clock: u32) -> Region {
+    pub fn when(&self, clock: Clock) -> Region {
         let next = self.regions.partition_point(|region| region.last < clock);
         let alone = Region { first: clock, last: clock, repeats: false };
         let region = self.regions.get(next).copied().filter(|region| region.first <= clock).unwrap_or(alone);
-        if region.last >= self.unordered_from { Region { last: u32::MAX, ..region } } else { region }
+        if region.last >= self.unordered_from { Region { last: Clock::END, ..region } } else { region }
     }
 }

@@ -5,7 +5,7 @@ use super::reading::{Reading, Shell};
 use super::state::State;
 use super::survey::is_expansion;
 use super::values::Atom;
-use super::{Act, Doubt, NO_SEGMENT, Origin, Place, Run, Walker, WordSource, glob, outline};
+use super::{Act, Code, Origin, PlaceId, Run, Walker, WordId, WordSource, glob, outline};
 use crate::programs::WordKind;
 use crate::syntax::{BraceError, Kind, Node, ParameterOp, expand_braces};
 
@@ -81,21 +81,21 @@ impl Walker<'_> {
                                 .clone()
                                 .all(|next| matches!(next.kind(), Kind::Text { .. }) && !next.text().contains('/')))
                     {
-                        self.doubt(Doubt::UnknownWord, part.span());
+                        self.doubt(Code::UnknownWord, part.span());
                     }
                     self.add_value(part, atom, splits, &mut built, reading);
                 }
             }
             _ => self.add_written(word, Uncertainty::ManyWords, &mut built),
         }
-        let (first, has_stand_in) = (self.out.words.len(), built.uncertainty == Uncertainty::Digits);
+        let (first, has_stand_in) = (self.out.next_word(), built.uncertainty == Uncertainty::Digits);
         self.finish(word, mode, built, reading);
         let is_short = word.span().range().len() <= MAX_WRITTEN_BYTES;
         if has_stand_in
             && is_short
             && mode == Mode::Arguments
-            && self.out.words.len() == first + 1
-            && self.out.kind(first as u32) == WordKind::Token
+            && self.out.words_from(first).len() == 1
+            && self.out.kind(first) == WordKind::Token
         {
             let start = self.out.patterns.len();
             outline::write_word(&mut self.out.patterns, word, self.source);
@@ -154,16 +154,16 @@ impl Walker<'_> {
         true
     }
 
-    fn names_same_files(&self, glob: u32, expanded_in: u32, state: State) -> bool {
-        (expanded_in == state.place && expanded_in != Place::UNKNOWN) || self.out.word(glob).starts_with('/')
+    fn names_same_files(&self, glob: WordId, expanded_in: PlaceId, state: State) -> bool {
+        (expanded_in == state.place && expanded_in != PlaceId::UNKNOWN) || self.out.word(glob).starts_with('/')
     }
 
-    fn require_plain_matches(&mut self, glob: u32, place: u32) {
+    fn require_plain_matches(&mut self, glob: WordId, place: PlaceId) {
         // With no match the glob itself is split and globbed again, this time without its quotes: `'.env '*`.
         if !self.afford(self.out.pattern(glob).len()) || fields::relies_on_quotes(self.out.pattern(glob)) {
-            self.out.doubts.push((Doubt::UnknownWord, self.out.sources[glob as usize].span));
+            self.out.doubt(Code::UnknownWord, self.out.sources[glob].span);
         }
-        self.add_access(Act::PlainMatches, self.out.word_run(glob), glob, Origin::Glob, place, NO_SEGMENT);
+        self.add_access(Act::PlainMatches, self.out.word_run(glob), glob, Origin::Glob, place, None);
     }
 
     fn add_value(&mut self, part: Node<'_>, atom: Atom, splits: bool, built: &mut Built, reading: &mut Reading) {
@@ -174,7 +174,7 @@ impl Walker<'_> {
                 // A long value that is used many times must not make the work quadratic.
                 let is_copy = !matches!(part.kind(), Kind::CommandSubstitution { .. });
                 if is_copy && !self.afford(run.len()) {
-                    self.doubt(Doubt::TooManyValues, part.span());
+                    self.doubt(Code::TooManyValues, part.span());
                     return self.add_written(part, unknown, built);
                 }
                 let (text, pattern) = (self.work.values.str(run), &mut self.work.pattern);
@@ -186,7 +186,7 @@ impl Walker<'_> {
                     fields::push_value(pattern, text);
                 } else if text.contains('\\') {
                     // The shells disagree on whether it protects a wildcard after it.
-                    self.doubt(Doubt::UnknownWord, part.span());
+                    self.doubt(Code::UnknownWord, part.span());
                     self.add_written(part, unknown, built);
                 } else if reading.shell() != Shell::Zsh {
                     fields::push_value(pattern, text);
@@ -209,7 +209,7 @@ impl Walker<'_> {
                 match atom {
                     Atom::Match { word, place } if splits => self.require_plain_matches(word, place),
                     // Its text would be globbed, and could list any directory.
-                    Atom::Unknown if splits => self.doubt(Doubt::UnknownWord, part.span()),
+                    Atom::Unknown if splits => self.doubt(Code::UnknownWord, part.span()),
                     _ => {}
                 }
                 self.add_written(part, unknown, built);
@@ -231,11 +231,11 @@ impl Walker<'_> {
         }
         let mut doubt = None;
         if arguments && built.uncertainty != Uncertainty::None && glob::first_wildcard(&self.work.pattern).is_some() {
-            (doubt, built.uncertainty) = (Some(Doubt::UnknownWord), Uncertainty::ManyWords);
+            (doubt, built.uncertainty) = (Some(Code::UnknownWord), Uncertainty::ManyWords);
         }
         let pattern = self.work.pattern.as_str();
         if arguments && built.has_brace && fields::has_quoted_range(pattern) {
-            doubt = Some(Doubt::Dialect);
+            doubt = Some(Code::ShellDifference);
         }
         let mut splitter =
             Splitter { out: self.out, home: self.context.home, mode, span, uncertainty: built.uncertainty };
@@ -254,8 +254,8 @@ impl Walker<'_> {
                 }),
                 refused => {
                     doubt = Some(match refused {
-                        Err(BraceError::TooLarge) => Doubt::TooManyValues,
-                        _ => Doubt::Dialect,
+                        Err(BraceError::TooLarge) => Code::TooManyValues,
+                        _ => Code::ShellDifference,
                     });
                     splitter.uncertainty = Uncertainty::ManyWords;
                     splitter.split(pattern, reading);

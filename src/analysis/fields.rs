@@ -7,7 +7,7 @@ use alloc::string::String;
 
 use super::expand::Mode;
 use super::reading::{Reading, Shell};
-use super::{Doubt, Effects, Run, glob};
+use super::{Code, Effects, Run, glob};
 use crate::programs::WordKind;
 use crate::syntax::Span;
 
@@ -184,7 +184,7 @@ impl Splitter<'_> {
         let is_glob = self.mode == Mode::Arguments && glob::first_wildcard(field).is_some();
         let kind = uncertainty.word_kind(is_glob);
         if is_glob && kind != WordKind::Glob {
-            self.out.doubts.push((Doubt::UnknownWord, self.span));
+            self.out.doubt(Code::UnknownWord, self.span);
         }
         let start = self.out.text.len();
         push_unmarked(&mut self.out.text, before, false);

@@ -4,18 +4,21 @@ use super::launch::{Found, Printed};
 use super::redirect::{Input, is_standard_input};
 use super::state::{Flow, State, is_harmless_variable};
 use super::{
-    Access, Act, Doubt, FoundUse, Listing, NO_SEGMENT, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, Walker,
+    Access, Act, Code, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, SegmentId, Walker,
+    WordId, WordIds,
 };
 use crate::limits::MAX_DEPTH;
 use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, WordKind, describe, is_dev_assignment};
 use crate::syntax::{Node, Span};
+
+const UNSEEN_BACKUP: &str = "With this suffix, the backup could be any file; use `.bak`.";
 
 /// A program about to be run.
 #[derive(Clone, Copy)]
 pub(super) struct Call<'a> {
     /// The simple command that it is, or is launched by.
     pub node: Node<'a>,
-    pub words: Run,
+    pub words: WordIds,
     pub span: Span,
     pub state: State,
     /// Where the shell expanded its globs, which a wrapper's change of directory leaves behind.
@@ -34,7 +37,7 @@ pub(super) struct Call<'a> {
 impl<'a> Call<'a> {
     /// A simple command as the shell itself runs it, with nothing stripped or fed to it.
     #[inline]
-    pub fn new(node: Node<'a>, words: Run, span: Span, state: State, first_kept: usize, piped: Printed) -> Self {
+    pub fn new(node: Node<'a>, words: WordIds, span: Span, state: State, first_kept: usize, piped: Printed) -> Self {
         let (shell_place, listing) = (state.place, Listing::Segment);
         Self {
             node,
@@ -54,9 +57,9 @@ impl<'a> Call<'a> {
 
 /// The segment whose facts are being applied.
 pub(super) struct Subject {
-    pub segment: u32,
+    pub segment: SegmentId,
     /// The segment whose rule or grant answers for the paths.
-    pub owner: u32,
+    pub owner: SegmentId,
     pub place: PlaceId,
     /// Its first entry of `facts`, and its first access.
     pub first_fact: usize,
@@ -65,13 +68,13 @@ pub(super) struct Subject {
 
 impl Walker<'_> {
     /// Returns the segment that stands for the call, and the state after it.
-    pub(super) fn invoke(&mut self, call: &Call<'_>) -> (u32, Flow) {
+    pub(super) fn invoke(&mut self, call: &Call<'_>) -> (SegmentId, Flow) {
         if self.work.progress.depth > MAX_DEPTH {
-            self.doubt(Doubt::Limit, call.span);
+            self.doubt(Code::Limit, call.span);
             return (self.add_segment(call, Need::Delegated), call.state.into());
         }
         if self.out.kind(call.words.start) != WordKind::Literal {
-            self.out.doubts.push((Doubt::CommandName, self.out.sources[call.words.start as usize].span));
+            self.out.doubt(Code::CommandName, self.out.sources[call.words.start].span);
             return (self.add_segment(call, Need::Delegated), call.state.into());
         }
         if let Some(result) = self.builtin(call) {
@@ -84,7 +87,7 @@ impl Walker<'_> {
         result
     }
 
-    fn apply(&mut self, call: &Call<'_>, usage: &Usage, first_fact: usize) -> (u32, Flow) {
+    fn apply(&mut self, call: &Call<'_>, usage: &Usage, first_fact: usize) -> (SegmentId, Flow) {
         let wraps = usage.class == Class::Wrapper
             && self.work.facts[first_fact..].iter().any(|fact| matches!(fact, Fact::Runs { .. }));
         let segment = if wraps {
@@ -101,7 +104,7 @@ impl Walker<'_> {
         for index in first_fact..self.work.facts.len() {
             launches |= !self.apply_fact(self.work.facts[index], call, &mut subject);
         }
-        let entry = &mut self.out.segments[segment as usize];
+        let entry = &mut self.out.segments[segment];
         (entry.cause, entry.place) = (usage.cause, subject.place);
         entry.filters = Run::new(first_filter, self.out.filters.len());
         entry.wider = usage.wider;
@@ -123,14 +126,14 @@ impl Walker<'_> {
             Class::Preset(preset) => Need::Presets(PresetSet::default().with(preset)),
             // What keeps these builtins off the list is that they evaluate text or assign to a variable.
             Class::Unlisted if matches!(self.out.word(call.words.start), "printf" | "test" | "[") => {
-                self.doubt(Doubt::Evaluation, call.span);
+                self.doubt(Code::Evaluation, call.span);
                 Need::Delegated
             }
             Class::Unlisted => Need::Rule,
             Class::Launcher => Need::ExactRule,
             Class::OwnSettings => Need::Person,
             Class::UnknownWrapper => {
-                self.doubt(Doubt::WrapperOption, call.span);
+                self.doubt(Code::WrapperOption, call.span);
                 Need::Delegated
             }
             Class::Shell => self.shell_need(call, first_fact),
@@ -139,16 +142,16 @@ impl Walker<'_> {
 
     /// Adds the segment of a call, with its kept assignments, which raise its need.
     #[inline]
-    pub(super) fn add_segment(&mut self, call: &Call<'_>, need: Need) -> u32 {
+    pub(super) fn add_segment(&mut self, call: &Call<'_>, need: Need) -> SegmentId {
         if call.first_kept < self.work.kept.len() && self.afford_copy(self.out.joined(call.words).len(), call.span) {
             return self.add_assigning_segment(call, need);
         }
         self.add_bare_segment(call.words, call.span, call.listing, need, call.state.place)
     }
 
-    fn add_assigning_segment(&mut self, call: &Call<'_>, mut need: Need) -> u32 {
+    fn add_assigning_segment(&mut self, call: &Call<'_>, mut need: Need) -> SegmentId {
         let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
-        let first = self.out.words.len();
+        let first = self.out.next_word();
         for &word in &self.work.kept[kept.clone()] {
             if let Need::Presets(presets) = need
                 && !(presets.has(Preset::Dev) && is_dev_assignment(self.out.word(word)))
@@ -157,22 +160,22 @@ impl Walker<'_> {
             }
             self.out.copy_word(word);
         }
-        (words.start..words.end).for_each(|word| self.out.copy_word(word));
+        words.iter().for_each(|word| self.out.copy_word(word));
         words = self.out.words_from(first);
         let segment = self.add_bare_segment(words, call.span, call.listing, need, call.state.place);
-        self.out.segments[segment as usize].assignments = kept.len() as u32;
+        self.out.segments[segment].assignments = kept.len() as u32;
         segment
     }
 
     #[inline]
     pub(super) fn add_bare_segment(
         &mut self,
-        words: Run,
+        words: WordIds,
         span: Span,
         listing: Listing,
         need: Need,
         place: PlaceId,
-    ) -> u32 {
+    ) -> SegmentId {
         let literal = self.out.words[words.range()].iter().all(|word| word.kind == WordKind::Literal);
         let filters = Run::default();
         self.out.segments.push(Segment {
@@ -182,27 +185,27 @@ impl Walker<'_> {
             listing,
             need,
             cause: 0,
-            raised_by: NO_SEGMENT,
+            raised_by: None,
             wider: 0,
             literal,
             fed: false,
             place,
             filters,
         });
-        self.out.segments.len() as u32 - 1
+        SegmentId::new(self.out.segments.len() - 1)
     }
 
     /// Makes the program that launches a segment answer for it.
-    pub(super) fn hand_to_owner(&mut self, segment: u32) {
+    pub(super) fn hand_to_owner(&mut self, segment: SegmentId) {
         let Some(owner) = self.work.progress.owner else { return };
-        let launched = &mut self.out.segments[segment as usize];
+        let launched = &mut self.out.segments[segment];
         let need = core::mem::replace(&mut launched.need, Need::Delegated);
         if launched.listing == Listing::Segment {
             launched.listing = Listing::Reading;
         }
-        let owner = &mut self.out.segments[owner as usize];
+        let owner = &mut self.out.segments[owner];
         if matches!(owner.need, Need::Presets(_)) && need == Need::Rule {
-            owner.raised_by = segment;
+            owner.raised_by = Some(segment);
         }
         owner.need = owner.need.with(need);
     }
@@ -212,11 +215,11 @@ impl Walker<'_> {
         match fact {
             Fact::PathWithoutInput(..) if self.has_input(call) => {}
             Fact::Path(how, piece) | Fact::PathWithoutInput(how, piece) => {
-                self.use_path(Act::Use { how, filtered_by: subject.segment }, piece, call, subject)
+                self.use_path(Act::Use { how, filtered_by: Some(subject.segment) }, piece, call, subject)
             }
             Fact::Transfer { how, from, to, into } => match self.literal(to, call) {
                 Some(to) => self.use_path(Act::Transfer { how, to, into }, from, call, subject),
-                None => self.doubt(Doubt::UnknownWord, call.span),
+                None => self.doubt(Code::UnknownWord, call.span),
             },
             Fact::ScriptFile(piece) => {
                 if self.literal(piece, call).is_some_and(|file| is_standard_input(self.out.str(file))) {
@@ -234,25 +237,25 @@ impl Walker<'_> {
                 subject.place = match self.literal(piece, call) {
                     Some(to) if to.is_empty() => from,
                     Some(to) => self.out.add_place(Place::Entered { from, to, logical: false, clock }),
-                    None => Place::UNKNOWN,
+                    None => PlaceId::UNKNOWN,
                 };
             }
             Fact::Repository { submodules } => {
                 self.add_default_access(Act::Repository { submodules }, subject.owner, subject.place)
             }
             Fact::GitConfig => self.add_default_access(Act::GitConfig, subject.owner, subject.place),
-            Fact::PrintsSecret => self.doubt(Doubt::PrintsSecret, call.span),
+            Fact::PrintsSecret => self.doubt(Code::PrintsSecret, call.span),
             Fact::PrintsVariable(piece) => {
                 if !self.literal(piece, call).is_some_and(|name| is_harmless_variable(self.out.str(name))) {
-                    self.doubt(Doubt::PrintsSecret, call.span);
+                    self.doubt(Code::PrintsSecret, call.span);
                 }
             }
-            Fact::WipesDisk => self.doubt(Doubt::WipesDisk, call.span),
-            Fact::UnseenBackup => self.doubt(Doubt::UnseenBackup, call.span),
-            Fact::EmptiesInput => self.doubt(Doubt::EmptiesInput, call.span),
+            Fact::WipesDisk => self.doubt(Code::Wipe, call.span),
+            Fact::UnseenBackup => self.doubt_with(Code::UnprovenPath, Some(UNSEEN_BACKUP), call.span),
+            Fact::EmptiesInput => self.doubt(Code::EmptiesInput, call.span),
             Fact::RunsEcho => {
                 let echo = self.add_implied("echo", call.span, subject.place);
-                self.out.segments[echo as usize].fed = true;
+                self.out.segments[echo].fed = true;
             }
             Fact::ShellOptions => {}
             _ => return false,
@@ -261,9 +264,9 @@ impl Walker<'_> {
     }
 
     /// The word that a piece lies in, or else the program's name.
-    pub(super) fn word_of(piece: Piece, call: &Call<'_>) -> u32 {
+    pub(super) fn word_of(piece: Piece, call: &Call<'_>) -> WordId {
         match piece {
-            Piece::Word(word) | Piece::Part { word, .. } => call.words.start + word,
+            Piece::Word(word) | Piece::Part { word, .. } => call.words.at(word),
             Piece::Fixed(_) => call.words.start,
         }
     }
@@ -293,14 +296,14 @@ impl Walker<'_> {
         };
         if origin == Origin::Glob && subject.place != call.shell_place {
             // The shell expands it in one directory and the program would use the matches in another.
-            return self.add_access(act, path, word, Origin::Argument, subject.place, subject.owner);
+            return self.add_access(act, path, word, Origin::Argument, subject.place, Some(subject.owner));
         }
-        self.out.sources[word as usize].explained |= origin == Origin::Glob;
-        self.add_access(act, path, word, origin, subject.place, subject.owner);
+        self.out.sources[word].explained |= origin == Origin::Glob;
+        self.add_access(act, path, word, origin, subject.place, Some(subject.owner));
     }
 
-    fn use_inexact_path(&mut self, act: Act, word: u32, call: &Call<'_>, subject: &Subject) {
-        let source = &mut self.out.sources[word as usize];
+    fn use_inexact_path(&mut self, act: Act, word: WordId, call: &Call<'_>, subject: &Subject) {
+        let source = &mut self.out.sources[word];
         source.explained = true;
         let (span, stream) = (source.span, source.stream);
         let then = match (act, self.out.kind(word)) {
@@ -316,42 +319,57 @@ impl Walker<'_> {
             (Act::Use { how: Use::Read, .. }, WordKind::Found) => FoundUse::Read,
             (Act::Use { how: Use::Search(_), .. }, WordKind::Found) => FoundUse::Search,
             _ => {
-                self.add_access(act, self.out.word_run(word), word, Origin::Unresolved, subject.place, subject.owner);
-                return self.out.doubts.push((Doubt::UnknownWord, span));
+                self.add_access(
+                    act,
+                    self.out.word_run(word),
+                    word,
+                    Origin::Unresolved,
+                    subject.place,
+                    Some(subject.owner),
+                );
+                return self.out.doubt(Code::UnknownWord, span);
             }
         };
         match call.found {
             Some(found) => self.use_found(found, then, subject),
-            None => self.out.doubts.push((Doubt::UnknownWord, span)),
+            None => self.out.doubt(Code::UnknownWord, span),
         }
     }
 
     /// Deals with each word that is not literal and that no fact has placed.
     #[inline(never)]
     fn check_unexplained(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) {
-        for word in call.words.start + 1..call.words.end {
-            let source = self.out.sources[word as usize];
+        for word in call.words.skip(1).iter() {
+            let source = self.out.sources[word];
             let act = match self.out.kind(word) {
                 WordKind::Literal => continue,
                 _ if source.explained => continue,
-                WordKind::Glob if usage.text_only => Act::Use { how: Use::Text, filtered_by: subject.segment },
+                WordKind::Glob if usage.text_only => Act::Use { how: Use::Text, filtered_by: Some(subject.segment) },
                 WordKind::Glob => Act::MatchNothing,
                 _ if usage.text_only => continue,
                 WordKind::Token if matches!(usage.class, Class::Unlisted | Class::Preset(_)) && !source.stream => {
                     continue;
                 }
                 _ => {
-                    let doubt = if usage.class == Class::Wrapper { Doubt::WrapperOption } else { Doubt::UnknownWord };
-                    self.out.doubts.push((doubt, source.span));
+                    let doubt = if usage.class == Class::Wrapper { Code::WrapperOption } else { Code::UnknownWord };
+                    self.out.doubt(doubt, source.span);
                     continue;
                 }
             };
-            self.add_access(act, self.out.word_run(word), word, Origin::Glob, call.shell_place, subject.owner);
+            self.add_access(act, self.out.word_run(word), word, Origin::Glob, call.shell_place, Some(subject.owner));
         }
     }
 
     #[inline]
-    pub(super) fn add_access(&mut self, act: Act, path: Run, word: u32, origin: Origin, place: PlaceId, segment: u32) {
+    pub(super) fn add_access(
+        &mut self,
+        act: Act,
+        path: Run,
+        word: WordId,
+        origin: Origin,
+        place: PlaceId,
+        segment: Option<SegmentId>,
+    ) {
         if let Act::Use { how, .. } = act
             && self.out.str(path).starts_with("/dev/")
             && self.skip_stream(path, how, word)
@@ -362,8 +380,8 @@ impl Walker<'_> {
     }
 
     /// Adds an access to the directory that a segment works in.
-    pub(super) fn add_default_access(&mut self, act: Act, segment: u32, place: PlaceId) {
-        let word = self.out.segments[segment as usize].arguments().start;
-        self.add_access(act, Run::default(), word, Origin::Default, place, segment);
+    pub(super) fn add_default_access(&mut self, act: Act, segment: SegmentId, place: PlaceId) {
+        let word = self.out.segments[segment].arguments().start;
+        self.add_access(act, Run::default(), word, Origin::Default, place, Some(segment));
     }
 }

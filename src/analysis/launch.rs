@@ -6,7 +6,7 @@ use super::invoke::{Call, Subject};
 use super::redirect::{Input, inline_inputs};
 use super::state::{Flow, State};
 use super::survey::has_wildcard;
-use super::{Access, Act, Doubt, FoundUse, Listing, Need, PlaceId, Run, Walker, outline};
+use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, PlaceId, Run, SegmentId, Walker, outline};
 use crate::programs::{Class, Fact, Feed, Output, Piece, Usage, Use, WordKind};
 use crate::syntax::{Kind, Node, Span};
 
@@ -21,7 +21,7 @@ pub(super) enum Printed {
     Hash,
     Directory(PlaceId),
     WorkTree {
-        segment: u32,
+        segment: SegmentId,
         place: PlaceId,
     },
     Found(Found),
@@ -45,7 +45,7 @@ pub(super) struct Found {
 
 impl Walker<'_> {
     pub(super) fn printed(&self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> Printed {
-        let segment = &self.out.segments[subject.segment as usize];
+        let segment = &self.out.segments[subject.segment];
         match usage.output {
             _ if segment.need != Need::NOTHING || self.work.progress.shares_output => Printed::Unknown,
             Output::Found { nul } => Printed::Found(self.found_by(subject, !nul)),
@@ -68,15 +68,20 @@ impl Walker<'_> {
         for source in found.accesses.range() {
             let start = self.out.accesses[source];
             if !self.afford(1) {
-                return self.out.doubts.push((Doubt::TooManyValues, self.out.sources[start.word as usize].span));
+                return self.out.doubt(Code::TooManyValues, self.out.sources[start.word].span);
             }
             if let Act::Use { how: Use::Find(_), .. } = start.act {
                 // Relative names mean other files to a program that starts elsewhere.
                 if start.place != reader.place {
-                    self.out.doubts.push((Doubt::UnknownWord, self.out.sources[start.word as usize].span));
+                    self.out.doubt(Code::UnknownWord, self.out.sources[start.word].span);
                 }
-                let act = Act::Found { source: source as u32, then, split: found.split };
-                self.out.accesses.push(Access { act, segment: reader.owner, clock: self.work.progress.clock, ..start });
+                let act = Act::Found { source: AccessId::new(source), then, split: found.split };
+                self.out.accesses.push(Access {
+                    act,
+                    segment: Some(reader.owner),
+                    clock: self.work.progress.clock,
+                    ..start
+                });
             }
         }
     }
@@ -88,7 +93,7 @@ impl Walker<'_> {
             && !call.may_lack_variables
             && self.work.kept.len() == call.first_kept
             && !facts.iter().any(|fact| matches!(fact, Fact::ShellOptions | Fact::ScriptInput));
-        let is_literal = |word: u32| self.out.kind(call.words.start + word) == WordKind::Literal;
+        let is_literal = |word: u32| self.out.kind(call.words.at(word)) == WordKind::Literal;
         let need = facts.iter().find_map(|fact| match *fact {
             Fact::Script(Piece::Word(word)) if is_literal(word) => Some(Need::NOTHING),
             Fact::ScriptFile(Piece::Word(word)) if is_literal(word) => {
@@ -97,14 +102,14 @@ impl Walker<'_> {
             _ => None,
         });
         need.filter(|_| is_plain).unwrap_or_else(|| {
-            self.doubt(Doubt::Shell, call.span);
+            self.doubt(Code::Shell, call.span);
             Need::Delegated
         })
     }
 
     /// Walks whatever the facts of a call say that it runs.
     #[inline(never)]
-    pub(super) fn launch(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> (u32, Flow) {
+    pub(super) fn launch(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> (SegmentId, Flow) {
         let facts = subject.first_fact..self.work.facts.len();
         let state = State { place: subject.place, ..call.state };
         let own_finds = self.found_by(subject, false);
@@ -114,7 +119,7 @@ impl Walker<'_> {
             && self.work.kept.len() == call.first_kept
             && self.work.facts[facts.clone()].iter().all(|fact| feed_is_known(*fact, call.piped));
         if proves_feed {
-            self.out.segments[subject.segment as usize].need = Need::NOTHING;
+            self.out.segments[subject.segment].need = Need::NOTHING;
         }
 
         let (enclosing_owner, own_kept) = (self.work.progress.owner, self.work.kept.len());
@@ -124,12 +129,12 @@ impl Walker<'_> {
         let mut result = (subject.segment, call.state.into());
         for index in facts {
             match self.work.facts[index] {
-                Fact::Assigns(word) => self.keep_assignment(call.words.start + word),
+                Fact::Assigns(word) => self.keep_assignment(call.words.at(word)),
                 Fact::Runs { start, end, feed } if start < end => {
-                    let words = Run { start: call.words.start + start, end: call.words.start + end };
+                    let words = call.words.take(end).skip(start);
                     let inner = if is_wrapper {
                         let has_option =
-                            (call.words.start + 1..words.start).any(|word| self.out.word(word).starts_with('-'));
+                            call.words.take(start).skip(1).iter().any(|word| self.out.word(word).starts_with('-'));
                         Call { words, state, may_lack_variables: call.may_lack_variables || has_option, ..*call }
                     } else {
                         Call {
@@ -143,7 +148,7 @@ impl Walker<'_> {
                         }
                     };
                     if self.context.outline && self.origin.is_none() {
-                        let inner_word = self.out.sources[words.start as usize].span;
+                        let inner_word = self.out.sources[words.start].span;
                         self.work.launches.push((call.node.span().start, inner_word.start));
                     }
                     self.work.progress.depth += 1;
@@ -151,7 +156,7 @@ impl Walker<'_> {
                         self.feed_names(&inner, feed, call, own_finds);
                     } else {
                         let (segment, flow) = self.invoke(&inner);
-                        self.out.segments[segment as usize].fed |= feed != Feed::None;
+                        self.out.segments[segment].fed |= feed != Feed::None;
                         if is_wrapper {
                             // Whether a builtin still acts on the shell depends on the wrapper and on the shell.
                             result = (segment, self.settle_or_undo(flow, call.state).into());
@@ -162,7 +167,7 @@ impl Walker<'_> {
                 }
                 fact @ (Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput) => {
                     if !matches!(usage.class, Class::Shell | Class::Launcher | Class::UnknownWrapper) {
-                        self.doubt(Doubt::Shell, call.span);
+                        self.doubt(Code::Shell, call.span);
                     }
                     self.script_of(fact, call, state.without_variables());
                 }
@@ -174,8 +179,8 @@ impl Walker<'_> {
 
         self.work.progress.printed =
             if is_wrapper { self.work.progress.printed.or_nothing() } else { Printed::Unknown };
-        if proves_feed && self.out.segments[subject.owner as usize].need != Need::NOTHING {
-            let need = &mut self.out.segments[subject.owner as usize].need;
+        if proves_feed && self.out.segments[subject.owner].need != Need::NOTHING {
+            let need = &mut self.out.segments[subject.owner].need;
             *need = need.with(Need::ExactRule);
         }
         result
@@ -195,10 +200,10 @@ impl Walker<'_> {
         if !self.afford_copy(self.out.joined(inner.words).len(), inner.span) {
             return;
         }
-        let first = self.out.words.len();
-        for word in inner.words.start..inner.words.end {
+        let first = self.out.next_word();
+        for word in inner.words.iter() {
             if placeholder.is_some_and(|placeholder| self.out.str(placeholder) == self.out.word(word)) {
-                self.out.push_word("{}", WordKind::Found, self.out.sources[word as usize].span);
+                self.out.push_word("{}", WordKind::Found, self.out.sources[word].span);
             } else {
                 self.out.copy_word(word);
             }
@@ -213,11 +218,11 @@ impl Walker<'_> {
         match fact {
             Fact::Script(piece) => {
                 let (text, word) = (self.piece(piece, call), Self::word_of(piece, call));
-                let span = self.out.sources[word as usize].span;
+                let span = self.out.sources[word].span;
                 self.inner_script(span, state, &mut |walker, script| script.push_str(walker.out.str(text)));
             }
             Fact::JoinedScript { start } if (start as usize) < call.words.len() => {
-                let words = Run { start: call.words.start + start, ..call.words };
+                let words = call.words.skip(start);
                 self.inner_script(call.span, state, &mut |walker, script| {
                     script.extend(walker.out.joined(words).chars().map(|c| if c == '\0' { ' ' } else { c }));
                 });

@@ -11,6 +11,7 @@ mod effects;
 mod expand;
 mod fields;
 pub(crate) mod glob;
+mod ids;
 mod invoke;
 mod launch;
 pub(crate) mod outline;
@@ -27,7 +28,9 @@ use alloc::{string::String, vec::Vec};
 
 pub(crate) use effects::*;
 pub(crate) use fields::{assigned_name, is_name};
+pub(crate) use ids::*;
 
+use crate::code::Code;
 use crate::limits::{MAX_EXTRA_STEPS, SPARE_COPY_BYTES};
 use crate::programs::{Fact, Host, Use};
 use crate::syntax::{Braces, Parser, Span};
@@ -68,7 +71,7 @@ impl Analyzer {
         walker.check_work_tree();
         // In GBK or Big5, a backslash after a byte of UTF-8 text escapes nothing.
         if let Some(span) = walker.work.progress.changed_encoding.filter(|_| !command.is_ascii()) {
-            walker.doubt(Doubt::Assignment, span);
+            walker.doubt(Code::Assignment, span);
         }
     }
 }
@@ -92,7 +95,7 @@ struct Work {
     /// What each expansion of the commands being read may yield, innermost last.
     surveyed: Vec<Surveyed>,
     /// The words that are assignments for the commands being invoked, innermost last.
-    kept: Vec<u32>,
+    kept: Vec<WordId>,
     /// The word being expanded, in the notation of `fields`.
     pattern: String,
     braces: Braces,
@@ -115,13 +118,12 @@ struct Surveyed {
 struct Progress {
     depth: u32,
     script_depth: usize,
-    /// Counts simple commands and redirected compounds, in the order in which they start.
-    clock: u32,
+    clock: Clock,
     /// How many loops and pipelines enclose this point.
     regions: u32,
     region_repeats: bool,
     /// The state and the clock before the innermost statement, which dash may send to the background.
-    statement: (State, u32),
+    statement: (State, Clock),
     /// Whether an `&>` has done so since the stage of the innermost pipeline began.
     detached: bool,
     /// Every state in which a `break` or `continue` of the enclosing loops ran.
@@ -133,7 +135,7 @@ struct Progress {
     /// Whether the command about to be walked follows a `|`.
     has_pipe: bool,
     /// The segment that answers for the commands being walked, if they are launched by another.
-    owner: Option<u32>,
+    owner: Option<SegmentId>,
     /// What the command just walked prints.
     printed: launch::Printed,
     /// What the command about to be walked reads from its pipe.
@@ -171,8 +173,12 @@ impl Walker<'_> {
     }
 
     #[inline(never)]
-    fn doubt(&mut self, doubt: Doubt, span: Span) {
-        self.out.doubts.push((doubt, self.located(span)));
+    fn doubt(&mut self, code: Code, span: Span) {
+        self.doubt_with(code, None, span);
+    }
+
+    fn doubt_with(&mut self, code: Code, detail: Option<&'static str>, span: Span) {
+        self.out.doubts.push(Doubt { code, span: self.located(span), detail });
     }
 
     /// git prints no work tree in a directory that `rmdir` has removed.
@@ -183,7 +189,7 @@ impl Walker<'_> {
         };
         let last = self.out.when(work_tree.clock).last;
         if accesses().any(|access| access.clock <= last && matches!(access.act, Act::Use { how: Use::Remove, .. })) {
-            self.doubt(Doubt::UnknownWord, self.out.sources[work_tree.word as usize].span);
+            self.doubt(Code::UnknownWord, self.out.sources[work_tree.word].span);
         }
     }
 
@@ -199,7 +205,7 @@ impl Walker<'_> {
         let left = self.work.progress.copy_bytes_left.checked_sub(bytes).filter(|&left| left > 0);
         self.work.progress.copy_bytes_left = left.unwrap_or(0);
         if left.is_none() {
-            self.doubt(Doubt::Limit, span);
+            self.doubt(Code::Limit, span);
         }
         left.is_some()
     }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::values::Atom;
-use super::{Doubt, Walker};
+use super::{Code, Walker};
 use crate::limits::MAX_READINGS;
 use crate::syntax::Span;
 
@@ -96,7 +96,7 @@ impl Walker<'_> {
             if reading.index < MAX_READINGS && self.afford(span.range().len()) {
                 return true;
             }
-            self.doubt(Doubt::TooManyValues, span);
+            self.doubt(Code::TooManyValues, span);
         }
         self.work.surveyed.truncate(reading.first);
         false

@@ -5,7 +5,7 @@ use super::invoke::Call;
 use super::reading::Reading;
 use super::state::{Flow, State};
 use super::values::is_number;
-use super::{Act, Doubt, NO_SEGMENT, Origin, Run, Walker};
+use super::{Act, Code, Origin, Run, Walker, WordId};
 use crate::programs::{Use, WordKind};
 use crate::syntax::{Kind, Node, RedirectOp};
 
@@ -90,7 +90,7 @@ impl Walker<'_> {
     pub(super) fn redirected(&mut self, node: Node<'_>, state: State) -> Flow {
         let mut reading = Reading::new(self.work.surveyed.len());
         let redirects = self.survey_redirects(node, state);
-        self.work.progress.clock += 1;
+        self.work.progress.clock = self.work.progress.clock.next();
         loop {
             self.open_redirects(node, &redirects, &mut reading);
             if !self.next_reading(&mut reading, node.span()) {
@@ -112,7 +112,7 @@ impl Walker<'_> {
     /// For redirects with no command, zsh runs `cat`, or its pager if there is only a `<`.
     pub(super) fn null_command(&mut self, command: Node<'_>, state: State) {
         if redirects(command).all(|(_, op, _)| op == RedirectOp::Read) {
-            self.doubt(Doubt::Dialect, command.span());
+            self.doubt(Code::ShellDifference, command.span());
         }
         self.add_implied("cat", command.span(), state.place);
     }
@@ -140,12 +140,12 @@ impl Walker<'_> {
                         .strip_suffix(|c: char| c.is_ascii_digit())
                         .is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
                     if is_lone_digit || before.ends_with('}') {
-                        self.doubt(Doubt::Dialect, child.span());
+                        self.doubt(Code::ShellDifference, child.span());
                     }
                 }
                 Kind::Redirect(_) => {}
                 // dash would run what follows `&>F` as a command of its own.
-                _ if found.detaches => self.doubt(Doubt::Dialect, child.span()),
+                _ if found.detaches => self.doubt(Code::ShellDifference, child.span()),
                 _ => {}
             }
         }
@@ -160,7 +160,7 @@ impl Walker<'_> {
             let (descriptor, reads) = (descriptor(redirect, op), opens_for_reading(op));
             // dash and zsh take `10` for an argument, and bash evaluates a subscript in `{a[i]}`.
             if descriptor.len() > 1 {
-                self.doubt(Doubt::Dialect, redirect.span());
+                self.doubt(Code::ShellDifference, redirect.span());
             }
             let text = if target.kind() == Kind::Literal { target.text() } else { "" };
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
@@ -200,18 +200,18 @@ impl Walker<'_> {
                 return;
             }
         }
-        let first = self.out.words.len();
+        let first = self.out.next_word();
         self.expand(target, Mode::Arguments, state, reading);
         let words = self.out.words_from(first);
         if words.len() != 1 {
-            self.doubt(Doubt::RedirectTarget, target.span());
+            self.doubt(Code::RedirectTarget, target.span());
         }
-        for word in words.start..words.end {
+        for word in words.iter() {
             let (text, kind) = (self.out.word(word), self.out.kind(word));
             // bash expands the word after `>&` a second time.
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
             let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
-            let source = self.out.sources[word as usize];
+            let source = self.out.sources[word];
             let is_one_file =
                 kind == WordKind::Literal || source.stream || (source.one_match && op == RedirectOp::Read);
             let origin = match kind {
@@ -220,7 +220,7 @@ impl Walker<'_> {
                 _ => Origin::Unresolved,
             };
             if !is_one_file || (copies && !is_safe_copy) {
-                self.doubt(Doubt::RedirectTarget, redirect.span());
+                self.doubt(Code::RedirectTarget, redirect.span());
             }
             if !source.stream {
                 let uses: &[Use] = match op {
@@ -229,8 +229,8 @@ impl Walker<'_> {
                     _ => &[Use::Write],
                 };
                 for &how in uses {
-                    let act = Act::Use { how, filtered_by: NO_SEGMENT };
-                    self.add_access(act, self.out.word_run(word), word, origin, state.place, NO_SEGMENT);
+                    let act = Act::Use { how, filtered_by: None };
+                    self.add_access(act, self.out.word_run(word), word, origin, state.place, None);
                 }
             }
         }
@@ -250,16 +250,9 @@ impl Walker<'_> {
             return false;
         }
         for (_, _, file) in inputs().filter(|&(_, op, file)| op == RedirectOp::Read && file.kind() == Kind::Literal) {
-            let word = self.out.words.len() as u32;
+            let word = self.out.next_word();
             self.out.push_word(file.text(), WordKind::Literal, self.located(file.span()));
-            self.add_access(
-                Act::RegularFile,
-                self.out.word_run(word),
-                word,
-                Origin::Redirect,
-                call.shell_place,
-                NO_SEGMENT,
-            );
+            self.add_access(Act::RegularFile, self.out.word_run(word), word, Origin::Redirect, call.shell_place, None);
         }
         true
     }
@@ -274,7 +267,7 @@ impl Walker<'_> {
     }
 
     /// Whether `path` is no file at all, but nothing or a standard stream.
-    pub(super) fn skip_stream(&mut self, path: Run, how: Use, word: u32) -> bool {
+    pub(super) fn skip_stream(&mut self, path: Run, how: Use, word: WordId) -> bool {
         let writes = matches!(how, Use::Write);
         let reads = matches!(how, Use::Read | Use::Search(_) | Use::Inspect);
         let is_stream = match self.out.str(path) {
@@ -283,7 +276,7 @@ impl Walker<'_> {
             path => is_standard_input(path) && (reads || how == Use::Mention),
         };
         if is_stream {
-            self.work.progress.reopened_stream = Some(self.out.sources[word as usize].span);
+            self.work.progress.reopened_stream = Some(self.out.sources[word].span);
         }
         is_stream
     }
@@ -291,7 +284,7 @@ impl Walker<'_> {
     /// Opening `/dev/stdout` writes whatever file the stream holds, even one opened only for reading; `/dev/stdin` likewise.
     pub(super) fn check_streams(&mut self) {
         if let (Some(span), true) = (self.work.progress.reopened_stream, self.work.progress.streams_crossed) {
-            self.doubt(Doubt::RedirectTarget, span);
+            self.doubt(Code::RedirectTarget, span);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::redirect::{Input, Redirects};
 use super::state::{Flow, State};
 use super::survey::has_wildcard;
 use super::values::{Atom, Value};
-use super::{Act, Doubt, Listing, NO_SEGMENT, Origin, Walker};
+use super::{Act, Code, Listing, Origin, Walker, WordId};
 use crate::limits::MAX_PATH_BYTES;
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
@@ -48,9 +48,9 @@ impl Walker<'_> {
             return self.each_reading(node, state, piped, input);
         }
         // Most commands are plain words, which have one reading.
-        let (first_word, first_kept, span) = (self.out.words.len(), self.work.kept.len(), self.located(node.span()));
+        let (first_word, first_kept, span) = (self.out.next_word(), self.work.kept.len(), self.located(node.span()));
         node.children().for_each(|word| self.out.push_word(word.text(), WordKind::Literal, self.located(word.span())));
-        self.work.progress.clock += 1;
+        self.work.progress.clock = self.work.progress.clock.next();
         self.work.progress.printed = Printed::Unknown;
         self.invoke(&Call { input, ..Call::new(node, self.out.words_from(first_word), span, state, first_kept, piped) })
             .1
@@ -86,14 +86,14 @@ impl Walker<'_> {
         if has_expansions {
             arguments(node).for_each(|word| self.survey(word, state));
             if let Some(name) = arguments(node).next().filter(|name| name.children().any(is_brace_list)) {
-                self.doubt(Doubt::CommandName, name.span());
+                self.doubt(Code::CommandName, name.span());
             }
         }
         // A substitution shares the command's input, and may have taken a bite out of it.
         let piped =
             if redirects.replaces_input || self.work.progress.clock != clock { Printed::Unknown } else { piped };
 
-        self.work.progress.clock += 1;
+        self.work.progress.clock = self.work.progress.clock.next();
         let span = self.located(node.span());
         let mut result: Option<(Flow, Printed)> = None;
         loop {
@@ -106,7 +106,7 @@ impl Walker<'_> {
             if has_assignments {
                 self.expand_assignments(node, shadowed, &mut reading);
             }
-            let first_word = self.out.words.len();
+            let first_word = self.out.next_word();
             arguments(node).for_each(|word| self.expand(word, Mode::Arguments, state, &mut reading));
             let words = self.out.words_from(first_word);
 
@@ -124,7 +124,7 @@ impl Walker<'_> {
 
                 let call = Call { listing, input, ..Call::new(node, words, span, shadowed, first_kept, piped) };
                 let (segment, after) = self.invoke(&call);
-                self.out.accesses[redirect_accesses].iter_mut().for_each(|access| access.segment = segment);
+                self.out.accesses[redirect_accesses].iter_mut().for_each(|access| access.segment = Some(segment));
                 flow = after;
             } else if has_redirects {
                 self.null_command(node, state);
@@ -156,7 +156,7 @@ impl Walker<'_> {
         match plain_value(assignment) {
             Some(value) => self.survey(value, state),
             None => {
-                self.doubt(Doubt::Assignment, assignment.span());
+                self.doubt(Code::Assignment, assignment.span());
                 self.glance(assignment, state);
             }
         }
@@ -166,23 +166,23 @@ impl Walker<'_> {
         for assignment in leading_assignments(command) {
             let Some(value) = plain_value(assignment) else { continue };
             self.expand(value, Mode::Assignment(assignment.text()), state, reading);
-            self.keep_assignment(self.out.words.len() as u32 - 1);
+            self.keep_assignment(self.out.last_word());
         }
     }
 
     /// Makes the word `NAME=value` part of the next segment, unless it only changes output.
-    pub(super) fn keep_assignment(&mut self, word: u32) {
-        let (name, span) = (assigned_name(self.out.word(word)), self.out.sources[word as usize].span);
+    pub(super) fn keep_assignment(&mut self, word: WordId) {
+        let (name, span) = (assigned_name(self.out.word(word)), self.out.sources[word].span);
         // `env` sets any name, and bash defines a function for some.
         if !is_name(name) {
-            return self.out.doubts.push((Doubt::Assignment, span));
+            return self.out.doubt(Code::Assignment, span);
         }
         if variable(name) != Variable::OutputOnly {
             self.work.kept.push(word);
         }
         Self::note_locale(&mut self.work.progress, self.out.word(word), span);
         if self.out.kind(word) != WordKind::Literal {
-            self.out.doubts.push((Doubt::UnknownWord, span));
+            self.out.doubt(Code::UnknownWord, span);
         }
     }
 
@@ -208,7 +208,7 @@ impl Walker<'_> {
         let mut value = None;
         loop {
             self.expand(word, Mode::Assignment(name), state, &mut reading);
-            value = Some(self.with_word(value, self.out.words.len() as u32 - 1, name.len() + 1, state));
+            value = Some(self.with_word(value, self.out.last_word(), name.len() + 1, state));
             if !self.next_reading(&mut reading, word.span()) {
                 return value.unwrap_or(Value::UNKNOWN);
             }
@@ -222,15 +222,15 @@ impl Walker<'_> {
         items.children().for_each(|item| self.survey(item, state));
         let yields_no_wildcard =
             self.work.surveyed[first_surveyed..].iter().all(|each| self.has_no_wildcard(each.value));
-        self.work.progress.clock += 1;
+        self.work.progress.clock = self.work.progress.clock.next();
         let mut value = None;
         loop {
-            let first = self.out.words.len();
+            let first = self.out.next_word();
             items.children().for_each(|item| self.expand(item, Mode::Arguments, state, &mut reading));
-            for word in first as u32..self.out.words.len() as u32 {
+            for word in self.out.words_from(first).iter() {
                 if self.out.kind(word) == WordKind::Glob {
-                    let act = Act::Use { how: Use::Text, filtered_by: NO_SEGMENT };
-                    self.add_access(act, self.out.word_run(word), word, Origin::Glob, state.place, NO_SEGMENT);
+                    let act = Act::Use { how: Use::Text, filtered_by: None };
+                    self.add_access(act, self.out.word_run(word), word, Origin::Glob, state.place, None);
                 }
                 if !self.context.deep || value == Some(Value::UNKNOWN) {
                     continue;
@@ -251,7 +251,7 @@ impl Walker<'_> {
     }
 
     /// `value`, or else the text of `word` after its first `skip` bytes.
-    pub(super) fn with_word(&mut self, value: Option<Value>, word: u32, skip: usize, state: State) -> Value {
+    pub(super) fn with_word(&mut self, value: Option<Value>, word: WordId, skip: usize, state: State) -> Value {
         let values = &mut self.work.values;
         let new = match (self.out.kind(word), &self.out.word(word)[skip..]) {
             (_, text) if text.len() > MAX_PATH_BYTES => Value::UNKNOWN,

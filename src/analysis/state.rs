@@ -1,12 +1,12 @@
 //! What the shell's directory and variables may be at a point of the command, and how branches come together.
 
 use super::values::{Atom, BindingsId, Value};
-use super::{Doubt, Place, PlaceId, Progress, Walker, path};
+use super::{Code, Place, PlaceId, Progress, Walker, path};
 use crate::limits::{MAX_NAMED_CHANGES, MAX_PATH_BYTES, MAX_VARIABLES};
 use crate::programs::{Variable, variable};
 use crate::syntax::Span;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct State {
     pub place: PlaceId,
     pub bindings: BindingsId,
@@ -14,8 +14,14 @@ pub(super) struct State {
     pub exited: bool,
 }
 
+impl Default for State {
+    fn default() -> Self {
+        Self::START
+    }
+}
+
 impl State {
-    pub const START: Self = Self { place: Place::START, bindings: 0, exited: false };
+    pub const START: Self = Self { place: PlaceId::START, bindings: 0, exited: false };
 
     /// The state of a new shell, or after a script that may have set any variable.
     pub fn without_variables(self) -> Self {
@@ -61,9 +67,9 @@ impl Walker<'_> {
 
     fn join_places(&mut self, one: PlaceId, other: PlaceId) -> PlaceId {
         let (early, late) = (one.min(other), one.max(other));
-        match self.out.places[late as usize] {
+        match self.out.places[late] {
             _ if early == late => late,
-            _ if early == Place::UNKNOWN || late == Place::UNKNOWN => Place::UNKNOWN,
+            _ if early == PlaceId::UNKNOWN || late == PlaceId::UNKNOWN => PlaceId::UNKNOWN,
             Place::Either(left, right) if left == early || right == early => late,
             _ => self.out.add_place(Place::Either(early, late)),
         }
@@ -107,7 +113,7 @@ impl Walker<'_> {
         if next.exited && !top.exited {
             return top;
         }
-        let place = if top.place == next.place { top.place } else { Place::UNKNOWN };
+        let place = if top.place == next.place { top.place } else { PlaceId::UNKNOWN };
         let bindings = self.merge_bindings(top, next, |walker, top, next| match &mut walker.work.values {
             values if round == 0 || values.covers(top, next) => values.union(top, next),
             values => values.widen(top, next),
@@ -118,7 +124,7 @@ impl Walker<'_> {
     /// The state after the command assigns a variable on its own.
     pub(super) fn assign(&mut self, state: State, name: &str, value: Value, span: Span) -> State {
         if is_harmless_variable(name) || variable(name) == Variable::Sensitive {
-            self.doubt(Doubt::Assignment, span);
+            self.doubt(Code::Assignment, span);
             return state;
         }
         let span = self.located(span);
@@ -150,7 +156,7 @@ impl Walker<'_> {
 
     fn place_names(&mut self, place: PlaceId, depth_left: u32) -> Option<Value> {
         let depth_left = depth_left.checked_sub(1)?;
-        match self.out.places[place as usize] {
+        match self.out.places[place] {
             Place::Start => {
                 self.work.pattern.clear();
                 path::follow(&mut self.work.pattern, self.context.cwd?);
@@ -172,7 +178,7 @@ impl Walker<'_> {
                 }
                 names
             }
-            Place::Stayed { attempt } => match self.out.places[attempt as usize] {
+            Place::Stayed { attempt } => match self.out.places[attempt] {
                 Place::Entered { from, .. } => self.place_names(from, depth_left),
                 _ => None,
             },

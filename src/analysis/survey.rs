@@ -5,7 +5,7 @@ use super::launch::Printed;
 use super::state::{State, is_harmless_variable};
 use super::values::{Atom, Value};
 use super::walk::is_command;
-use super::{Act, Doubt, Listing, Need, PlaceId, Surveyed, Walker, is_name};
+use super::{Act, Code, Listing, Need, PlaceId, SegmentId, Surveyed, Walker, is_name};
 use crate::programs::WordKind;
 use crate::syntax::{Kind, Node, ParameterOp, RedirectOp, Span};
 
@@ -35,7 +35,7 @@ impl Walker<'_> {
         }
         for part in word.children().filter(|part| part.kind() == Kind::CommandSubstitution { quoted: true }) {
             if self.source[part.span().range()].starts_with('`') {
-                self.doubt(Doubt::Substitution, part.span());
+                self.doubt(Code::Substitution, part.span());
             }
         }
     }
@@ -69,7 +69,7 @@ impl Walker<'_> {
                 self.substitute(part, state);
                 // In bash an empty one gives no word at all.
                 if part.first_child().and_then(|list| list.first_child()).is_none() {
-                    self.doubt(Doubt::Substitution, part.span());
+                    self.doubt(Code::Substitution, part.span());
                 }
                 Value::STREAM
             }
@@ -78,7 +78,7 @@ impl Walker<'_> {
                 self.arithmetic(part, state)
             }
             Kind::ExtendedGlob => {
-                self.doubt(Doubt::Dialect, part.span());
+                self.doubt(Code::ShellDifference, part.span());
                 self.contents(part, state);
                 Value::PLAIN
             }
@@ -93,7 +93,7 @@ impl Walker<'_> {
     fn parameter(&mut self, part: Node<'_>, state: State) -> Surveyed {
         let (value, slot) = self.lookup(part.text(), state);
         if value == Value::INHERITED {
-            self.doubt(Doubt::SecretVariable, part.span());
+            self.doubt(Code::SecretVariable, part.span());
             return Surveyed { value: Value::PLAIN, slot: None };
         }
         Surveyed { value, slot }
@@ -133,7 +133,7 @@ impl Walker<'_> {
             self.source[part.span().range()].strip_prefix("${").and_then(|rest| rest.strip_prefix(part.text()));
         let insists = !part.text().is_empty() && operator.is_some_and(|operator| operator.starts_with(":?"));
         if op == ParameterOp::Evaluating && !insists {
-            self.doubt(Doubt::Evaluation, part.span());
+            self.doubt(Code::Evaluation, part.span());
         }
         let subject = self.parameter(part, state).value;
         self.contents(part, state);
@@ -189,7 +189,7 @@ impl Walker<'_> {
     /// Walks the commands of a substitution, which run in a process of their own.
     fn substitute(&mut self, part: Node<'_>, state: State) {
         if !self.context.deep {
-            self.doubt(Doubt::Substitution, part.span());
+            self.doubt(Code::Substitution, part.span());
         }
         self.work.progress.printed = Printed::Unknown;
         self.in_subshell(|walker| match file_contents(part) {
@@ -199,8 +199,8 @@ impl Walker<'_> {
     }
 
     /// Notes a `cat` or `echo` that is not written and only passes on its input, for deny rules to see.
-    pub(super) fn add_implied(&mut self, name: &str, span: Span, place: PlaceId) -> u32 {
-        let (first, span) = (self.out.words.len(), self.located(span));
+    pub(super) fn add_implied(&mut self, name: &str, span: Span, place: PlaceId) -> SegmentId {
+        let (first, span) = (self.out.next_word(), self.located(span));
         self.out.push_word(name, WordKind::Literal, span);
         self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, place)
     }

@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use super::{PlaceId, Run};
+use super::{PlaceId, Run, WordId};
 use crate::limits::{MAX_VALUES, MAX_VARIABLES};
 
 /// A number of more digits than this could overflow into a negative one.
@@ -28,7 +28,7 @@ pub(super) enum Atom {
     /// This run of [`Values::text`].
     Text(Run),
     /// One match of the glob that is word `word` of the effects, expanded in `place`.
-    Match { word: u32, place: PlaceId },
+    Match { word: WordId, place: PlaceId },
 }
 
 const EMPTY: Atom = Atom::Text(Run { start: 0, end: 0 });

@@ -3,19 +3,19 @@
 use super::launch::Printed;
 use super::state::{Flow, State};
 use super::values::Value;
-use super::{Doubt, Place, Region, Walker, outline, sort_pairs};
+use super::{Clock, Code, PlaceId, Region, Walker, outline};
 use crate::syntax::{Ast, Kind, Node, Span};
 
 impl Walker<'_> {
     pub(super) fn script(&mut self, ast: &Ast<'_>, state: State) {
         if ast.exceeds_limit() {
-            return self.doubt(Doubt::Limit, ast.root().span());
+            return self.doubt(Code::Limit, ast.root().span());
         }
         self.in_subshell(|walker| walker.statements(ast.root(), state, true));
         if self.context.outline {
             outline::write(&mut self.out.outline, ast, &[]);
             if self.origin.is_none() && !self.work.launches.is_empty() {
-                sort_pairs(&mut self.work.launches);
+                self.work.launches.sort_unstable();
                 outline::write(&mut self.out.outline, ast, &self.work.launches);
             }
         }
@@ -124,14 +124,14 @@ impl Walker<'_> {
             Kind::Test => self.conditional(node, state),
             Kind::ArithmeticCommand => self.arithmetic_command(node, state),
             kind => {
-                let doubt = match kind {
-                    Kind::Opaque(reason) => Doubt::Syntax(reason),
-                    Kind::Divergent(divergence) => Doubt::Divergent(divergence),
-                    Kind::Function => Doubt::Definition,
-                    Kind::ArithmeticFor => Doubt::Arithmetic,
-                    _ => Doubt::Evaluation,
+                let (code, detail) = match kind {
+                    Kind::Opaque(reason) => (Code::Syntax, Some(reason.message())),
+                    Kind::Divergent(divergence) => (Code::ShellDifference, Some(divergence.message())),
+                    Kind::Function => (Code::Definition, None),
+                    Kind::ArithmeticFor => (Code::Arithmetic, None),
+                    _ => (Code::Evaluation, None),
                 };
-                self.doubt(doubt, node.span());
+                self.doubt_with(code, detail, node.span());
                 self.contents(node, state);
                 state.into()
             }
@@ -280,7 +280,7 @@ impl Walker<'_> {
         for count in 0.. {
             // With no steps left for another round, this one must assume nothing.
             if self.work.progress.steps_left == 0 {
-                top = State { place: Place::UNKNOWN, ..top.without_variables() };
+                top = State { place: PlaceId::UNKNOWN, ..top.without_variables() };
             }
             self.work.progress.jumps = None;
             let mut end = round(self, top);
@@ -308,14 +308,14 @@ impl Walker<'_> {
         self.work.progress.jumps = Some(jumps);
     }
 
-    fn open_region(&mut self, repeats: bool) -> u32 {
+    fn open_region(&mut self, repeats: bool) -> Clock {
         let progress = &mut self.work.progress;
         progress.region_repeats = repeats || (progress.regions > 0 && progress.region_repeats);
         progress.regions += 1;
-        progress.clock + 1
+        progress.clock.next()
     }
 
-    fn close_region(&mut self, first: u32) {
+    fn close_region(&mut self, first: Clock) {
         let progress = &mut self.work.progress;
         progress.regions -= 1;
         if progress.regions == 0 {
@@ -324,8 +324,8 @@ impl Walker<'_> {
     }
 
     /// Notes that the commands after `clock` may still be running when later ones start.
-    pub(super) fn run_unordered_from(&mut self, clock: u32) {
-        self.out.unordered_from = self.out.unordered_from.min(clock + 1);
+    pub(super) fn run_unordered_from(&mut self, clock: Clock) {
+        self.out.unordered_from = self.out.unordered_from.min(clock.next());
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use super::places::Directory;
 use super::{Finding, Judge, Route};
-use crate::analysis::{Access, Act, NO_SEGMENT, Origin, Run, path};
+use crate::analysis::{Access, Act, Origin, Run, path};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::fs::resolve::{LastLink, Resolved};
 use crate::policy::guards::{Guards, guards, is_connection};
@@ -106,7 +106,7 @@ impl Judge<'_> {
         // Taken whole, `/$x/..` would read as the root.
         self.guard_by_name(access, Directory::default(), written.trim_start_matches('/'));
         if let Act::Transfer { to, .. } = access.act {
-            let landing = Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, path: to, ..*access };
+            let landing = Access { act: Act::Use { how: Use::Write, filtered_by: None }, path: to, ..*access };
             self.in_each_directory(&landing, self.effects.str(to), Self::guard_by_name);
         }
     }
@@ -228,7 +228,7 @@ impl Judge<'_> {
 
     /// A finding about an access.
     pub(super) fn finding(&self, code: Code, access: &Access) -> Finding {
-        let span = self.effects.sources[access.word as usize].span;
+        let span = self.effects.sources[access.word].span;
         Finding { segment: access.segment, class: manner(access.act).0, ..Finding::new(code, span) }
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::analysis::{Access, Effects, Origin, Run, path};
+use crate::analysis::{Access, Clock, Effects, Origin, Run, path};
 use crate::policy::hashing::{Filing, hash_any_case};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +18,9 @@ struct Entry {
     path: Run,
     change: Change,
     /// The earliest clock at which it may have happened.
-    first: u32,
+    first: Clock,
     /// The one command that makes it, if that command does not meet it.
-    made_by: Option<u32>,
+    made_by: Option<Clock>,
 }
 
 #[derive(Default)]
@@ -37,8 +37,8 @@ pub(super) struct Changes {
 #[derive(Clone, Copy)]
 pub(super) struct Seen<'a> {
     changes: &'a Changes,
-    clock: u32,
-    last: u32,
+    clock: Clock,
+    last: Clock,
 }
 
 impl Changes {
@@ -90,8 +90,12 @@ impl Changes {
     }
 
     #[inline]
-    pub fn seen_at<'a>(&'a self, clock: u32, effects: &Effects) -> Seen<'a> {
-        Seen { changes: self, clock, last: if self.entries.is_empty() { 0 } else { effects.when(clock).last } }
+    pub fn seen_at<'a>(&'a self, clock: Clock, effects: &Effects) -> Seen<'a> {
+        Seen {
+            changes: self,
+            clock,
+            last: if self.entries.is_empty() { Clock::START } else { effects.when(clock).last },
+        }
     }
 }
 

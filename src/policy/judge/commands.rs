@@ -1,7 +1,7 @@
 //! Judging what a command runs: deny and ask rules on every segment, then what vouches for each.
 
 use super::{Basis, Finding, Judge};
-use crate::analysis::{Need, Segment};
+use crate::analysis::{Need, Segment, SegmentId};
 use crate::policy::rules::{Certainty, CommandPattern, RuleId};
 use crate::policy::{Code, Decision};
 use crate::programs::Preset;
@@ -13,7 +13,7 @@ impl Judge<'_> {
         let code_of = |id: RuleId| {
             if gate.rules[id as usize].decision() == Decision::Deny { Code::DenyRule } else { Code::AskRule }
         };
-        for (index, segment) in (0..).zip(&effects.segments) {
+        for (index, segment) in effects.each_segment() {
             if !gate.restricting.is_empty() {
                 gate.restricting.each_match(
                     &gate.rules,
@@ -21,13 +21,15 @@ impl Judge<'_> {
                     &mut self.space.tokens,
                     &mut |id, certainty| {
                         let code = if certainty == Certainty::Certain { code_of(id) } else { Code::PossibleMatch };
-                        self.out
-                            .add(Finding { segment: index, rule: Some(id), ..Finding::new(code, segment.span) }, "");
+                        self.out.add(
+                            Finding { segment: Some(index), rule: Some(id), ..Finding::new(code, segment.span) },
+                            "",
+                        );
                     },
                 );
             }
             if let Some(basis) = self.vouch(index, segment) {
-                self.out.bases[index as usize] = basis;
+                self.out.bases[index.index()] = basis;
             }
         }
         gate.restricting.each_outline_match(&gate.rules, &effects.outline, |id| {
@@ -39,8 +41,8 @@ impl Judge<'_> {
 
     /// What allows a segment's program. Where nothing does, it adds the finding and the offers.
     #[inline]
-    fn vouch(&mut self, index: u32, segment: &Segment) -> Option<Basis> {
-        let is_foreign = self.out.bases[index as usize] != Basis::Missing;
+    fn vouch(&mut self, index: SegmentId, segment: &Segment) -> Option<Basis> {
+        let is_foreign = self.out.bases[index.index()] != Basis::Missing;
         match segment.need {
             Need::Delegated => Some(Basis::Delegated),
             Need::NOTHING if !is_foreign => Some(Basis::KnownSafe),
@@ -51,7 +53,7 @@ impl Judge<'_> {
             }
             Need::Person => self.refuse(Code::OwnSettings, index, segment),
             Need::ExactRule => self
-                .allow_rule(index, &CommandPattern::is_exact)
+                .allow_rule(Some(index), &CommandPattern::is_exact)
                 .map(Basis::Rule)
                 .or_else(|| self.refuse(Code::Launcher, index, segment)),
             Need::RuleNaming(words) => {
@@ -62,7 +64,7 @@ impl Judge<'_> {
     }
 
     /// `edit` is bounded by the paths that it writes; the other presets run the project's own tools, in the project.
-    fn presets_hold(&mut self, index: u32, segment: &Segment) -> bool {
+    fn presets_hold(&mut self, index: SegmentId, segment: &Segment) -> bool {
         if !matches!(segment.need, Need::Presets(needed) if needed.has(Preset::Dev) || needed.has(Preset::Remote)) {
             return true;
         }
@@ -70,18 +72,18 @@ impl Judge<'_> {
             .directories(segment.place)
             .is_some_and(|mut members| members.all(|member| self.is_in_workspace(self.space.places.real(member))));
         if !holds {
-            self.out.bases[index as usize] = Basis::Outside;
+            self.out.bases[index.index()] = Basis::Outside;
         }
         holds
     }
 
     fn rule_or_grant(
         &mut self,
-        index: u32,
+        index: SegmentId,
         segment: &Segment,
         accept: &dyn Fn(&CommandPattern) -> bool,
     ) -> Option<Basis> {
-        if let Some(id) = self.allow_rule(index, accept) {
+        if let Some(id) = self.allow_rule(Some(index), accept) {
             return Some(Basis::Rule(id));
         }
         let Some(members) = self.directories(segment.place) else {
@@ -91,7 +93,7 @@ impl Judge<'_> {
         let (mut basis, mut is_covered) = (None, true);
         for member in members {
             let directory = self.space.places.real(member);
-            basis = self.grant(index, directory, accept).map(Basis::Rule);
+            basis = self.grant(Some(index), directory, accept).map(Basis::Rule);
             if basis.is_none() {
                 is_covered = false;
                 let workspace = self.gate.workspace().filter(|_| self.is_in_workspace(directory));
@@ -104,13 +106,14 @@ impl Judge<'_> {
         if !self.effects.can_be_named(segment) {
             self.refuse(Code::UnknownWord, index, segment);
         }
-        match self.out.bases[index as usize] {
+        match self.out.bases[index.index()] {
             Basis::Foreign(repository) if matches!(segment.need, Need::Presets(_)) => {
                 self.with_buffer(|judge, path| {
                     path.push_str(judge.out.path(repository));
-                    judge
-                        .out
-                        .add(Finding { segment: index, ..Finding::new(Code::ForeignRepository, segment.span) }, path);
+                    judge.out.add(
+                        Finding { segment: Some(index), ..Finding::new(Code::ForeignRepository, segment.span) },
+                        path,
+                    );
                     None
                 })
             }
@@ -118,8 +121,8 @@ impl Judge<'_> {
         }
     }
 
-    fn refuse(&mut self, code: Code, index: u32, segment: &Segment) -> Option<Basis> {
-        self.out.add(Finding { segment: index, ..Finding::new(code, segment.span) }, "");
+    fn refuse(&mut self, code: Code, index: SegmentId, segment: &Segment) -> Option<Basis> {
+        self.out.add(Finding { segment: Some(index), ..Finding::new(code, segment.span) }, "");
         None
     }
 }

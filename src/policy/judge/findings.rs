@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::analysis::{Effects, NO_SEGMENT, Run};
+use crate::analysis::{Effects, Run, SegmentId};
 use crate::limits::MAX_REASONS;
 use crate::policy::Code;
 use crate::policy::hashing::{Filing, hash};
@@ -18,7 +18,7 @@ pub(crate) struct Findings {
     /// One for each segment of the effects.
     pub bases: Vec<Basis>,
     /// Where each listed segment starts, and its index, in source order.
-    pub order: Vec<(u32, u32)>,
+    pub order: Vec<(u32, SegmentId)>,
     pub reads: Vec<PathRecord>,
     pub writes: Vec<PathRecord>,
     pub offers: Vec<Offered>,
@@ -32,7 +32,7 @@ pub(crate) struct Findings {
 pub(crate) struct Finding {
     pub code: Code,
     pub span: Span,
-    pub segment: u32,
+    pub segment: Option<SegmentId>,
     pub path: Run,
     pub class: PathUse,
     pub route: Route,
@@ -43,7 +43,7 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub fn new(code: Code, span: Span) -> Self {
-        let (segment, path) = (NO_SEGMENT, Run::default());
+        let (segment, path) = (None, Run::default());
         Self { code, span, segment, path, class: PathUse::Read, route: Route::Named, rule: None, detail: None }
     }
 }
@@ -83,7 +83,7 @@ pub(crate) enum Basis {
 #[derive(Clone, Copy)]
 pub(crate) struct PathRecord {
     pub path: Run,
-    pub segment: u32,
+    pub segment: Option<SegmentId>,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ pub(crate) struct Offered {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Subject {
-    Segment(u32),
+    Segment(SegmentId),
     Path(PathUse, Run),
 }
 
@@ -139,8 +139,8 @@ impl Findings {
         }
     }
 
-    pub(super) fn offer_segment(&mut self, effects: &Effects, index: u32, directory: &str) {
-        let segment = &effects.segments[index as usize];
+    pub(super) fn offer_segment(&mut self, effects: &Effects, index: SegmentId, directory: &str) {
+        let segment = &effects.segments[index];
         // `rm *` and `rm '*'` have the same words, but not the same rule.
         let inexact = if segment.literal { &[] } else { effects.view(segment.words).list };
         let globs =

@@ -23,7 +23,7 @@ pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Route, 
 
 use super::fs::resolve::Buffers;
 use super::{Code, FileSystem, Gate};
-use crate::analysis::{Doubt, Effects, Listing, sort_pairs};
+use crate::analysis::{Doubt, Effects, Listing};
 use crate::limits::{MAX_RESOLVED_BYTES, MAX_WALK_ENTRIES};
 use crate::programs::Token;
 use crate::syntax::Span;
@@ -100,41 +100,16 @@ impl Judge<'_> {
     }
 
     fn doubts(&mut self) {
-        for &(doubt, span) in &self.effects.doubts {
-            let (code, detail) = match doubt {
-                Doubt::Limit => (Code::Limit, None),
-                Doubt::WipesDisk => (Code::Wipe, None),
-                Doubt::Syntax(reason) => (Code::Syntax, Some(reason.message())),
-                Doubt::Divergent(divergence) => (Code::ShellDifference, Some(divergence.message())),
-                Doubt::Dialect => (Code::ShellDifference, None),
-                Doubt::Substitution => (Code::Substitution, None),
-                Doubt::Arithmetic => (Code::Arithmetic, None),
-                Doubt::Conditional => (Code::Conditional, None),
-                Doubt::Definition => (Code::Definition, None),
-                Doubt::CommandName => (Code::CommandName, None),
-                Doubt::Shell => (Code::Shell, None),
-                Doubt::Evaluation => (Code::Evaluation, None),
-                Doubt::WrapperOption => (Code::WrapperOption, None),
-                Doubt::RedirectTarget => (Code::RedirectTarget, None),
-                Doubt::Assignment => (Code::Assignment, None),
-                Doubt::TooManyValues => (Code::TooManyValues, None),
-                Doubt::SecretVariable => (Code::SecretVariable, None),
-                Doubt::PrintsSecret => (Code::PrintsSecret, None),
-                Doubt::UnknownWord => (Code::UnknownWord, None),
-                Doubt::EmptiesInput => (Code::EmptiesInput, None),
-                Doubt::UnseenBackup => {
-                    (Code::UnprovenPath, Some("With this suffix, the backup could be any file; use `.bak`."))
-                }
-            };
+        for &Doubt { code, span, detail } in &self.effects.doubts {
             self.out.add(Finding { detail, ..Finding::new(code, span) }, "");
         }
     }
 
     /// A substitution's commands are found before the command that holds them, but are listed after it.
     fn order_segments(&mut self) {
-        let listed = (0..).zip(&self.effects.segments).filter(|(_, segment)| segment.listing == Listing::Segment);
+        let listed = self.effects.each_segment().filter(|(_, segment)| segment.listing == Listing::Segment);
         self.out.order.extend(listed.map(|(index, segment)| (segment.span.start, index)));
-        sort_pairs(&mut self.out.order);
+        self.out.order.sort_unstable();
     }
 
     /// Lends `work` an empty string.

@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::Judge;
-use crate::analysis::{Place, PlaceId, Run, path};
+use crate::analysis::{Clock, Place, PlaceId, Run, path};
 use crate::limits::{MAX_DIRECTORIES, MAX_DIRECTORY_CHANGES, MAX_PATH_BYTES};
 use crate::policy::FileKind;
 use crate::policy::fs::resolve::{LastLink, Resolved, Resolver};
@@ -89,23 +89,23 @@ impl Judge<'_> {
 
     #[inline(never)]
     fn set(&mut self, place: PlaceId, depth_left: usize) -> Option<Set> {
-        if let Some(set) = self.space.places.sets[place as usize] {
+        if let Some(set) = self.space.places.sets[place.index()] {
             return set;
         }
         let set = depth_left.checked_sub(1).and_then(|depth_left| self.work_out(place, depth_left));
-        self.space.places.sets[place as usize] = Some(set);
+        self.space.places.sets[place.index()] = Some(set);
         set
     }
 
     fn work_out(&mut self, place: PlaceId, depth_left: usize) -> Option<Set> {
-        match self.effects.places[place as usize] {
+        match self.effects.places[place] {
             Place::Unknown => None,
             Place::Start => {
                 let (cwd, first) = (self.cwd?, self.space.places.members.len());
                 if self.gate.workspace() == Some(cwd) {
                     self.space.places.add_named(first, cwd, cwd, FileKind::Directory);
                 } else {
-                    self.enter(Directory::default(), cwd, true, 0, first)?;
+                    self.enter(Directory::default(), cwd, true, Clock::START, first)?;
                 }
                 self.space.places.set_from(first, false)
             }
@@ -125,7 +125,7 @@ impl Judge<'_> {
                 self.space.places.set_from(first, may_fail)
             }
             Place::Stayed { attempt } => {
-                let Place::Entered { from, .. } = self.effects.places[attempt as usize] else { return None };
+                let Place::Entered { from, .. } = self.effects.places[attempt] else { return None };
                 let succeeds = self.set(attempt, depth_left).is_some_and(|set| !set.may_fail && self.can_search(set));
                 match self.set(from, depth_left) {
                     Some(set) => Some(Set { unreachable: succeeds, ..set }),
@@ -149,7 +149,7 @@ impl Judge<'_> {
     }
 
     /// Adds where a change of directory may lead, and says whether it is sure to get there.
-    fn enter(&mut self, start: Directory, target: &str, logical: bool, clock: u32, first: usize) -> Option<bool> {
+    fn enter(&mut self, start: Directory, target: &str, logical: bool, clock: Clock, first: usize) -> Option<bool> {
         let has_parent_step = path::has_parent_step(target);
         let arrives = |resolved: Resolved| resolved.kind == FileKind::Directory && !resolved.broken;
         self.with_buffer(|judge, name| {
@@ -194,7 +194,7 @@ impl Judge<'_> {
         start: Directory,
         written: &str,
         last: LastLink,
-        clock: u32,
+        clock: Clock,
         target: &mut String,
     ) -> Option<Resolved> {
         target.clear();
@@ -216,7 +216,7 @@ impl Judge<'_> {
     }
 
     /// Puts in the empty `target` where a link that a walk has come to leads.
-    pub(super) fn resolve_link(&mut self, link: &str, clock: u32, target: &mut String) -> Option<Resolved> {
+    pub(super) fn resolve_link(&mut self, link: &str, clock: Clock, target: &mut String) -> Option<Resolved> {
         target.push_str(path::parent(link));
         self.resolve_from(target, path::file_name(link), LastLink::Follow, clock)
     }
@@ -227,7 +227,7 @@ impl Judge<'_> {
         target: &mut String,
         steps: &str,
         last: LastLink,
-        clock: u32,
+        clock: Clock,
     ) -> Option<Resolved> {
         let changes = self.space.changes.seen_at(clock, self.effects);
         if changes.replace_any_above(if target.is_empty() { "/" } else { target }) {

@@ -221,7 +221,7 @@ impl Judge<'_> {
     }
 
     fn is_program_word(&self, access: &Access) -> bool {
-        let segment = self.effects.segments.get(access.segment as usize);
+        let segment = self.effects.segment_of(access);
         access.origin != Origin::Default
             && segment
                 .is_some_and(|segment| self.effects.word(segment.arguments().start) == self.effects.str(access.path))
@@ -237,8 +237,8 @@ impl Judge<'_> {
 
     /// Notes why the catalog cannot vouch for the access's segment.
     pub(super) fn withhold_catalog(&mut self, access: &Access, why: Basis) {
-        if let Some(basis) = self.out.bases.get_mut(access.segment as usize) {
-            *basis = why;
+        if let Some(segment) = access.segment {
+            self.out.bases[segment.index()] = why;
         }
     }
 

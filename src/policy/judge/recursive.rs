@@ -6,7 +6,7 @@ use super::globs::is_plain_name;
 use super::repository::Repository;
 use super::tree::{Plan, Purpose, TreeSpace};
 use super::{Judge, Route};
-use crate::analysis::{Access, Act, FoundUse, Origin, Run, path};
+use crate::analysis::{Access, AccessId, Act, FoundUse, Origin, Run, SegmentId, path};
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind};
@@ -16,14 +16,18 @@ const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
 
 impl<'a> Judge<'a> {
-    pub(super) fn filters_of(&self, segment: u32) -> &'a [(Filter, Run)] {
-        self.effects
-            .segments
-            .get(segment as usize)
-            .map_or(&[], |segment| &self.effects.filters[segment.filters.range()])
+    pub(super) fn filters_of(&self, segment: Option<SegmentId>) -> &'a [(Filter, Run)] {
+        segment.map_or(&[], |segment| &self.effects.filters[self.effects.segments[segment].filters.range()])
     }
 
-    pub(super) fn search(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
+    pub(super) fn search(
+        &mut self,
+        access: &Access,
+        root: &File<'_>,
+        written: &str,
+        walk: Walk,
+        filtered_by: Option<SegmentId>,
+    ) {
         self.read(access, root);
         if walk.ignore == Ignore::Tracked {
             if self.gate.path_rules(PathUse::Read).1.may_match_below(root.target) {
@@ -44,7 +48,14 @@ impl<'a> Judge<'a> {
         });
     }
 
-    pub(super) fn find(&mut self, access: &Access, root: &File<'_>, written: &str, walk: Walk, filtered_by: u32) {
+    pub(super) fn find(
+        &mut self,
+        access: &Access,
+        root: &File<'_>,
+        written: &str,
+        walk: Walk,
+        filtered_by: Option<SegmentId>,
+    ) {
         self.inspect(access, root);
         if walk.follow_links {
             self.walk(access, root, written, walk, filtered_by, Purpose::List);
@@ -57,11 +68,11 @@ impl<'a> Judge<'a> {
         access: &Access,
         root: &File<'_>,
         written: &str,
-        source: u32,
+        source: AccessId,
         then: FoundUse,
         split: bool,
     ) {
-        let Act::Use { how: Use::Find(walk), filtered_by } = self.effects.accesses[source as usize].act else { return };
+        let Act::Use { how: Use::Find(walk), filtered_by } = self.effects.accesses[source].act else { return };
         let descends = then == FoundUse::Search && !walk.files_only;
         if split && !is_plain_name(written) {
             return self.report(Code::GlobMatch, access, root.target);
@@ -84,7 +95,7 @@ impl<'a> Judge<'a> {
         access: &Access,
         root: &File<'_>,
         written: &str,
-        filtered_by: u32,
+        filtered_by: Option<SegmentId>,
         purpose: Purpose<'_>,
     ) {
         self.walk(access, root, written, EVERYTHING, filtered_by, purpose);

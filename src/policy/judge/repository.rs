@@ -5,7 +5,7 @@ use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use super::access::File;
 use super::places::Directory;
 use super::{Basis, Judge, Route};
-use crate::analysis::{Access, Act, path};
+use crate::analysis::{Access, Act, Clock, path};
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::git::config;
 use crate::policy::guards::Guards;
@@ -77,7 +77,7 @@ impl Judge<'_> {
     }
 
     /// Moves `directory` up to where git's search for a repository ends.
-    pub(super) fn find_work_tree(&mut self, directory: &mut String, clock: u32) -> Repository {
+    pub(super) fn find_work_tree(&mut self, directory: &mut String, clock: Clock) -> Repository {
         loop {
             let has_repository = match self.kind_in(directory, ".git/HEAD") {
                 // A worktree's `.git` is a file.
@@ -123,7 +123,7 @@ impl Judge<'_> {
         contents.clear();
         let loaded = self.with_buffer(|judge, file| {
             file.push_str(directory);
-            match judge.resolve_from(file, name, LastLink::Follow, 0)?.kind {
+            match judge.resolve_from(file, name, LastLink::Follow, Clock::START)?.kind {
                 FileKind::Missing => Some(()),
                 FileKind::File => judge.fs.read(file, &mut contents).ok(),
                 _ => None,
@@ -138,7 +138,7 @@ impl Judge<'_> {
     /// Puts in `directory` the git directory of the work tree at `top`.
     pub(super) fn git_directory(&mut self, top: &str, directory: &mut String) -> Option<()> {
         directory.push_str(top);
-        if self.resolve_from(directory, ".git", LastLink::Follow, 0)?.kind == FileKind::Directory {
+        if self.resolve_from(directory, ".git", LastLink::Follow, Clock::START)?.kind == FileKind::Directory {
             return Some(());
         }
         self.with_text(top, ".git", &mut |judge, text| {
@@ -148,7 +148,7 @@ impl Judge<'_> {
                     directory,
                     text.strip_prefix("gitdir: ")?.trim_end_matches(['\r', '\n']),
                     LastLink::Follow,
-                    0,
+                    Clock::START,
                 )
                 .map(drop)
         })
@@ -158,7 +158,7 @@ impl Judge<'_> {
     fn common_directory(&mut self, git_directory: &str, common: &mut String) -> Option<()> {
         common.push_str(git_directory);
         self.with_text(git_directory, "commondir", &mut |judge, text| {
-            judge.resolve_from(common, text.trim_end_matches(['\r', '\n']), LastLink::Follow, 0).map(drop)
+            judge.resolve_from(common, text.trim_end_matches(['\r', '\n']), LastLink::Follow, Clock::START).map(drop)
         })
     }
 
@@ -179,7 +179,7 @@ impl Judge<'_> {
 
     /// Whether the git directory of the work tree at `top` lies inside that of the workspace's repository, as with
     /// `git submodule`. Only git and the user write there.
-    pub(super) fn is_kept_by_own_repository(&mut self, top: &str, clock: u32) -> bool {
+    pub(super) fn is_kept_by_own_repository(&mut self, top: &str, clock: Clock) -> bool {
         self.with_buffer(|judge, own_top| {
             own_top.push_str(judge.gate.workspace()?);
             (judge.find_work_tree(own_top, clock) == Repository::WorkTree).then_some(())?;
@@ -193,7 +193,7 @@ impl Judge<'_> {
     }
 
     /// Whether a repository other than the workspace's names no program to run and no files elsewhere to read.
-    pub(super) fn is_inert_repository(&mut self, top: &str, clock: u32) -> bool {
+    pub(super) fn is_inert_repository(&mut self, top: &str, clock: Clock) -> bool {
         let Some(workspace) = self.gate.workspace().filter(|_| self.is_trusted(top)) else { return false };
         let inert = self.with_git_directories(top, &mut |judge, own, common| {
             // Outside a `.git`, the command itself could rewrite them.
@@ -217,7 +217,7 @@ impl Judge<'_> {
                     let stays_here = |work_tree: &str| {
                         judge.with_buffer(|judge, at| {
                             at.push_str(own);
-                            judge.resolve_from(at, work_tree, LastLink::Follow, 0).is_some() && at == top
+                            judge.resolve_from(at, work_tree, LastLink::Follow, Clock::START).is_some() && at == top
                         })
                     };
                     config::is_inert(text, stays_here).then_some(())

@@ -4,7 +4,7 @@ use alloc::{borrow::ToOwned, string::String, vec::Vec};
 
 use super::Judge;
 use super::repository::Repository;
-use crate::analysis::{Access, path};
+use crate::analysis::{Access, Clock, path};
 use crate::policy::FileKind;
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::git::index;
@@ -31,7 +31,7 @@ impl IndexSpace {
 
 impl Judge<'_> {
     /// Whether git already tracks the file at the clean, absolute `file`.
-    pub(super) fn is_tracked(&mut self, file: &str, clock: u32) -> bool {
+    pub(super) fn is_tracked(&mut self, file: &str, clock: Clock) -> bool {
         if !file.starts_with('/') || self.space.changes.seen_at(clock, self.effects).touch(file) {
             return false;
         }
@@ -59,7 +59,7 @@ impl Judge<'_> {
         self.afford(1).then_some(())?;
         let is_there = self.with_buffer(|judge, file| {
             judge.git_directory(top, file)?;
-            match judge.resolve_from(file, name, LastLink::Follow, 0)?.kind {
+            match judge.resolve_from(file, name, LastLink::Follow, Clock::START)?.kind {
                 FileKind::Missing => Some(false),
                 FileKind::File => judge.fs.read(file, &mut judge.space.index.contents).ok().map(|()| true),
                 _ => None,

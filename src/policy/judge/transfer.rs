@@ -5,7 +5,7 @@ use super::access::File;
 use super::changes::Change;
 use super::places::Directory;
 use super::tree::Purpose;
-use crate::analysis::{Access, Act, NO_SEGMENT, Origin, Run, path};
+use crate::analysis::{Access, Act, Origin, Run, path};
 use crate::policy::FileKind;
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::rules::PathUse;
@@ -25,22 +25,21 @@ impl Judge<'_> {
             Transfer::Copy => self.read(access, source),
             Transfer::CopyTree => {
                 self.read(access, source);
-                self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Read);
+                self.walk_everything(access, source, written, None, Purpose::Read);
             }
             // Under another name, a guarded file would be free to read.
             Transfer::Move => {
                 self.apply_path_rules(access, source, PathUse::Read);
                 self.guard_contents(access, source);
-                self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Read);
+                self.walk_everything(access, source, written, None, Purpose::Read);
                 self.remove(access, source);
-                self.walk_everything(access, source, written, NO_SEGMENT, Purpose::Remove);
+                self.walk_everything(access, source, written, None, Purpose::Remove);
             }
             Transfer::Link => self.mention(access, source),
         }
 
         let origin = if access.origin == Origin::Glob { Origin::Argument } else { access.origin };
-        let landing =
-            Access { act: Act::Use { how: Use::Write, filtered_by: NO_SEGMENT }, origin, path: to, ..*access };
+        let landing = Access { act: Act::Use { how: Use::Write, filtered_by: None }, origin, path: to, ..*access };
         let to = self.effects.str(to);
         if into == Into::Suffix {
             return self.with_buffer(|judge, backup| {
@@ -89,7 +88,7 @@ impl Judge<'_> {
         self.with_file(landing, start, to, LastLink::Follow, &mut |judge, destination| {
             judge.write(landing, destination, change);
             if matches!(how, Transfer::CopyTree | Transfer::Move) {
-                judge.walk_everything(landing, source, written, NO_SEGMENT, Purpose::Land(destination.target));
+                judge.walk_everything(landing, source, written, None, Purpose::Land(destination.target));
                 judge.land_new_entries(landing, source.target, destination.target);
             }
         });

@@ -8,7 +8,7 @@ use super::filters::{Admission, Filters};
 use super::globs::is_plain_name;
 use super::ignore::{IgnoreRules, Mark, Present};
 use super::{Judge, Route};
-use crate::analysis::{Access, FoundUse, Run, path};
+use crate::analysis::{Access, Clock, FoundUse, Run, SegmentId, path};
 use crate::limits::MAX_PATH_BYTES;
 
 use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
@@ -87,7 +87,7 @@ impl Judge<'_> {
         root: &File<'_>,
         written: &str,
         walk: Walk,
-        filtered_by: u32,
+        filtered_by: Option<SegmentId>,
         purpose: Purpose<'_>,
     ) {
         let plan = Plan { access, walk, purpose, written };
@@ -213,7 +213,7 @@ impl Judge<'_> {
         self.afford(count)
     }
 
-    fn may_lead_to_directory(&mut self, link: &str, clock: u32) -> bool {
+    fn may_lead_to_directory(&mut self, link: &str, clock: Clock) -> bool {
         self.with_buffer(|judge, target| {
             judge.resolve_link(link, clock, target).is_none_or(|resolved| resolved.kind != FileKind::File)
         })

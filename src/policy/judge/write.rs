@@ -4,7 +4,7 @@ use super::access::File;
 use super::changes::Change;
 use super::tree::Purpose;
 use super::{Finding, Judge, PathRecord, Route};
-use crate::analysis::{Access, Act, path};
+use crate::analysis::{Access, Act, Clock, SegmentId, path};
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::guards::{Guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
@@ -40,7 +40,13 @@ impl Judge<'_> {
         self.write(access, file, if was_passable { Change::Replaced } else { Change::File });
     }
 
-    pub(super) fn remove_tree(&mut self, access: &Access, file: &File<'_>, written: &str, filtered_by: u32) {
+    pub(super) fn remove_tree(
+        &mut self,
+        access: &Access,
+        file: &File<'_>,
+        written: &str,
+        filtered_by: Option<SegmentId>,
+    ) {
         if self.wipes(file, filtered_by) {
             return self.report(Code::Wipe, access, file.target);
         }
@@ -57,7 +63,7 @@ impl Judge<'_> {
     }
 
     /// Whether removing the tree takes the root or the home directory whole.
-    pub(super) fn wipes(&mut self, file: &File<'_>, filtered_by: u32) -> bool {
+    pub(super) fn wipes(&mut self, file: &File<'_>, filtered_by: Option<SegmentId>) -> bool {
         let narrows = |&(filter, pattern): &(Filter, _)| filter == Filter::Include && self.effects.str(pattern) != "*";
         !self.filters_of(filtered_by).iter().any(narrows)
             && file.resolved.kind != FileKind::Symlink
@@ -68,7 +74,8 @@ impl Judge<'_> {
         let Some(home) = self.gate.home.as_deref() else { return directory == "/" };
         path::is_within_any_case(home, directory)
             || self.with_buffer(|judge, real| {
-                judge.resolve_from(real, home, LastLink::Follow, 0).is_some() && path::is_within(real, directory)
+                judge.resolve_from(real, home, LastLink::Follow, Clock::START).is_some()
+                    && path::is_within(real, directory)
             })
     }
 
@@ -139,7 +146,7 @@ impl Judge<'_> {
         if self.space.own_targets.is_empty() {
             for own in &self.gate.own_files {
                 self.with_buffer(|judge, real| {
-                    let resolved = judge.resolve_from(real, own, LastLink::Follow, 0);
+                    let resolved = judge.resolve_from(real, own, LastLink::Follow, Clock::START);
                     judge.space.own_targets.extend([resolved.map_or(own.as_str(), |_| real), "\0"]);
                 });
             }

@@ -8,8 +8,8 @@ mod reason;
 mod text;
 mod verdict;
 
-pub use code::Code;
-pub(super) use code::Tier;
+pub use crate::code::Code;
+pub(super) use crate::code::Tier;
 pub use offer::Offer;
 pub use reason::Reason;
 pub use text::quote;

@@ -4,7 +4,7 @@ use core::fmt::{self, Display, Formatter};
 
 use super::Verdict;
 use super::text::{Shown, write_command_rule, write_path_rule};
-use crate::analysis::{Run, path};
+use crate::analysis::path;
 use crate::policy::judge::{Offered, Subject};
 use crate::programs::WordKind;
 
@@ -29,7 +29,7 @@ impl<'a> Offer<'a> {
         let (offer, Verdict { gate, effects, findings }) = (*self, self.verdict);
         let has_wider = match self.offer.subject {
             Subject::Segment(index) => {
-                let segment = &effects.segments[index as usize];
+                let segment = &effects.segments[index];
                 let named = effects.view(segment.arguments()).list.get(..usize::from(segment.wider));
                 named.is_some_and(|named| !named.is_empty() && named.iter().all(|word| word.kind == WordKind::Literal))
             }
@@ -49,9 +49,13 @@ impl<'a> Offer<'a> {
         let Verdict { gate, effects, findings } = self.verdict;
         match self.offer.subject {
             Subject::Segment(index) => {
-                let segment = &effects.segments[index as usize];
-                let end = if wider { segment.arguments().start + u32::from(segment.wider) } else { segment.words.end };
-                write_command_rule(f, effects, Run { end, ..segment.words }, segment.assignments, wider)
+                let segment = &effects.segments[index];
+                let words = if wider {
+                    segment.words.take(segment.assignments + u32::from(segment.wider))
+                } else {
+                    segment.words
+                };
+                write_command_rule(f, effects, words, segment.assignments, wider)
             }
             Subject::Path(class, file) if wider => {
                 write_path_rule(f, class, path::parent(findings.path(file)), "/**", gate.home.as_deref())

@@ -4,7 +4,7 @@ use core::fmt::{self, Display, Formatter, Write};
 
 use super::text::{Shown, write_command_rule, write_path_rule, write_word};
 use super::{Code, Segment, Verdict, quote};
-use crate::analysis::{NO_SEGMENT, Need, assigned_name, path};
+use crate::analysis::{Need, assigned_name, path};
 use crate::policy::Rule;
 use crate::policy::judge::{Basis, Finding, Route};
 use crate::policy::rules::PathUse;
@@ -46,7 +46,7 @@ impl<'a> Reason<'a> {
         let Need::Presets(needed) = segment.need() else { return None };
         let is_on = |preset| self.verdict.gate.presets.has(preset);
         let is_foreign = matches!(
-            self.verdict.findings.bases[segment.index as usize],
+            self.verdict.findings.bases[segment.index.index()],
             Basis::Outside | Basis::Foreign(_) | Basis::NotInstalled
         );
         Preset::ALL.into_iter().filter(|&preset| needed.has(preset)).find(|&preset| match self.code() {
@@ -99,8 +99,7 @@ impl<'a> Reason<'a> {
 
     /// The segment that it is about, which may be one of the [`readings`](Verdict::readings).
     pub fn segment(&self) -> Option<Segment<'a>> {
-        let index = self.finding.segment;
-        ((index as usize) < self.verdict.effects.segments.len()).then_some(Segment { verdict: self.verdict, index })
+        self.finding.segment.map(|index| Segment { verdict: self.verdict, index })
     }
 
     /// The path, from the workspace or from home where that is shorter.
@@ -148,11 +147,11 @@ impl<'a> Reason<'a> {
     fn write_unlisted(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (program, Some(segment)) = (self.program(), self.segment()) else { return Ok(()) };
         let (entry, effects) = (segment.entry(), self.verdict.effects);
-        if entry.raised_by != NO_SEGMENT {
+        if entry.raised_by.is_some() {
             return Reason { finding: Finding { segment: entry.raised_by, ..self.finding }, ..*self }.write_unlisted(f);
         }
         let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
-        match (self.preset(), cause, self.verdict.findings.bases[segment.index as usize]) {
+        match (self.preset(), cause, self.verdict.findings.bases[segment.index.index()]) {
             (Some(preset), ..) => write!(f, "{program} needs a rule, a grant or the `{preset}` preset"),
             (.., Basis::NotInstalled) => {
                 write!(f, "{program} would download a tool that the project has not installed")

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use crate::analysis::{Effects, Run, path};
+use crate::analysis::{Effects, WordIds, path};
 use crate::policy::rules::PathUse;
 use crate::programs::{Word, WordKind};
 
@@ -93,7 +93,7 @@ fn write_glob(out: &mut Formatter<'_>, pattern: &str) -> fmt::Result {
 }
 
 /// Writes in one piece the leading words that are plain literals, as most are, and returns how many they are.
-fn write_plain_words(out: &mut Formatter<'_>, effects: &Effects, words: Run) -> Result<u32, fmt::Error> {
+fn write_plain_words(out: &mut Formatter<'_>, effects: &Effects, words: WordIds) -> Result<u32, fmt::Error> {
     let (list, mut line) = (effects.view(words).list, [0; 96]);
     let Some(first) = list.first() else { return Ok(0) };
     let mut plain = 0;
@@ -115,10 +115,10 @@ fn write_plain_words(out: &mut Formatter<'_>, effects: &Effects, words: Run) -> 
 }
 
 /// Writes words as a rule must name them. The first `assignments` are `NAME=value`.
-pub(super) fn write_words(out: &mut Formatter<'_>, effects: &Effects, words: Run, assignments: u32) -> fmt::Result {
+pub(super) fn write_words(out: &mut Formatter<'_>, effects: &Effects, words: WordIds, assignments: u32) -> fmt::Result {
     let plain = write_plain_words(out, effects, words)?;
-    for word in words.start + plain..words.end {
-        let (text, index) = (effects.word(word), word - words.start);
+    for (index, word) in (plain..).zip(words.skip(plain).iter()) {
+        let text = effects.word(word);
         if index > 0 {
             out.write_char(' ')?;
         }
@@ -162,7 +162,7 @@ impl Write for Protecting<'_> {
 pub(super) fn write_command_rule(
     out: &mut Formatter<'_>,
     effects: &Effects,
-    words: Run,
+    words: WordIds,
     assignments: u32,
     open: bool,
 ) -> fmt::Result {

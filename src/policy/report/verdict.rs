@@ -4,7 +4,7 @@ use core::fmt::{Display, Formatter};
 
 use super::text::{Shown, write_words};
 use super::{Code, Offer, Reason, Tier};
-use crate::analysis::{self, Effects, Listing, Need};
+use crate::analysis::{self, Effects, Listing, Need, SegmentId};
 use crate::policy::hashing::{Filing, hash};
 use crate::policy::judge::{Basis, Finding, Findings, PathRecord};
 use crate::policy::{Decision, Gate};
@@ -77,7 +77,7 @@ impl<'a> Verdict<'a> {
     /// commands that a segment launches.
     pub fn readings(&self) -> impl Iterator<Item = Segment<'a>> + use<'a> {
         let verdict = *self;
-        let all = (0..self.effects.segments.len() as u32).map(move |index| Segment { verdict, index });
+        let all = self.effects.each_segment().map(move |(index, _)| Segment { verdict, index });
         all.filter(|segment| segment.entry().listing == Listing::Reading)
     }
 
@@ -91,7 +91,7 @@ impl<'a> Verdict<'a> {
         self.paths(&self.findings.writes, None)
     }
 
-    fn paths(&self, records: &'a [PathRecord], segment: Option<u32>) -> Paths<'a> {
+    fn paths(&self, records: &'a [PathRecord], segment: Option<SegmentId>) -> Paths<'a> {
         Paths { findings: self.findings, records, segment, next: 0, seen: Filing::default() }
     }
 
@@ -110,7 +110,7 @@ const FEW_PATHS: usize = 16;
 struct Paths<'a> {
     findings: &'a Findings,
     records: &'a [PathRecord],
-    segment: Option<u32>,
+    segment: Option<SegmentId>,
     next: usize,
     seen: Filing,
 }
@@ -120,7 +120,7 @@ impl<'a> Iterator for Paths<'a> {
 
     fn next(&mut self) -> Option<&'a str> {
         let Self { findings, records, segment, .. } = *self;
-        let is_own = |record: &PathRecord| segment.is_none_or(|segment| record.segment == segment);
+        let is_own = |record: &PathRecord| segment.is_none_or(|segment| record.segment == Some(segment));
         loop {
             let index = self.next;
             let record = records.get(index)?;
@@ -151,7 +151,7 @@ impl<'a> Iterator for Paths<'a> {
 #[derive(Clone, Copy)]
 pub struct Segment<'a> {
     pub(super) verdict: Verdict<'a>,
-    pub(super) index: u32,
+    pub(super) index: SegmentId,
 }
 
 impl PartialEq for Segment<'_> {
@@ -162,7 +162,7 @@ impl PartialEq for Segment<'_> {
 
 impl<'a> Segment<'a> {
     pub(super) fn entry(&self) -> &'a analysis::Segment {
-        &self.verdict.effects.segments[self.index as usize]
+        &self.verdict.effects.segments[self.index]
     }
 
     /// What a rule must name: the kept assignments and the words, single-quoted only where needed.
@@ -174,7 +174,7 @@ impl<'a> Segment<'a> {
     /// The program and its arguments, unquoted and without wrappers or assignments.
     pub fn words(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let (effects, words) = (self.verdict.effects, self.entry().arguments());
-        (words.start..words.end).map(|word| effects.word(word))
+        words.iter().map(|word| effects.word(word))
     }
 
     /// Whether the program gets exactly [`words`](Self::words). If not, some word is a glob, stands for a number, a
@@ -200,7 +200,7 @@ impl<'a> Segment<'a> {
 
     /// What vouches for the program, if anything does. Its paths are judged apart.
     pub fn basis(&self) -> Option<Reason<'a>> {
-        let (code, rule) = match *self.verdict.findings.bases.get(self.index as usize)? {
+        let (code, rule) = match *self.verdict.findings.bases.get(self.index.index())? {
             Basis::KnownSafe => (Code::KnownSafe, None),
             Basis::Preset => (Code::Preset, None),
             Basis::Rule(id) if self.verdict.gate.grant_dir(id).is_some() => (Code::Grant, Some(id)),
@@ -211,7 +211,7 @@ impl<'a> Segment<'a> {
         };
         Some(Reason {
             verdict: self.verdict,
-            finding: Finding { segment: self.index, rule, ..Finding::new(code, self.span()) },
+            finding: Finding { segment: Some(self.index), rule, ..Finding::new(code, self.span()) },
         })
     }
 
