@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use shvet::{Grant, OsFileSystem, Settings, Writes};
 
 use super::dirs::{self, Dirs};
@@ -35,7 +35,7 @@ pub struct Config {
 /// The policies of one workspace. Their lists add up, and of a single value the last wins.
 pub struct Layers {
     pub in_force: Vec<Policy>,
-    /// What the workspace's own file says in vain, for want of trust.
+    /// What the workspace's own file would loosen, if it were trusted.
     pub ignored: Option<Policy>,
 }
 
@@ -47,6 +47,8 @@ pub struct Resolved {
     pub log: bool,
     /// The workspace's policy file, if part of it is ignored.
     pub untrusted: Option<PathBuf>,
+    /// The first failure to load a layer. The settings are then fit only to deny by.
+    pub fault: Option<String>,
 }
 
 /// The settings for a command run in `cwd`, which is empty if unknown.
@@ -70,26 +72,23 @@ pub fn project_dirs<'a>(dirs: &'a Dirs, workspace: &'a str) -> impl Iterator<Ite
 impl Config {
     /// The user's policy, and the grants that hold in `session`.
     pub fn load(dirs: &Dirs, session: Option<&str>) -> Result<Self> {
-        let config = Self::without_grants(dirs)?;
+        let mut config = Self::of_user(dirs);
+        config.user = config.user.map(Policy::whole).transpose()?;
         Ok(Self { grants: grants::in_force(dirs, session)?, ..config })
     }
 
-    /// The user's policy alone. Grants change only an ask, so a caller in a hurry can leave them until it has one.
-    pub fn without_grants(dirs: &Dirs) -> Result<Self> {
-        let policy_file = dirs.policy_file()?;
-        let user = Policy::read(&policy_file, dirs)?;
+    /// The user's policy alone, or as much of it as can be read.
+    pub fn of_user(dirs: &Dirs) -> Self {
+        let (mut user, policy_file) = match dirs.policy_file() {
+            Ok(path) => (Policy::read_partly(&path, dirs), Some(path)),
+            Err(error) => (Some(Policy::failed(error)), None),
+        };
         // The policy file may be a link into a workspace of dotfiles, so it is named as well as its directory.
-        let files = user.is_some().then_some(policy_file).into_iter().chain(std::env::current_exe().ok());
+        let files = policy_file.filter(|_| user.is_some()).into_iter().chain(std::env::current_exe().ok());
         let files = files.filter_map(|path| path.into_os_string().into_string().ok());
         let own_files = dirs.own().cloned().chain(files).collect();
-        Ok(Self {
-            dirs: dirs.clone(),
-            user,
-            overrides: Vec::new(),
-            grants: Vec::new(),
-            own_files,
-            assumes_trust: false,
-        })
+        dirs.ensure_utf8().unwrap_or_else(|error| user.get_or_insert_default().note_fault(error));
+        Self { dirs: dirs.clone(), user, overrides: Vec::new(), grants: Vec::new(), own_files, assumes_trust: false }
     }
 
     /// Adds a file that the user named, which needs no trust.
@@ -106,7 +105,7 @@ impl Config {
         self.overrides.push(policy);
     }
 
-    /// Takes the workspace's own file at its word. Only for answers on which nothing is run.
+    /// Treats the workspace's own file as trusted. This is only for `policy test`, which runs no command.
     pub fn assume_trust(&mut self) {
         self.assumes_trust = true;
     }
@@ -117,33 +116,53 @@ impl Config {
         Ok(self.combine(layers, workspace))
     }
 
+    /// As [`resolve`](Self::resolve), but a layer that fails leaves a `fault`, and the others in force.
+    pub fn resolve_partly(mut self, workspace: Option<String>) -> Resolved {
+        let layers = self.take_layers_partly(workspace.as_deref());
+        self.combine(layers, workspace)
+    }
+
     /// Moves out the policies in force in `workspace`, with those of its project read in.
     pub fn take_layers(&mut self, workspace: Option<&str>) -> Result<Layers> {
+        let layers = self.take_layers_partly(workspace);
+        layers.fault().map_or(Ok(layers), |fault| Err(Error::msg(fault)))
+    }
+
+    fn take_layers_partly(&mut self, workspace: Option<&str>) -> Layers {
         let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None };
         if let Some(workspace) = workspace {
-            self.read_projects(workspace, &mut layers)?;
+            self.read_projects(workspace, &mut layers);
         }
         layers.in_force.append(&mut self.overrides);
-        Ok(layers)
+        layers
     }
 
     /// A file above the workspace tightens too, or entering a submodule would shed the project's deny rules.
-    fn read_projects(&mut self, workspace: &str, layers: &mut Layers) -> Result<()> {
+    fn read_projects(&mut self, workspace: &str, layers: &mut Layers) {
         for (height, dir) in project_dirs(&self.dirs, workspace).enumerate() {
             let path = dir.join(PROJECT_FILE);
-            let Some(text) = files::read_text(&path)? else { continue };
-            let mut policy = Policy::parse(&text, &path, &self.dirs)?;
-            self.own_files.push(dirs::into_text(path)?);
+            let text = match files::read_text(&path) {
+                Ok(Some(text)) => text,
+                Ok(None) => continue,
+                Err(error) => {
+                    layers.in_force.push(Policy::failed(error));
+                    continue;
+                }
+            };
+            let mut policy = Policy::parse_partly(&text, &path, &self.dirs);
+            self.own_files.push(path.to_string_lossy().into_owned());
             if height > 0 {
                 policy.take_loosening(layers.writes());
                 policy.tests.clear();
-                policy.anchor_at(&dir.to_string_lossy())?;
-            } else if !self.assumes_trust && trust::content(&self.dirs, workspace)?.as_ref() != Some(&text) {
-                layers.ignored = Some(policy.take_loosening(layers.writes())).filter(|part| !part.is_empty());
+                policy.anchor_at(&dir.to_string_lossy());
+            } else if !self.assumes_trust {
+                let trusted = trust::content(&self.dirs, workspace).map_err(|error| policy.note_fault(error));
+                if trusted != Ok(Some(text)) {
+                    layers.ignored = Some(policy.take_loosening(layers.writes())).filter(|part| !part.is_empty());
+                }
             }
             layers.in_force.push(policy);
         }
-        Ok(())
     }
 
     pub fn combine(self, layers: Layers, workspace: Option<String>) -> Resolved {
@@ -156,17 +175,21 @@ impl Config {
             bsd_tools: HAS_BSD_TOOLS,
             ..Settings::default()
         };
-        let (mut writes_chosen, mut log) = (false, false);
+        let (mut writes_chosen, mut log, fault) = (false, false, layers.fault());
         for policy in layers.in_force {
             writes_chosen |= policy.writes.is_some();
             log = policy.log.unwrap_or(log);
             policy.apply_to(&mut settings);
         }
-        Resolved { settings, writes_chosen, log, untrusted }
+        Resolved { settings, writes_chosen, log, untrusted, fault }
     }
 }
 
 impl Layers {
+    fn fault(&self) -> Option<String> {
+        self.in_force.iter().find_map(|policy| policy.fault.clone())
+    }
+
     pub fn writes(&self) -> Writes {
         self.in_force.iter().rev().find_map(|policy| policy.writes).unwrap_or_default()
     }

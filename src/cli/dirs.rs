@@ -1,5 +1,6 @@
 //! Where shvet keeps its files, and the directories that a person names.
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
@@ -23,11 +24,11 @@ impl Dirs {
         let mut garbled = None;
         // The XDG specification says to ignore a relative value.
         let mut absolute = |name| {
-            let path = env::var_os(name)?.into_string().inspect_err(|_| garbled = Some(name));
-            path.ok().filter(|path| path.starts_with('/'))
+            let path = env::var_os(name).map(OsString::into_string).transpose().inspect_err(|_| garbled = Some(name));
+            path.map(|path| path.filter(|path| path.starts_with('/')))
         };
-        let home = absolute("HOME");
-        let mut own = |name, default| match absolute(name) {
+        let home = absolute("HOME").unwrap_or_default();
+        let mut own = |name, default| match absolute(name).ok()? {
             Some(base) => Some([base.trim_end_matches('/'), "/shvet"].concat()),
             None => Some([home.as_ref()?.trim_end_matches('/'), default, "/shvet"].concat()),
         };
@@ -55,11 +56,19 @@ impl Dirs {
 
     /// Fails if the user's files cannot be found, since going on without them would drop their deny rules.
     fn file_in(&self, dir: Option<&str>, name: &str) -> Result<PathBuf> {
-        if let Some(variable) = self.garbled {
-            bail!("cannot find your policy and grants: {variable} is not UTF-8");
-        }
-        let dir = dir.context("cannot find your policy and grants: set HOME to an absolute path")?;
+        let Some(dir) = dir else {
+            self.ensure_utf8()?;
+            bail!("cannot find your policy and grants: set HOME to an absolute path");
+        };
         Ok([dir, "/", name].concat().into())
+    }
+
+    /// Fails if one of the directories has a name that the gate cannot be given, and so cannot guard.
+    pub fn ensure_utf8(&self) -> Result<()> {
+        match self.garbled {
+            Some(variable) => bail!("cannot find your policy and grants: {variable} is not UTF-8"),
+            None => Ok(()),
+        }
     }
 
     /// The directories that hold nothing but shvet's files.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rustix::fs::OFlags;
+use tempfile::NamedTempFile;
 
 /// The largest settings file, in bytes: room for some 200,000 rules or grants.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -49,7 +50,9 @@ fn open_ordinary(path: &Path, options: &mut OpenOptions, flags: OFlags) -> io::R
 
 /// Opens a file for appending and gives its size. If it or its directory is new, only the user may read it.
 pub fn append_private(path: &Path) -> Result<(File, u64)> {
-    let open = || open_ordinary(path, OpenOptions::new().append(true).create(true).mode(OWNER_ONLY), OFlags::empty());
+    let mut options = OpenOptions::new();
+    options.read(true).append(true).create(true).mode(OWNER_ONLY);
+    let open = || open_ordinary(path, &mut options.clone(), OFlags::empty());
     let make_dir = || DirBuilder::new().recursive(true).mode(0o700).create(parent(path));
     open().or_else(|_| make_dir().and_then(|()| open())).with_context(|| cannot("write", path))
 }
@@ -73,21 +76,35 @@ pub fn replace_private(path: &Path, content: &[u8]) -> Result<()> {
     replace_with_mode(path, content, OWNER_ONLY)
 }
 
-/// As [`replace`], with the given mode.
-pub fn replace_with_mode(path: &Path, content: &[u8], mode: u32) -> Result<()> {
+fn replace_with_mode(path: &Path, content: &[u8], mode: u32) -> Result<()> {
     ensure!(content.len() as u64 <= MAX_TEXT_BYTES, "{} would pass {} MiB", path.display(), MAX_TEXT_BYTES >> 20);
     ensure!(mode & 0o200 != 0, "{} is read-only", path.display());
     let write = || -> io::Result<()> {
         let target = if path.is_symlink() { fs::canonicalize(path)? } else { PathBuf::from(path) };
-        fs::create_dir_all(parent(&target))?;
-        let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(parent(&target))?;
-        draft.as_file_mut().write_all(content)?;
-        draft.as_file().set_permissions(Permissions::from_mode(mode))?;
-        draft.as_file().sync_all()?;
-        draft.persist(&target)?;
+        draft(&target, content, mode)?.persist(&target)?;
         File::open(parent(&target))?.sync_all()
     };
     write().with_context(|| cannot("write", path))
+}
+
+/// Makes a new file all at once. It returns `false`, and changes nothing, if something stands at `path` by then.
+pub fn create(path: &Path, content: &[u8], mode: u32) -> Result<bool> {
+    let write = || match draft(path, content, mode)?.persist_noclobber(path) {
+        Ok(_) => File::open(parent(path))?.sync_all().map(|()| true),
+        Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        Err(failure) => Err(failure.error),
+    };
+    write().with_context(|| cannot("write", path))
+}
+
+/// A finished file beside `target`, ready to take its name.
+fn draft(target: &Path, content: &[u8], mode: u32) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(parent(target))?;
+    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(parent(target))?;
+    draft.as_file_mut().write_all(content)?;
+    draft.as_file().set_permissions(Permissions::from_mode(mode))?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
 }
 
 const DRAFT_PREFIX: &str = ".shvet-draft-";

@@ -11,7 +11,7 @@ use super::config::Resolved;
 use super::dirs::Dirs;
 use super::options::GateOptions;
 use super::prompt::{self, Answer};
-use super::{log, style};
+use super::{log, style, warnings};
 
 /// Judges the commands of one workspace.
 pub struct Judge {
@@ -51,6 +51,7 @@ impl Judge {
     pub fn open(options: &GateOptions, cwd: &str) -> Result<Self> {
         let dirs = Dirs::from_env();
         let resolved = options.policy.config(&dirs)?.resolve(options.place.workspace(&dirs, cwd)?)?;
+        warnings::print_slips(&resolved.settings.rules);
         Self::new(dirs, resolved, options)
     }
 

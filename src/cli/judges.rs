@@ -11,6 +11,7 @@ use super::dirs::{self, Dirs};
 use super::judge::Judge;
 use super::options::GateOptions;
 use super::policy_file::PROJECT_FILE;
+use super::warnings;
 
 /// Past either of these the batch starts afresh, so that its memory stays flat.
 const MAX_WORKSPACES: usize = 64;
@@ -42,7 +43,8 @@ impl<'a> Judges<'a> {
         let (dirs, base) = (Dirs::from_env(), options.place.cwd()?);
         let mut judges =
             Self { options, dirs, base, config: None, judges: vec![], places: HashMap::new(), sources: vec![] };
-        judges.get(None)?;
+        // Only now, since a caller that never reads standard error would block a long batch that kept writing there.
+        warnings::print_slips(judges.get(None)?.0.gate.rules());
         Ok(judges)
     }
 

@@ -1,7 +1,8 @@
 //! The decision log: JSON Lines in two files of bounded size, the older of which is dropped when the newer fills.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -16,6 +17,8 @@ const VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 4 << 20;
 /// How much of a command or a reason is kept, so that one huge command cannot push the history out.
 const MAX_FIELD_BYTES: usize = 32 << 10;
+/// The longest path that a kernel takes. A host may pass on any text that the model gives as a directory.
+const MAX_CWD_BYTES: usize = 4096;
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
@@ -26,7 +29,7 @@ pub struct Entry {
     pub source: String,
     pub cwd: String,
     pub command: String,
-    /// Whether `command` is only the start of what was judged.
+    /// Whether `command` or `cwd` is only the start of what was judged.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
     pub decision: String,
@@ -44,12 +47,12 @@ impl Entry {
             version: VERSION,
             time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             source: source.into(),
-            cwd: cwd.into(),
-            command: shorten(command),
-            truncated: command.len() > MAX_FIELD_BYTES,
+            cwd: shorten(cwd, MAX_CWD_BYTES),
+            command: shorten(command, MAX_FIELD_BYTES),
+            truncated: command.len() > MAX_FIELD_BYTES || cwd.len() > MAX_CWD_BYTES,
             decision: verdict.decision().to_string(),
             code: reason.as_ref().map(|reason| reason.code().name().into()),
-            reason: reason.map(|reason| shorten(&reason.to_string())),
+            reason: reason.map(|reason| shorten(&reason.to_string(), MAX_FIELD_BYTES)),
             answer: None,
         }
     }
@@ -59,22 +62,21 @@ impl Entry {
         let mut line = serde_json::to_vec(self)?;
         line.push(b'\n');
         let is_full = |size: u64| size + line.len() as u64 > MAX_FILE_BYTES;
-        let (mut file, size) = files::append_private(&path)?;
+        let (mut file, mut size) = files::append_private(&path)?;
         if is_full(size) {
             let _lock = files::lock(&path)?;
             // Another process may have begun a new file while this one waited.
             if is_full(files::append_private(&path)?.1) {
                 fs::rename(&path, older(&path)).with_context(|| format!("cannot rotate {}", path.display()))?;
             }
-            file = files::append_private(&path)?.0;
+            (file, size) = files::append_private(&path)?;
+        }
+        if is_torn(&file, size) {
+            line.insert(0, b'\n');
         }
         // One write in append mode keeps lines whole among processes.
         file.write_all(&line).with_context(|| format!("cannot write {}", path.display()))
     }
-}
-
-pub fn record(dirs: &Dirs, source: &str, cwd: &str, command: &str, verdict: &Verdict) -> Result<()> {
-    Entry::new(source, cwd, command, verdict).append(dirs)
 }
 
 /// The log's files that exist, oldest first.
@@ -87,7 +89,12 @@ fn older(path: &Path) -> PathBuf {
     path.with_extension("1.jsonl")
 }
 
-fn shorten(text: &str) -> String {
-    let end = (0..=MAX_FIELD_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
-    text[..end.unwrap_or(0)].into()
+fn shorten(text: &str, room: usize) -> String {
+    text[..text.floor_char_boundary(room)].into()
+}
+
+/// Whether a writer stopped in mid-line, as on a full disk.
+fn is_torn(file: &File, size: u64) -> bool {
+    let mut last = [b'\n'];
+    size > 0 && file.read_exact_at(&mut last, size - 1).is_ok() && last != [b'\n']
 }

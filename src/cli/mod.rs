@@ -22,6 +22,7 @@ mod status;
 mod store;
 mod style;
 mod terminal;
+mod warnings;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

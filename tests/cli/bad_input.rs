@@ -156,3 +156,19 @@ fn without_home_the_users_rules_are_not_silently_dropped() {
     }
     finish(sandbox.command(&["parse", "ls"]).env_remove("HOME"), b"").exits(0);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_directory_that_is_not_utf8_is_refused_behind_a_link_too() {
+    let sandbox = Sandbox::new();
+    let odd = sandbox.home.join(OsStr::from_bytes(b"caf\xe9"));
+    fs::create_dir(&odd).unwrap();
+    std::os::unix::fs::symlink(&odd, sandbox.path("project/link")).unwrap();
+    for flag in ["--cwd", "--workspace"] {
+        finish(sandbox.command(&["check", "ls", flag]).arg(&odd), b"").fails("UTF-8");
+        sandbox.shvet(&["check", "ls", flag, &sandbox.path("project/link")]).fails("UTF-8");
+    }
+    let mut check = sandbox.command(&["check", "ls"]);
+    check.env("HOME", &odd).env("XDG_CONFIG_HOME", &sandbox.home).env("XDG_DATA_HOME", &sandbox.home);
+    finish(&mut check, b"").fails("HOME is not UTF-8");
+}

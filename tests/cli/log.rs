@@ -63,3 +63,11 @@ fn a_damaged_line_is_counted_and_an_unwritable_log_changes_no_answer() {
     fs::create_dir(sandbox.path(LOG)).unwrap();
     sandbox.shvet(&["check", "rm -rf /"]).exits(3).warns("cannot write");
 }
+
+#[test]
+fn a_torn_line_does_not_take_the_next_entry_with_it() {
+    let sandbox = logging();
+    sandbox.write(LOG, "{\"version\": 1, \"ti");
+    sandbox.expect(&[], "pwd", "allow");
+    sandbox.shvet(&["log"]).exits(0).says("pwd").warns("1 damaged line");
+}

@@ -116,3 +116,14 @@ fn add_takes_settings_and_refuses_what_is_broken() {
     sandbox.shvet(&["policy", "add", "--preset", "dev"]).fails("policy.toml:1");
     assert_eq!(sandbox.read(USER_POLICY), "alow = []");
 }
+
+#[test]
+fn init_racing_add_loses_no_rule() {
+    let sandbox = Sandbox::new();
+    for _ in 0..30 {
+        let race = "rm -rf ~/.config; shvet init & shvet policy add --deny 'bash(git push:*)' && wait";
+        let has_template = sandbox.bash(race).exits(0).stdout.contains("wrote");
+        let text = sandbox.read(USER_POLICY);
+        assert!(text.contains("\"bash(git push:*)\",") && text.contains("# Your shvet") == has_template, "{text}");
+    }
+}

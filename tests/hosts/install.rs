@@ -193,3 +193,19 @@ fn with_no_host_named_those_present_are_found() {
         sandbox.exists(".gemini/settings.json") && sandbox.exists("moved/hooks.json") && !sandbox.exists(".claude")
     );
 }
+
+#[test]
+fn nothing_of_the_users_own_is_printed() {
+    let sandbox = Sandbox::new();
+    for text in [
+        r#"{"env":{"API_KEY":"hidden","hidden":1},"pin":4711}"#,
+        "{\n  \"apiKey\": \"hidden\"\n}\n",
+        "\u{feff}{\r\n  \"hooks\": {} /* hidden\r\n hidden */ // hidden\r\n}\r\n",
+        r#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "TOKEN=hidden /old/shvet hook claude"}]}]}}"#,
+    ] {
+        sandbox.write(CLAUDE, text);
+        for args in [&["install", "claude", "--dry-run"][..], &["install", "claude"], &["uninstall", "claude"]] {
+            sandbox.shvet(args).exits(0).says("shvet hook claude").omits("hidden").omits("\"pin\"");
+        }
+    }
+}

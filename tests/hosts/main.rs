@@ -4,6 +4,7 @@ mod bad_input;
 mod claude_rules;
 mod codex;
 mod doctor;
+mod failing_closed;
 mod hook;
 mod install;
 mod payloads;
@@ -11,6 +12,5 @@ mod payloads;
 #[path = "../cli/pty.rs"]
 mod pty;
 mod replay;
-#[expect(dead_code, reason = "shared with the command line's tests, which use the rest")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;

@@ -11,8 +11,12 @@ export const DENIED: unique symbol = Symbol("denied");
 export interface FileSystem {
   /** As `lstat` would say. */
   kind(path: string): FileKind | typeof DENIED;
+  /** It throws if the target is not UTF-8. */
   readLink(path: string): string | typeof DENIED;
-  /** The entries of a directory, without `.` and `..`. */
+  /**
+   * The entries of a directory, without `.` and `..`. A name that is not UTF-8 is listed with U+FFFD or a lone
+   * surrogate for its bad bytes, and the gate never proves a path that holds one.
+   */
   list(directory: string): Iterable<readonly [name: string, kind: FileKind]> | typeof DENIED;
   /** The gate reads only ignore files and git's own files. */
   read(path: string): Uint8Array | string | typeof DENIED;

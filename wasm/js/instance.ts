@@ -132,7 +132,10 @@ function listText(entries: Iterable<readonly [string, FileKind]>): string {
   if (typeof entries !== "object") throw new TypeError("not a list of entries");
   let text = "";
   for (const [name, kind] of entries) {
-    if (name === "" || name === "." || name === ".." || name.includes("/")) throw new TypeError("not a file's name");
+    if (typeof name !== "string" || name === "" || name === "." || name === ".." || name.includes("/")) {
+      throw new TypeError("not a file's name");
+    }
+    // Encoding turns a lone surrogate into U+FFFD, which is what the gate expects of a name that is not UTF-8.
     text += `${kindCode(kind)}${name}/`;
   }
   return text;

@@ -13,7 +13,7 @@ use crate::cli::dirs::{self, Dirs};
 use crate::cli::options::{self, PlaceOptions};
 use crate::cli::store::grants::{self, Entry};
 use crate::cli::style::{self, CODE, DIM, PLAIN, STRONG, escape};
-use crate::cli::{config, status};
+use crate::cli::{config, status, warnings};
 
 #[derive(Subcommand)]
 pub enum GrantCommand {
@@ -93,7 +93,7 @@ fn warn_about(dirs: &Dirs, grant: &Grant) -> Result<()> {
     let rule = Rule::new(Decision::Allow, grant.rule())?;
     let mut settings = config::load(dirs, grant.dir(), None, None)?.settings;
     settings.rules.push(rule.clone());
-    super::policy::doubts(&Gate::new(settings, &OsFileSystem)?, &rule).for_each(style::warn);
+    warnings::about(&rule, &Gate::new(settings, &OsFileSystem)?).for_each(style::warn);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use clap::Args;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 use crate::cli::options::PlaceOptions;
-use crate::cli::policy_file::{PROJECT_FILE, TEMPLATE};
+use crate::cli::policy_file::{PROJECT_FILE, TEMPLATE, edit};
 use crate::cli::style::{self, CODE};
 
 const USER_HEADER: &str = "# Your shvet policy, for every project.\n";
@@ -33,8 +33,10 @@ pub fn run(args: InitArgs) -> Result<ExitCode> {
         (dirs.policy_file()?, USER_HEADER, 0o600)
     };
     let name = dirs.abbreviate(&path);
-    ensure!(path.symlink_metadata().is_err(), "{name} exists already, and was left as it is");
-    files::replace_with_mode(&path, [header, TEMPLATE].concat().as_bytes(), mode)?;
+    // The lock only keeps `policy add` from dropping these comments. No rule is lost without it.
+    let _lock = (!args.project).then(|| edit::lock(&dirs));
+    let is_new = files::create(&path, [header, TEMPLATE].concat().as_bytes(), mode)?;
+    ensure!(is_new, "{name} exists already, and was left as it is");
 
     let mut out = style::stdout();
     writeln!(out, "wrote {}\nEdit it, then check it with {CODE}shvet policy test{CODE:#}.", style::escape(name))?;

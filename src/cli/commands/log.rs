@@ -58,6 +58,8 @@ fn latest(dirs: &Dirs, args: &LogArgs) -> Result<Vec<Entry>> {
             match serde_json::from_slice::<Entry>(line) {
                 Ok(entry) if wanted.as_ref().is_none_or(|wanted| *wanted == entry.decision) => entries.push_back(entry),
                 Ok(_) => {}
+                // A writer that finds another in mid-line ends that line too.
+                Err(_) if line.is_empty() => {}
                 Err(_) => unreadable += 1,
             }
             if !args.all && entries.len() > args.lines {

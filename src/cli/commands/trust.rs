@@ -16,7 +16,7 @@ use crate::cli::policy_file::{PROJECT_FILE, Policy};
 use crate::cli::store::trust;
 use crate::cli::style::{self, ASK, escape};
 use crate::cli::terminal::Terminal;
-use crate::cli::{files, status};
+use crate::cli::{files, status, warnings};
 
 #[derive(Args)]
 pub struct TrustArgs {
@@ -53,6 +53,7 @@ pub fn run(args: TrustArgs) -> Result<ExitCode> {
     // The file is read once, so what is recorded is what was shown.
     let text =
         files::read_text(&path)?.with_context(|| format!("there is no {name}; `shvet init --project` writes one"))?;
+    warnings::print_slips(&Policy::parse_partly(&text, &path, &dirs).rules);
     let earlier = trust::content(&dirs, &workspace)?;
     if earlier.as_ref() == Some(&text) {
         return Ok(finish(format!("{name} is already trusted"), 0)?);

@@ -1,8 +1,8 @@
-//! What adapters and the judge say to each other, in no host's words.
+//! A host's question and shvet's answer, in no host's words.
 
 use std::fmt::Display;
 
-use shvet::Verdict;
+use shvet::{Decision, Verdict};
 
 use super::payload::Protocol;
 use crate::cli::style;
@@ -25,10 +25,39 @@ pub struct Call {
     /// Whether the host's own rules could object to an allowed command, and be overridden.
     pub host_objects: Option<Objection>,
     /// What Claude Code's rules need to know of the call.
-    pub claude: Option<super::claude::Tool>,
+    pub claude: Option<ClaudeTool>,
+    /// Codex's transcript, which holds what its payload leaves out.
+    pub codex_transcript: Option<String>,
+    /// What was wrong with the payload, if it could be read only once mended.
+    pub fault: Option<String>,
 }
 
-pub type Objection = Box<dyn Fn(&Call, &Verdict) -> bool>;
+impl Call {
+    /// The absolute `cwd`, or else the project's directory.
+    pub fn working_dir(&self) -> Option<&str> {
+        absolute(&self.cwd).or(absolute(&self.project))
+    }
+
+    /// The absolute `project`, or else the working directory.
+    pub fn project_dir(&self) -> Option<&str> {
+        absolute(&self.project).or(absolute(&self.cwd))
+    }
+}
+
+fn absolute(dir: &Option<String>) -> Option<&str> {
+    dir.as_deref().filter(|dir| dir.starts_with('/'))
+}
+
+/// What a rule of Claude Code's can say about a call besides its command.
+pub struct ClaudeTool {
+    pub name: String,
+    /// The JSON of its arguments.
+    pub input: String,
+    /// In `auto` mode Claude Code sets broad allow rules aside, and a classifier answers in place of a prompt.
+    pub heeds_allow_rules: bool,
+}
+
+pub type Objection = Box<dyn Fn(&Call, &Verdict) -> bool + Sync>;
 
 /// What the host lets the agent change.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -58,6 +87,12 @@ impl Answer {
         ))
     }
 
+    /// The deny that a verdict calls for, if it does.
+    pub fn denial(verdict: &Verdict) -> Option<Self> {
+        let reason = || verdict.reasons().next().map_or_else(String::new, |reason| reason.to_string());
+        (verdict.decision() == Decision::Deny).then(|| Self::deny(reason()))
+    }
+
     /// A forced prompt or, where the host has none, a deny that says what the user can do: `remedy`.
     pub fn needs_person(reason: impl Display, remedy: impl Display, protocol: Protocol) -> Self {
         if protocol.can_prompt() {
@@ -73,7 +108,7 @@ impl Answer {
 
     /// Staying silent on a failure would switch the deny rules off.
     pub fn failure(cause: impl Display, protocol: Protocol) -> Self {
-        let reason = format_args!("no rule could be checked, because {cause}");
+        let reason = format_args!("not every rule could be checked, because {cause}");
         Self::needs_person(reason, "put that right; `shvet doctor` checks the set-up", protocol)
     }
 
@@ -105,15 +140,4 @@ pub fn directory_of_call(session_dir: Option<&str>, argument: Option<String>) ->
         Some(dir) => Some(format!("{}/{dir}", session_dir.filter(|base| base.starts_with('/'))?)),
         None => session_dir.map(str::to_owned),
     }
-}
-
-/// The last part of a program's path.
-pub fn program_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word)
-}
-
-/// Whether a program, less a version such as that of `python3.12`, is one of the space-separated `names`.
-pub fn is_among(program: &str, names: &str) -> bool {
-    let name = program.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.');
-    names.split(' ').any(|known| known == name)
 }

@@ -7,13 +7,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use shvet::Verdict;
 
-use super::call::{Answer, Call, is_among, program_name, quoted};
+use super::call::{Answer, Call, quoted};
 use super::payload::{Payload, is_set, parse_input};
+use super::programs::{CONSOLES, SHELLS, is_among, program_name};
 
 /// How many shells may stand between Copilot and the hook.
 const MAX_SHELLS: usize = 3;
-/// Programs that run what is typed to them even when they have an operand. Some versions of Copilot can type unseen.
-const CONSOLES: &str = "duckdb ed gdb lldb mongosh mysql psql redis-cli sqlite ssh";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -56,9 +55,9 @@ pub fn reply(answer: &Answer) -> Option<String> {
 
 fn may_object(call: &Call, verdict: &Verdict) -> bool {
     let mut programs = verdict.segments().filter_map(|segment| segment.words().next()).map(program_name);
-    // Copilot's settings can deny URLs.
-    let is_risky =
-        call.command.contains("://") || programs.any(|name| is_among(name, "curl wget") || is_among(name, CONSOLES));
+    // Copilot's settings can deny URLs, and some of its versions can type into a console unseen.
+    let is_risky = call.command.contains("://")
+        || programs.any(|name| is_among(name, &["curl", "wget"]) || is_among(name, CONSOLES));
     (is_risky && !verdict.is_read_only()) || may_have_deny_flags()
 }
 
@@ -68,7 +67,7 @@ fn may_have_deny_flags() -> bool {
     for _ in 0..=MAX_SHELLS {
         let Some((parent, line)) = parent_and_command_line(process) else { return true };
         let mut words = line.split([' ', '\0']);
-        if !matches!(words.next().map(program_name), Some("bash" | "dash" | "sh" | "zsh")) {
+        if !words.next().is_some_and(|program| SHELLS.contains(&program_name(program))) {
             return words.any(|word| word.starts_with("--deny-"));
         }
         process = parent;

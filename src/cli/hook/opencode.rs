@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::call::{Answer, Call, Mode, directory_of_call, quoted};
 use super::payload::Payload;
+use super::programs::{SHELLS, program_name};
 
 #[derive(Deserialize)]
 struct Input {
@@ -15,7 +16,7 @@ struct Input {
 
 pub fn read(payload: &Payload) -> Result<Option<Call>> {
     let Input { command, workdir, shell } = payload.input()?;
-    let shell = shell.as_deref().map_or("sh", super::call::program_name);
+    let shell = shell.as_deref().map_or("sh", program_name);
     Ok(Some(Call {
         command,
         cwd: directory_of_call(payload.cwd.as_deref(), workdir),
@@ -26,7 +27,7 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
             Some("ask") => Mode::AskToEdit,
             _ => Mode::ReadOnly,
         },
-        may_approve: matches!(shell, "bash" | "dash" | "sh" | "zsh"),
+        may_approve: SHELLS.contains(&shell),
         ..Call::default()
     }))
 }

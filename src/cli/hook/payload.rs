@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::Host;
+use super::host::Host;
 
 /// The top-level fields of every host. They overlap so much that one pass reads them all.
 #[derive(Deserialize)]
@@ -87,6 +87,26 @@ impl<'a> Payload<'a> {
     pub fn input<T: Deserialize<'a>>(&self) -> Result<T> {
         parse_input(self.tool_input.context("the host's payload has no `tool_input`")?.get())
     }
+}
+
+/// The payload with U+FFFD in place of each byte that is not UTF-8, and of each escaped half of a surrogate pair that
+/// stands alone, such as `\ud800`. That goes for JSON inside a string too, as Copilot sends it.
+pub fn mend(input: &[u8]) -> String {
+    const ESCAPE_LENGTH: usize = r"\u0000".len();
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix(r"\u")?.get(..4)?, 16).ok();
+    let text = String::from_utf8_lossy(input);
+    let (mut mended, mut rest) = (String::with_capacity(text.len()), text.as_ref());
+    while let Some(start) = rest.find(r"\u") {
+        let (before, escape) = rest.split_at(start);
+        let (length, stand_in) = match (unit(escape), escape.get(ESCAPE_LENGTH..).and_then(unit)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (2 * ESCAPE_LENGTH, None),
+            (Some(0xd800..=0xdfff), _) => (ESCAPE_LENGTH, Some(r"\ufffd")),
+            _ => (r"\u".len(), None),
+        };
+        mended.extend([before, stand_in.unwrap_or(&escape[..length])]);
+        rest = &escape[length..];
+    }
+    mended + rest
 }
 
 pub fn parse_input<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::Target;
+use super::target::Target;
 use crate::cli::hook::Host;
 use crate::cli::style::{ASK, DIM};
 

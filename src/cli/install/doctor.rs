@@ -9,13 +9,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::{Target, advice, json_hooks, plugin, program};
+use super::target::{Target, may_hold_hook};
+use super::{advice, json_hooks, plugin, program};
 use crate::cli::dirs::{self, Dirs};
 use crate::cli::hook::{Host, SAMPLE_SESSION};
 use crate::cli::style::{self, ALLOW, ASK, DENY, DIM};
-use crate::cli::{config, files, status};
+use crate::cli::{config, files, status, warnings};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+/// A little more than a hook may take.
+const PATIENCE: Duration = Duration::from_secs(6);
 const HARMLESS: &str = "pwd";
 /// Denied under every policy, by a shipped rule.
 const FORBIDDEN: &str = "echo sample > .git/config";
@@ -85,7 +87,8 @@ fn examine_policy(dirs: &Dirs, cwd: &str) -> Vec<Finding> {
             let untrusted = resolved.untrusted.map(|path| {
                 Finding::Note(format!("{} only tightens until you run `shvet trust`", dirs.abbreviate(path)))
             });
-            [Finding::Good(loaded)].into_iter().chain(untrusted).collect()
+            let slips = resolved.settings.rules.iter().filter_map(warnings::slip).map(Finding::Note);
+            [Finding::Good(loaded)].into_iter().chain(slips).chain(untrusted).collect()
         }
         Err(error) => vec![Finding::Fault(format!("{error:#}"))],
     }
@@ -93,7 +96,7 @@ fn examine_policy(dirs: &Dirs, cwd: &str) -> Vec<Finding> {
 
 /// Nothing is found in a file that does not hold the hook.
 fn examine(target: &Target, cwd: &str, dirs: &Dirs) -> Result<Vec<Finding>> {
-    let Some(text) = files::read_text(&target.path)?.filter(|text| super::may_hold_hook(text)) else {
+    let Some(text) = files::read_text(&target.path)?.filter(|text| may_hold_hook(text)) else {
         return Ok(Vec::new());
     };
     let Some(installed) = target.installed_programs(&text)?.pop() else { return Ok(Vec::new()) };

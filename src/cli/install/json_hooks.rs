@@ -34,7 +34,7 @@ fn events(host: Host) -> &'static [&'static str] {
     }
 }
 
-/// What goes in an event's list. A timeout lets the command through, so it is long enough for a walk of a cold tree.
+/// What goes in an event's list. A timeout lets the command through, so it is far past the hook's own deadline.
 fn entry(host: Host, line: String) -> CstInputValue {
     match host {
         Host::Claude => json!({

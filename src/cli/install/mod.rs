@@ -1,26 +1,26 @@
 //! `shvet install`, `uninstall` and `doctor`.
 
 mod advice;
+mod change;
 mod doctor;
 mod json_hooks;
 mod originals;
 mod plugin;
 mod program;
+mod target;
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use similar::DiffTag;
-use similar::algorithms::{Capture, Replace, myers};
 
 use super::dirs::{self, Dirs};
 use super::hook::Host;
-use super::style::{self, ALLOW, CODE, DENY, DIM, STRONG};
+use super::style::{self, CODE};
 use super::{config, files, status};
 pub use doctor::{DoctorArgs, doctor};
+use target::{Target, may_hold_hook};
 
 #[derive(clap::Args)]
 pub struct InstallArgs {
@@ -33,14 +33,6 @@ pub struct InstallArgs {
     /// Show the change without making it
     #[arg(long)]
     dry_run: bool,
-}
-
-/// One host's settings file, for the user or for a project.
-struct Target {
-    host: Host,
-    path: PathBuf,
-    /// `None` is the user's own file.
-    project: Option<String>,
 }
 
 pub fn install(args: InstallArgs) -> Result<ExitCode> {
@@ -64,7 +56,7 @@ pub fn install(args: InstallArgs) -> Result<ExitCode> {
                 files::replace(&target.path, after.as_bytes())?;
             }
             target.heading(out, if args.dry_run { "would install in" } else { "installed in" }, &dirs)?;
-            show_change(out, target, before.as_deref(), Some(&after))?;
+            change::show(out, target, before.as_deref(), Some(&after))?;
         }
         advice::write(out, target, &after)
     })?;
@@ -103,7 +95,7 @@ pub fn uninstall(args: InstallArgs) -> Result<ExitCode> {
             originals::forget(target, &dirs)?;
         }
         target.heading(out, if args.dry_run { "would remove from" } else { "removed from" }, &dirs)?;
-        show_change(out, target, Some(&before), after.as_deref())
+        change::show(out, target, Some(&before), after.as_deref())
     })?;
     if found == 0 && status == ExitCode::SUCCESS {
         let scope =
@@ -120,11 +112,11 @@ pub fn uninstall(args: InstallArgs) -> Result<ExitCode> {
 fn for_each(
     targets: &[Target],
     out: &mut impl Write,
-    mut change: impl FnMut(&Target, &mut Vec<u8>) -> Result<()>,
+    mut work: impl FnMut(&Target, &mut Vec<u8>) -> Result<()>,
 ) -> Result<ExitCode> {
     let (mut report, mut errors) = (Vec::new(), Vec::new());
     for target in targets {
-        match change(target, &mut report) {
+        match work(target, &mut report) {
             Ok(()) if report.is_empty() || report.ends_with(b"\n\n") => {}
             Ok(()) => report.push(b'\n'),
             Err(error) => errors.push(format!("{}: {error:#}. The file was left as it is", target.host.title())),
@@ -146,100 +138,4 @@ impl InstallArgs {
             .context("home and `/` are not projects: run this inside one, or leave out --project")?;
         Ok(hosts.map(|host| Target::of_project(host, &project)).collect())
     }
-}
-
-impl Target {
-    fn of_user(host: Host, dirs: &Dirs) -> Result<Self> {
-        let dir = host.user_dir(dirs).context("cannot find your settings: set HOME to an absolute UTF-8 path")?;
-        Ok(Self { host, path: dir.join(host.hook_file()), project: None })
-    }
-
-    fn of_project(host: Host, project: &str) -> Self {
-        Self { host, path: host.project_dir(project).join(host.hook_file()), project: Some(project.into()) }
-    }
-
-    fn is_host_present(&self, dirs: &Dirs) -> bool {
-        // Copilot's is `.github`, which says nothing.
-        let project = self.project.as_deref().filter(|_| self.host != Host::Copilot);
-        let has_own_dir = project.is_some_and(|project| self.host.project_dir(project).is_dir());
-        has_own_dir
-            || self.host.user_dir(dirs).is_some_and(|dir| dir.is_dir())
-            || program::on_path(self.host.name()).is_some()
-    }
-
-    /// A repository can bring a symlink to any file of the user's.
-    fn ensure_inside_project(&self) -> Result<()> {
-        let Some(project) = &self.project else { return Ok(()) };
-        let real = self.path.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
-        ensure!(real.starts_with(fs::canonicalize(project)?), "{} leads outside the project", self.path.display());
-        Ok(())
-    }
-
-    /// The file's text with one up-to-date hook in it.
-    fn with_hook(&self, text: Option<&str>, program: &str) -> Result<String> {
-        self.naming_file(match self.host {
-            Host::Opencode => plugin::with_program(text, program),
-            host => json_hooks::add(host, text.unwrap_or(""), program),
-        })
-    }
-
-    /// The file's text without the hook. `None` means that nothing else is in it.
-    fn without_hook(&self, text: &str) -> Result<Option<String>> {
-        self.naming_file(match self.host {
-            Host::Opencode => Ok(None),
-            host => json_hooks::remove(host, text),
-        })
-    }
-
-    /// The program of each of shvet's hooks in the file.
-    fn installed_programs(&self, text: &str) -> Result<Vec<String>> {
-        self.naming_file(match self.host {
-            Host::Opencode => Ok(Vec::from_iter(plugin::program(text))),
-            host => json_hooks::programs(host, text),
-        })
-    }
-
-    fn blank(&self) -> &'static str {
-        if self.host == Host::Opencode { "" } else { "{}\n" }
-    }
-
-    fn naming_file<T>(&self, result: Result<T>) -> Result<T> {
-        result.with_context(|| format!("cannot use {}", self.path.display()))
-    }
-
-    fn heading(&self, out: &mut impl Write, action: &str, dirs: &Dirs) -> Result<()> {
-        let path = style::escape(dirs.abbreviate(&self.path));
-        Ok(writeln!(out, "{STRONG}{}{STRONG:#}: {action} {path}", self.host.title())?)
-    }
-}
-
-fn show_change(out: &mut impl Write, target: &Target, before: Option<&str>, after: Option<&str>) -> Result<()> {
-    if let (Host::Opencode, None, Some(text)) | (Host::Opencode, Some(text), None) = (target.host, before, after) {
-        let (sign, colour) = if after.is_some() { ('+', ALLOW) } else { ('-', DENY) };
-        let runs = style::escape(plugin::program(text).unwrap_or_default());
-        let lines = style::count(text.lines().count(), "line");
-        return Ok(writeln!(out, "  {colour}{sign} a plugin of {lines} that runs {runs}{colour:#}")?);
-    }
-    // Unchanged lines are left out, since settings files hold tokens.
-    let [old, new] = [before, after].map(|text| text.unwrap_or("").lines().collect::<Vec<_>>());
-    let mut diff = Replace::new(Capture::new());
-    myers::diff(&mut diff, &old, 0..old.len(), &new, 0..new.len())?;
-    let hunks = diff.into_inner().into_ops().into_iter().filter(|operation| operation.tag() != DiffTag::Equal);
-    for (index, hunk) in hunks.enumerate() {
-        if index > 0 {
-            writeln!(out, "  {DIM}…{DIM:#}")?;
-        }
-        for (sign, colour, lines) in [('-', DENY, &old[hunk.old_range()]), ('+', ALLOW, &new[hunk.new_range()])] {
-            let colour = colour.effects(anstyle::Effects::new());
-            for line in lines {
-                writeln!(out, "  {colour}{sign} {}{colour:#}", style::escape(line.replace('\t', "    ")))?;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// A file that could not hold the hook is none of shvet's business, however broken.
-fn may_hold_hook(text: &str) -> bool {
-    text.contains("shvet") || text.contains(" hook ")
 }

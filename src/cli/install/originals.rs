@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::Target;
+use super::target::Target;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 

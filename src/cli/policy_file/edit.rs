@@ -1,5 +1,6 @@
 //! Writing the user's policy file, with its comments and layout kept.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -9,10 +10,15 @@ use super::Policy;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 
+/// Waits for the sole right to write the user's policy file.
+pub fn lock(dirs: &Dirs) -> Result<File> {
+    files::lock(&dirs.grants_file()?.with_file_name("policy"))
+}
+
 /// Merges rules, presets, trusted directories and an analysis into the user's policy file, and returns its path.
 pub fn add(dirs: &Dirs, additions: &Policy) -> Result<PathBuf> {
     let path = dirs.policy_file()?;
-    let _lock = files::lock(&dirs.grants_file()?.with_file_name("policy"))?;
+    let _lock = lock(dirs)?;
     let old = files::read_text(&path)?.unwrap_or_default();
     Policy::parse(&old, &path, dirs)?;
 

@@ -5,7 +5,7 @@ mod read;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, anyhow};
 use shvet::{Analysis, Decision, Preset, Rule, Settings, Writes};
 
 use super::dirs::Dirs;
@@ -29,6 +29,8 @@ pub struct Policy {
     pub writes: Option<Writes>,
     pub log: Option<bool>,
     pub tests: Vec<Test>,
+    /// The first thing that is wrong with the file. The other fields then hold as much as could be read.
+    pub fault: Option<String>,
 }
 
 /// A `[[test]]` entry.
@@ -45,15 +47,46 @@ pub struct Test {
 impl Policy {
     /// `None` means that there is no such file.
     pub fn read(path: &Path, dirs: &Dirs) -> Result<Option<Self>> {
-        files::read_text(path)?.map(|text| Self::parse(&text, path, dirs)).transpose()
+        Self::read_partly(path, dirs).map(Self::whole).transpose()
+    }
+
+    /// As [`read`](Self::read), but a failure is left in `fault`.
+    pub fn read_partly(path: &Path, dirs: &Dirs) -> Option<Self> {
+        let text = files::read_text(path).transpose()?;
+        Some(text.map_or_else(Self::failed, |text| Self::parse_partly(&text, path, dirs)))
     }
 
     /// Reads `text` as the content of the file at the absolute `path`.
     pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
+        Self::parse_partly(text, path, dirs).whole()
+    }
+
+    /// As [`parse`](Self::parse), but a failure is left in `fault`.
+    pub fn parse_partly(text: &str, path: &Path, dirs: &Dirs) -> Self {
         let origin = dirs.abbreviate(path);
-        let is_too_large = text.len() > MAX_PROJECT_BYTES && path.ends_with(PROJECT_FILE);
-        ensure!(!is_too_large, "{origin} is larger than {} KiB", MAX_PROJECT_BYTES >> 10);
+        if text.len() > MAX_PROJECT_BYTES && path.ends_with(PROJECT_FILE) {
+            return Self::failed(anyhow!("{origin} is larger than {} KiB", MAX_PROJECT_BYTES >> 10));
+        }
         read::policy(text, path, origin)
+    }
+
+    /// A file of which nothing could be read.
+    pub fn failed(error: Error) -> Self {
+        let mut policy = Self::default();
+        policy.note_fault(error);
+        policy
+    }
+
+    pub fn note_fault(&mut self, error: Error) {
+        self.fault.get_or_insert_with(|| format!("{error:#}"));
+    }
+
+    /// Fails if the file has a fault.
+    pub fn whole(self) -> Result<Self> {
+        match self.fault {
+            Some(fault) => Err(Error::msg(fault)),
+            None => Ok(self),
+        }
     }
 
     /// Adds its lists to those of `settings`, and replaces the single values that it sets.
@@ -88,7 +121,7 @@ impl Policy {
             analysis: self.analysis.take(),
             writes: self.writes.take_if(is_looser),
             log: self.log.take(),
-            tests: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -108,7 +141,7 @@ impl Policy {
     }
 
     /// Makes relative `read` and `edit` globs start from `dir`, for a file that lies above the workspace.
-    pub fn anchor_at(&mut self, dir: &str) -> Result<()> {
+    pub fn anchor_at(&mut self, dir: &str) {
         let mut literal = String::new();
         for letter in dir.chars() {
             literal.extend(matches!(letter, '*' | '?' | '[' | ']' | '\\').then_some('\\').into_iter().chain([letter]));
@@ -121,8 +154,10 @@ impl Policy {
             }
             let depth = if glob.trim_end_matches('/').contains('/') { "" } else { "**/" };
             let text = format!("{class}({literal}/{depth}{})", glob.trim_start_matches("./"));
-            *rule = Rule::new(rule.decision(), &text)?.with_origin(rule.origin().unwrap_or_default());
+            match Rule::new(rule.decision(), &text) {
+                Ok(anchored) => *rule = anchored.with_origin(rule.origin().unwrap_or_default()),
+                Err(error) => drop(self.fault.get_or_insert(error.to_string())),
+            }
         }
-        Ok(())
     }
 }

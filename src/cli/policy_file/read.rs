@@ -19,25 +19,16 @@ const TEST_KEYS: [&str; 3] = ["command", "expect", "cwd"];
 type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
-pub fn policy(text: &str, path: &Path, origin: String) -> Result<Policy> {
+/// Goes on past a fault, so that one bad line does not take the file's deny rules with it.
+pub fn policy(text: &str, path: &Path, origin: String) -> Policy {
     let file = File { name: &origin, path, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
-    let table = DeTable::parse(text).map_err(|error| file.syntax_fault(text, &error))?;
-    let mut policy = Policy::default();
+    let (table, errors) = DeTable::parse_recoverable(text);
+    let mut policy =
+        errors.first().map_or_else(Policy::default, |error| Policy::failed(file.syntax_fault(text, error)));
     for (key, value) in table.get_ref() {
-        match key.get_ref().as_ref() {
-            "allow" => file.rules(Decision::Allow, key, value, &mut policy.rules)?,
-            "ask" => file.rules(Decision::Ask, key, value, &mut policy.rules)?,
-            "deny" => file.rules(Decision::Deny, key, value, &mut policy.rules)?,
-            "presets" => policy.presets = file.each(key, value, |item| file.choice(key, item))?,
-            "trusted" => policy.trusted = file.each(key, value, |item| file.directory(key, item))?,
-            "analysis" => policy.analysis = Some(file.choice(key, value)?),
-            "writes" => policy.writes = Some(file.choice(key, value)?),
-            "log" => policy.log = Some(file.switch(key, value)?),
-            "test" => policy.tests = file.each(key, value, |item| file.test(key, item))?,
-            _ => return Err(file.unknown_key(key, &KEYS)),
-        }
+        file.entry(key, value, &mut policy).unwrap_or_else(|fault| policy.note_fault(fault));
     }
-    Ok(Policy { origin, ..policy })
+    Policy { origin, ..policy }
 }
 
 struct File<'a> {
@@ -48,14 +39,37 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn rules(&self, decision: Decision, key: &Key, value: &Value, rules: &mut Vec<Rule>) -> Result<()> {
-        let items = self.list(key, value)?;
-        rules.reserve(items.len());
-        for item in items {
-            let rule = Rule::new(decision, self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))?;
-            rules.push(rule.with_origin(self.place(item.span())));
+    fn entry(&self, key: &Key, value: &Value, policy: &mut Policy) -> Result<()> {
+        match key.get_ref().as_ref() {
+            "allow" => self.rules(Decision::Allow, key, value, policy)?,
+            "ask" => self.rules(Decision::Ask, key, value, policy)?,
+            "deny" => self.rules(Decision::Deny, key, value, policy)?,
+            "presets" => policy.presets = self.each(key, value, |item| self.choice(key, item))?,
+            "trusted" => policy.trusted = self.each(key, value, |item| self.directory(key, item))?,
+            "analysis" => policy.analysis = Some(self.choice(key, value)?),
+            "writes" => policy.writes = Some(self.choice(key, value)?),
+            "log" => policy.log = Some(self.switch(key, value)?),
+            "test" => policy.tests = self.each(key, value, |item| self.test(key, item))?,
+            _ => return Err(self.unknown_key(key, &KEYS)),
         }
         Ok(())
+    }
+
+    fn rules(&self, decision: Decision, key: &Key, value: &Value, policy: &mut Policy) -> Result<()> {
+        let items = self.list(key, value)?;
+        policy.rules.reserve(items.len());
+        for item in items {
+            match self.rule(decision, key, item) {
+                Ok(rule) => policy.rules.push(rule),
+                Err(fault) => policy.note_fault(fault),
+            }
+        }
+        Ok(())
+    }
+
+    fn rule(&self, decision: Decision, key: &Key, item: &Value) -> Result<Rule> {
+        let rule = Rule::new(decision, self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))?;
+        Ok(rule.with_origin(self.origin(item.span())))
     }
 
     fn test(&self, key: &Key, entry: &Value) -> Result<Test> {
@@ -76,7 +90,7 @@ impl File<'_> {
         }
         let missing = |name| self.fault(entry.span(), format_args!("this test has no `{name}`; add {}", example(name)));
         let (command, expect) = (command.ok_or_else(|| missing("command"))?, expect.ok_or_else(|| missing("expect"))?);
-        Ok(Test { command, expect, cwd, origin: self.place(entry.span()) })
+        Ok(Test { command, expect, cwd, origin: self.origin(entry.span()) })
     }
 
     /// An absolute or `~/` path. A relative one starts from the file's own directory.
@@ -142,10 +156,11 @@ impl File<'_> {
     }
 
     fn fault(&self, span: Range<usize>, message: impl Display) -> Error {
-        anyhow!("{}: {message}", self.place(span))
+        anyhow!("{}: {message}", self.origin(span))
     }
 
-    fn place(&self, span: Range<usize>) -> String {
+    /// The file and line, as in `~/app/.shvet.toml:3`.
+    fn origin(&self, span: Range<usize>) -> String {
         let line = self.breaks.partition_point(|&offset| offset < span.start) + 1;
         [self.name, ":", itoa::Buffer::new().format(line)].concat()
     }

@@ -9,13 +9,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, ValueHint};
-use shvet::{Decision, Gate, OsFileSystem, Rule};
+use shvet::{Gate, OsFileSystem};
 
 use crate::cli::config::Config;
 use crate::cli::dirs::{self, Dirs};
 use crate::cli::options::{PlaceOptions, PolicyOptions, RuleOptions};
 use crate::cli::policy_file::{Policy, edit};
 use crate::cli::style::{self, CODE, DIM, PLAIN, escape};
+use crate::cli::warnings;
 
 #[derive(Subcommand)]
 pub enum PolicyCommand {
@@ -27,7 +28,7 @@ pub enum PolicyCommand {
         #[command(flatten)]
         scope: Scope,
     },
-    /// Run the [[test]] entries of the policy files, and point out doubtful allow rules
+    /// Run the [[test]] entries of the policy files, and point out doubtful rules
     Test(Scope),
     /// Add rules or settings to your own policy file
     Add(AddArgs),
@@ -73,19 +74,8 @@ fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<()> {
     style::write_table(out, &rows)?;
     out.flush()?;
     let gate = Gate::new(Config::load(dirs, None)?.resolve(None)?.settings, &OsFileSystem)?;
-    additions.rules.iter().flat_map(|rule| doubts(&gate, rule)).for_each(style::warn);
+    additions.rules.iter().flat_map(|rule| warnings::about(rule, &gate)).for_each(style::warn);
     Ok(())
-}
-
-/// What the author of an allow rule may have overlooked.
-pub fn doubts(gate: &Gate, rule: &Rule) -> impl Iterator<Item = String> + use<> {
-    let is_allow = rule.decision() == Decision::Allow;
-    let shadowed = is_allow.then(|| gate.shadowing(rule)).flatten().map(|winner| {
-        let origin = winner.origin().map(|origin| format!(" ({origin})")).unwrap_or_default();
-        format!("`{}` is shadowed: the {} rule `{}`{origin} beats it", rule.text(), winner.decision(), winner.text())
-    });
-    let unbounded = (is_allow && rule.allows_any_code()).then(|| format!("`{}` allows any code to run", rule.text()));
-    shadowed.into_iter().chain(unbounded)
 }
 
 /// A rule or setting, as it is listed.

@@ -9,6 +9,7 @@ use shvet::Settings;
 use super::{Entry, Scope, entries};
 use crate::cli::dirs::Dirs;
 use crate::cli::style::{self, CODE, STRONG, escape};
+use crate::cli::warnings;
 
 const BUILT_IN_DENIES: [&str; 2] = ["writing to .git", "wiping /, home or a disk"];
 
@@ -27,6 +28,7 @@ impl Listing {
         let workspace = scope.place.workspace(dirs, &scope.place.cwd()?)?;
         let mut config = scope.policy.config(dirs)?;
         let layers = config.take_layers(workspace.as_deref())?;
+        warnings::print_slips(layers.in_force.iter().chain(&layers.ignored).flat_map(|policy| &policy.rules));
 
         let entry = |key: &str, value: &str, origin: &str| Entry {
             key: key.into(),

@@ -7,12 +7,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use shvet::{Gate, OsFileSystem, Scratch};
 
-use super::{Scope, doubts};
+use super::Scope;
 use crate::cli::dirs::{self, Dirs};
 use crate::cli::options::COMMAND_LINE;
 use crate::cli::report::quoted;
-use crate::cli::status;
 use crate::cli::style::{self, ALLOW, ASK, DENY, DIM, escape};
+use crate::cli::{status, warnings};
 
 /// Judges each test as it would be judged on any machine: with the project's file as if trusted, and with no grants.
 /// That loosens nothing, since no test is ever run.
@@ -44,17 +44,22 @@ pub fn run(out: &mut impl Write, dirs: &Dirs, scope: &Scope) -> Result<ExitCode>
         writeln!(out, "      got {}{why}", verdict.decision())?;
     }
 
-    let mut warnings = 0;
+    let mut warned = 0;
     for rule in &settings.rules {
-        for doubt in doubts(&gate, rule) {
-            warnings += 1;
-            writeln!(out, "{ASK}warning:{ASK:#} {}: {}", escape(rule.origin().unwrap_or(COMMAND_LINE)), escape(doubt))?;
+        for warning in warnings::about(rule, &gate) {
+            warned += 1;
+            writeln!(
+                out,
+                "{ASK}warning:{ASK:#} {}: {}",
+                escape(rule.origin().unwrap_or(COMMAND_LINE)),
+                escape(warning)
+            )?;
         }
     }
     let results = match tests.len() {
         0 => "no [[test]] entries".into(),
         total => format!("{} passed, {failed} failed", total - failed),
     };
-    writeln!(out, "{results}, {}", style::count(warnings, "warning"))?;
+    writeln!(out, "{results}, {}", style::count(warned, "warning"))?;
     Ok(if failed == 0 { ExitCode::SUCCESS } else { status::FAILED.into() })
 }

@@ -8,18 +8,9 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::call::{Answer, Call, Mode, quoted};
+use super::call::{Answer, Call, ClaudeTool, Mode, quoted};
 use super::payload::{Payload, is_set};
 pub use rules::Rules;
-
-/// What a rule can say about a call besides its command.
-pub struct Tool {
-    pub name: String,
-    /// The JSON of its arguments.
-    pub input: String,
-    /// In `auto` mode Claude Code sets broad allow rules aside, and a classifier answers in place of a prompt.
-    pub heeds_allow_rules: bool,
-}
 
 #[derive(Deserialize)]
 struct Input<'a> {
@@ -44,7 +35,7 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
     Ok(Some(Call {
         command: input.command.context("the tool's input has no `command`")?,
         cwd: payload.cwd.clone(),
-        project: std::env::var("CLAUDE_PROJECT_DIR").ok(),
+        project: std::env::var_os("CLAUDE_PROJECT_DIR").map(|dir| dir.to_string_lossy().into_owned()),
         session: payload.session_id.clone(),
         mode: match mode {
             "acceptEdits" | "auto" | "bypassPermissions" => Mode::AcceptEdits,
@@ -53,7 +44,7 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
         },
         // A prompt that is already on its way may have been forced by another hook.
         may_approve: event == "PreToolUse" && tool != "PowerShell" && !widens_sandbox,
-        claude: Some(Tool {
+        claude: Some(ClaudeTool {
             name: tool.into(),
             input: payload.tool_input.map_or("", RawValue::get).into(),
             heeds_allow_rules: mode != "auto",

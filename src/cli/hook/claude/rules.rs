@@ -7,16 +7,17 @@ use std::path::Path;
 
 use shvet::{Decision, Reason, Rule, Segment, Settings, Verdict};
 
-use super::Tool;
 use super::settings::{self, Scope, Source};
 use super::spelling::{absolute_glob, is_relative, matches_command, matches_wildcard, split};
 use crate::cli::dirs::Dirs;
-use crate::cli::hook::call::{Answer, program_name};
-use crate::cli::hook::judge::Place;
+use crate::cli::hook::call::{Answer, ClaudeTool};
+use crate::cli::hook::location::Location;
 use crate::cli::hook::payload::Protocol;
+use crate::cli::hook::programs::program_name;
 use crate::cli::style;
 
-/// The origin of a rule that is wider here than in Claude Code, and so only stops an approval.
+/// The origin of a rule that is wider here than in Claude Code, and so only stops an approval: to shvet, but not to
+/// Claude Code, `Bash(git push:*)` matches `git -C . push`.
 const CAUTION: &str = "Claude Code's settings";
 /// The origin of an allow rule, which must also match as Claude Code reads it.
 const ALLOWANCE: &str = "Claude Code's allow rules";
@@ -25,7 +26,7 @@ const ALLOWANCE: &str = "Claude Code's allow rules";
 #[derive(Default)]
 pub struct Rules<'a> {
     sources: Vec<Source>,
-    call: Option<(&'a Tool, &'a Place<'a>)>,
+    call: Option<(&'a ClaudeTool, &'a Location<'a>)>,
     restrictions: Vec<Rule>,
     /// The most that may be approved, given the rules that could not be read or spelt.
     limit: Limit,
@@ -41,13 +42,13 @@ enum Limit {
 }
 
 impl<'a> Rules<'a> {
-    pub fn load(tool: &'a Tool, place: &'a Place<'a>, dirs: &Dirs) -> Self {
-        let mut rules = Self { call: Some((tool, place)), ..Self::default() };
-        for source in settings::sources(place, dirs) {
+    pub fn load(tool: &'a ClaudeTool, location: &'a Location<'a>, dirs: &Dirs) -> Self {
+        let mut rules = Self { call: Some((tool, location)), ..Self::default() };
+        for source in settings::sources(location, dirs) {
             match source {
                 Ok(source) => {
-                    rules.restrict(&source, &source.permissions.deny, Decision::Deny, tool, place);
-                    rules.restrict(&source, &source.permissions.ask, Decision::Ask, tool, place);
+                    rules.restrict(&source, &source.permissions.deny, Decision::Deny, tool, location);
+                    rules.restrict(&source, &source.permissions.ask, Decision::Ask, tool, location);
                     rules.sources.push(source);
                 }
                 Err(error) => {
@@ -59,7 +60,14 @@ impl<'a> Rules<'a> {
         rules
     }
 
-    fn restrict(&mut self, source: &Source, list: &[String], decision: Decision, tool: &Tool, place: &Place) {
+    fn restrict(
+        &mut self,
+        source: &Source,
+        list: &[String],
+        decision: Decision,
+        tool: &ClaudeTool,
+        location: &Location,
+    ) {
         // An exception, `Read(!name)`, carves out of the relative rules before it.
         let [read_exception, edit_exception] =
             ["Read(!", "Edit(!"].map(|start| list.iter().rposition(|rule| rule.trim().starts_with(start)));
@@ -73,8 +81,8 @@ impl<'a> Rules<'a> {
                     let exception = if class == "Read" { read_exception } else { edit_exception };
                     let origin = if is_relative(&pattern) && exception > Some(index) { CAUTION } else { &source.name };
                     // The model can `cd`, so a relative rule is held to the project as well.
-                    let has_moved = is_relative(&pattern) && place.cwd != place.project;
-                    for base in [place.cwd].into_iter().chain(has_moved.then_some(place.project)) {
+                    let has_moved = is_relative(&pattern) && location.cwd != location.project;
+                    for base in [location.cwd].into_iter().chain(has_moved.then_some(location.project)) {
                         let glob = absolute_glob(&pattern, decision, &source.root, base);
                         if class == "Read" {
                             self.add(decision, &format!("read({glob})"), origin, Limit::NoFiles);
@@ -125,37 +133,35 @@ impl<'a> Rules<'a> {
         })
     }
 
-    pub fn can_loosen(&self) -> bool {
-        self.loosening()
-            .any(|source| !source.permissions.allow.is_empty() || !source.permissions.additional_directories.is_empty())
-    }
-
+    /// The files whose allow rules and extra directories Claude Code heeds, given trust.
     fn loosening(&self) -> impl Iterator<Item = &Source> {
         let is_heeded = self.call.is_some_and(|(tool, _)| tool.heeds_allow_rules);
         let is_managed_only = self.sources.iter().any(|source| source.excludes_others);
-        self.sources.iter().filter(move |source| is_heeded && (source.scope == Scope::Managed || !is_managed_only))
+        let heeded = move |source: &&Source| is_heeded && (source.scope == Scope::Managed || !is_managed_only);
+        self.sources.iter().filter(heeded).filter(|source| source.permissions.can_loosen())
     }
 
-    /// Adds the allow rules and extra directories. A rule that shvet cannot spell allows nothing.
+    /// Adds the allow rules and extra directories. They lift no guard, and a rule that shvet cannot spell allows nothing.
     pub fn loosen(&self, settings: &mut Settings, dirs: &Dirs) {
-        let Some((_, place)) = self.call else { return };
+        let Some((_, location)) = self.call else { return };
         let is_trusted = std::cell::LazyCell::new(|| {
-            settings::is_trusted(place.workspace.as_deref().unwrap_or(place.project), dirs)
+            settings::is_trusted(location.workspace.as_deref().unwrap_or(location.project), dirs)
         });
         for source in self.loosening().filter(|source| source.scope != Scope::Project || *is_trusted) {
             for rule in &source.permissions.allow {
                 let text = match split(rule) {
                     ("Bash", pattern) => format!("bash({pattern})"),
                     (class @ ("Read" | "Edit"), pattern) if rule.trim() != class && !pattern.starts_with('!') => {
-                        format!("{class}({})", absolute_glob(&pattern, Decision::Allow, &source.root, place.cwd))
+                        format!("{class}({})", absolute_glob(&pattern, Decision::Allow, &source.root, location.cwd))
                     }
                     _ => continue,
                 };
-                settings.rules.extend(Rule::new(Decision::Allow, &text).map(|rule| rule.with_origin(ALLOWANCE)));
+                let rule = Rule::new(Decision::Allow, &text);
+                settings.rules.extend(rule.map(|rule| rule.with_origin(ALLOWANCE).lifting_no_guard()));
             }
             settings.trusted.extend(source.permissions.additional_directories.iter().map(|dir| {
                 if is_relative(dir) {
-                    Path::new(place.project).join(dir).to_string_lossy().into_owned()
+                    Path::new(location.project).join(dir).to_string_lossy().into_owned()
                 } else {
                     dir.clone()
                 }
@@ -163,7 +169,8 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Whether Claude Code's reading of its rules is as kind to an allowed command as shvet's.
+    /// Whether Claude Code's reading of its rules allows the command too. To shvet `Bash(find:*)` covers
+    /// `find . -delete`, and to Claude Code it does not.
     pub fn agree(&self, command: &str, verdict: &Verdict) -> bool {
         let is_within_limit = match self.limit {
             Limit::None => true,
@@ -194,7 +201,7 @@ fn spellings(command: &str, segment: &Segment) -> [String; 2] {
 }
 
 /// `Bash(run_in_background:true)` is about an argument of the tool. Any value is taken to match.
-fn names_argument(pattern: &str, tool: &Tool) -> bool {
+fn names_argument(pattern: &str, tool: &ClaudeTool) -> bool {
     let name = pattern.split_once(':').map(|(name, _)| name.trim()).filter(|name| *name != "command");
     name.is_some_and(|name| {
         tool.input.contains(name)

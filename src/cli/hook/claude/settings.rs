@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 use crate::cli::hook::host::{Host, dir_from_env};
-use crate::cli::hook::judge::Place;
+use crate::cli::hook::location::Location;
 
 const MANAGED_DIR: &str =
     if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
@@ -45,6 +45,12 @@ pub struct Permissions {
     pub additional_directories: Vec<String>,
 }
 
+impl Permissions {
+    pub fn can_loosen(&self) -> bool {
+        !self.allow.is_empty() || !self.additional_directories.is_empty()
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct File {
@@ -52,8 +58,8 @@ struct File {
     allow_managed_permission_rules_only: bool,
 }
 
-/// Every settings file that bears on `place`.
-pub fn sources(place: &Place, dirs: &Dirs) -> Vec<Result<Source>> {
+/// Every settings file that bears on `location`.
+pub fn sources(location: &Location, dirs: &Dirs) -> Vec<Result<Source>> {
     let mut sources = Vec::new();
     let mut add = |scope, path: &Path, root: &Path| sources.extend(read(scope, path, root, dirs).transpose());
     let managed = Path::new(MANAGED_DIR);
@@ -61,21 +67,21 @@ pub fn sources(place: &Place, dirs: &Dirs) -> Vec<Result<Source>> {
         let parts = fs::read_dir(managed.join("managed-settings.d")).into_iter().flatten().flatten();
         let parts = parts.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == "json"));
         for path in [managed.join("managed-settings.json")].into_iter().chain(parts) {
-            add(Scope::Managed, &path, Path::new(place.project));
+            add(Scope::Managed, &path, Path::new(location.project));
         }
     }
     let user_dir = Host::Claude.user_dir(dirs);
     if let Some(dir) = &user_dir {
         add(Scope::User, &dir.join("settings.json"), dir);
     }
-    if !place.project.is_empty() {
-        let (dir, root) = (Host::Claude.project_dir(place.project), Path::new(place.project));
+    if !location.project.is_empty() {
+        let (dir, root) = (Host::Claude.project_dir(location.project), Path::new(location.project));
         if user_dir.as_ref() != Some(&dir) {
             add(Scope::Project, &dir.join("settings.json"), root);
         }
         add(Scope::Project, &dir.join("settings.local.json"), root);
         // Started in a subdirectory, Claude Code keeps its local file at the top of the work tree.
-        if let Some(top) = place.workspace.as_deref().filter(|top| *top != place.project) {
+        if let Some(top) = location.workspace.as_deref().filter(|top| *top != location.project) {
             add(Scope::Project, &Host::Claude.project_dir(top).join("settings.local.json"), root);
         }
     }

@@ -6,8 +6,8 @@ mod transcript;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::Host;
 use super::call::{Call, Mode};
+use super::host::Host;
 use super::payload::Payload;
 use crate::cli::dirs::Dirs;
 use transcript::Transcript;
@@ -25,21 +25,28 @@ pub fn read(payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
         return Ok(None);
     }
     let Input { command, description } = payload.input()?;
-    let transcript = payload.transcript_path.as_deref().map_or(Ok(None), Transcript::open);
-    let project = transcript.iter().flatten().find_map(Transcript::session_dir);
-    let may_approve = event == "PermissionRequest"
-        && description.is_none()
-        && transcript.is_ok_and(|found| found.is_none_or(|transcript| transcript.shows_plain_call(&command)));
     let user_dir = Host::Codex.user_dir(dirs);
     Ok(Some(Call {
         command,
         cwd: payload.cwd.clone(),
-        project,
+        codex_transcript: payload.transcript_path.clone(),
         session: payload.session_id.clone(),
         // Without a transcript nothing shows that an allow would not let the command out of the sandbox.
         mode: Mode::ReadOnly,
-        may_approve,
+        may_approve: event == "PermissionRequest" && description.is_none(),
         host_objects: Some(Box::new(move |call, verdict| rules::may_object(call, verdict, user_dir.as_deref()))),
         ..Call::default()
     }))
+}
+
+/// Adds what only the transcript shows: where the session began, and whether the call asks for more than usual.
+pub fn consult_transcript(call: &mut Call) {
+    match call.codex_transcript.as_deref().map_or(Ok(None), Transcript::open) {
+        Ok(None) => {}
+        Ok(Some(transcript)) => {
+            call.project = transcript.session_dir();
+            call.may_approve = call.may_approve && transcript.shows_plain_call(&call.command);
+        }
+        Err(_) => call.may_approve = false,
+    }
 }

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use shvet::Verdict;
 
 use crate::cli::files;
-use crate::cli::hook::call::{Call, program_name};
+use crate::cli::hook::call::Call;
+use crate::cli::hook::programs::program_name;
 
 const SYSTEM_DIR: &str = "/etc/codex";
 

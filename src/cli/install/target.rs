@@ -1,0 +1,90 @@
+//! The file that holds a host's hook.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{json_hooks, plugin, program};
+use crate::cli::dirs::Dirs;
+use crate::cli::hook::Host;
+use crate::cli::style::{self, STRONG};
+
+/// One host's settings file, for the user or for a project.
+pub struct Target {
+    pub host: Host,
+    pub path: PathBuf,
+    /// `None` is the user's own file.
+    pub project: Option<String>,
+}
+
+impl Target {
+    pub fn of_user(host: Host, dirs: &Dirs) -> Result<Self> {
+        let dir = host.user_dir(dirs).context("cannot find your settings: set HOME to an absolute UTF-8 path")?;
+        Ok(Self { host, path: dir.join(host.hook_file()), project: None })
+    }
+
+    pub fn of_project(host: Host, project: &str) -> Self {
+        Self { host, path: host.project_dir(project).join(host.hook_file()), project: Some(project.into()) }
+    }
+
+    pub fn is_host_present(&self, dirs: &Dirs) -> bool {
+        // Copilot's is `.github`, which says nothing.
+        let project = self.project.as_deref().filter(|_| self.host != Host::Copilot);
+        let has_own_dir = project.is_some_and(|project| self.host.project_dir(project).is_dir());
+        has_own_dir
+            || self.host.user_dir(dirs).is_some_and(|dir| dir.is_dir())
+            || program::on_path(self.host.name()).is_some()
+    }
+
+    /// A repository can bring a symlink to any file of the user's.
+    pub fn ensure_inside_project(&self) -> Result<()> {
+        let Some(project) = &self.project else { return Ok(()) };
+        let real = self.path.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+        ensure!(real.starts_with(fs::canonicalize(project)?), "{} leads outside the project", self.path.display());
+        Ok(())
+    }
+
+    /// The file's text with one up-to-date hook in it.
+    pub fn with_hook(&self, text: Option<&str>, program: &str) -> Result<String> {
+        self.naming_file(match self.host {
+            Host::Opencode => plugin::with_program(text, program),
+            host => json_hooks::add(host, text.unwrap_or(""), program),
+        })
+    }
+
+    /// The file's text without the hook. `None` means that nothing else is in it.
+    pub fn without_hook(&self, text: &str) -> Result<Option<String>> {
+        self.naming_file(match self.host {
+            Host::Opencode => Ok(None),
+            host => json_hooks::remove(host, text),
+        })
+    }
+
+    /// The program of each of shvet's hooks in the file.
+    pub fn installed_programs(&self, text: &str) -> Result<Vec<String>> {
+        self.naming_file(match self.host {
+            Host::Opencode => Ok(Vec::from_iter(plugin::program(text))),
+            host => json_hooks::programs(host, text),
+        })
+    }
+
+    pub fn blank(&self) -> &'static str {
+        if self.host == Host::Opencode { "" } else { "{}\n" }
+    }
+
+    fn naming_file<T>(&self, result: Result<T>) -> Result<T> {
+        result.with_context(|| format!("cannot use {}", self.path.display()))
+    }
+
+    pub fn heading(&self, out: &mut impl Write, action: &str, dirs: &Dirs) -> Result<()> {
+        let path = style::escape(dirs.abbreviate(&self.path));
+        Ok(writeln!(out, "{STRONG}{}{STRONG:#}: {action} {path}", self.host.title())?)
+    }
+}
+
+/// A file that could not hold the hook is none of shvet's business, however broken.
+pub fn may_hold_hook(text: &str) -> bool {
+    text.contains("shvet") || text.contains(" hook ")
+}
