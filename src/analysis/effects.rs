@@ -280,6 +280,11 @@ pub(crate) enum Place {
         attempt: PlaceId,
     },
     Either(PlaceId, PlaceId),
+    /// The top of the git work tree `around` a place, or that place itself if it is in none.
+    WorkTree {
+        around: PlaceId,
+        clock: Clock,
+    },
 }
 
 /// Clocks between which commands may run in any order.

@@ -217,6 +217,16 @@ impl Walker<'_> {
             Fact::Path(how, piece) | Fact::PathWithoutInput(how, piece) => {
                 self.use_path(Act::Use { how, filtered_by: Some(subject.segment) }, piece, call, subject)
             }
+            Fact::PathFromTop(how, piece) => {
+                let place =
+                    self.out.add_place(Place::WorkTree { around: subject.place, clock: self.work.progress.clock });
+                self.use_path(
+                    Act::Use { how, filtered_by: Some(subject.segment) },
+                    piece,
+                    call,
+                    &Subject { place, ..*subject },
+                )
+            }
             Fact::Transfer { how, from, to, into } => match self.literal(to, call) {
                 Some(to) => self.use_path(Act::Transfer { how, to, into }, from, call, subject),
                 None => self.doubt(Code::UnknownWord, call.span),

@@ -78,6 +78,8 @@ pub(crate) enum Fact {
     Path(Use, Piece),
     /// It uses the path only if its standard input is no pipe, file or heredoc: `rg x` then searches `.`.
     PathWithoutInput(Use, Piece),
+    /// It may take the path from the top of git's work tree, wherever it runs, as `git blame --contents` does.
+    PathFromTop(Use, Piece),
     /// `cp`, `mv`, `ln`: one source and the destination.
     Transfer { how: Transfer, from: Piece, to: Piece, into: Into },
     /// It narrows every [`Use::Search`] and [`Use::Find`] of this use. Filters stand in command-line order.
@@ -132,6 +134,11 @@ pub(crate) enum Use {
     Find(Walk),
     /// It prints what git holds under this name (`git show HEAD:F`, `git log -p F`). It may be a pathspec pattern.
     Tracked,
+    /// Outside a work tree it reads the file, or the files under the directory (`git diff A B`).
+    Compared,
+    /// git does this to the files that the use's [`Filter::Pathspec`]s select. The path is the pathspec that holds where
+    /// there is none: `:/` for the whole work tree, `.`, or empty for no file.
+    Git(GitUse),
     /// It runs or builds this file or directory, which a preset needs to be inside the workspace.
     Execute,
     /// It runs the tool of this name from `node_modules/.bin`, and downloads it if it is not there, which no preset covers.
@@ -148,6 +155,25 @@ pub(crate) enum Use {
     RemoveTree,
     /// It changes or creates anything under the directory, links included (`tar -x`, `unzip`, `chmod -R`).
     WriteTree,
+}
+
+/// What git does to the files of its work tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GitUse {
+    /// It prints or stages those that have changed since the last commit (`git diff`, `git commit -a`).
+    ReadsChanged,
+    /// It prints from all that it tracks (`git grep`).
+    ReadsTracked,
+    /// It may print what a stash holds (`git show stash^3`, `git log -p --all`).
+    ReadsStashes,
+    /// It takes back the changes to them (`git restore`, `git reset --hard`).
+    Reverts,
+    /// It rewrites or removes them, changed or not (`git rm`, `git checkout main -- F`).
+    Rewrites,
+    /// It removes those that it does not track, and perhaps the `ignored` ones (`git clean`).
+    Cleans { ignored: bool },
+    /// It brings in another commit's files, which may be links (`git switch`, `git merge`).
+    Switches,
 }
 
 /// Which entries a recursive reader visits. Links that are operands are always followed.
@@ -171,8 +197,6 @@ pub(crate) enum Ignore {
     Git,
     /// `.rgignore`, `.ignore` and `.gitignore`, whose `!name` lines also show hidden files.
     Ripgrep,
-    /// It reads only what git tracks (`git grep`), which is published, so only rules can object.
-    Tracked,
     /// Some of ripgrep's, so any may show a hidden file but none is sure to hide one (`rg --no-ignore-vcs`).
     Partial,
 }
@@ -194,6 +218,12 @@ pub(crate) enum Filter {
     Override,
     /// One glob of rg's `-t`, on a file's name: a match beats the hidden filter, and other files are skipped.
     Type,
+    /// A pathspec, for a [`Use::Git`].
+    Pathspec,
+    /// A revision. With two, or a range, `git diff` leaves the work tree alone.
+    Revision,
+    /// The `x` of `git diff x`, which is a pathspec if there is such a file.
+    RevisionOrPathspec,
 }
 
 /// How a file gets to its destination.

@@ -6,7 +6,7 @@ use super::arguments::{Argument, Arguments};
 use super::name::{is_plain_word, look_up};
 use super::table::{Action, Arity, Entry, Shape};
 use super::vocabulary::{Handler, Mark, Marks, Role};
-use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
+use super::{Class, Fact, Filter, Output, Piece, Preset, Usage, Use, WordKind, Words};
 use super::{output, special};
 
 /// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
@@ -96,13 +96,15 @@ impl<'a> Reading<'a> {
         }
         let entry = arguments.entry.unwrap_or(program);
         self.marks.add(entry.shape().marks);
-        if operands.is_none() {
-            self.marks.set(Mark::Bare);
-        }
+        self.marks.set(if operands.is_none() { Mark::Bare } else { Mark::HasOperands });
         let shape = entry.shape_under(self.marks);
         self.marks.add(shape.marks);
         // With no operands, `arguments` is spent and yields none.
-        special::read_operands(&mut self, entry.handler, shape, operands.unwrap_or(arguments));
+        let operands = operands.unwrap_or(arguments);
+        special::read_operands(&mut self, entry.handler, shape, operands.clone());
+        if self.marks.has(Mark::Repository) {
+            special::git::work_tree(&mut self, operands.operands());
+        }
         self.finish(entry, shape, named)
     }
 
@@ -175,6 +177,7 @@ impl<'a> Reading<'a> {
                 }
                 if let Some(value) = value.filter(|_| known.action.role != Role::Text) {
                     self.give(known.action.role, value);
+                    special::git::option_from_top(self, known.action.role, value);
                 }
             }
             Argument::Count { word, .. } if self.words.kind(word) == WordKind::Literal => {}
@@ -297,7 +300,11 @@ impl<'a> Reading<'a> {
     }
 
     pub fn drop_filters(facts: &mut Vec<Fact>, start: usize) {
-        facts.extract_if(start.., |fact| matches!(fact, Fact::Filter(..))).for_each(drop);
+        let narrows_walk = |fact: &mut Fact| match fact {
+            Fact::Filter(filter, _) => !matches!(filter, Filter::Pathspec | Filter::RevisionOrPathspec),
+            _ => false,
+        };
+        facts.extract_if(start.., narrows_walk).for_each(drop);
     }
 
     pub fn class(&self) -> Class {

@@ -172,6 +172,20 @@ pub(super) enum Mark {
     Repository,
     /// git also runs itself in each submodule, mostly to see whether its files have changed.
     Submodules,
+    /// git takes the operands before `--` for revisions, where they can be.
+    Revisions,
+    /// git prints which files differ, and not how.
+    Summary,
+    /// git's revisions include the stashes.
+    AllRefs,
+    /// These say what git does to its work tree; see `GitUse`.
+    ReadsChanged,
+    Reverts,
+    Rewrites,
+    Cleans,
+    Switches,
+    /// git does so to the whole work tree, whatever its operands.
+    WholeTree,
     GitConfig,
     PrintsSecret,
     WipesDisk,
@@ -189,6 +203,7 @@ pub(super) enum Mark {
     ResponseFiles,
     /// There are no operands. No entry sets this.
     Bare,
+    HasOperands,
     Recursive,
     /// Without `recursive`, a walk goes one level down.
     Shallow,
@@ -252,6 +267,7 @@ pub(super) enum Handler {
     Fd,
     Find,
     GhApi,
+    GitCheckout,
     GitDiff,
     GitGrep,
     Printf,

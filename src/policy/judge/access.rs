@@ -150,6 +150,8 @@ impl Judge<'_> {
                 self.report(Code::UnprovenPath, access, file.target)
             }
             Act::RegularFile => {}
+            Act::Use { how: Use::Git(how), .. } => self.git(access, file, how),
+            Act::Use { how: Use::Compared, .. } => {}
             Act::Script => self.script(access, file),
             Act::Found { source, then, split } => self.found(access, file, written, source, then, split),
             Act::Repository { .. } | Act::GitConfig | Act::WorkTree | Act::Use { how: Use::InstalledTool, .. } => {}

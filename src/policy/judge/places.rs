@@ -124,6 +124,22 @@ impl Judge<'_> {
                 }
                 self.space.places.set_from(first, may_fail)
             }
+            Place::WorkTree { around, clock } => {
+                let starts = self.set(around, depth_left)?;
+                let first = self.space.places.members.len();
+                for start in starts.members.range() {
+                    self.with_buffer(|judge, top| {
+                        top.push_str(judge.space.places.real(start));
+                        match judge.find_work_tree(top, clock) {
+                            super::repository::Repository::WorkTree => {
+                                judge.space.places.add_named(first, top, top, FileKind::Directory)
+                            }
+                            _ => judge.space.places.add(first, judge.space.places.member(start)),
+                        }
+                    });
+                }
+                self.space.places.set_from(first, false)
+            }
             Place::Stayed { attempt } => {
                 let Place::Entered { from, .. } = self.effects.places[attempt] else { return None };
                 let succeeds = self.set(attempt, depth_left).is_some_and(|set| !set.may_fail && self.can_search(set));

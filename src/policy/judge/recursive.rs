@@ -10,7 +10,7 @@ use crate::analysis::{Access, AccessId, Act, FoundUse, Origin, Run, SegmentId, p
 use crate::policy::fs::resolve::LastLink;
 use crate::policy::rules::PathUse;
 use crate::policy::{Code, FileKind};
-use crate::programs::{Filter, Ignore, Use, Walk};
+use crate::programs::{Filter, GitUse, Ignore, Use, Walk};
 
 const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
@@ -29,12 +29,6 @@ impl<'a> Judge<'a> {
         filtered_by: Option<SegmentId>,
     ) {
         self.read(access, root);
-        if walk.ignore == Ignore::Tracked {
-            if self.gate.path_rules(PathUse::Read).1.may_match_below(root.target) {
-                self.walk(access, root, written, Walk { ignore: Ignore::Git, ..walk }, filtered_by, Purpose::List);
-            }
-            return;
-        }
         if walk.ignore != Ignore::Git || access.origin != Origin::Default {
             return self.walk(access, root, written, walk, filtered_by, Purpose::Read);
         }
@@ -46,6 +40,13 @@ impl<'a> Judge<'a> {
             judge.inspect(access, &whole);
             judge.walk(access, &whole, written, walk, filtered_by, Purpose::Read);
         });
+    }
+
+    pub(super) fn git(&mut self, access: &Access, root: &File<'_>, how: GitUse) {
+        if how == GitUse::ReadsTracked && self.gate.path_rules(PathUse::Read).1.may_match_below(root.target) {
+            let walk = Walk { ignore: Ignore::Git, ..EVERYTHING };
+            self.walk(access, root, ".", walk, None, Purpose::List);
+        }
     }
 
     pub(super) fn find(

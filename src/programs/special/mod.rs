@@ -26,6 +26,7 @@ pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Sha
         Handler::Fd => find::fd(reading, shape, arguments),
         Handler::Find => find::find(reading, arguments),
         Handler::GhApi => forge::api(reading, shape, arguments),
+        Handler::GitCheckout => git::checkout(reading, shape, arguments),
         Handler::GitDiff => git::diff(reading, shape, arguments),
         Handler::GitGrep => git::grep(reading, shape, arguments),
         Handler::Printf => builtins::printf(reading),
