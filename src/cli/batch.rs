@@ -58,7 +58,7 @@ fn request(line: Line<'_>) -> Result<Request<'_>> {
             ensure!(text.trim_start().starts_with('{'), SHAPE);
             serde_json::from_str(text).context(SHAPE)
         }
-        // Taken as a command, the start of the line is itself past the size limit, and gets that answer.
+        // The 6 MiB that were kept are passed on as the command, which the gate then denies with the code `limit`.
         Line::TooLong(start) => Ok(Request { command: String::from_utf8_lossy(start), cwd: None, follows_wait: false }),
     }
 }

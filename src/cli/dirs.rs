@@ -106,7 +106,8 @@ pub fn resolve_planned_dir(path: &Path) -> Result<String> {
 }
 
 /// A directory as a shell that starts there has it in `$PWD`: by the name given if that is absolute and free of
-/// `..`, since `cd ..` goes by that name, and otherwise by its real name.
+/// `..`, and otherwise by its real name. The name matters: from `/app/link`, `cd ..` goes to `/app`
+/// wherever the link leads.
 pub fn working_dir(path: &Path) -> Result<String> {
     let real = resolve_dir(path)?;
     let is_plain = path.is_absolute() && path.components().all(|part| part != Component::ParentDir);

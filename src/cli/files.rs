@@ -36,7 +36,8 @@ fn open_sized(path: &Path) -> Result<Option<(File, u64)>> {
     match open(OFlags::NOFOLLOW) {
         Ok(opened) => Ok(Some(opened)),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-        // A link whose target is gone is a fault, not an absence: rules were meant to be there.
+        // Only a link gets this far and may still open. If it dangles, as `policy.toml -> ~/dotfiles/moved.toml`
+        // may, that is an error: taking it for no file would drop its deny rules.
         Err(_) => open(OFlags::empty()).map(Some).with_context(|| cannot("read", path)),
     }
 }

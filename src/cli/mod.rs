@@ -2,14 +2,13 @@
 
 mod args;
 mod batch;
+mod checker;
 mod commands;
 mod config;
 mod dirs;
 mod files;
 mod hook;
 mod install;
-mod judge;
-mod judges;
 mod lines;
 mod log;
 mod options;
@@ -18,17 +17,19 @@ mod prompt;
 mod remedy;
 mod replay;
 mod report;
+mod ruling;
 mod status;
 mod store;
 mod style;
 mod terminal;
 mod warnings;
+mod workspaces;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
 
@@ -70,7 +71,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Doctor(args) => install::doctor(args),
         Command::Replay(args) => replay::run(args),
         Command::Hook { host } => Ok(hook::run(host.name().as_ref())),
-        Command::Completions(args) => commands::manual::completions(args),
-        Command::Man => commands::manual::man(),
+        Command::Completions(args) => commands::manual::completions(args, Cli::command()),
+        Command::Man => commands::manual::man(Cli::command()),
     }
 }

@@ -13,7 +13,7 @@ use super::config::{self, Config};
 use super::dirs::{self, Dirs};
 use super::policy_file::Policy;
 
-/// The origin of what flags say.
+/// The origin that is shown for a rule or setting given as a flag.
 pub const COMMAND_LINE: &str = "the command line";
 
 /// Rules and settings given as flags.
@@ -89,7 +89,7 @@ pub fn session_id() -> NonEmptyStringValueParser {
 /// Where a command runs.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Place")]
-pub struct PlaceOptions {
+pub struct LocationOptions {
     /// The directory that the command runs in [default: the current one]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     cwd: Option<PathBuf>,
@@ -98,7 +98,7 @@ pub struct PlaceOptions {
     workspace: Option<PathBuf>,
 }
 
-impl PlaceOptions {
+impl LocationOptions {
     pub fn cwd(&self) -> Result<String> {
         self.cwd.as_deref().map_or_else(dirs::current_dir, dirs::working_dir)
     }
@@ -118,6 +118,15 @@ impl PlaceOptions {
     }
 }
 
+/// All that decides which policy is in force.
+#[derive(Args)]
+pub struct ScopeOptions {
+    #[command(flatten)]
+    pub location: LocationOptions,
+    #[command(flatten)]
+    pub policy: PolicyOptions,
+}
+
 /// All that decides how a command is judged.
 #[derive(Args, Clone)]
 pub struct GateOptions {
@@ -125,7 +134,7 @@ pub struct GateOptions {
     #[arg(long)]
     pub headless: bool,
     #[command(flatten)]
-    pub place: PlaceOptions,
+    pub location: LocationOptions,
     #[command(flatten)]
     pub policy: PolicyOptions,
 }
@@ -135,7 +144,7 @@ pub fn command_text(words: &[String]) -> Result<String> {
     match words {
         [dash] if dash == "-" => read_command(),
         [command] => Ok(command.clone()),
-        // Several words might be a program's arguments or pieces of a script. Where that matters, do not guess.
+        // `ls src` means one thing however it is split. `echo 'a; rm b'` as two arguments could be one command or two.
         _ => match words.iter().find(|word| shvet::quote(word).to_string() != **word) {
             Some(word) => bail!("`{word}` could be plain text or shell syntax: give the whole command as one argument"),
             None => Ok(words.join(" ")),

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use shvet::{Analysis, Decision, Gate, Grant, OsFileSystem, Preset, Rule, Scratch, Settings, Verdict};
 
+use super::checker::{Checker, Invocation};
 use super::dirs::Dirs;
-use super::judge::{Call, Judge};
 use super::policy_file::Policy;
 use super::style::{shell_path, shell_word};
 
@@ -42,38 +42,43 @@ impl Offers {
 }
 
 /// The remedies for a verdict, narrowest first. Those that cost another check are worked out only on demand.
-pub fn find<'a>(judge: &'a Judge, call: Call<'a>, verdict: &Verdict) -> Result<impl Iterator<Item = Remedy> + use<'a>> {
-    let Offers { exact, wider } = match judge.settings.headless {
-        true => try_out(judge, call, Policy::default()).unwrap_or_default(),
+pub fn find<'a>(
+    checker: &'a Checker,
+    invocation: Invocation<'a>,
+    verdict: &Verdict,
+) -> Result<impl Iterator<Item = Remedy> + use<'a>> {
+    let Offers { exact, wider } = match checker.settings.headless {
+        true => try_out(checker, invocation, Policy::default()).unwrap_or_default(),
         false => Offers::of(verdict)?,
     };
     let is_grantable = !exact.is_empty();
     let grants = [("to allow exactly this from now on", exact), ("or, more widely", wider)];
     let grants = grants.into_iter().filter(|(_, grants)| !grants.is_empty());
-    let grants = grants.map(|(title, grants)| Remedy { title: title.into(), lines: grant_lines(&judge.dirs, &grants) });
+    let grants =
+        grants.map(|(title, grants)| Remedy { title: title.into(), lines: grant_lines(&checker.dirs, &grants) });
 
-    let tried = candidates(judge, verdict, is_grantable).into_iter().filter_map(move |(mut remedy, change)| {
-        let still_needed = try_out(judge, call, change)?.exact;
+    let tried = candidates(checker, verdict, is_grantable).into_iter().filter_map(move |(mut remedy, change)| {
+        let still_needed = try_out(checker, invocation, change)?.exact;
         if !still_needed.is_empty() {
             remedy.title += ", with a grant";
-            remedy.lines.extend(grant_lines(&judge.dirs, &still_needed));
+            remedy.lines.extend(grant_lines(&checker.dirs, &still_needed));
         }
         (still_needed.is_empty() || !is_grantable).then_some(remedy)
     });
     Ok(grants.chain(tried))
 }
 
-fn candidates(judge: &Judge, verdict: &Verdict, is_grantable: bool) -> Vec<(Remedy, Policy)> {
+fn candidates(checker: &Checker, verdict: &Verdict, is_grantable: bool) -> Vec<(Remedy, Policy)> {
     let remedy = |title: &str, line: String| Remedy { title: title.into(), lines: vec![line] };
     let mut found = Vec::new();
 
-    if let Some(Ok(Some(project))) = judge.untrusted.as_ref().map(|file| Policy::read(file, &judge.dirs)) {
+    if let Some(Ok(Some(project))) = checker.untrusted.as_ref().map(|file| Policy::read(file, &checker.dirs)) {
         found.push((
             remedy("the project's own policy would allow it, once you trust it", "shvet trust".into()),
             project,
         ));
     }
-    if judge.settings.analysis != Analysis::Deep {
+    if checker.settings.analysis != Analysis::Deep {
         let change = Policy { analysis: Some(Analysis::Deep), ..Policy::default() };
         found.push((remedy("the `deep` analysis would allow it", "shvet policy add --analysis deep".into()), change));
     }
@@ -101,12 +106,12 @@ fn candidates(judge: &Judge, verdict: &Verdict, is_grantable: bool) -> Vec<(Reme
 }
 
 /// The grants that the command would still need after `change`, or `None` if none would do.
-fn try_out(judge: &Judge, call: Call, change: Policy) -> Option<Offers> {
-    let mut settings = Settings { headless: false, ..judge.settings.clone() };
+fn try_out(checker: &Checker, invocation: Invocation, change: Policy) -> Option<Offers> {
+    let mut settings = Settings { headless: false, ..checker.settings.clone() };
     change.apply_to(&mut settings);
     let gate = Gate::new(settings, &OsFileSystem).ok()?;
     let mut scratch = Scratch::new();
-    let verdict = gate.check(call.command, call.cwd, &OsFileSystem, &mut scratch);
+    let verdict = gate.check(invocation.command, invocation.cwd, &OsFileSystem, &mut scratch);
     let needed = Offers::of(&verdict).ok()?;
     (verdict.decision() == Decision::Allow || !needed.exact.is_empty()).then_some(needed)
 }

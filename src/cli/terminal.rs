@@ -104,7 +104,7 @@ struct Interrupt {
     handler: signal_hook::SigId,
 }
 
-/// A signal handler cannot be taken back, so between questions it acts out the default.
+/// Removing the handler would leave Ctrl-C ignored, so between questions a second handler ends the process.
 static INTERRUPT_IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let is_fatal = Arc::new(AtomicBool::new(true));
     let _ = signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&is_fatal));

@@ -43,7 +43,6 @@ impl HostFileSystem {
         self.failed.take()
     }
 
-    #[inline]
     fn look(&self, look: Look, path: &str) -> Result<usize, FsError> {
         let (slot, is_new) = self.file(path);
         match look(slot, if is_new { path.as_ptr() } else { core::ptr::null() }, path.len()) {
@@ -72,7 +71,6 @@ impl HostFileSystem {
     }
 
     /// Appends the reply to a look.
-    #[inline(never)]
     fn reply(&self, look: Look, path: &str, bytes: &mut Vec<u8>) -> Result<(), FsError> {
         bytes.reserve(self.look(look, path)?);
         // SAFETY: there is room for the bound that the host gave, and it writes the bytes that it counts.

@@ -52,12 +52,10 @@ unsafe impl Sync for OneThread {}
 static STATE: OneThread = OneThread(RefCell::new(None));
 
 /// Traps if a file-system callback calls back in.
-#[inline(never)]
 fn state() -> RefMut<'static, State> {
     RefMut::map(STATE.0.borrow_mut(), Option::get_or_insert_default)
 }
 
-#[inline(never)]
 fn call(lengths: [usize; 2], export: fn(&mut Session, &str, &str, &mut Tape)) -> *const Output {
     let State { inputs, session, tape, output } = &mut *state();
     // SAFETY: these are the bytes that the host's `TextEncoder` wrote.

@@ -41,20 +41,17 @@ impl Tape {
         answer.serialize(self).unwrap_or_else(|_| unreachable!("an answer is plain data"));
     }
 
-    #[inline(always)]
     fn push(&mut self, tag: Tag, number: usize) -> Result<(), Error> {
         self.tokens.push(pack(number, tag as usize, TAG_BITS));
         Ok(())
     }
 
-    #[inline(always)]
     fn open(&mut self, tag: Tag) -> Result<Open<'_>, Error> {
         self.push(tag, 0)?;
         Ok(Open { token: self.tokens.len() - 1, tape: self })
     }
 }
 
-#[inline(always)]
 fn pack(high: usize, low: usize, low_bits: u32) -> u32 {
     assert!(high.leading_zeros() > low_bits && low >> low_bits == 0);
     (high << low_bits | low) as u32
@@ -72,7 +69,6 @@ impl Open<'_> {
         value.serialize(&mut *self.tape)
     }
 
-    #[inline(always)]
     fn add_key(&mut self, key: &'static str) {
         self.tape.tokens.push(pack(key.as_ptr().addr(), key.len(), KEY_LENGTH_BITS));
     }
@@ -100,7 +96,6 @@ impl<'a> Serializer for &'a mut Tape {
     type SerializeTupleVariant = Impossible<(), Error>;
     type SerializeStructVariant = Impossible<(), Error>;
 
-    #[inline(always)]
     fn serialize_str(self, text: &str) -> Result<(), Error> {
         self.text.push_str(text);
         self.push(Tag::Text, self.text.len())
@@ -186,7 +181,6 @@ impl SerializeStruct for Open<'_> {
     type Ok = ();
     type Error = Error;
 
-    #[inline(always)]
     fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<(), Error> {
         self.add_key(key);
         self.add(value)

@@ -7,11 +7,11 @@ use anyhow::Result;
 use clap::Args;
 use shvet::Scratch;
 
-use crate::cli::judge::{Call, Judge, Ruling};
-use crate::cli::judges::Judges;
+use crate::cli::checker::{Checker, Invocation};
 use crate::cli::options::{self, GateOptions};
-use crate::cli::prompt::Answer;
-use crate::cli::{batch, report, status, style};
+use crate::cli::ruling::{Choice, Ruling};
+use crate::cli::workspaces::Workspaces;
+use crate::cli::{batch, prompt, report, status, style};
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -35,44 +35,53 @@ pub fn run(args: CheckArgs) -> Result<ExitCode> {
     if args.batch {
         return serve(&args).map(|()| ExitCode::SUCCESS);
     }
-    let (command, cwd) = (options::command_text(&args.command)?, args.gate.place.cwd()?);
-    let call = Call::new(&command, &cwd)?;
-    let judge = Judge::open(&args.gate, call.cwd)?;
+    let (command, cwd) = (options::command_text(&args.command)?, args.gate.location.cwd()?);
+    let invocation = Invocation::new(&command, &cwd)?;
+    let checker = Checker::open(&args.gate, invocation.cwd)?;
     let mut scratch = Scratch::new();
-    let ruling = args.rule(&judge, call, &mut scratch)?;
+    let ruling = args.rule(&checker, invocation, &mut scratch)?;
 
     let mut out = style::stdout();
     if args.json {
         style::write_json(&mut out, &ruling)?;
     } else {
-        judge.warn_if_untrusted();
-        out.write_all(report::ruling(&judge, call, &ruling)?.as_bytes())?;
+        checker.warn_if_untrusted();
+        out.write_all(report::ruling(&checker, invocation, &ruling)?.as_bytes())?;
     }
     out.flush()?;
     Ok(status::of(ruling.decision()))
 }
 
 fn serve(args: &CheckArgs) -> Result<()> {
-    let mut judges = Judges::new(&args.gate)?;
+    let mut workspaces = Workspaces::new(&args.gate)?;
     let mut scratch = Scratch::new();
     batch::serve(|request, json| {
         if request.follows_wait {
-            judges.refresh();
+            workspaces.refresh();
         }
-        let (judge, cwd) = judges.get(request.cwd.as_deref())?;
-        let ruling = args.rule(judge, Call::new(&request.command, cwd)?, &mut scratch)?;
+        let (checker, cwd) = workspaces.get(request.cwd.as_deref())?;
+        let ruling = args.rule(checker, Invocation::new(&request.command, cwd)?, &mut scratch)?;
         style::write_json(json, &ruling)?;
-        if matches!(ruling.answer, Some(Answer::Session | Answer::Always | Answer::Wider)) {
-            judges.refresh();
+        if matches!(ruling.choice, Some(Choice::Session | Choice::Always | Choice::Wider)) {
+            workspaces.refresh();
         }
         Ok(())
     })
 }
 
 impl CheckArgs {
-    fn rule<'a>(&self, judge: &'a Judge, call: Call<'a>, scratch: &'a mut Scratch) -> Result<Ruling<'a>> {
-        let ruling = if self.prompt { judge.consult(call, scratch)? } else { judge.rule(call, scratch) };
-        judge.record("check", call, &ruling);
+    fn rule<'a>(
+        &self,
+        checker: &'a Checker,
+        invocation: Invocation<'a>,
+        scratch: &'a mut Scratch,
+    ) -> Result<Ruling<'a>> {
+        let ruling = if self.prompt {
+            prompt::consult(checker, invocation, scratch)?
+        } else {
+            Ruling { verdict: checker.verdict(invocation, scratch), choice: None }
+        };
+        checker.record("check", invocation, &ruling);
         Ok(ruling)
     }
 }

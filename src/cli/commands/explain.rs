@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use shvet::{Code, Scratch};
 
-use crate::cli::judge::{Call, Judge};
+use crate::cli::checker::{Checker, Invocation};
 use crate::cli::options::{self, GateOptions};
 use crate::cli::style::{CODE, PLAIN, STRONG};
 use crate::cli::{report, status, style};
@@ -38,13 +38,13 @@ pub fn run(args: ExplainArgs) -> Result<ExitCode> {
 }
 
 fn explain_command(out: &mut impl Write, command: &str, options: &GateOptions) -> Result<ExitCode> {
-    let cwd = options.place.cwd()?;
-    let call = Call::new(command, &cwd)?;
-    let judge = Judge::open(options, call.cwd)?;
-    judge.warn_if_untrusted();
+    let cwd = options.location.cwd()?;
+    let invocation = Invocation::new(command, &cwd)?;
+    let checker = Checker::open(options, invocation.cwd)?;
+    checker.warn_if_untrusted();
     let mut scratch = Scratch::new();
-    let verdict = judge.verdict(call, &mut scratch);
-    out.write_all(report::full(&judge, call, &verdict)?.as_bytes())?;
+    let verdict = checker.verdict(invocation, &mut scratch);
+    out.write_all(report::full(&checker, invocation, &verdict)?.as_bytes())?;
     Ok(status::of(verdict.decision()))
 }
 

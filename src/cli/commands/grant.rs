@@ -10,7 +10,7 @@ use clap::{ArgGroup, Args, Subcommand, ValueHint};
 use shvet::{Decision, Gate, Grant, OsFileSystem, Rule};
 
 use crate::cli::dirs::{self, Dirs};
-use crate::cli::options::{self, PlaceOptions};
+use crate::cli::options::{self, LocationOptions};
 use crate::cli::store::grants::{self, Entry};
 use crate::cli::style::{self, CODE, DIM, PLAIN, STRONG, escape};
 use crate::cli::{config, status, warnings};
@@ -76,7 +76,8 @@ pub fn run(command: GrantCommand) -> Result<ExitCode> {
 }
 
 fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<ExitCode> {
-    let dir = args.dir.as_deref().map_or_else(|| PlaceOptions::default().project(dirs), dirs::resolve_planned_dir)?;
+    let dir =
+        args.dir.as_deref().map_or_else(|| LocationOptions::default().project(dirs), dirs::resolve_planned_dir)?;
     let grant = Grant::new(&args.rule, &dir)?;
     let is_new = grants::add(dirs, std::slice::from_ref(&grant), args.session.as_deref())? > 0;
     let verb = if is_new { "granted" } else { "already granted" };

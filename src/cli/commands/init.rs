@@ -9,7 +9,7 @@ use clap::Args;
 
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
-use crate::cli::options::PlaceOptions;
+use crate::cli::options::LocationOptions;
 use crate::cli::policy_file::{PROJECT_FILE, TEMPLATE, edit};
 use crate::cli::style::{self, CODE};
 
@@ -28,7 +28,7 @@ pub struct InitArgs {
 pub fn run(args: InitArgs) -> Result<ExitCode> {
     let dirs = Dirs::from_env();
     let (path, header, mode) = if args.project {
-        (Path::new(&PlaceOptions::default().project(&dirs)?).join(PROJECT_FILE), PROJECT_HEADER, 0o644)
+        (Path::new(&LocationOptions::default().project(&dirs)?).join(PROJECT_FILE), PROJECT_HEADER, 0o644)
     } else {
         (dirs.policy_file()?, USER_HEADER, 0o600)
     };

@@ -4,11 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
-
-use crate::cli::args::Cli;
 
 #[derive(Args)]
 pub struct CompletionsArgs {
@@ -16,17 +14,17 @@ pub struct CompletionsArgs {
     shell: Shell,
 }
 
-pub fn completions(args: CompletionsArgs) -> Result<ExitCode> {
+pub fn completions(args: CompletionsArgs, mut cli: Command) -> Result<ExitCode> {
     // The generator panics if it cannot write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "shvet", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "shvet", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Prints one page for every subcommand together.
-pub fn man() -> Result<ExitCode> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+pub fn man(cli: Command) -> Result<ExitCode> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
     let (top, mut page) = (Man::new(cli.clone()), Vec::new());
     top.render_title(&mut page)?;

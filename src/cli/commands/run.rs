@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use clap::Args;
 use shvet::{Decision, Scratch};
 
-use crate::cli::judge::{Call, Judge};
+use crate::cli::checker::{Checker, Invocation};
 use crate::cli::options::{self, GateOptions};
-use crate::cli::{report, status};
+use crate::cli::{prompt, report, status};
 
 #[derive(Args)]
 #[command(after_help = "The status is the command's own, or 126 if it was not approved.")]
@@ -23,19 +23,19 @@ pub struct RunArgs {
 }
 
 pub fn run(args: RunArgs) -> Result<ExitCode> {
-    let (command, cwd) = (options::command_text(&args.command)?, args.gate.place.cwd()?);
-    let call = Call::new(&command, &cwd)?;
-    let judge = Judge::open(&args.gate, call.cwd)?;
+    let (command, cwd) = (options::command_text(&args.command)?, args.gate.location.cwd()?);
+    let invocation = Invocation::new(&command, &cwd)?;
+    let checker = Checker::open(&args.gate, invocation.cwd)?;
     let mut scratch = Scratch::new();
-    let ruling = judge.consult(call, &mut scratch)?;
-    judge.record("run", call, &ruling);
+    let ruling = prompt::consult(&checker, invocation, &mut scratch)?;
+    checker.record("run", invocation, &ruling);
     if ruling.decision() != Decision::Allow {
-        judge.warn_if_untrusted();
-        write!(anstream::stderr(), "{}", report::ruling(&judge, call, &ruling)?)?;
+        checker.warn_if_untrusted();
+        write!(anstream::stderr(), "{}", report::ruling(&checker, invocation, &ruling)?)?;
         return Ok(status::NOT_RUN.into());
     }
     // Bash takes this process's place, so its status and signals need no passing on.
     let mut bash = Command::new("bash");
-    Err(bash.args(["-c", "--", call.command]).current_dir(call.cwd).env("PWD", call.cwd).exec())
+    Err(bash.args(["-c", "--", invocation.command]).current_dir(invocation.cwd).env("PWD", invocation.cwd).exec())
         .context("cannot start bash")
 }

@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
 use shvet::Writes;
 
-use super::policy::{Entry, entries};
+use super::policy::entries::{Entry, entries};
 use crate::cli::config::Config;
 use crate::cli::dirs::{self, Dirs};
-use crate::cli::options::PlaceOptions;
+use crate::cli::options::LocationOptions;
 use crate::cli::policy_file::{PROJECT_FILE, Policy};
 use crate::cli::store::trust;
 use crate::cli::style::{self, ASK, escape};
@@ -39,7 +39,7 @@ pub fn run(args: TrustArgs) -> Result<ExitCode> {
     let workspace = match args.dir {
         Some(file) if file.ends_with(PROJECT_FILE) => dirs::resolve_dir(&file.with_file_name("."))?,
         Some(dir) => dirs::resolve_dir(&dir)?,
-        None => PlaceOptions::default().project(&dirs)?,
+        None => LocationOptions::default().project(&dirs)?,
     };
     let path = Path::new(&workspace).join(PROJECT_FILE);
     let name = escape(dirs.abbreviate(&path));
@@ -87,7 +87,7 @@ fn preview(dirs: &Dirs, path: &Path, text: &str, earlier: Option<&str>) -> Resul
         let runs_anything = now.rules.get(index).is_some_and(|rule| rule.allows_any_code());
         let notes = [is_new.then_some("new"), runs_anything.then_some("allows any code"), consequence(&entry)];
         let [key, mut value, _] = entry.row();
-        // A harmless name may be a link to anywhere.
+        // `vendor` may be a link to `~/.ssh`, so the real name is shown.
         if let ("trusted", Ok(real)) = (entry.key.as_str(), dirs::resolve_dir(Path::new(&entry.value))) {
             value.1 = dirs.abbreviate(real);
         }

@@ -18,7 +18,7 @@ const MAX_SHELLS: usize = 3;
 #[serde(rename_all = "camelCase")]
 struct Input<'a> {
     command: String,
-    /// A shell that is used again is still where it was first started.
+    /// Names an earlier shell to use again, whose directory need not be the payload's `cwd`.
     shell_id: Option<&'a RawValue>,
     #[serde(borrow)]
     request_sandbox_bypass: Option<&'a RawValue>,

@@ -1,5 +1,7 @@
 //! The one mapping from a verdict to an answer, for every host.
 
+use std::mem::ManuallyDrop;
+
 use anyhow::Result;
 use shvet::{Decision, Gate, OsFileSystem, Preset, Reason, Scratch, Verdict, Writes};
 
@@ -30,7 +32,8 @@ pub fn decide(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<(Answer, O
         claude.loosen(&mut settings, dirs);
     }
 
-    let (gate, mut scratch) = (Gate::new(settings, &OsFileSystem)?, Scratch::new());
+    // The process is about to end, and freeing every rule would take longer than the check.
+    let (gate, mut scratch) = (ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?), Scratch::new());
     let verdict = gate.check(&call.command, location.cwd, &OsFileSystem, &mut scratch);
 
     // Grants change only an ask, so only then does it matter that they are lost.

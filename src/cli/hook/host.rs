@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::dirs::Dirs;
 
+/// The settings of a project that Claude Code does not share through git.
+pub const CLAUDE_LOCAL_FILE: &str = "settings.local.json";
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
     Claude,
@@ -70,27 +73,27 @@ impl Host {
         })
     }
 
-    /// The file in either directory that `install` writes.
-    pub fn hook_file(self) -> &'static str {
+    /// The files in either directory that can hold the hook or switch it off. `install` writes the first.
+    pub fn settings_files(self) -> &'static [&'static str] {
         match self {
-            Self::Claude | Self::Gemini => "settings.json",
-            Self::Codex | Self::Cursor => "hooks.json",
-            Self::Copilot => "hooks/shvet.json",
-            Self::Opencode => "plugins/shvet.js",
+            Self::Claude => &["settings.json", CLAUDE_LOCAL_FILE],
+            Self::Codex => &["hooks.json", "config.toml"],
+            Self::Gemini => &["settings.json"],
+            Self::Cursor => &["hooks.json"],
+            Self::Copilot => &["hooks/shvet.json", "settings.json"],
+            Self::Opencode => &["plugins/shvet.js"],
         }
     }
 
-    /// Every file that can hold the hook or switch it off.
+    pub fn hook_file(self) -> &'static str {
+        self.settings_files()[0]
+    }
+
+    /// The paths of those files, the user's and the project's.
     pub fn guarded_files(self, dirs: &Dirs, project: Option<&str>) -> impl Iterator<Item = String> {
-        let switch = match self {
-            Self::Claude => Some("settings.local.json"),
-            Self::Codex => Some("config.toml"),
-            Self::Copilot => Some("settings.json"),
-            Self::Gemini | Self::Cursor | Self::Opencode => None,
-        };
-        let places = self.user_dir(dirs).into_iter().chain(project.map(|project| self.project_dir(project)));
-        places
-            .flat_map(move |dir| [self.hook_file()].into_iter().chain(switch).map(move |name| dir.join(name)))
+        let settings_dirs = self.user_dir(dirs).into_iter().chain(project.map(|project| self.project_dir(project)));
+        settings_dirs
+            .flat_map(move |dir| self.settings_files().iter().map(move |name| dir.join(name)))
             .filter_map(|path| path.into_os_string().into_string().ok())
     }
 }

@@ -1,6 +1,6 @@
 //! `shvet hook HOST`: one payload in, at most one JSON object out, and always exit 0.
 //!
-//! An adapter turns its host's payload into a [`call::Call`] and an [`Answer`] into its host's reply. [`decide`] goes from
+//! An adapter turns its host's payload into a [`call::Call`] and a [`call::Answer`] into its host's reply. [`decide`] goes from
 //! the one to the other, and the [`Watchdog`] answers in its place if it fails or takes too long.
 
 mod adapters;
@@ -28,10 +28,10 @@ use anyhow::Result;
 use super::dirs::Dirs;
 use super::style;
 use adapters::{Content, Request};
-use call::Answer;
 pub use call::directory_of_call;
 pub use decide::SAMPLE_SESSION;
 pub use host::Host;
+pub use programs::{CODEX_SHELLS, program_name};
 use watchdog::Watchdog;
 
 /// Answers the payload on standard input.
@@ -56,7 +56,7 @@ fn respond(watchdog: &Watchdog, may_approve: bool) -> Result<()> {
     watchdog.receive(io::stdin().lock())?;
     let dirs = Dirs::from_env();
     let Request { protocol, content } = watchdog.request(&dirs);
-    let (answer, entry): (Answer, _) = match content? {
+    let (answer, entry) = match content? {
         Content::Settled(answer) => (answer, None),
         Content::Call(mut call) => {
             call.may_approve &= may_approve;

@@ -1,9 +1,12 @@
-//! The programs that run what is typed to them. Hosts do not show a hook what is typed later.
+//! Shells, and other programs that run what is typed to them. Hosts do not show a hook what is typed later.
 
 use shvet::{Code, Segment};
 
 /// The shells whose reading of a command the gate answers for.
 pub const SHELLS: &[&str] = &["bash", "dash", "sh", "zsh"];
+
+/// The shells to which Codex hands a script, as in `["bash", "-lc", SCRIPT]`.
+pub const CODEX_SHELLS: &[&str] = &["bash", "sh", "zsh"];
 
 /// These wait for code when they have no operand: `python3`, but not `python3 build.py`.
 const INTERPRETERS: &[&str] = &[
@@ -25,6 +28,7 @@ pub fn is_among(program: &str, names: &[&str]) -> bool {
     names.contains(&program.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.'))
 }
 
+/// Whether it starts an interpreter that would read its program from the keyboard, as `node` and `python3 -i x.py` do.
 pub fn waits_for_code(segment: Segment) -> bool {
     let program = program_name(segment.words().next().unwrap_or(""));
     let is_known_safe = segment.basis().is_some_and(|basis| basis.code() == Code::KnownSafe);

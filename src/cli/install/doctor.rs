@@ -115,7 +115,7 @@ fn examine(target: &Target, cwd: &str, dirs: &Dirs) -> Result<Vec<Finding>> {
     findings.extend(advice::dialect_warning(host, &text).map(Finding::Note));
     lines.dedup();
     for line in lines {
-        // A repository may have brought the line, and a program to go with it.
+        // A cloned project's line could be `./tools/shvet hook claude`, and trying it would run the project's code.
         let is_vouched = |program: &str| {
             program == "shvet" || (program.starts_with('/') && program::is_this_binary(Path::new(program)))
         };

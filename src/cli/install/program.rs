@@ -13,7 +13,7 @@ const NAME: &str = "shvet";
 
 /// An absolute path, since an editor may have another `PATH`. A project's file is shared, so it gets the bare name.
 pub fn to_install(is_project: bool) -> Result<String> {
-    // A package manager's link outlives the versioned file behind it.
+    // `bin/shvet` outlives an upgrade, and the `Cellar/shvet/0.1.0/…` that it links to does not.
     match on_path(NAME).filter(|found| is_this_binary(found)) {
         Some(_) if is_project => Ok(NAME.into()),
         Some(found) => dirs::into_text(found),

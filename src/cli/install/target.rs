@@ -30,7 +30,7 @@ impl Target {
     }
 
     pub fn is_host_present(&self, dirs: &Dirs) -> bool {
-        // Copilot's is `.github`, which says nothing.
+        // Copilot's directory is `.github`, which most projects have without using Copilot.
         let project = self.project.as_deref().filter(|_| self.host != Host::Copilot);
         let has_own_dir = project.is_some_and(|project| self.host.project_dir(project).is_dir());
         has_own_dir

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, Item, Value};
 
-use super::Policy;
+use super::policy::Policy;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 

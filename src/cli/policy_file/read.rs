@@ -10,17 +10,48 @@ use shvet::{Decision, Rule};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{Policy, Test};
-use crate::cli::style;
+use super::policy::{Policy, Test};
+use crate::cli::dirs::Dirs;
+use crate::cli::{files, style};
 
+pub const PROJECT_FILE: &str = ".shvet.toml";
+/// Some 10,000 rules. Anyone may have written a project's file, and it must not use up a hook's time.
+const MAX_PROJECT_BYTES: usize = 256 << 10;
 const KEYS: [&str; 9] = ["allow", "ask", "deny", "presets", "trusted", "analysis", "writes", "log", "test"];
 const TEST_KEYS: [&str; 3] = ["command", "expect", "cwd"];
 
 type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
+impl Policy {
+    /// `None` means that there is no such file.
+    pub fn read(path: &Path, dirs: &Dirs) -> Result<Option<Self>> {
+        Self::read_partly(path, dirs).map(Self::whole).transpose()
+    }
+
+    /// As [`read`](Self::read), but a failure is left in `fault`.
+    pub fn read_partly(path: &Path, dirs: &Dirs) -> Option<Self> {
+        let text = files::read_text(path).transpose()?;
+        Some(text.map_or_else(Self::failed, |text| Self::parse_partly(&text, path, dirs)))
+    }
+
+    /// Reads `text` as the content of the file at the absolute `path`.
+    pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
+        Self::parse_partly(text, path, dirs).whole()
+    }
+
+    /// As [`parse`](Self::parse), but a failure is left in `fault`.
+    pub fn parse_partly(text: &str, path: &Path, dirs: &Dirs) -> Self {
+        let origin = dirs.abbreviate(path);
+        if text.len() > MAX_PROJECT_BYTES && path.ends_with(PROJECT_FILE) {
+            return Self::failed(anyhow!("{origin} is larger than {} KiB", MAX_PROJECT_BYTES >> 10));
+        }
+        from_toml(text, path, origin)
+    }
+}
+
 /// Goes on past a fault, so that one bad line does not take the file's deny rules with it.
-pub fn policy(text: &str, path: &Path, origin: String) -> Policy {
+fn from_toml(text: &str, path: &Path, origin: String) -> Policy {
     let file = File { name: &origin, path, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
     let (table, errors) = DeTable::parse_recoverable(text);
     let mut policy =

@@ -48,7 +48,7 @@ pub struct PastCall<'a> {
 
 /// What was read.
 #[derive(Default, Serialize)]
-pub struct Reading {
+pub struct InputCounts {
     pub files: usize,
     pub sources: BTreeMap<Format, usize>,
     /// Lines that were not understood.
@@ -116,9 +116,9 @@ impl Inputs {
         count
     }
 
-    pub fn read(&self, shows_progress: bool, mut on_call: impl FnMut(PastCall) -> Result<()>) -> Result<Reading> {
+    pub fn read(&self, shows_progress: bool, mut on_call: impl FnMut(PastCall) -> Result<()>) -> Result<InputCounts> {
         let progress = if shows_progress { self.progress_bar()? } else { ProgressBar::hidden() };
-        let (mut reading, mut reader) = (Reading::default(), Reader::default());
+        let (mut counts, mut reader) = (InputCounts::default(), Reader::default());
         for input in &self.files {
             let stream = match input.open() {
                 Err(error) if !input.is_named => {
@@ -127,7 +127,7 @@ impl Inputs {
                 }
                 stream => stream?,
             };
-            reading.files += 1;
+            counts.files += 1;
             reader.session_dir = gemini_project(&input.path);
             let mut lines = Lines::new(stream);
             let mut first_dir = None;
@@ -142,12 +142,12 @@ impl Inputs {
                     Line::TooLong(_) => None,
                 };
                 let Some(calls) = calls else {
-                    reading.skipped += 1;
-                    reading.first_skipped.get_or_insert_with(|| format!("{}:{number}", input.path.display()));
+                    counts.skipped += 1;
+                    counts.first_skipped.get_or_insert_with(|| format!("{}:{number}", input.path.display()));
                     continue;
                 };
                 for call in calls {
-                    *reading.sources.entry(call.format).or_default() += 1;
+                    *counts.sources.entry(call.format).or_default() += 1;
                     let project = match call.format {
                         Format::Commands => None,
                         Format::Claude => first_dir.get_or_insert_with(|| call.cwd.clone()).as_deref(),
@@ -157,7 +157,7 @@ impl Inputs {
                 }
             }
         }
-        Ok(reading)
+        Ok(counts)
     }
 
     /// It is drawn only on a terminal.

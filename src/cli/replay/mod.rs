@@ -17,7 +17,7 @@ use anyhow::Result;
 use clap::ValueHint;
 
 use super::dirs::Dirs;
-use super::options::{PlaceOptions, PolicyOptions};
+use super::options::{LocationOptions, PolicyOptions};
 use super::style;
 use inputs::Inputs;
 use tally::Tally;
@@ -34,25 +34,25 @@ pub struct ReplayArgs {
     #[arg(long, conflicts_with = "json")]
     list: bool,
     #[command(flatten)]
-    place: PlaceOptions,
+    location: LocationOptions,
     #[command(flatten)]
     policy: PolicyOptions,
 }
 
 pub fn run(args: ReplayArgs) -> Result<ExitCode> {
     let dirs = Dirs::from_env();
-    let mut tally = Tally::new(args.policy.config(&dirs)?, &args.place, &dirs)?;
+    let mut tally = Tally::new(args.policy.config(&dirs)?, &args.location, &dirs)?;
     let inputs = if args.files.is_empty() { Inputs::find(&dirs)? } else { Inputs::named(&args.files)? };
     let mut out = style::stdout();
     let width = style::width();
-    let reading = inputs.read(!args.list, |call| {
+    let counts = inputs.read(!args.list, |call| {
         let stopped = tally.add(call)?;
         match stopped.filter(|_| args.list) {
             Some(stopped) => Ok(report::write_stopped(&mut out, call.command, &stopped, width)?),
             None => Ok(()),
         }
     })?;
-    let summary = tally.finish(reading);
+    let summary = tally.finish(counts);
 
     if args.json {
         style::write_json(&mut out, &summary)?;

@@ -38,10 +38,10 @@ pub fn write(out: &mut impl Write, summary: &Summary, dirs: &Dirs, width: usize)
 }
 
 fn write_sources(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
-    let reading = &summary.reading;
-    let (commands, files) = (counted(summary.commands, "command"), counted(reading.files, "file"));
+    let counts = &summary.counts;
+    let (commands, files) = (counted(summary.commands, "command"), counted(counts.files, "file"));
     writeln!(out, "{STRONG}Replayed {commands}{STRONG:#} from {files}. Nothing was executed.")?;
-    let hosts = reading.sources.iter().filter_map(|(format, count)| {
+    let hosts = counts.sources.iter().filter_map(|(format, count)| {
         let host = match format {
             Format::Claude => Host::Claude,
             Format::Codex => Host::Codex,
@@ -55,8 +55,8 @@ fn write_sources(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     if !hosts.is_empty() {
         writeln!(out, "{DIM}{hosts}{DIM:#}")?;
     }
-    if let Some(place) = &reading.first_skipped {
-        let lines = counted(reading.skipped, "line");
+    if let Some(place) = &counts.first_skipped {
+        let lines = counted(counts.skipped, "line");
         writeln!(
             out,
             "{ASK}Skipped {lines}{ASK:#} (not a JSON object of a known shape), first at {}",

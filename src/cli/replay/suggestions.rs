@@ -49,7 +49,8 @@ impl Needs {
         *self.counts.entry(set).or_default() += 1;
     }
 
-    /// Picks greedily. Of two that save the same, the one that more commands need leads to more.
+    /// Picks greedily. A tie goes to the grant that more commands need: `make && make test` is saved only by two, and
+    /// picking one brings the other closer.
     pub fn best(self) -> Vec<Suggestion> {
         let mut grants: HashMap<usize, _> = self.ids.into_iter().map(|(grant, id)| (id, grant)).collect();
         let mut sets: Vec<_> = self.counts.into_iter().collect();

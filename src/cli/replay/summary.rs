@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::inputs::Reading;
+use super::inputs::InputCounts;
 use super::suggestions::Suggestion;
 
 #[derive(Default, Serialize)]
@@ -29,5 +29,5 @@ pub struct Summary {
     /// The commands whose directory no longer exists.
     pub in_missing_directories: usize,
     #[serde(flatten)]
-    pub reading: Reading,
+    pub counts: InputCounts,
 }

@@ -7,18 +7,16 @@ use anyhow::Result;
 use shvet::{Analysis, Code, Decision, Gate, Grant, OsFileSystem, Preset, Scratch, Settings, Verdict};
 
 use super::disk::Disk;
-use super::inputs::{PastCall, Reading};
+use super::inputs::{InputCounts, PastCall};
 use super::suggestions::{Needs, Wanted};
 use super::summary::Summary;
 use crate::cli::config::Config;
 use crate::cli::dirs::Dirs;
-use crate::cli::options::PlaceOptions;
-
-const PRESETS: [Preset; 3] = [Preset::Edit, Preset::Dev, Preset::Remote];
+use crate::cli::options::LocationOptions;
 
 pub struct Tally<'a> {
     config: Config,
-    place: &'a PlaceOptions,
+    location: &'a LocationOptions,
     dirs: &'a Dirs,
     /// For a line that records no directory.
     default_cwd: String,
@@ -58,12 +56,12 @@ struct Gates {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(config: Config, place: &'a PlaceOptions, dirs: &'a Dirs) -> Result<Self> {
+    pub fn new(config: Config, location: &'a LocationOptions, dirs: &'a Dirs) -> Result<Self> {
         Ok(Self {
             config,
-            place,
+            location,
             dirs,
-            default_cwd: place.cwd()?,
+            default_cwd: location.cwd()?,
             workspace_of: HashMap::new(),
             gates: HashMap::new(),
             disk: Disk::default(),
@@ -114,7 +112,7 @@ impl<'a> Tally<'a> {
         if let Some(workspace) = self.workspace_of.get(project) {
             return Ok(workspace.clone());
         }
-        let workspace = self.place.workspace(self.dirs, project)?;
+        let workspace = self.location.workspace(self.dirs, project)?;
         if !self.gates.contains_key(&workspace) {
             let gates = Gates::new(self.config.clone().resolve(workspace.clone())?.settings)?;
             // A preset that saves nothing is still shown.
@@ -127,8 +125,8 @@ impl<'a> Tally<'a> {
         Ok(workspace)
     }
 
-    pub fn finish(self, reading: Reading) -> Summary {
-        Summary { rules: self.needs.best(), reading, ..self.summary }
+    pub fn finish(self, counts: InputCounts) -> Summary {
+        Summary { rules: self.needs.best(), counts, ..self.summary }
     }
 }
 
@@ -143,7 +141,7 @@ impl Summary {
 
 impl Gates {
     fn new(settings: Settings) -> Result<Self> {
-        let presets = PRESETS.into_iter().filter(|preset| !settings.presets.contains(preset)).map(Change::Preset);
+        let presets = Preset::ALL.into_iter().filter(|preset| !settings.presets.contains(preset)).map(Change::Preset);
         let changes: Vec<_> = presets.chain((settings.analysis != Analysis::Deep).then_some(Change::Deep)).collect();
         let with = |changes: &[Change]| {
             let mut settings = settings.clone();

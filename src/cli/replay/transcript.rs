@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::cli::hook::directory_of_call;
+use crate::cli::hook::{CODEX_SHELLS, directory_of_call, program_name};
 
 /// Who wrote a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -150,9 +150,7 @@ fn script_of(command: &Value) -> Option<String> {
     let Some(words) = command.as_array() else { return text_of(command) };
     let words: Vec<&str> = words.iter().map(Value::as_str).collect::<Option<_>>()?;
     Some(match words[..] {
-        [shell, "-c" | "-lc", script] if matches!(shell.rsplit('/').next(), Some("bash" | "sh" | "zsh")) => {
-            script.into()
-        }
+        [shell, "-c" | "-lc", script] if CODEX_SHELLS.contains(&program_name(shell)) => script.into(),
         _ => words.iter().map(|word| shvet::quote(word).to_string()).collect::<Vec<_>>().join(" "),
     })
 }

@@ -1,35 +1,32 @@
 //! Verdicts as people read them. Whatever comes from a command is escaped on the way.
 
+mod lines;
 mod segments;
 mod snippet;
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
 use anyhow::Result;
 use shvet::{Decision, Reason, Verdict};
 
-use super::judge::{Call, Judge, Ruling};
-use super::prompt::Answer;
+use super::checker::{Checker, Invocation};
 use super::remedy::{self, Remedy};
+use super::ruling::{Choice, Ruling};
 use super::style::{self, CODE, DIM, STRONG, escape};
-use snippet::Mark;
-
-/// How many reasons, segments, paths or lines of one list are shown.
-const MAX_LISTED: usize = 12;
-/// How many characters of a message or a segment are shown.
-const MAX_QUOTED: usize = 400;
+pub use lines::quoted;
+use lines::{MAX_LISTED, capped, distinct};
+use snippet::Underline;
 
 /// As [`brief`], but a person who was asked has seen the reasons already.
-pub fn ruling(judge: &Judge, call: Call, ruling: &Ruling) -> Result<String> {
+pub fn ruling(checker: &Checker, invocation: Invocation, ruling: &Ruling) -> Result<String> {
     let (decision, colour) = (ruling.decision(), style::of(ruling.decision()));
-    let (why, details) = match ruling.answer {
-        None => return brief(judge, call, &ruling.verdict),
-        Some(Answer::Nobody) => ("there is no terminal to ask on", brief(judge, call, &ruling.verdict)?),
-        Some(Answer::No) => ("not approved", String::new()),
-        Some(Answer::Once) => ("approved once", String::new()),
-        Some(Answer::Session) => ("approved for this session", String::new()),
-        Some(Answer::Always | Answer::Wider) => {
+    let (why, details) = match ruling.choice {
+        None => return brief(checker, invocation, &ruling.verdict),
+        Some(Choice::Nobody) => ("there is no terminal to ask on", brief(checker, invocation, &ruling.verdict)?),
+        Some(Choice::No) => ("not approved", String::new()),
+        Some(Choice::Once) => ("approved once", String::new()),
+        Some(Choice::Session) => ("approved for this session", String::new()),
+        Some(Choice::Always | Choice::Wider) => {
             ("approved from now on; `shvet grant revoke` takes it back", String::new())
         }
     };
@@ -37,26 +34,26 @@ pub fn ruling(judge: &Judge, call: Call, ruling: &Ruling) -> Result<String> {
 }
 
 /// The decision, the parts that caused it, and what would allow it.
-fn brief(judge: &Judge, call: Call, verdict: &Verdict) -> Result<String> {
+fn brief(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<String> {
     let mut text = headline(verdict);
     if verdict.decision() != Decision::Allow {
-        text += &snippet::render(call.command, &reason_marks(verdict));
+        text += &snippet::render(invocation.command, &reason_underlines(verdict));
         text += &reason_list(verdict, 1);
         // Grants come as an exact and a wider remedy, and cost nothing to find.
         let has_wider = verdict.grants().any(|offer| offer.prefix().is_some());
-        text += &help(verdict, remedy::find(judge, call, verdict)?.take(1 + usize::from(has_wider)));
+        text += &help(verdict, remedy::find(checker, invocation, verdict)?.take(1 + usize::from(has_wider)));
     }
     Ok(text)
 }
 
 /// As [`brief`], with every segment accounted for and every remedy.
-pub fn full(judge: &Judge, call: Call, verdict: &Verdict) -> Result<String> {
+pub fn full(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<String> {
     let parts = segments::Parts::of(verdict);
     let mut text = headline(verdict);
-    text += &snippet::render(call.command, &parts.marks());
-    text += &parts.table(&judge.dirs);
+    text += &snippet::render(invocation.command, &parts.underlines());
+    text += &parts.table(&checker.dirs);
     if verdict.decision() != Decision::Allow {
-        text += &help(verdict, remedy::find(judge, call, verdict)?);
+        text += &help(verdict, remedy::find(checker, invocation, verdict)?);
     }
     Ok(text)
 }
@@ -71,21 +68,16 @@ fn headline(verdict: &Verdict) -> String {
     }
 }
 
-fn reason_marks(verdict: &Verdict) -> Vec<Mark> {
-    let mark = |reason: Reason| Mark { span: reason.span(), label: reason.code().name(), decision: verdict.decision() };
-    verdict.reasons().take(MAX_LISTED).map(mark).collect()
+fn reason_underlines(verdict: &Verdict) -> Vec<Underline> {
+    let underline =
+        |reason: Reason| Underline { span: reason.span(), label: reason.code().name(), decision: verdict.decision() };
+    verdict.reasons().take(MAX_LISTED).map(underline).collect()
 }
 
 /// The reasons, without repeats and after the first `skipped`, one a line.
 pub fn reason_list(verdict: &Verdict, skipped: usize) -> String {
     let lines = capped(distinct(verdict.reasons()).skip(skipped), |line| line);
     lines.iter().map(|line| style::hang(&format!("  {DIM}={DIM:#} "), line)).collect()
-}
-
-/// Each different message once, with its code.
-fn distinct<'a>(reasons: impl Iterator<Item = Reason<'a>>) -> impl Iterator<Item = String> {
-    let mut seen = HashSet::new();
-    reasons.map(|reason| coded(&reason)).filter(move |line| seen.insert(line.clone()))
 }
 
 pub fn why_one_shot(verdict: &Verdict) -> &'static str {
@@ -120,21 +112,4 @@ fn help(verdict: &Verdict, remedies: impl Iterator<Item = Remedy>) -> String {
         );
     }
     format!("\n{text}")
-}
-
-/// A reason's message and its code.
-fn coded(reason: &Reason) -> String {
-    format!("{} {DIM}[{}]{DIM:#}", quoted(reason), reason.code().name())
-}
-
-/// The text escaped, and cut short if it is very long.
-pub fn quoted(text: impl std::fmt::Display) -> String {
-    escape(style::shorten(&text.to_string(), MAX_QUOTED))
-}
-
-/// The first few items as `show` writes them, then how many more there are.
-fn capped<T>(mut items: impl Iterator<Item = T>, show: impl FnMut(T) -> String) -> Vec<String> {
-    let mut shown: Vec<_> = items.by_ref().take(MAX_LISTED).map(show).collect();
-    shown.extend(Some(items.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
-    shown
 }

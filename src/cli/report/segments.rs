@@ -5,8 +5,8 @@ use std::fmt::Write;
 use shvet::syntax::Span;
 use shvet::{Decision, Reason, Segment, Verdict};
 
-use super::snippet::Mark;
-use super::{MAX_LISTED, capped, distinct, quoted};
+use super::lines::{MAX_LISTED, capped, distinct, quoted};
+use super::snippet::Underline;
 use crate::cli::dirs::Dirs;
 use crate::cli::style::{self, DIM, STRONG};
 
@@ -19,7 +19,7 @@ pub struct Parts<'a> {
     /// Objections to something that is no segment, such as a syntax error.
     general: Vec<Reason<'a>>,
     left_out: usize,
-    /// Whether a segment with no objection here has none at all. A deny leaves the asks out.
+    /// Whether every objection is listed. The deny of `make; rm -rf /` lists none for `make`, though that would ask.
     is_complete: bool,
 }
 
@@ -47,12 +47,13 @@ impl<'a> Parts<'a> {
         Self { decision, left_out: total - parts.len(), parts, general, is_complete }
     }
 
-    pub fn marks(&self) -> Vec<Mark> {
-        let mark = |reason: &Reason| Mark { span: reason.span(), label: reason.code().name(), decision: self.decision };
-        let objections = self.parts.iter().flat_map(|part| &part.objections).chain(&self.general).map(mark);
+    pub fn underlines(&self) -> Vec<Underline> {
+        let underline =
+            |reason: &Reason| Underline { span: reason.span(), label: reason.code().name(), decision: self.decision };
+        let objections = self.parts.iter().flat_map(|part| &part.objections).chain(&self.general).map(underline);
         let passes =
             self.parts.iter().filter(|part| self.is_complete && part.objections.is_empty()).filter_map(|part| {
-                Some(Mark {
+                Some(Underline {
                     span: part.segment.span(),
                     label: part.segment.basis()?.code().name(),
                     decision: Decision::Allow,

@@ -1,5 +1,6 @@
 //! `shvet policy`
 
+pub mod entries;
 mod show;
 mod test;
 
@@ -13,10 +14,11 @@ use shvet::{Gate, OsFileSystem};
 
 use crate::cli::config::Config;
 use crate::cli::dirs::{self, Dirs};
-use crate::cli::options::{PlaceOptions, PolicyOptions, RuleOptions};
+use crate::cli::options::{RuleOptions, ScopeOptions};
 use crate::cli::policy_file::{Policy, edit};
-use crate::cli::style::{self, CODE, DIM, PLAIN, escape};
+use crate::cli::style::{self, escape};
 use crate::cli::warnings;
+use entries::{Entry, entries};
 
 #[derive(Subcommand)]
 pub enum PolicyCommand {
@@ -26,20 +28,12 @@ pub enum PolicyCommand {
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        scope: Scope,
+        scope: ScopeOptions,
     },
     /// Run the [[test]] entries of the policy files, and point out doubtful rules
-    Test(Scope),
+    Test(ScopeOptions),
     /// Add rules or settings to your own policy file
     Add(AddArgs),
-}
-
-#[derive(Args)]
-pub struct Scope {
-    #[command(flatten)]
-    place: PlaceOptions,
-    #[command(flatten)]
-    policy: PolicyOptions,
 }
 
 #[derive(Args)]
@@ -76,33 +70,4 @@ fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<()> {
     let gate = Gate::new(Config::load(dirs, None)?.resolve(None)?.settings, &OsFileSystem)?;
     additions.rules.iter().flat_map(|rule| warnings::about(rule, &gate)).for_each(style::warn);
     Ok(())
-}
-
-/// A rule or setting, as it is listed.
-#[derive(serde::Serialize)]
-pub struct Entry {
-    pub key: String,
-    pub value: String,
-    pub origin: String,
-}
-
-pub fn entries(policy: &Policy) -> impl Iterator<Item = Entry> {
-    let origin = |own: Option<&str>| own.unwrap_or(&policy.origin).to_owned();
-    let rules = policy.rules.iter().map(move |rule| Entry {
-        key: rule.decision().to_string(),
-        value: rule.text().into(),
-        origin: origin(rule.origin()),
-    });
-    rules.chain(policy.settings().into_iter().map(move |(key, value)| Entry {
-        key: key.into(),
-        value,
-        origin: origin(None),
-    }))
-}
-
-impl Entry {
-    pub fn row(&self) -> [(anstyle::Style, String); 3] {
-        let (key_style, value_style) = self.key.parse().map_or((PLAIN, PLAIN), |decision| (style::of(decision), CODE));
-        [(key_style, self.key.clone()), (value_style, self.value.clone()), (DIM, self.origin.clone())]
-    }
 }

@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 use shvet::Settings;
 
-use super::{Entry, Scope, entries};
+use super::entries::{Entry, entries};
 use crate::cli::dirs::Dirs;
+use crate::cli::options::ScopeOptions;
 use crate::cli::style::{self, CODE, STRONG, escape};
 use crate::cli::warnings;
 
@@ -19,13 +20,13 @@ pub struct Listing {
     /// In the order in which they decide.
     rules: Vec<Entry>,
     settings: Vec<Entry>,
-    /// What the project's file says in vain, for want of trust.
+    /// What the project's file would loosen, if it were trusted.
     ignored: Vec<Entry>,
 }
 
 impl Listing {
-    pub fn of(dirs: &Dirs, scope: &Scope) -> Result<Self> {
-        let workspace = scope.place.workspace(dirs, &scope.place.cwd()?)?;
+    pub fn of(dirs: &Dirs, scope: &ScopeOptions) -> Result<Self> {
+        let workspace = scope.location.workspace(dirs, &scope.location.cwd()?)?;
         let mut config = scope.policy.config(dirs)?;
         let layers = config.take_layers(workspace.as_deref())?;
         warnings::print_slips(layers.in_force.iter().chain(&layers.ignored).flat_map(|policy| &policy.rules));

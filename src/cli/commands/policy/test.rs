@@ -7,18 +7,17 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use shvet::{Gate, OsFileSystem, Scratch};
 
-use super::Scope;
 use crate::cli::dirs::{self, Dirs};
-use crate::cli::options::COMMAND_LINE;
+use crate::cli::options::{COMMAND_LINE, ScopeOptions};
 use crate::cli::report::quoted;
 use crate::cli::style::{self, ALLOW, ASK, DENY, DIM, escape};
 use crate::cli::{status, warnings};
 
 /// Judges each test as it would be judged on any machine: with the project's file as if trusted, and with no grants.
 /// That loosens nothing, since no test is ever run.
-pub fn run(out: &mut impl Write, dirs: &Dirs, scope: &Scope) -> Result<ExitCode> {
-    let cwd = scope.place.cwd()?;
-    let workspace = scope.place.workspace(dirs, &cwd)?;
+pub fn run(out: &mut impl Write, dirs: &Dirs, scope: &ScopeOptions) -> Result<ExitCode> {
+    let cwd = scope.location.cwd()?;
+    let workspace = scope.location.workspace(dirs, &cwd)?;
     let mut config = scope.policy.config(dirs)?;
     config.grants.clear();
     config.assume_trust();

@@ -42,7 +42,7 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
             "default" | "dontAsk" => Mode::AskToEdit,
             _ => Mode::ReadOnly,
         },
-        // A prompt that is already on its way may have been forced by another hook.
+        // At `PermissionRequest` an allow could dismiss a prompt that another hook has forced.
         may_approve: event == "PreToolUse" && tool != "PowerShell" && !widens_sandbox,
         claude: Some(ClaudeTool {
             name: tool.into(),

@@ -28,7 +28,7 @@ pub struct Rules<'a> {
     sources: Vec<Source>,
     call: Option<(&'a ClaudeTool, &'a Location<'a>)>,
     restrictions: Vec<Rule>,
-    /// The most that may be approved, given the rules that could not be read or spelt.
+    /// The most that may be approved, given the rules that shvet has no form for. After a bare `Edit`, no write is.
     limit: Limit,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Rules<'a> {
         tool: &ClaudeTool,
         location: &Location,
     ) {
-        // An exception, `Read(!name)`, carves out of the relative rules before it.
+        // `Read(!main.rs)` makes an exception to a relative rule before it, such as `Read(*.rs)`.
         let [read_exception, edit_exception] =
             ["Read(!", "Edit(!"].map(|start| list.iter().rposition(|rule| rule.trim().starts_with(start)));
         for (index, rule) in list.iter().enumerate() {
@@ -95,7 +95,7 @@ impl<'a> Rules<'a> {
                 }
                 _ if class != "Bash" && !matches_wildcard(class, &tool.name) => {}
                 _ if pattern == "*" || names_argument(&pattern, tool) => self.limit = Limit::Nothing,
-                // One that cannot be spelt is still matched as text.
+                // If shvet cannot read the pattern, `objection` still matches it as text.
                 _ => self.add(Decision::Ask, &format!("bash({pattern})"), CAUTION, Limit::None),
             }
         }
@@ -182,7 +182,7 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// A segment that rests on no rule of Claude Code's has only one reading.
+/// True also of a segment that something else allows, such as the catalog or a grant.
 fn is_allowed_in_both_readings(command: &str, segment: &Segment) -> bool {
     let rule = segment.basis().and_then(|basis| basis.rule()).filter(|rule| rule.origin() == Some(ALLOWANCE));
     rule.and_then(|rule| rule.text().strip_prefix("bash(")?.strip_suffix(')')).is_none_or(|pattern| {

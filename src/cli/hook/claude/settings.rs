@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
-use crate::cli::hook::host::{Host, dir_from_env};
+use crate::cli::hook::host::{CLAUDE_LOCAL_FILE, Host, dir_from_env};
 use crate::cli::hook::location::Location;
 
 const MANAGED_DIR: &str =
@@ -29,7 +29,7 @@ pub struct Source {
     pub scope: Scope,
     /// The file, as shown to people.
     pub name: String,
-    /// What a path rule that starts with one `/` is under.
+    /// Where a path rule with one leading `/` starts: `Read(/src/**)` means `ROOT/src/**`.
     pub root: String,
     pub permissions: Permissions,
     /// Whether it says that only managed files may allow.
@@ -72,17 +72,17 @@ pub fn sources(location: &Location, dirs: &Dirs) -> Vec<Result<Source>> {
     }
     let user_dir = Host::Claude.user_dir(dirs);
     if let Some(dir) = &user_dir {
-        add(Scope::User, &dir.join("settings.json"), dir);
+        add(Scope::User, &dir.join(Host::Claude.hook_file()), dir);
     }
     if !location.project.is_empty() {
         let (dir, root) = (Host::Claude.project_dir(location.project), Path::new(location.project));
         if user_dir.as_ref() != Some(&dir) {
-            add(Scope::Project, &dir.join("settings.json"), root);
+            add(Scope::Project, &dir.join(Host::Claude.hook_file()), root);
         }
-        add(Scope::Project, &dir.join("settings.local.json"), root);
+        add(Scope::Project, &dir.join(CLAUDE_LOCAL_FILE), root);
         // Started in a subdirectory, Claude Code keeps its local file at the top of the work tree.
         if let Some(top) = location.workspace.as_deref().filter(|top| *top != location.project) {
-            add(Scope::Project, &Host::Claude.project_dir(top).join("settings.local.json"), root);
+            add(Scope::Project, &Host::Claude.project_dir(top).join(CLAUDE_LOCAL_FILE), root);
         }
     }
     sources

@@ -36,7 +36,8 @@ pub fn matches_wildcard(pattern: &str, text: &str) -> bool {
     inner.and_then(|text| middle.split('*').try_fold(text, |text, piece| Some(text.split_once(piece)?.1))).is_some()
 }
 
-/// The glob of a `Read` or `Edit` pattern from the root or home. `root` is what `/x` is under, and `cwd` what `x` is.
+/// A `Read` or `Edit` pattern as a glob that starts at `/` or `~`: `//x` is `/x`, `/x` is `ROOT/x`, and `x` is
+/// `CWD/**/x`.
 pub fn absolute_glob(pattern: &str, decision: Decision, root: &str, cwd: &str) -> String {
     if pattern.starts_with("//") {
         return pattern[1..].into();

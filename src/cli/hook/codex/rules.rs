@@ -11,11 +11,11 @@ use shvet::Verdict;
 
 use crate::cli::files;
 use crate::cli::hook::call::Call;
-use crate::cli::hook::programs::program_name;
+use crate::cli::hook::programs::{CODEX_SHELLS, program_name};
 
 const SYSTEM_DIR: &str = "/etc/codex";
 
-/// One place in a pattern.
+/// One item of a pattern: in `["git", ["log", "show"]]`, a word and then a choice.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Token {
@@ -29,10 +29,12 @@ pub fn may_object(call: &Call, verdict: &Verdict, user_dir: Option<&Path>) -> bo
     dirs.extend(user_dir.into_iter().chain([Path::new(SYSTEM_DIR)]).map(PathBuf::from));
     dirs.sort();
     dirs.dedup();
-    // Wrappers are only in the text, and quoted words only in the segments. Codex matches a script as `bash -lc`.
+    // In `timeout 5 'git' push`, only the text has `timeout`, and only the segment has a bare `git`. Codex may also
+    // match the whole script as `bash -lc SCRIPT`.
     let mut words: Vec<&str> = call.command.split(|c: char| c.is_whitespace() || ";&|()".contains(c)).collect();
     words.extend(verdict.segments().flat_map(|segment| segment.words()));
-    words.extend(["bash", "zsh", "sh", "-c", "-lc", &call.command]);
+    words.extend(CODEX_SHELLS);
+    words.extend(["-c", "-lc", &call.command]);
     let is_present = |wanted: &String| words.iter().any(|word| program_name(word) == program_name(wanted));
 
     let required = files::read_text(&Path::new(SYSTEM_DIR).join("requirements.toml"));
@@ -84,7 +86,7 @@ fn restriction(call: &str) -> Option<Option<Vec<Token>>> {
     rest.starts_with([',', ')']).then_some((!is_allow).then_some(pattern))
 }
 
-/// A decision can also be given by position, or by `**`.
+/// A decision need not be named: `prefix_rule(["rm"], "forbidden")`, or `prefix_rule(["rm"], **options)`.
 fn may_hide_decision(rest: &str) -> bool {
     let next = rest.trim_start_matches([',', ' ', '\n']);
     rest.contains("**") || !["justification", "match", "not_match"].iter().any(|keyword| next.starts_with(keyword))

@@ -1,0 +1,125 @@
+//! What one layer of policy holds.
+
+use anyhow::{Error, Result};
+use shvet::{Analysis, Decision, Preset, Rule, Settings, Writes};
+
+/// What one file, or the command line, says.
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// The file's name as people write it.
+    pub origin: String,
+    pub rules: Vec<Rule>,
+    pub presets: Vec<Preset>,
+    pub trusted: Vec<String>,
+    pub analysis: Option<Analysis>,
+    pub writes: Option<Writes>,
+    pub log: Option<bool>,
+    pub tests: Vec<Test>,
+    /// The first thing that is wrong with the file. The other fields then hold as much as could be read.
+    pub fault: Option<String>,
+}
+
+/// A `[[test]]` entry.
+#[derive(Clone)]
+pub struct Test {
+    pub command: String,
+    pub expect: Decision,
+    /// Taken from the workspace, if relative.
+    pub cwd: Option<String>,
+    /// File and line.
+    pub origin: String,
+}
+
+impl Policy {
+    /// A file of which nothing could be read.
+    pub fn failed(error: Error) -> Self {
+        let mut policy = Self::default();
+        policy.note_fault(error);
+        policy
+    }
+
+    pub fn note_fault(&mut self, error: Error) {
+        self.fault.get_or_insert_with(|| format!("{error:#}"));
+    }
+
+    /// Fails if the file has a fault.
+    pub fn whole(self) -> Result<Self> {
+        match self.fault {
+            Some(fault) => Err(Error::msg(fault)),
+            None => Ok(self),
+        }
+    }
+
+    /// Adds its lists to those of `settings`, and replaces the single values that it sets.
+    pub fn apply_to(mut self, settings: &mut Settings) {
+        if settings.rules.is_empty() {
+            settings.rules = self.rules;
+        } else {
+            settings.rules.append(&mut self.rules);
+        }
+        settings.presets.append(&mut self.presets);
+        settings.trusted.append(&mut self.trusted);
+        settings.analysis = self.analysis.unwrap_or(settings.analysis);
+        settings.writes = self.writes.unwrap_or(settings.writes);
+    }
+
+    /// Takes out, and returns, all that could loosen a policy whose `writes` is `in_force`.
+    ///
+    /// That includes either `analysis`, since `deep` both allows and denies more than `conservative`, and either
+    /// `log`, since one hides decisions and the other writes commands to disk.
+    pub fn take_loosening(&mut self, in_force: Writes) -> Self {
+        let is_looser = |writes: &mut Writes| match writes {
+            // It is the default, but once written out it lets a hook approve `echo x > a` where the host would ask.
+            Writes::Workspace => true,
+            Writes::Ask => in_force == Writes::Deny,
+            Writes::Deny => false,
+        };
+        Self {
+            origin: self.origin.clone(),
+            rules: self.rules.extract_if(.., |rule| rule.decision() == Decision::Allow).collect(),
+            presets: std::mem::take(&mut self.presets),
+            trusted: std::mem::take(&mut self.trusted),
+            analysis: self.analysis.take(),
+            writes: self.writes.take_if(is_looser),
+            log: self.log.take(),
+            ..Self::default()
+        }
+    }
+
+    /// Every entry but the rules and tests, as key and value.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        let presets = self.presets.iter().map(|preset| ("preset", preset.to_string()));
+        presets
+            .chain(self.trusted.iter().map(|dir| ("trusted", dir.clone())))
+            .chain(self.analysis.map(|analysis| ("analysis", analysis.to_string())))
+            .chain(self.writes.map(|writes| ("writes", writes.to_string())))
+            .chain(self.log.map(|log| ("log", log.to_string())))
+            .collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.settings().is_empty()
+    }
+
+    /// Makes relative `read` and `edit` globs start from `dir`, for a file that lies above the workspace:
+    /// `edit(*.lock)` in `/work` becomes `edit(/work/**/*.lock)`.
+    pub fn anchor_at(&mut self, dir: &str) {
+        let mut literal = String::new();
+        for letter in dir.chars() {
+            literal.extend(matches!(letter, '*' | '?' | '[' | ']' | '\\').then_some('\\').into_iter().chain([letter]));
+        }
+        for rule in &mut self.rules {
+            let Some((class, rest)) = rule.text().split_once('(') else { continue };
+            let glob = rest.trim_end().strip_suffix(')').unwrap_or(rest).trim();
+            if class.trim().eq_ignore_ascii_case("bash") || glob.starts_with('/') || glob.starts_with("~/") {
+                continue;
+            }
+            let depth = if glob.trim_end_matches('/').contains('/') { "" } else { "**/" };
+            let text = format!("{class}({literal}/{depth}{})", glob.trim_start_matches("./"));
+            match Rule::new(rule.decision(), &text) {
+                Ok(anchored) => *rule = anchored.with_origin(rule.origin().unwrap_or_default()),
+                Err(error) => drop(self.fault.get_or_insert(error.to_string())),
+            }
+        }
+    }
+}
