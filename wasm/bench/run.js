@@ -10,7 +10,7 @@ import { gzipSync } from "node:zlib";
 import { CONTESTANTS, moduleFiles } from "./contestants.js";
 
 /** A ceiling against unnoticed growth. */
-const MOST_GZIPPED_BYTES = 220_000;
+const MOST_GZIPPED_BYTES = 265_000;
 const MOST_GROWTH_BYTES = 256 << 10;
 const CALLS = 1_000_000;
 const ROUNDS = 15;

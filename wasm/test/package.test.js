@@ -42,7 +42,7 @@ test("the example type-checks, with no other types installed, and a mistake does
     init(await WebAssembly.compile(new Uint8Array()));`;
   write("typed.ts", example + more);
   for (const module of ["nodenext", "preserve"]) {
-    run(join(ROOT, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", module, "typed.ts");
+    run(join(ROOT, "wasm/node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", module, "typed.ts");
   }
 });
 
