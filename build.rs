@@ -140,7 +140,7 @@ impl Tables {
         for mode in &entry.when {
             let class = mode.class.as_deref().or(entry.class.as_deref());
             let shape = self.shape(class, mode.operands.as_deref().or(entry.operands.as_deref()), &mode.marks)?;
-            self.modes.push(format!("Mode {{ mark: Mark::{}, shape: {shape} }}", camel_case(&mode.mark)));
+            self.modes.push(format!("Mode {{ marks: {}, shape: {shape} }}", mark_set(mode.mark.split_whitespace())));
         }
         let record = format!(
             "Entry {{ shape: {shape}, options: {options}, bsd_options: {bsd_options}, first_child: {start}, children: {}, \

@@ -166,7 +166,9 @@ impl<'a> Arguments<'a> {
             _ => entry.long_option(name, self.bsd),
         });
         if let Some(known) = exact {
-            return self.with_value(word, known, attached, false);
+            // `xxd -cols=8` ignores the `=8` and takes the next word.
+            let doubtful = attached.is_some() && self.syntax.has(Mark::SingleDash) && self.syntax.has(Mark::Detached);
+            return self.with_value(word, known, attached, doubtful);
         }
         // `-Dname=value`, in the manner of Java's tools
         let property = self
@@ -203,16 +205,21 @@ impl<'a> Arguments<'a> {
         };
         if known.action.arity == Arity::None {
             self.go_to(text, start + 1);
-            return Argument::Option { word, known, value: None, doubtful: false };
+            if self.letter > 0 && known.action.marks.has(Mark::GluesOperand) {
+                (self.letter, self.options_ended) = (0, true);
+            }
+            // ugrep's `-Z` takes a value, so `-Zbest` is no cluster there.
+            let doubtful = self.letter > 0 && known.action.marks.has(Mark::Joined) && text[self.letter] == b'b';
+            return Argument::Option { word, known, value: None, doubtful };
         }
         self.go_to(text, text.len());
         let rest = &text[start + 1..];
         let attached = (!rest.is_empty()).then(|| Piece::part(word, start + 1..text.len()));
         // Some parsers drop the `=` of `-f=FILE`, and others keep it.
         let doubtful = self.syntax.has(Mark::Detached) && !rest.iter().all(u8::is_ascii_digit)
-            || rest.starts_with(b"=") && !self.syntax.has(Mark::Gnu) && rest.len() > 1
-// `head -5c FILE` is an old spelling, in which the `c` takes no value.
- || self.syntax.has(Mark::Numbers) && text[1].is_ascii_digit();
+            || rest.starts_with(b"=") && rest.len() > 1 && !(self.syntax.has(Mark::Gnu) && known.action.role == Role::Text)
+            // `head -5c FILE` is an old spelling, in which the `c` takes no value.
+            || self.syntax.has(Mark::Numbers) && text[1].is_ascii_digit();
         self.with_value(word, known, attached, doubtful)
     }
 
@@ -250,6 +257,12 @@ impl<'a> Arguments<'a> {
                 return None;
             }
         }
+        let is_subcommand = || self.entry.is_some_and(|entry| entry.subcommand(self.words.bytes(self.word)).is_some());
+        if self.wants_subcommand && self.syntax.has(Mark::FirstWord) && is_subcommand() {
+            *doubtful = true;
+            return None;
+        }
+        *doubtful |= known.action.marks.has(Mark::Joined);
         self.word += 1;
         Some(Piece::Word(self.word as u32 - 1))
     }

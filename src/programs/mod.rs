@@ -5,6 +5,7 @@
 
 mod arguments;
 mod describe;
+mod dev;
 mod facts;
 #[path = "catalog/layout.rs"]
 mod layout;

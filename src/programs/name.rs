@@ -6,10 +6,26 @@ use super::table::{self, Entry};
 /// No name in the catalog is longer.
 const LONGEST_NAME: usize = 32;
 
-/// A program's name without its directory or `.exe`.
+/// The program that a word starts: `/bin/rm` is `rm`, as are `rm.exe`, npx's `rm@2` and Python's `-mrm`. Each
+/// `git-core/git-NAME` is `git`.
 pub(crate) fn bare_name(name: &str) -> &str {
+    if dashed_subcommand(name).is_some() {
+        return "git";
+    }
     let file = name.bytes().rposition(|byte| byte == b'/').map_or(name, |slash| &name[slash + 1..]);
-    file.strip_suffix(".exe").unwrap_or(file)
+    let file = file.strip_suffix(".exe").unwrap_or(file);
+    match (cut(file, b'@'), cut(file, b'm')) {
+        _ if !file.is_ascii() => file,
+        (Some((package, _)), _) if !package.is_empty() => package,
+        (_, Some((_, module))) if file.starts_with('-') && !module.is_empty() => module,
+        _ => file,
+    }
+}
+
+/// The `push` of `/usr/lib/git-core/git-push`.
+pub(super) fn dashed_subcommand(name: &str) -> Option<&str> {
+    let (directory, file) = name.rsplit_once('/')?;
+    file.strip_prefix("git-").filter(|_| directory.ends_with("git-core") && file.is_ascii())
 }
 
 /// Whether a segment leaves out the program of exactly this name.
@@ -24,8 +40,8 @@ pub(super) fn look_up(name: &str) -> Option<&'static Entry> {
 
 /// The entry for a name that is not in the catalog as it stands.
 pub(super) fn look_up_respelt(name: &str) -> Option<&'static Entry> {
-    if name.bytes().all(|byte| !matches!(byte, b'/' | b'.' | b'0'..=b'9' | b'A'..=b'Z')) {
-        return None;
+    if let Some(subcommand) = dashed_subcommand(name) {
+        return table::program(b"git")?.subcommand(subcommand.as_bytes()).map(|(entry, _)| entry);
     }
     let bare = bare_name(name).as_bytes();
     let mut buffer = [0; LONGEST_NAME];
@@ -64,6 +80,7 @@ pub(super) fn place(name: &str) -> Place {
     let is_tools =
         |tools: &str| directory.strip_suffix(tools).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
     match directory {
+        _ if file.starts_with('-') || file.contains('@') || dashed_subcommand(name).is_some() => Place::Other,
         "" | "/bin/" | "/usr/bin/" if !file.bytes().any(|byte| byte.is_ascii_uppercase()) => Place::System,
         "" | "/bin/" | "/sbin/" => Place::Other,
         _ if ["node_modules/.bin/", ".venv/bin/", "venv/bin/", "vendor/bin/"].into_iter().any(is_tools) => {
@@ -100,23 +117,43 @@ pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether the name of a task or script says that it pushes, publishes, installs or destroys.
+/// Whether the name of a task or script says that it ships or wipes: `deploy`, `releaseProd`, `DB_RESET`, `dropdb`.
 pub(super) fn reaches_beyond_project(name: &str) -> bool {
-    let name = name.as_bytes();
+    const ANYWHERE: [&str; 5] = ["deploy", "destroy", "publish", "install", "upload"];
+    const VERBS: &str =
+        "push release ship login nuke drop reset wipe fresh purge truncate teardown erase flush rollback promote";
+    const AFFIXES: &str = " pre post auto force db database data git docker all it prod";
     let holds =
-        |at: usize, verb: &[u8]| name[at..].get(..verb.len()).is_some_and(|part| part.eq_ignore_ascii_case(verb));
-    let starts_verb = |at: usize| match name[at].to_ascii_lowercase() {
-        b'd' => holds(at, b"deploy") || holds(at, b"destroy"),
-        b'p' => holds(at, b"publish") || name[at..].starts_with(b"Push"),
-        b'i' => holds(at, b"install"),
-        b'u' => holds(at, b"upload"),
-        _ => false,
-    };
-    let mut parts = name.split(|byte| !byte.is_ascii_alphabetic());
-    (0..name.len()).any(starts_verb)
-        || parts.any(|part| {
-            matches!(part, b"push" | b"release" | b"ship" | b"login" | b"nuke" | b"drop" | b"reset" | b"wipe")
+        |verb: &&str| name.as_bytes().windows(verb.len()).any(|part| part.eq_ignore_ascii_case(verb.as_bytes()));
+    let is_affix = |text: &str| AFFIXES.split(' ').any(|affix| affix.eq_ignore_ascii_case(text));
+    let is_verb = |word: &str| {
+        VERBS.split(' ').any(|verb| {
+            let is_at = |at: usize| word[at..at + verb.len()].eq_ignore_ascii_case(verb);
+            (0..(word.len() + 1).saturating_sub(verb.len()))
+                .any(|at| is_at(at) && is_affix(&word[..at]) && is_affix(&word[at + verb.len()..]))
         })
+    };
+    // In `assembleRelease` it is a kind of build.
+    let builds = name_words(name)
+        .next()
+        .is_some_and(|first| is_one_of(first, "assemble build bundle check compile generate lint test"))
+        && !name.contains("And");
+    ANYWHERE.iter().any(holds) || name_words(name).any(|word| is_verb(word) && !(builds && word == "Release"))
+}
+
+/// The runs of letters in a name, also cut where a capital follows a small letter or starts a word: `DB`, `Reset`.
+fn name_words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|letter: char| !letter.is_ascii_alphabetic()).flat_map(|mut run| {
+        core::iter::from_fn(move || {
+            let (bytes, is_small) = (run.as_bytes(), |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_lowercase));
+            let starts_word = |&at: &usize| {
+                bytes[at].is_ascii_uppercase() && (is_small(bytes.get(at - 1)) || is_small(bytes.get(at + 1)))
+            };
+            let word;
+            (word, run) = run.split_at((1..run.len()).find(starts_word).unwrap_or(run.len()));
+            (!word.is_empty()).then_some(word)
+        })
+    })
 }
 
 /// Equality without a call to `memcmp`, which names are too short to repay.

@@ -4,7 +4,7 @@ use super::arguments::Operand;
 use super::reading::Reading;
 use super::table::Shape;
 use super::vocabulary::{Mark, Role};
-use super::{Piece, WordKind};
+use super::{Fact, Piece, Use, WordKind};
 
 impl Reading<'_> {
     /// Gives each operand the role of its place, or of every place that it may turn out to be in.
@@ -48,6 +48,13 @@ impl Reading<'_> {
         }
         if self.marks.has(Mark::Here) && (place <= last || place == first || self.unsure) {
             self.give(roles[last], Piece::Fixed("."));
+            let prefers_input = self.marks.has(Mark::Piped) && !self.marks.has(Mark::TakesInput) && !shifted;
+            if prefers_input
+                && let Some(fact) = self.facts().last_mut()
+                && let Fact::Path(how @ Use::Search(_), here) = *fact
+            {
+                *fact = Fact::PathWithoutInput(how, here);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use super::name::{is_plain_word, look_up};
 use super::table::{Action, Arity, Entry, Shape};
 use super::vocabulary::{Handler, Mark, Marks, Role};
 use super::{Class, Fact, Filter, Output, Piece, Preset, Usage, Use, WordKind, Words};
-use super::{output, special};
+use super::{dev, output, special};
 
 /// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
 const MOST_MOVED_ENTERS: usize = 16;
@@ -105,6 +105,9 @@ impl<'a> Reading<'a> {
         if self.marks.has(Mark::Repository) {
             special::git::work_tree(&mut self, operands.operands());
         }
+        if shape.class == Class::Preset(Preset::Dev) {
+            dev::screen(&mut self, program);
+        }
         self.finish(entry, shape, named)
     }
 
@@ -128,7 +131,9 @@ impl<'a> Reading<'a> {
             match arguments.next() {
                 None => break,
                 Some(Argument::Subcommand { word, doubtful, .. }) => {
-                    if doubtful || operands.take().is_some() {
+                    // `--version` means nothing beside a subcommand, so programs differ on what they make of it.
+                    let follows_alone = self.marks.has(Mark::Alone) || self.marks.has(Mark::AloneDev);
+                    if doubtful || follows_alone || operands.take().is_some() {
                         self.unlisted(word);
                     }
                     operands = None;
@@ -243,6 +248,9 @@ impl<'a> Reading<'a> {
         if self.marks.has(Mark::PrintsSecret) {
             self.push(Fact::PrintsSecret);
         }
+        if self.marks.has(Mark::Quiet) && self.marks.has(Mark::Change) && !self.marks.has(Mark::Prints) {
+            self.push(Fact::EmptiesInput);
+        }
         if self.marks.has(Mark::WipesDisk) {
             self.push(Fact::WipesDisk);
         }
@@ -307,6 +315,11 @@ impl<'a> Reading<'a> {
         facts.extract_if(start.., narrows_walk).for_each(drop);
     }
 
+    /// The facts of this use so far.
+    pub fn facts(&mut self) -> &mut [Fact] {
+        &mut self.facts[self.first_fact..]
+    }
+
     pub fn class(&self) -> Class {
         self.class
     }
@@ -355,7 +368,9 @@ impl<'a> Reading<'a> {
 
     /// Records a change of directory, which holds for the whole command wherever the option stands.
     pub fn enter(&mut self, directory: Piece) {
-        if self.enters < MOST_MOVED_ENTERS || self.facts.len() == self.first_fact + self.enters {
+        if self.enters > 0 && !self.marks.has(Mark::Chained) {
+            self.raise(Class::Launcher, directory.word());
+        } else if self.enters < MOST_MOVED_ENTERS || self.facts.len() == self.first_fact + self.enters {
             self.facts.insert(self.first_fact + self.enters, Fact::Enter(directory));
             self.enters += 1;
         } else {

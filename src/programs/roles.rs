@@ -45,6 +45,7 @@ impl Reading<'_> {
             Role::Read => self.input(Use::Read, piece),
             Role::FileList => {
                 self.raise(Class::Launcher, word);
+                self.marks.set(Mark::Prints);
                 self.input(Use::Read, piece);
             }
             Role::Search => self.input(Use::Search(self.walk()), piece),
@@ -61,7 +62,7 @@ impl Reading<'_> {
             Role::Remove => {
                 // `rm *` throws work away wholesale.
                 let name = self.words.piece(piece).rsplit('/').next().unwrap_or_default();
-                if self.words.kind(word) == WordKind::Glob && name.bytes().all(|byte| b"*?.".contains(&byte)) {
+                if self.words.kind(word) == WordKind::Glob && !has_literal_part(name) {
                     self.unlisted(word);
                 }
                 self.change(Use::Remove, piece);
@@ -144,6 +145,21 @@ impl Reading<'_> {
             Role::ProcessColumns => self.require(piece, are_process_columns),
             Role::Package => self.require(piece, forge::is_package),
             Role::ShellOption => self.require(piece, |name| is_one_of(name, "pipefail errexit nounset")),
+            Role::Emptied => {
+                self.require(piece, project::is_output_directory);
+                self.change(Use::RemoveTree, piece);
+            }
+            Role::TestName => {
+                self.require(piece, project::is_test_name);
+                project::execute(self, piece);
+            }
+            Role::HarnessArgument => project::harness_argument(self, word),
+            Role::Interpreted => {
+                project::code_from_input(self, word);
+                self.push(Fact::Path(Use::Mention, piece));
+            }
+            Role::SshSetting => self.ssh_setting(piece),
+            Role::PushedRef => self.push(Fact::Path(Use::Mention, piece)),
             Role::DdOperand => self.dd_operand(piece),
         }
     }
@@ -159,7 +175,7 @@ impl Reading<'_> {
     fn program(&mut self, piece: Piece, read: fn(&mut Reading, Piece, &str)) {
         match self.literal(piece) {
             Some(text) => read(self, piece, text),
-            None => self.unlisted(piece.word()),
+            None => self.raise(Class::Launcher, piece.word()),
         }
     }
 
@@ -184,7 +200,7 @@ impl Reading<'_> {
         let end = self.words.len();
         // `uv run -` reads a script from its input, and `-` is otherwise a wrapper of zsh's.
         if self.words.text(start) == "-" {
-            self.unlisted(start);
+            self.raise(Class::Launcher, start);
         }
         // `flock FILE -c SCRIPT`
         if matches!(self.words.text(start), "-c" | "--command") && start + 1 < end {
@@ -240,7 +256,14 @@ impl Reading<'_> {
         // BSD grep also matches `--include` against the whole path.
         let is_extension = || self.words.piece(piece).strip_prefix('*').is_some_and(|rest| is_made_of(rest, b"._-"));
         let exact = matches!(self.words.kind(piece.word()), WordKind::Literal | WordKind::Glob);
-        if !exact || self.bsd && filter == Filter::Include && !is_extension() {
+        // ugrep reads these as lines of an ignore file, and has no `[:class:]`.
+        let text = self.words.piece(piece);
+        let differs = match filter {
+            Filter::Override => false,
+            Filter::Include => text.is_empty() || text.contains('/') || text.contains("[:"),
+            _ => text.starts_with(['!', '^']) || text.contains("**") && !text.contains('/') || text.contains("[:"),
+        };
+        if !exact || differs || self.bsd && filter == Filter::Include && !is_extension() {
             self.marks.set(Mark::Unfiltered);
         }
         self.push(Fact::Filter(filter, piece));
@@ -294,6 +317,15 @@ impl Reading<'_> {
         }
     }
 
+    fn ssh_setting(&mut self, piece: Piece) {
+        let text = self.words.piece(piece);
+        let name = text.trim_start().split(['=', ' ', '\t']).next().unwrap_or_default();
+        let value = text.trim_start()[name.len()..].trim_start_matches(['=', ' ', '\t']);
+        if name.as_bytes().last_chunk::<7>().is_some_and(|end| end.eq_ignore_ascii_case(b"command")) {
+            self.launch(piece.slice(text.len() - value.len()..text.len()));
+        }
+    }
+
     fn dd_operand(&mut self, piece: Piece) {
         let text = self.words.piece(piece);
         match cut(text, b'=') {
@@ -302,6 +334,13 @@ impl Reading<'_> {
             _ => self.push(Fact::Path(Use::Mention, piece)),
         }
     }
+}
+
+/// Whether a glob has more than wildcards, brackets and dots: `*.tmp` has, and `[!.]*` has not.
+fn has_literal_part(glob: &str) -> bool {
+    let (before, rest) = glob.split_once('[').unwrap_or((glob, ""));
+    let after = rest.rsplit_once(']').map_or(rest, |(_, after)| after);
+    before.bytes().chain(after.bytes()).any(|byte| !b"*?.".contains(&byte))
 }
 
 fn is_archive(name: &str) -> bool {

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::arguments::{Argument, Arguments};
-use super::name::look_up;
-use super::vocabulary::{Handler, Mark};
-use super::{Piece, Words};
+use super::name::{bare_name, dashed_subcommand, look_up};
+use super::vocabulary::{Handler, Mark, Role};
+use super::{Piece, WordKind, Words};
 
 /// One option or operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,26 +36,59 @@ pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
         !entry.has(Mark::TextOnly) && !matches!(entry.handler, Handler::Test | Handler::Printf)
     });
     let mut arguments = Arguments::new(words, entry, false);
-    let mut has_dashes = false;
+    let (mut has_dashes, mut operands, mut last_option) = (false, 0, 0);
+    if let Some(subcommand) = dashed_subcommand(words.text(0)) {
+        let known = look_up("git").and_then(|git| git.subcommand(subcommand.as_bytes()));
+        let text = known.map_or(last_bytes(words, 0, subcommand), |(_, name)| Piece::Fixed(name));
+        tokens.push(Token::Operand { text, maybe_value: false });
+    }
     loop {
         let argument = arguments.next();
         if arguments.after_dashes && !core::mem::replace(&mut has_dashes, true) {
             tokens.push(Token::Dashes);
         }
         let Some(argument) = argument else { return };
+        if let Argument::Option { word, .. } = argument {
+            last_option = word;
+        }
         let option = |id, value| Token::Option { id, value, global: false };
         let token = match argument {
+            Argument::Option { known, value: Some(value), .. } if known.action.role == Role::Method => {
+                let methods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
+                let method = methods.into_iter().find(|method| method.eq_ignore_ascii_case(words.piece(value)));
+                option(OptionId::Known(known.id), Some(method.map_or(value, Piece::Fixed)))
+            }
             Argument::Option { known, value, .. } => option(OptionId::Known(known.id), value),
             Argument::Unknown { id, value, .. } => option(id, value),
             Argument::Count { digits, .. } => option(OptionId::Long(digits), None),
             Argument::Operand(operand) => {
-                Token::Operand { text: Piece::Word(operand.word as u32), maybe_value: operand.maybe_value }
+                let (word, text) = (operand.word, words.text(operand.word));
+                let role =
+                    arguments.entry.and_then(|entry| entry.shape().roles().iter().take(operands + 1).next_back());
+                operands += usize::from(!operand.maybe_value);
+                let text = match role {
+                    _ if words.kind(word) != WordKind::Literal => Piece::Word(word as u32),
+                    Some(Role::PushedRef) => last_bytes(words, word, updated_branch(text)),
+                    _ if matches!(tokens.last(), Some(Token::Option { .. }))
+                        && word == last_option
+                        && text.ends_with(bare_name(text)) =>
+                    {
+                        last_bytes(words, word, bare_name(text))
+                    }
+                    _ => Piece::Word(word as u32),
+                };
+                Token::Operand { text, maybe_value: operand.maybe_value }
             }
             Argument::Subcommand { name, .. } => {
                 for earlier in &mut tokens[unmarked..] {
                     if let Token::Option { global, .. } = earlier {
                         *global = true;
                     }
+                }
+                if arguments.entry.is_some_and(|entry| entry.has(Mark::Shorthand))
+                    && let Some(Token::Operand { maybe_value, .. }) = tokens.get_mut(unmarked)
+                {
+                    *maybe_value = true;
                 }
                 unmarked = tokens.len();
                 Token::Operand { text: Piece::Fixed(name), maybe_value: false }
@@ -68,6 +101,10 @@ pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
             Argument::Option { known, .. } if known.action.marks.has(Mark::ForcedDelete) => {
                 tokens.extend([long(b"delete"), long(b"force")].into_iter().flatten());
             }
+            Argument::Option { known, .. } if known.action.marks.has(Mark::Forces) => {
+                tokens.push(token);
+                tokens.extend(long(b"force"));
+            }
             Argument::Operand(operand) if words.text(operand.word).starts_with('+') => {
                 tokens.push(token);
                 tokens.extend(long(b"force"));
@@ -79,4 +116,17 @@ pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
             _ => tokens.push(token),
         }
     }
+}
+
+/// The `main` of `+HEAD:refs/heads/main`.
+fn updated_branch(refspec: &str) -> &str {
+    let target =
+        refspec.rsplit(':').next().filter(|target| !target.is_empty()).unwrap_or(refspec).trim_start_matches('+');
+    target.strip_prefix("refs/heads/").or(target.strip_prefix("heads/")).unwrap_or(target)
+}
+
+/// The piece for `end`, with which the word ends.
+fn last_bytes(words: Words, word: usize, end: &str) -> Piece {
+    let length = words.text(word).len();
+    Piece::part(word, length - end.len()..length)
 }

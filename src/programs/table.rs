@@ -31,7 +31,7 @@ pub(super) struct Entry {
 
 /// The shape that replaces an entry's own when a mark is set.
 struct Mode {
-    mark: Mark,
+    marks: Marks,
     shape: u16,
 }
 
@@ -112,7 +112,7 @@ impl Entry {
     /// The shape of the first mode that `marks` selects, or else the entry's own.
     pub fn shape_under(&self, marks: Marks) -> &'static Shape {
         let modes = &MODES[usize::from(self.first_mode)..][..usize::from(self.modes)];
-        &SHAPES[usize::from(modes.iter().find(|mode| marks.has(mode.mark)).map_or(self.shape, |mode| mode.shape))]
+        &SHAPES[usize::from(modes.iter().find(|mode| marks.has_all(mode.marks)).map_or(self.shape, |mode| mode.shape))]
     }
 
     pub fn has_subcommands(&self) -> bool {

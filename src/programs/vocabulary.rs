@@ -130,6 +130,18 @@ pub(super) enum Role {
     Package,
     /// The value of a shell's `-o`, listed only if it leaves the script's meaning alone.
     ShellOption,
+    /// A directory that a tool empties, listed only if it has the name of an output directory.
+    Emptied,
+    /// What `unittest` loads, listed only if it is a path or is named like a test.
+    TestName,
+    /// An argument of Rust's test harness.
+    HarnessArgument,
+    /// An interpreter's argument, which may tell it to take its code from standard input.
+    Interpreted,
+    /// The value of ssh's `-o`, which may name a command.
+    SshSetting,
+    /// What `git push` sends, which rules know by the branch that it updates.
+    PushedRef,
     /// An operand of `dd`.
     DdOperand,
 }
@@ -219,6 +231,28 @@ pub(super) enum Mark {
     Unfiltered,
     /// `git branch -D`, which deny rules read as `--delete --force`.
     ForcedDelete,
+    /// Deny rules also read the option as `--force`.
+    Forces,
+    /// Rules match with or without the subcommand before this one: `git subtree push` is a `git push`.
+    Shorthand,
+    /// Programs of this name differ on whether the option takes the next word, so its value must be attached.
+    Joined,
+    /// The rest of the option's word is the first operand: `python -mpip`.
+    GluesOperand,
+    /// Each `enter` starts from the one before. In most programs the last replaces the others.
+    Chained,
+    /// It takes the first word without a dash for its subcommand, even if that is an option's value.
+    FirstWord,
+    /// A word that starts with `@` is a package or a tag, and never a file of options.
+    AtNames,
+    /// With no path, it reads a pipe or file on standard input in place of `.`.
+    Piped,
+    /// The option may use up standard input.
+    TakesInput,
+    /// sed prints only what its script says.
+    Quiet,
+    /// sed's script may print. No entry sets this.
+    Prints,
     Null,
     Replace,
     Link,
@@ -235,7 +269,7 @@ pub(super) enum Mark {
 
 /// A set of marks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Marks(u64);
+pub(super) struct Marks(u128);
 
 impl Marks {
     pub const fn of(marks: &[Mark]) -> Self {
@@ -247,6 +281,10 @@ impl Marks {
 
     pub fn has(self, mark: Mark) -> bool {
         self.0 & 1 << mark as u8 != 0
+    }
+
+    pub fn has_all(self, marks: Self) -> bool {
+        self.0 & marks.0 == marks.0
     }
 
     pub fn set(&mut self, mark: Mark) {
@@ -263,6 +301,7 @@ impl Marks {
 pub(super) enum Handler {
     None,
     AfterOption,
+    Cmake,
     Env,
     Fd,
     Find,

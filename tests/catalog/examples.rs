@@ -1,5 +1,7 @@
 //! Sweeps over every entry.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use shvet::Preset;
 
 use crate::source::Entry;
@@ -56,20 +58,93 @@ fn refused_examples_pass_under_no_preset() {
     Policy::with_presets(&Preset::ALL).refuses(&examples);
 }
 
+/// Where the words of an entry's name end in its example: after `build` in `./gradlew build -q`.
+fn end_of_name(name: &str, entry: &Entry, example: &str) -> Option<usize> {
+    let own = name.rsplit(' ').next().unwrap();
+    let names: Vec<_> = entry.also.split_whitespace().chain(entry.aliases.split_whitespace()).chain([own]).collect();
+    let mut end = 0;
+    example.split(' ').find_map(|word| {
+        end += word.len() + 1;
+        names
+            .contains(&word.rsplit('/').next().unwrap().trim_end_matches('3'))
+            .then_some(end - 1)
+            .or(names.contains(&word).then_some(end - 1))
+    })
+}
+
 #[test]
 fn an_unlisted_or_unknown_option_is_never_covered() {
     let mut commands = Vec::new();
-    for (name, entry) in &catalog() {
+    let catalog = catalog();
+    for (name, entry) in &catalog {
         // These take any word as text, or read it as a format.
-        if name.starts_with('@') || entry.marks.contains("text-only") || matches!(name.as_str(), "printf" | "test") {
+        if entry.marks.contains("text-only") || matches!(name.as_str(), "printf" | "test") {
             continue;
         }
-        let options =
-            entry.unlisted.split_whitespace().filter(|option| !option.starts_with('@') && !option.ends_with(":alone"));
-        let spellings = options.flat_map(|option| option.split(['=', '[', ':']).next().unwrap().split('|'));
-        commands.extend(spellings.chain(["--no-such-option"]).map(|option| format!("{name} {option} a.txt")));
+        let Some(example) = &entry.allow else { continue };
+        let end = end_of_name(name, entry, example).unwrap_or_else(|| panic!("`{example}` does not run `{name}`"));
+        let sets =
+            entry.options.split_whitespace().filter_map(|word| catalog.get(word).filter(|_| word.starts_with('@')));
+        let options = [entry].into_iter().chain(sets).flat_map(|entry| entry.unlisted.split_whitespace());
+        let spellings = options.filter(|option| !option.starts_with('@')).flat_map(spellings);
+        let (program, rest) = example.split_at(end);
+        // The word after the option keeps it from swallowing a word of the example.
+        commands.extend(
+            spellings
+                .chain(["--no-such-option"])
+                .flat_map(|option| [format!("{program} {option}{rest}"), format!("{program} {option} a.txt{rest}")]),
+        );
     }
     Policy::with_presets(&Preset::ALL).refuses(&commands.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+fn spellings(option: &str) -> impl Iterator<Item = &str> {
+    option.split(['=', '[', ':']).next().unwrap().split('|')
+}
+
+/// A program that lacks an option may take its value for the subcommand, or the subcommand for its value. So each
+/// shared option that may precede one is named in `shared-options.txt`, with why the same subcommand runs.
+#[test]
+fn an_option_before_a_subcommand_is_shared_only_where_it_has_been_checked() {
+    fn expand<'a>(catalog: &'a BTreeMap<String, Entry>, list: &'a str) -> Vec<&'a str> {
+        let words = list.split_whitespace();
+        words
+            .flat_map(|word| if word.starts_with('@') { expand(catalog, &catalog[word].options) } else { vec![word] })
+            .collect()
+    }
+    let catalog = catalog();
+    let checked = include_str!("shared-options.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let checked: BTreeSet<_> = checked.map(String::from).collect();
+    let mut shared = BTreeSet::new();
+    for (name, entry) in
+        catalog.iter().filter(|(name, _)| catalog.keys().any(|other| other.starts_with(&format!("{name} "))))
+    {
+        let parents = name.match_indices(' ').map(|(end, _)| &catalog[&name[..end]]);
+        let inherited =
+            parents.flat_map(|parent| parent.inherit.split_whitespace()).filter(|word| word.starts_with('@'));
+        let own = entry.options.split_whitespace().filter(|word| word.starts_with('@') || !entry.also.is_empty());
+        let overridden: Vec<_> = entry.unlisted.split_whitespace().flat_map(spellings).collect();
+        // An `alone` option is never covered before a subcommand.
+        let options =
+            own.chain(inherited).flat_map(|word| expand(&catalog, word)).filter(|option| !option.contains(":alone"));
+        let options: BTreeSet<_> =
+            options.flat_map(spellings).filter(|spelling| !overridden.contains(spelling)).collect();
+        if !options.is_empty() {
+            let names: Vec<_> = [name.as_str()].into_iter().chain(entry.also.split_whitespace()).collect();
+            let (any, names) = (format!("{name}: *"), names.join(", "));
+            shared.insert(if checked.contains(&any) {
+                any
+            } else {
+                format!("{names}: {}", Vec::from_iter(options).join(" "))
+            });
+        }
+    }
+    let faults: Vec<_> = shared.symmetric_difference(&checked).map(String::as_str).collect();
+    assert!(
+        faults.is_empty(),
+        "check these against each program, then update shared-options.txt:\n{}",
+        faults.join("\n")
+    );
 }
 
 #[test]

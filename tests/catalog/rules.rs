@@ -153,7 +153,6 @@ fn the_wider_grant_names_the_program_and_its_subcommand() {
         ("perl5.36 -e 1", None),
         ("aws s3 ls", None),
         ("gh api -X POST x", None),
-        ("sed -f x a.txt", None),
         ("sudo ls", None),
         ("rm a.txt", None),
     ] {

@@ -56,7 +56,7 @@ impl Program<'_, '_> {
                 // Some awks join the halves of a name across a continuation.
                 let after_blank = self.text[..self.cursor.at - 1].ends_with([' ', '\t', ',']);
                 if !(after_blank && self.cursor.eat(b'\n')) {
-                    self.reading.unlisted(word);
+                    self.reading.raise(Class::Launcher, word);
                 }
                 return Some(());
             }
@@ -90,8 +90,9 @@ impl Program<'_, '_> {
             b'>' if self.print.is_some_and(|depth| self.depth <= depth) => self.redirect(),
             b'<' if self.getline => {
                 self.reading.unlisted(word);
-                if let Some(file) = self.literal_operand() {
-                    self.reading.push(Fact::Path(Use::Read, file));
+                match self.literal_operand() {
+                    Some(file) => self.reading.push(Fact::Path(Use::Read, file)),
+                    None => self.reading.raise(Class::Launcher, word),
                 }
             }
             _ if is_name_byte(byte) || byte == b'.' => slash = self.name(),
@@ -122,7 +123,7 @@ impl Program<'_, '_> {
         } else if is("ENVIRON") {
             self.reading.push(Fact::PrintsSecret);
         } else if is("ARGV") || is("SYMTAB") || is("extension") {
-            self.reading.unlisted(word);
+            self.reading.raise(Class::Launcher, word);
         } else if is("print") || is("printf") {
             self.print = Some(self.depth);
             return Slash::Regex;
@@ -210,7 +211,7 @@ impl Program<'_, '_> {
             || follows(self.getline, "getline", '<')
             || "ARGV SYMTAB extension \\\n".split(' ').any(|name| rest.contains(name))
         {
-            self.reading.unlisted(word);
+            self.reading.raise(Class::Launcher, word);
         }
     }
 }

@@ -1,6 +1,26 @@
 //! Tasks and flags of build tools, where only known ones are sure to do no more than build.
 
+use crate::programs::Feed;
+use crate::programs::arguments::Arguments;
 use crate::programs::name::{is_made_of, is_one_of, reaches_beyond_project};
+use crate::programs::reading::Reading;
+use crate::programs::table::Shape;
+use crate::programs::vocabulary::Mark;
+
+/// `cmake -E chdir DIR COMMAND…` runs a command, and the words after `--` are options of make's or ninja's.
+pub(super) fn cmake(reading: &mut Reading, shape: &Shape, arguments: Arguments) {
+    let words = reading.words;
+    let is_harmless = |flag: &str| is_one_of(flag.trim_end_matches(|last: char| last.is_ascii_digit()), "-j -k -s");
+    for operand in arguments.clone().operands() {
+        let (word, text) = (operand.word, words.text(operand.word));
+        if reading.marks.has(Mark::Mode) && text == "chdir" && word + 2 < words.len() {
+            return reading.runs(word + 2, words.len(), Feed::Unknown);
+        } else if operand.after_dashes && text.starts_with('-') && !is_harmless(text) {
+            reading.unlisted(word);
+        }
+    }
+    reading.operands(shape, arguments.operands());
+}
 
 /// Any other goal downloads a plug-in and runs it.
 pub(in crate::programs) fn is_maven_goal(goal: &str) -> bool {
@@ -22,7 +42,11 @@ pub(in crate::programs) fn is_gradle_task(path: &str) -> bool {
 
 /// Other flags can name an external linker to run.
 pub(in crate::programs) fn are_plain_linker_flags(flags: &str) -> bool {
-    flags.split(' ').all(|flag| is_one_of(flag, "-s -w -X") || !flag.starts_with('-') && is_made_of(flag, b"-_./=+"))
+    // Without a leading dash, as in `all=-o=F`, the value starts with a pattern of packages.
+    flags.starts_with('-')
+        && flags
+            .split(' ')
+            .all(|flag| is_one_of(flag, "-s -w -X") || !flag.starts_with('-') && is_made_of(flag, b"-_./=+"))
 }
 
 /// `-D`, `-Dwarnings`, `--deny=warnings` or `clippy::pedantic`. rustc's other flags name outputs and linkers.

@@ -43,20 +43,15 @@ pub(super) fn transfer(reading: &mut Reading, arguments: Arguments) {
     }
     for from in operands.take(sources) {
         reading.push(Fact::Transfer { how, from, to, into });
-        if reading.bsd && how == Transfer::CopyTree {
-            bsd_copy(reading, from, to);
+        // The copy holds what the links lead to, under ordinary names.
+        if how == Transfer::CopyTree && reading.marks.has(Mark::Follow) {
+            reading.marks.set(Mark::Hidden);
+            reading.give(Role::Search, from);
         }
-    }
-}
-
-/// BSD's `cp -r` follows links, and with any recursion a source that ends in `/` stands for its contents.
-fn bsd_copy(reading: &mut Reading, from: Piece, to: Piece) {
-    if reading.marks.has(Mark::Follow) {
-        reading.marks.set(Mark::Hidden);
-        reading.give(Role::Search, from);
-    }
-    if reading.words.piece(from).ends_with('/') {
-        reading.push(Fact::Transfer { how: Transfer::CopyTree, from, to, into: Into::Never });
+        // To BSD's `cp`, a source that ends in `/` stands for its contents.
+        if how == Transfer::CopyTree && reading.bsd && reading.words.piece(from).ends_with('/') {
+            reading.push(Fact::Transfer { how, from, to, into: Into::Never });
+        }
     }
 }
 

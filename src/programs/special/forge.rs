@@ -36,10 +36,10 @@ pub(in crate::programs) fn endpoint(reading: &mut Reading, piece: Piece) {
 }
 
 fn is_endpoint(text: &str) -> bool {
-    const GUARDED: &str = "hooks variables secrets secret-scanning triggers";
+    const GUARDED: &str = "hooks variables secrets secret-scanning triggers organization-variables organization-secrets credential-authorizations";
     let path = text.split('?').next().unwrap_or(text).trim_start_matches('/');
     let first = path.split('/').next().unwrap_or(path);
-    !text.contains("://") && !text.starts_with("//") && !path.contains(['%', '\\']) && !path.contains("/..")
+    !text.contains("://") && !text.starts_with("//") && !path.contains(['%', '\\', '#']) && !path.contains("/..")
         && is_one_of(first, "repos projects search user users orgs rate_limit advisories licenses meta")
         // Webhooks and variables hold credentials.
         && !path.split('/').any(|part| GUARDED.split(' ').any(|name| name.eq_ignore_ascii_case(part)))

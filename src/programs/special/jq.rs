@@ -2,7 +2,7 @@
 
 use super::{Cursor, is_name_byte};
 use crate::programs::reading::Reading;
-use crate::programs::{Fact, Piece};
+use crate::programs::{Class, Fact, Piece};
 
 /// Stands in the stack of open brackets for the `\(` of a string.
 const INTERPOLATION: u8 = b'"';
@@ -27,7 +27,7 @@ pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str)
                 match name {
                     _ if is_field || starts_key && cursor.peek() == Some(b':') => {}
                     "env" | "ENV" => reading.push(Fact::PrintsSecret),
-                    "import" | "include" | "modulemeta" => reading.unlisted(piece.word()),
+                    "import" | "include" | "modulemeta" => reading.raise(Class::Launcher, piece.word()),
                     _ => {}
                 }
             }
@@ -65,11 +65,12 @@ fn string(cursor: &mut Cursor) -> Option<u8> {
 /// Two programs are called yq, with different grammars, so a risky name counts wherever it stands.
 pub(in crate::programs) fn read_yq(reading: &mut Reading, piece: Piece, text: &str) {
     read(reading, piece, text);
-    if "env( envsubst load eval system".split(' ').any(|name| text.contains(name)) {
-        reading.unlisted(piece.word());
+    // Go's takes a first operand that ends in `.yq` for the file that holds its program.
+    if text.ends_with(".yq") || "env( envsubst load eval system".split(' ').any(|name| text.contains(name)) {
+        reading.raise(Class::Launcher, piece.word());
     }
     // One of them takes its first operand for a file, if there is such a file.
-    if !text.contains([' ', '|', '[']) && text != "." {
+    if text != "." {
         reading.push(Fact::Path(crate::programs::Use::Mention, piece));
     }
 }

@@ -1,6 +1,6 @@
 //! Programs that start others in ways of their own: `env`, `xargs`, the shells and shvet itself.
 
-use crate::programs::arguments::Arguments;
+use crate::programs::arguments::{Argument, Arguments};
 use crate::programs::name::is_one_of;
 use crate::programs::reading::Reading;
 use crate::programs::table::Shape;
@@ -43,6 +43,7 @@ pub(super) fn after_option(reading: &mut Reading) {
 #[inline(never)]
 pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
     let words = reading.words;
+    let program = arguments.entry;
     let Some(start) = arguments.operands().next().map(|operand| operand.word) else {
         return reading.push(Fact::RunsEcho);
     };
@@ -50,7 +51,19 @@ pub(super) fn xargs(reading: &mut Reading, arguments: Arguments) {
     let marker = placeholder.map(|piece| reading.literal(piece).unwrap_or_default());
     let holds_marker = |word: usize| marker.is_some_and(|marker| words.text(word).contains(marker));
     let fixed_name = words.kind(start) == WordKind::Literal && !holds_marker(start);
+    // A later `-L`, `-n2` or second `-I` cancels the placeholder.
+    let competes = |argument: &Argument| match *argument {
+        Argument::Option { known, value, .. } => {
+            let is_one = value.is_some_and(|value| reading.literal(value) == Some("1"));
+            known.action.marks.has(Mark::Replace)
+                || known.action.marks.has(Mark::Mode)
+                || known.action.marks.has(Mark::List) && !is_one
+        }
+        _ => false,
+    };
+    let is_cancelled = placeholder.is_some() && Arguments::new(words, program, false).filter(competes).count() > 1;
     let plain = fixed_name
+        && !is_cancelled
         && reading.class() == Class::Safe
         && !reading.marks.has(Mark::Elsewhere)
         && (start..words.len()).all(|word| !holds_marker(word) || Some(words.text(word)) == marker);

@@ -22,6 +22,7 @@ pub(super) fn read_operands(reading: &mut Reading, handler: Handler, shape: &Sha
     match handler {
         Handler::None => reading.operands(shape, arguments.operands()),
         Handler::AfterOption => launchers::after_option(reading),
+        Handler::Cmake => build::cmake(reading, shape, arguments),
         Handler::Env => launchers::env(reading, arguments),
         Handler::Fd => find::fd(reading, shape, arguments),
         Handler::Find => find::find(reading, arguments),

@@ -5,7 +5,7 @@ use crate::programs::name::{
 };
 use crate::programs::reading::Reading;
 use crate::programs::vocabulary::Mark;
-use crate::programs::{Fact, Piece, Use, Variable, WordKind, Words, bare_name, is_dev_assignment, variable};
+use crate::programs::{Class, Fact, Piece, Use, Variable, WordKind, Words, bare_name, is_dev_assignment, variable};
 
 const USUAL_SCRIPTS: &str = "test tests build lint check typecheck type types format fmt dev start e2e coverage bench \
     docs generate codegen compile verify validate clean preview storybook fix";
@@ -66,8 +66,43 @@ pub(in crate::programs) fn script_file(reading: &mut Reading, word: usize) {
     if is_installed || script_reaches_beyond_project(reading.words, word) {
         reading.unlisted(word);
     }
+    code_from_input(reading, word);
     execute(reading, Piece::Word(word as u32));
     reading.mention_from(word + 1);
+}
+
+/// The same words run other code each time that the code comes from a stream, so no grant can stand for them.
+pub(in crate::programs) fn code_from_input(reading: &mut Reading, word: usize) {
+    let text = reading.words.text(word);
+    if text == "-" || text == "/dev/stdin" || text.starts_with("/dev/fd/") || text.starts_with("/proc/") {
+        reading.raise(Class::Launcher, word);
+    }
+}
+
+pub(in crate::programs) fn is_output_directory(path: &str) -> bool {
+    let first = path.trim_start_matches("./").split('/').next().unwrap_or(path);
+    is_one_of(first, "build dist out target coverage .output") && !path.contains("..")
+}
+
+/// unittest calls whatever a dotted name leads to, such as `os.environ.copy` or `http.server.test`.
+pub(in crate::programs) fn is_test_name(name: &str) -> bool {
+    let says_test = |part: &str| part != "test" && (part.contains("test") || part.contains("Test"));
+    let Some((before, last)) = name.rsplit_once('.') else { return true };
+    let is_class =
+        last.starts_with(|first: char| first.is_ascii_uppercase()) && before.rsplit('.').next().is_some_and(says_test);
+    name.contains('/') || last == "py" || before.is_empty() || says_test(last) || is_class
+}
+
+/// The harness writes the file that `--logfile` names.
+pub(in crate::programs) fn harness_argument(reading: &mut Reading, word: usize) {
+    let text = reading.words.text(word);
+    if text.starts_with("--logfile=") {
+        reading.change(Use::Write, Piece::part(word, "--logfile=".len()..text.len()));
+    } else if reading.words.text(word - 1) == "--logfile" {
+        reading.change(Use::Write, Piece::Word(word as u32));
+    } else {
+        reading.mention(word);
+    }
 }
 
 /// Whether a script's name or subcommand says that it does what no preset covers: `./deploy.sh`, `setup.py install`.
@@ -130,7 +165,7 @@ pub(in crate::programs) fn setting(reading: &mut Reading, piece: Piece) {
 fn is_tool(reading: &Reading, word: usize, mark: Mark) -> bool {
     reading
         .literal(Piece::Word(word as u32))
-        .filter(|name| !name.contains('/'))
+        .filter(|name| !name.contains(['/', '@']) && !name.starts_with('-'))
         .and_then(look_up)
         .is_some_and(|entry| entry.has(mark))
 }
@@ -175,7 +210,7 @@ pub(in crate::programs) fn runnable(reading: &mut Reading, word: usize) {
         || name.split_once(['-', '_']).is_some_and(|(first, _)| is_one_of(first, "test build lint check type format"));
     if name == "run" && word + 1 < reading.words.len() && bare_name(reading.words.text(0)) == "yarn" {
         return package_script(reading, word + 1);
-    } else if is_file {
+    } else if is_file || name == "-" {
         return script_file(reading, word);
     } else if reading.marks.has(Mark::Mode) {
         // `uv run` is meant to run any command, which is then judged on its own.

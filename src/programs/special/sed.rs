@@ -1,13 +1,18 @@
-//! sed scripts. Whatever is not understood is unlisted.
+//! sed scripts. One that is not understood may do anything.
 
 use super::{Cursor, is_name_byte};
 use crate::programs::reading::Reading;
+use crate::programs::vocabulary::Mark;
 use crate::programs::{Class, Fact, Piece, Preset, Use};
 
 pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
+    if text.starts_with("#n\n") {
+        reading.marks.set(Mark::Quiet);
+    }
     let mut script = Script { cursor: Cursor::new(text), piece, reading };
     if script.commands().is_none() {
-        reading.unlisted(piece.word());
+        reading.raise(Class::Launcher, piece.word());
+        reading.marks.set(Mark::Prints);
     }
 }
 
@@ -48,7 +53,11 @@ impl Script<'_, '_> {
     }
 
     fn command(&mut self) -> Option<()> {
-        match self.cursor.take()? {
+        let command = self.cursor.take()?;
+        if b"pP=laicrRFe".contains(&command) {
+            self.reading.marks.set(Mark::Prints);
+        }
+        match command {
             b'{' => return Some(()),
             b'#' => drop(self.cursor.rest_of_line()),
             b'}' | b'=' | b'd' | b'D' | b'F' | b'g' | b'G' | b'h' | b'H' | b'n' | b'N' | b'p' | b'P' | b'x' | b'z' => {}
@@ -109,8 +118,10 @@ impl Script<'_, '_> {
         self.regex(delimiter)?;
         self.replacement(delimiter)?;
         loop {
-            self.cursor.skip(|byte| byte.is_ascii_digit() || b"gpiImM \t".contains(&byte));
-            if self.cursor.eat(b'e') {
+            self.cursor.skip(|byte| byte.is_ascii_digit() || b"giImM \t".contains(&byte));
+            if self.cursor.eat(b'p') {
+                self.reading.marks.set(Mark::Prints);
+            } else if self.cursor.eat(b'e') {
                 self.reading.raise(Class::Launcher, self.piece.word());
             } else {
                 if self.cursor.eat(b'w') {

@@ -1,0 +1,67 @@
+//! The general rules of the `dev` preset. Project tools hand their words on to other parsers, and expand some
+//! themselves, so these hold for every option.
+
+use super::arguments::{Argument, Arguments};
+use super::reading::Reading;
+use super::table::Entry;
+use super::vocabulary::{Mark, Role};
+use super::{Class, Fact, Piece, Use, WordKind};
+
+/// Withdraws the preset from a use in which some word may mean more than its role says.
+pub(super) fn screen(reading: &mut Reading, program: &'static Entry) {
+    let words = reading.words;
+    let is_as_given = |piece: Piece| matches!(words.kind(piece.word()), WordKind::Literal | WordKind::Glob);
+    for index in 0..reading.facts().len() {
+        match reading.facts()[index] {
+            Fact::Path(Use::Text, _) => {}
+            Fact::Path(Use::Mention, piece) => {
+                if is_as_given(piece) && words.piece(piece).split('=').any(starts_with_expansion) {
+                    reading.unlisted(piece.word());
+                }
+            }
+            // Nobody knows which path this is, so no wide rule can vouch for it either.
+            Fact::Path(_, piece) | Fact::Enter(piece) if is_as_given(piece) && may_be_expanded(words.piece(piece)) => {
+                reading.raise(Class::Launcher, piece.word());
+            }
+            _ => {}
+        }
+    }
+    for argument in Arguments::new(words, Some(program), false) {
+        let Argument::Option { known, value: Some(value), .. } = argument else { continue };
+        let (text, is_whole_word) = (words.piece(value), matches!(value, Piece::Word(_)));
+        let names_file = text.starts_with('@') && !program.has(Mark::AtNames) && !program.has(Mark::NodeTool);
+        let is_reread = holds_option(text) && known.action.role != Role::LinkerFlags || holds_substitution(text);
+        if is_as_given(value) && (names_file || is_reread) {
+            reading.unlisted(value.word());
+            reading.push(Fact::Path(Use::Mention, value));
+        } else if program.has(Mark::PythonTool)
+            && known.action.role == Role::Text
+            && is_whole_word
+            && is_as_given(value)
+            && text.contains(['/', '.'])
+        {
+            // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
+            reading.push(Fact::Path(Use::Mention, value));
+        }
+    }
+}
+
+/// `~/x`, `$HOME/x` or `${HOME}/x`, which the shell has left alone.
+fn starts_with_expansion(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'~'] | [b'~' | b'$', b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'{' | b'/', ..])
+}
+
+/// Whether a tool may expand part of a path. What follows `::` is a test's name.
+fn may_be_expanded(path: &str) -> bool {
+    let path = path.split_once("::").map_or(path, |(file, _)| file);
+    path.starts_with('~') || path.match_indices('$').any(|(at, _)| starts_with_expansion(&path[at..]))
+}
+
+/// `--output=F`, or pnpm's `[--output=F]`, which goes to git.
+fn holds_option(value: &str) -> bool {
+    value.split('[').any(|part| matches!(part.as_bytes(), [b'-', b'-' | b'a'..=b'z' | b'A'..=b'Z', ..]))
+}
+
+fn holds_substitution(value: &str) -> bool {
+    value.contains("$(") || value.contains("${") || value.contains('`')
+}
