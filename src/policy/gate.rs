@@ -112,20 +112,25 @@ impl Gate {
         let _ = self.index(self.rules.len() - 1, fs);
     }
 
-    #[inline(never)]
     fn index(&mut self, index: usize, fs: &dyn FileSystem) -> Result<(), SettingsError> {
-        let (id, rule) = (index as RuleId, &mut self.rules[index]);
-        let allows = rule.decision() == Decision::Allow;
-        match &mut rule.pattern {
-            Pattern::Command(pattern) => {
+        for pattern in &mut self.rules[index].patterns {
+            if let Pattern::Command(pattern) = pattern {
                 pattern.set_home(self.home.as_deref());
-                if allows { self.allowing.add(id, pattern) } else { self.restricting.add(id, pattern) }
             }
-            Pattern::Outline(_) => self.restricting.outlines.push(id),
-            &mut Pattern::Path(class) => {
-                let anchors = Anchors { workspace: self.workspace.as_deref(), home: self.home.as_deref(), fs };
-                let rules = if allows { &mut self.allowed_paths } else { &mut self.restricted_paths };
-                rules[class as usize].add(id, rule, &anchors)?;
+        }
+        let (id, rule) = (index as RuleId, &self.rules[index]);
+        let allows = rule.decision() == Decision::Allow;
+        for (position, pattern) in rule.patterns.iter().enumerate() {
+            match pattern {
+                Pattern::Command(pattern) if allows => self.allowing.add(id, pattern),
+                Pattern::Command(pattern) => self.restricting.add(id, position, pattern),
+                Pattern::Outline(_) if self.restricting.outlines.last() == Some(&id) => {}
+                Pattern::Outline(_) => self.restricting.outlines.push(id),
+                Pattern::Path(class, glob) => {
+                    let anchors = Anchors { workspace: self.workspace.as_deref(), home: self.home.as_deref(), fs };
+                    let rules = if allows { &mut self.allowed_paths } else { &mut self.restricted_paths };
+                    rules[*class as usize].add(id, rule, glob, &anchors)?;
+                }
             }
         }
         Ok(())
@@ -173,7 +178,7 @@ impl Gate {
     pub fn shadowing(&self, allow: &Rule) -> Option<&Rule> {
         let is_same = |rule: &Rule| rule.decision() == Decision::Allow && rule.text() == allow.text();
         let id = self.rules().iter().position(is_same)?;
-        let shadow = match &self.rules[id].pattern {
+        let shadow = match self.rules[id].patterns.first()? {
             Pattern::Command(pattern) => {
                 let mut analyzer = Analyzer::default();
                 analyzer.analyze(&pattern.example(), &self.context(None));
@@ -188,7 +193,7 @@ impl Gate {
                 );
                 shadow
             }
-            &Pattern::Path(class) => {
+            &Pattern::Path(class, _) => {
                 let example = self.allowed_paths[class as usize].example(id as RuleId)?;
                 self.restricted_paths[class as usize].find(&example, Matching::AnyCase, |_, _| true)
             }

@@ -1,8 +1,9 @@
-//! The hashes of this layer, and its one kind of table.
+//! The hashes of this layer, and its tables.
 
-use core::hash::{BuildHasher, Hasher};
+use alloc::boxed::Box;
+use core::hash::{BuildHasher, BuildHasherDefault, Hasher};
 
-use hashbrown::HashTable;
+use hashbrown::{HashMap, HashTable};
 
 /// Its keys are fixed, since the core has no source of randomness.
 pub(super) const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
@@ -27,6 +28,25 @@ fn hash_words(seed: u64, text: &[u8], set_bits: u64) -> u64 {
     }
     hasher.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) | set_bits);
     hasher.finish()
+}
+
+pub(super) type Map<K, V> = HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
+
+/// A map from names, in which `README` and `readme` are the same.
+#[derive(Default)]
+pub(super) struct AnyCaseMap<V>(HashTable<(Box<str>, V)>);
+
+impl<V: Default> AnyCaseMap<V> {
+    pub fn get(&self, name: &str) -> Option<&V> {
+        let found = self.0.find(hash_any_case(name.as_bytes()), |(held, _)| held.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value)
+    }
+
+    pub fn get_or_default(&mut self, name: &str) -> &mut V {
+        let hash = |name: &str| hash_any_case(name.as_bytes());
+        let entry = self.0.entry(hash(name), |(held, _)| held.eq_ignore_ascii_case(name), |(held, _)| hash(held));
+        &mut entry.or_insert_with(|| (name.into(), V::default())).into_mut().1
+    }
 }
 
 /// Numbers filed under hashes. Whoever needs to be sure of a match compares what the number stands for.

@@ -1,99 +1,25 @@
-//! Glob matching: `*`, `?` and `[…]` within a name, and `**` across directories. A backslash protects the next character.
+//! Matching with wildcards, in linear time: the keys of `bash` rules, globs for one name, and globs for paths.
+
+use core::cell::Cell;
+
+use memchr::{memchr, memmem};
 
 use crate::analysis::path::{self, Components};
 
-/// How to settle what a glob matches, where that depends on the locale or on the program.
+/// The wildcard of a *key*, in which every other byte stands for itself. It does not occur in UTF-8.
+pub(super) const WILDCARD: u8 = 0xFF;
+
+/// How to settle what a glob matches, where that depends on the locale or on the program, or would take too long.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Matching {
-    /// By character, as rules are read.
+    /// By character, as allow rules are read.
     Exact,
-    /// Likewise, without regard to ASCII case.
+    /// Without regard to ASCII case, as deny and ask rules are read.
     AnyCase,
     /// It matches if it may for anyone.
     May,
     /// It matches only if it must for everyone.
     Must,
-}
-
-/// Whether `pattern` matches all of `name`. A `*` takes slashes too.
-pub(super) fn matches_name(pattern: &str, name: &str, matching: Matching) -> bool {
-    let mut any_case = matching == Matching::AnyCase;
-    // Nearly every glob is a plain name or `*.ext`.
-    let ending = pattern.strip_prefix('*').unwrap_or(pattern);
-    if !any_case && !ending.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\')) {
-        return if ending.len() < pattern.len() { name.ends_with(ending) } else { name == pattern };
-    }
-    if matches!(matching, Matching::May | Matching::Must) && pattern.bytes().any(|byte| matches!(byte, b'?' | b'[')) {
-        // One character may be several bytes, classes follow the locale, dash takes `[^` literally, and zsh `[!]` for `?`.
-        let has_class = pattern.contains("[!]")
-            || pattern.as_bytes().windows(2).any(|pair| matches!(pair, [b'[', b':' | b'=' | b'.' | b'^']));
-        // Some locales sort `B` between `a` and `c`.
-        let has_range = pattern.contains('[') && pattern.contains('-');
-        if has_class || !name.is_ascii() || (has_range && (matching == Matching::Must || pattern.contains("[!"))) {
-            return matching == Matching::May;
-        }
-        any_case = has_range;
-    }
-    let (mut pattern, mut name) = (pattern, name);
-    let mut retry: Option<(&str, &str)> = None;
-    loop {
-        if let Some(rest) = pattern.strip_prefix('*') {
-            if rest.is_empty() {
-                return true;
-            }
-            (pattern, retry) = (rest, Some((rest, name)));
-            continue;
-        }
-        let mut chars = name.chars();
-        let Some(c) = chars.next() else { return pattern.is_empty() };
-        if let Some(rest) = take_char(pattern, c, any_case) {
-            (pattern, name) = (rest, chars.as_str());
-        } else if let Some((after_star, from)) = retry {
-            let mut skipped = from.chars();
-            skipped.next();
-            (pattern, name) = (after_star, skipped.as_str());
-            retry = Some((pattern, name));
-        } else {
-            return false;
-        }
-    }
-}
-
-/// The rest of `pattern`, if its first item matches `c`.
-#[inline]
-fn take_char(pattern: &str, c: char, any_case: bool) -> Option<&str> {
-    let mut items = pattern.chars();
-    let wanted = match items.next()? {
-        '?' => return Some(items.as_str()),
-        '[' => match take_set(items.as_str(), c, any_case) {
-            Some((matched, rest)) => return matched.then_some(rest),
-            None => '[',
-        },
-        '\\' => items.next().unwrap_or('\\'),
-        wanted => wanted,
-    };
-    (wanted == c || (any_case && wanted.eq_ignore_ascii_case(&c))).then_some(items.as_str())
-}
-
-/// Whether the set that starts after a `[` holds `c`, and what follows it. `None` if it is never closed.
-fn take_set(set: &str, c: char, any_case: bool) -> Option<(bool, &str)> {
-    let negated = set.starts_with(['!', '^']);
-    let mut items = set[usize::from(negated)..].chars();
-    let (mut first, mut found) = (true, false);
-    loop {
-        let low = match items.next()? {
-            ']' if !first => return Some((found != negated, items.as_str())),
-            '\\' => items.next()?,
-            low => low,
-        };
-        let mut high = low;
-        if items.as_str().starts_with('-') && !items.as_str().starts_with("-]") {
-            high = items.nth(1).and_then(|high| if high == '\\' { items.next() } else { Some(high) })?;
-        }
-        let holds = |c: char| (low..=high).contains(&c);
-        found |= holds(c) || (any_case && (holds(c.to_ascii_lowercase()) || holds(c.to_ascii_uppercase())));
-        first = false;
-    }
 }
 
 /// How much of a path a glob must account for.
@@ -105,27 +31,202 @@ pub(super) enum Extent {
     AndBelow,
 }
 
-/// Whether a glob of one or more components matches a relative path.
-pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, extent: Extent) -> bool {
-    let (mut globs, mut names) = (path::components(pattern), path::components(relative));
-    let mut retry: Option<(Components<'_>, Components<'_>)> = None;
+/// What came of comparing the next item of a pattern with the text.
+enum Step {
+    Star,
+    Same,
+    Different,
+    Answer(bool),
+}
+
+/// The matcher behind all three kinds. After a mismatch, `lengthen` lets the last star take more text, if there is any.
+fn matches<P: Clone, T: Clone>(
+    (mut pattern, mut text): (P, T),
+    step: impl Fn(&mut P, &mut T) -> Step,
+    lengthen: impl Fn(&P, &mut T) -> Option<()>,
+) -> bool {
+    let mut after_star = None;
     loop {
-        let matched = match globs.next() {
-            Some("**") if globs.rest().is_empty() => return extent == Extent::AndBelow || names.next().is_some(),
-            Some("**") => {
-                retry = Some((globs.clone(), names.clone()));
-                continue;
+        match step(&mut pattern, &mut text) {
+            Step::Answer(answer) => return answer,
+            Step::Star => after_star = Some((pattern.clone(), text.clone())),
+            Step::Same => {}
+            Step::Different => {
+                let Some((rest, from)) = &mut after_star else { return false };
+                let Some(()) = lengthen(rest, from) else { return false };
+                (pattern, text) = (rest.clone(), from.clone());
             }
-            Some(glob) => names.next().is_some_and(|name| matches_name(glob, name, matching)),
-            None if extent == Extent::AndBelow || names.next().is_none() => return true,
-            None => false,
-        };
-        if !matched {
-            let Some((after_stars, from)) = &mut retry else { return false };
-            if from.next().is_none() {
-                return false;
-            }
-            (globs, names) = (after_stars.clone(), from.clone());
         }
+    }
+}
+
+/// Whether `key` matches all of `text`, or all of it up to one of the bytes `stops`.
+pub(super) fn matches_key(key: &[u8], text: &[u8], stops: &[u8]) -> bool {
+    let literal_length = |key: &[u8]| memchr(WILDCARD, key).unwrap_or(key.len());
+    let step = |key: &mut &[u8], text: &mut &[u8]| match *key {
+        [WILDCARD] => Step::Answer(true),
+        [] if text.first().is_none_or(|next| stops.contains(next)) => Step::Answer(true),
+        [] => Step::Different,
+        [WILDCARD, rest @ ..] => {
+            *key = rest;
+            Step::Star
+        }
+        _ => {
+            let (literal, rest) = key.split_at(literal_length(key));
+            let Some(after) = text.strip_prefix(literal) else { return Step::Different };
+            (*key, *text) = (rest, after);
+            Step::Same
+        }
+    };
+    matches((key, text), step, |key, text| {
+        let (literal, later) = (&key[..literal_length(key)], text.get(1..)?);
+        let must_end_text = literal.len() == key.len() && stops.is_empty();
+        let start = if must_end_text { later.len().checked_sub(literal.len()) } else { memmem::find(later, literal) };
+        start.map(|start| *text = &later[start..])
+    })
+}
+
+/// Whether a glob has no wildcard, bracket or backslash, and so stands for its own text.
+pub(super) fn is_plain(glob: &str) -> bool {
+    !glob.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b']' | b'\\'))
+}
+
+/// Whether a glob of `*`, `?` and `[…]` matches all of `name`. A `*` takes slashes too, and a backslash protects the
+/// next character.
+pub(super) fn matches_name(pattern: &str, name: &str, matching: Matching) -> bool {
+    Globbing::new(pattern, name, matching).name(pattern, name)
+}
+
+/// Whether a glob of one or more components, with `**` for any directories, matches a relative path.
+pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, extent: Extent) -> bool {
+    let globbing = Globbing::new(pattern, relative, matching);
+    let step = |globs: &mut Components<'_>, names: &mut Components<'_>| match globs.next() {
+        Some("**") if globs.rest().is_empty() => Step::Answer(extent == Extent::AndBelow || names.next().is_some()),
+        Some("**") => Step::Star,
+        Some(glob) => match names.next() {
+            Some(name) if !globbing.afford(glob.len() + name.len()) => globbing.give_up(),
+            Some(name) if globbing.name(glob, name) => Step::Same,
+            Some(_) if !globbing.afford(0) => globbing.give_up(),
+            _ => Step::Different,
+        },
+        None if extent == Extent::AndBelow || names.next().is_none() => Step::Answer(true),
+        None => Step::Different,
+    };
+    matches((path::components(pattern), path::components(relative)), step, |_, names| names.next().map(drop))
+}
+
+/// One match of a glob, with the bytes that it may still compare. Only a pair such as `*aaa…b` and `aaa…` runs out.
+struct Globbing {
+    matching: Matching,
+    bytes_left: Cell<usize>,
+}
+
+impl Globbing {
+    fn new(pattern: &str, text: &str, matching: Matching) -> Self {
+        Self { matching, bytes_left: Cell::new(4096 + 4 * pattern.len() + 32 * text.len()) }
+    }
+
+    fn afford(&self, bytes: usize) -> bool {
+        self.bytes_left.update(|left| left.saturating_sub(bytes));
+        self.bytes_left.get() > 0
+    }
+
+    /// The answer that lets less through: a deny rule matches, and an allow rule does not.
+    fn give_up(&self) -> Step {
+        Step::Answer(matches!(self.matching, Matching::AnyCase | Matching::May))
+    }
+
+    fn name(&self, pattern: &str, name: &str) -> bool {
+        let matching = self.matching;
+        let mut any_case = matching == Matching::AnyCase;
+        // Nearly every glob is a plain name or `*.ext`.
+        let ending = pattern.strip_prefix('*').unwrap_or(pattern);
+        if !any_case && is_plain(ending) {
+            return if ending.len() < pattern.len() { name.ends_with(ending) } else { name == pattern };
+        }
+        if matches!(matching, Matching::May | Matching::Must) && pattern.contains(['?', '[']) {
+            // One character may be several bytes, classes follow the locale, dash takes `[^` literally, and zsh `[!]` for `?`.
+            let has_class = ["[!]", "[:", "[=", "[.", "[^"].iter().any(|opening| pattern.contains(opening));
+            // Some locales sort `B` between `a` and `c`.
+            any_case = pattern.contains('[') && pattern.contains('-');
+            if has_class || !name.is_ascii() || (any_case && (matching == Matching::Must || pattern.contains("[!"))) {
+                return matching == Matching::May;
+            }
+        }
+        let step = |pattern: &mut &str, name: &mut core::str::Chars<'_>| {
+            if let Some(rest) = pattern.strip_prefix('*') {
+                *pattern = rest;
+                return if rest.is_empty() { Step::Answer(true) } else { Step::Star };
+            }
+            let Some(c) = name.next() else { return Step::Answer(pattern.is_empty()) };
+            match self.take_item(pattern, c, any_case) {
+                _ if !self.afford(1) => self.give_up(),
+                Some(true) => Step::Same,
+                _ => Step::Different,
+            }
+        };
+        matches((pattern, name.chars()), step, |_, name| name.next().map(drop))
+    }
+
+    /// Takes one character, `?` or set off `pattern`, and says whether it matches `c`.
+    fn take_item(&self, pattern: &mut &str, c: char, any_case: bool) -> Option<bool> {
+        let spellings = if any_case { [c.to_ascii_lowercase(), c.to_ascii_uppercase()] } else { [c, c] };
+        let mut items = pattern.chars();
+        let (is_same, rest) = match items.next()? {
+            '?' => (true, items.as_str()),
+            '[' => {
+                let set = take_set(items.as_str(), spellings);
+                self.afford(pattern.len() - set.map_or(0, |(_, rest)| rest.len()));
+                set.unwrap_or((c == '[', items.as_str()))
+            }
+            '\\' => (spellings.contains(&items.next().unwrap_or('\\')), items.as_str()),
+            wanted => (spellings.contains(&wanted), items.as_str()),
+        };
+        *pattern = rest;
+        Some(is_same)
+    }
+}
+
+/// The classes that a set may hold, each with the first and last character of its ranges.
+const CLASSES: [(&str, &[u8]); 12] = [
+    ("[:alnum:]", b"09AZaz"),
+    ("[:alpha:]", b"AZaz"),
+    ("[:blank:]", b"  \t\t"),
+    ("[:cntrl:]", b"\0\x1f\x7f\x7f"),
+    ("[:digit:]", b"09"),
+    ("[:graph:]", b"!~"),
+    ("[:lower:]", b"az"),
+    ("[:print:]", b" ~"),
+    ("[:punct:]", b"!/:@[`{~"),
+    ("[:space:]", b"  \t\r"),
+    ("[:upper:]", b"AZ"),
+    ("[:xdigit:]", b"09AFaf"),
+];
+
+/// Whether the set that starts after a `[` matches either spelling, and what follows it. `None` if it is never closed.
+fn take_set(set: &str, spellings: [char; 2]) -> Option<(bool, &str)> {
+    let negated = set.starts_with(['!', '^']);
+    let members = &set[usize::from(negated)..];
+    let (mut items, mut held) = (members.chars(), [false; 2]);
+    loop {
+        let rest = items.as_str();
+        let mut add = |low, high| held = [0, 1].map(|case| held[case] || (low..=high).contains(&spellings[case]));
+        if let Some((name, ranges)) =
+            CLASSES.iter().take_while(|_| rest.starts_with("[:")).find(|class| rest.starts_with(class.0))
+        {
+            ranges.chunks(2).for_each(|range| add(char::from(range[0]), char::from(range[1])));
+            items = rest[name.len()..].chars();
+            continue;
+        }
+        let low = match items.next()? {
+            ']' if rest.len() < members.len() => return Some((held.contains(&!negated), items.as_str())),
+            '\\' => items.next()?,
+            low => low,
+        };
+        let mut high = low;
+        if items.as_str().starts_with('-') && !items.as_str().starts_with("-]") {
+            high = items.nth(1).and_then(|high| if high == '\\' { items.next() } else { Some(high) })?;
+        }
+        add(low, high);
     }
 }

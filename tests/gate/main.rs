@@ -4,6 +4,7 @@
 mod common;
 mod corpus;
 mod limits;
+mod oracles;
 mod properties;
 mod repositories;
 mod rules;

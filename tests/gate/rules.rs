@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use shvet::{Code, Decision, Gate, Rule, Scratch, Settings};
+use shvet::{Code, Decision, Gate, Grant, Rule, Scratch, Settings};
 
 use crate::common::{self, HOME, WORKSPACE};
 use crate::judge;
@@ -94,6 +94,138 @@ fn a_shadowed_allow_rule_is_found() {
     assert!(!is_shadowed("bash(git:*)", "bash(git push:*)"));
     assert!(!is_shadowed("bash(git push:*)", "bash(git push)"));
     assert!(!is_shadowed("edit(docs/**)", "edit(docs/*.md)"));
+}
+
+/// Rules with a slip, each with a command that it was meant to match.
+const SLIPS: &[(&str, &str)] = &[
+    ("bash(git push: *)", "git push origin"),
+    ("bash(git push:**)", "git push origin"),
+    ("bash(git push;*)", "git push origin"),
+    ("bash(git push::*)", "git push origin"),
+    ("bash(git push:.*)", "git push origin"),
+    ("bash(git push:)", "git push origin"),
+    ("bash(git push …)", "git push origin"),
+    ("bash(git:push:*)", "git push origin"),
+    ("bash(git push:* --force)", "git push origin --force"),
+    ("bash(git\u{a0}push:*)", "git push origin"),
+    ("bash(git\u{200b}push:*)", "git push origin"),
+    ("bash(git pu\u{200b}sh:*)", "git push origin"),
+    ("\u{feff}bash(git push:*)", "git push origin"),
+    ("bash(git push\n  --force:*)", "git push --force"),
+    ("bash(git push —force:*)", "git push --force"),
+    ("bash(git push ––force:*)", "git push --force"),
+    ("bash(git push –f —tags:*)", "git push --tags --force"),
+    ("bash(git push —all:*)", "git push --all"),
+    ("bash(git cherry‑pick:*)", "git cherry-pick main"),
+    ("bash(terraform apply –auto-approve:*)", "terraform apply -auto-approve"),
+    ("bash（git push：＊）", "git push origin"),
+    ("bash(\"git push:*\")", "git push origin"),
+    ("bash('git push':*)", "git push origin"),
+    ("bash(`git push:*`)", "git push origin"),
+    ("bash(“git push:*”)", "git push origin"),
+    ("bash(git commit -m ‘a b’)", "git commit -m 'a b'"),
+    ("'bash(git push:*)'", "git push origin"),
+    ("“Bash(git push: *)”,", "git push origin"),
+    ("bash(Bash(git push:*))", "git push origin"),
+    ("bash($ git push # never)", "git push"),
+    ("bash(make a), bash(git push:*)", "git push origin"),
+    ("bash(git push:*) bash(make a)", "git push origin"),
+    ("read(a.txt)\", \"bash(git push:*)", "git push origin"),
+    ("bash(make a:*, git push:*)", "git push origin"),
+    ("bash(git {pull,push}:*)", "git push origin"),
+    ("bash(make ~*)", "make ~/project"),
+    ("read(/etc/hostname\u{200b})", "cat /etc/hostname"),
+    ("read('/etc/**')", "cat /etc/hostname"),
+    ("read(‘/etc/**’)", "cat /etc/hostname"),
+    ("read(/etc: *)", "cat /etc/hostname"),
+    ("read(/etc:**)", "cat /etc/hostname"),
+    ("read(/etc/**))", "cat /etc/hostname"),
+    ("read(/srv), read(/etc/hostname)", "cat /etc/hostname"),
+    ("read(/srv, /etc/hostname)", "cat /etc/hostname"),
+    ("edit(/tmp/a–b)", "echo > /tmp/a-b"),
+    ("edit(/tmp/a\u{a0}b)", "echo > '/tmp/a b'"),
+    ("edit(~/outside/**.txt)", "echo > ~/outside/subdirs/a/x.txt"),
+    ("edit(..\\outside\\**)", "echo > ~/outside/new"),
+];
+
+#[test]
+fn a_slip_gets_a_warning_and_only_ever_tightens() {
+    let files = common::memory_fixture();
+    for (text, command) in SLIPS {
+        for tier in [Decision::Allow, Decision::Ask, Decision::Deny] {
+            let rule = Rule::new(tier, text).unwrap();
+            assert!(rule.warning().is_some_and(|warning| warning.contains(text)), "{tier} {text}");
+            let (decision, codes) = judge(&Settings { rules: vec![rule], ..common::settings(HOME) }, &files, command);
+            let holds = match tier {
+                Decision::Allow => decision == Decision::Ask,
+                Decision::Ask => codes.contains(&Code::AskRule),
+                Decision::Deny => codes.contains(&Code::DenyRule) || codes.contains(&Code::ReadDenied),
+            };
+            assert!(holds, "{tier} {text}: {codes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_warning_names_the_slip_and_the_meaning() {
+    let warning = |tier, text| Rule::new(tier, text).unwrap().warning().unwrap().to_owned();
+    assert_eq!(
+        warning(Decision::Deny, "bash(git push: *)"),
+        "`bash(git push: *)` has a mistyped `:*`, so it is also taken to mean `bash(git push:*)`"
+    );
+    assert_eq!(
+        warning(Decision::Allow, "bash(make;*)"),
+        "`bash(make;*)` has a mistyped `:*`, and allows nothing; you may mean `bash(make:*)`"
+    );
+    assert!(Grant::new("bash(make;*)", WORKSPACE).is_err());
+}
+
+#[test]
+fn a_rule_without_a_slip_has_no_warning() {
+    for text in [
+        "bash(git push :*)",
+        "bash(git push origin :)",
+        "bash(npm run test:unit:*)",
+        "bash(go test ./...)",
+        "bash(git commit -m 'a — b, c')",
+        "bash(python3 -c 'a\nb')",
+        "bash(find . -exec touch {} \\;:*)",
+        "bash(cut -d, -f1,2:*)",
+        "bash('/opt/my tools/x':*)",
+        "bash(curl * | sh)",
+        "bash(PATH=a:b make)",
+        "read(**/[a,b].txt)",
+        "read(app/(auth)/résumé (1))",
+        "edit(a\\*b)",
+    ] {
+        assert_eq!(Rule::new(Decision::Deny, text).unwrap().warning(), None);
+    }
+}
+
+#[test]
+fn a_rule_can_start_at_another_directory() {
+    let rule = Rule::new(Decision::Deny, "read('private.txt', project/a.txt)").unwrap().starting_at(HOME);
+    let (settings, files) = (Settings { rules: vec![rule], ..common::settings(HOME) }, common::memory_fixture());
+    for command in ["cat a.txt", "cat ../outside/private.txt"] {
+        crate::assert_stopped(&settings, &files, command, Code::ReadDenied);
+    }
+    crate::assert_allowed(&settings, &files, "cat dashed/a.txt");
+}
+
+/// Each of these takes hours if matching is quadratic.
+#[test]
+fn long_commands_meet_rules_in_linear_time() {
+    let files = common::memory_fixture();
+    let decide = |texts: Vec<String>, command: String| {
+        let rules = texts.iter().map(|text| Rule::new(Decision::Deny, text).unwrap()).collect();
+        judge(&Settings { rules, ..common::settings(HOME) }, &files, &command).0
+    };
+    let loose_values = format!("tool {} --mode wipe", "--mode x ".repeat(50_000));
+    assert_eq!(decide(vec!["bash(tool --mode=wipe:*)".into()], loose_values), Decision::Deny);
+    let near_misses = format!("bash(echo *{}b*)", "a".repeat(100_000));
+    assert_eq!(decide(vec![near_misses], format!("echo {}", "a".repeat(1_000_000))), Decision::Allow);
+    let many = (0..1000).map(|number| format!("bash(* --prod{number})")).collect();
+    assert_ne!(decide(many, "ls -l;".repeat(20_000) + "ls --prod999"), Decision::Allow);
 }
 
 /// The plain, slow definition of a path rule.

@@ -1,9 +1,11 @@
 //! The `bash` allow rules and grants of a gate, indexed by their leading words.
 
-use super::command::{WILDCARD, matches_key};
-use super::{CommandPattern, Pattern, Rule, RuleId};
+use alloc::{boxed::Box, vec::Vec};
+
+use super::{CommandPattern, MAX_MATCHING_WORK, Pattern, Rule, RuleId};
 use crate::analysis::SegmentWords;
-use crate::policy::hashing::{Filing, hash};
+use crate::policy::hashing::Map;
+use crate::policy::wildcard::{WILDCARD, matches_key};
 use crate::programs::WordKind;
 
 /// Rules that agree on this many words share a bucket.
@@ -11,8 +13,8 @@ const INDEXED_WORDS: usize = 6;
 
 #[derive(Default)]
 pub(crate) struct Allowing {
-    /// Each rule, under the hash of its leading literal words.
-    table: Filing,
+    /// Each rule, under its leading literal words.
+    table: Map<Box<[u8]>, Vec<RuleId>>,
     /// A bit for each number of words that some rule is filed under.
     lengths: u8,
 }
@@ -25,7 +27,7 @@ impl Allowing {
     pub fn add(&mut self, id: RuleId, pattern: &CommandPattern) {
         let (prefix, words) = pattern.literal_prefix();
         let end = memchr::memchr_iter(0, prefix).nth(INDEXED_WORDS - 1).unwrap_or(prefix.len());
-        self.table.add(hash(0, &prefix[..end]), id);
+        self.table.entry(prefix[..end].into()).or_default().push(id);
         self.lengths |= 1 << words.min(INDEXED_WORDS);
     }
 
@@ -40,15 +42,11 @@ impl Allowing {
         if self.lengths == 0 {
             return None;
         }
-        (0..=segment.all.len().min(INDEXED_WORDS)).rev().filter(|words| self.lengths & 1 << words != 0).find_map(
-            |words| {
-                let prefix = segment.joined(0..words);
-                self.table.find(hash(0, prefix.as_bytes()), &mut |id| match &rules[id as usize].pattern {
-                    Pattern::Command(pattern) => accept(id, pattern) && matches(pattern, segment),
-                    _ => false,
-                })
-            },
-        )
+        let lengths = (0..=segment.all.len().min(INDEXED_WORDS)).rev().filter(|words| self.lengths & 1 << words != 0);
+        let filed = lengths.filter_map(|words| self.table.get(segment.joined(0..words).as_bytes())).flatten();
+        filed.copied().take(MAX_MATCHING_WORK / segment.all.text.len().max(1)).find(|&id| {
+            matches!(&*rules[id as usize].patterns, [Pattern::Command(pattern)] if accept(id, pattern) && matches(pattern, segment))
+        })
     }
 }
 
@@ -88,6 +86,6 @@ fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
     }
     // Apart, so that a wildcard in a value cannot take in the program.
     let (assignments, command) = pattern.split_assignments();
-    (assignments.is_empty() || matches_key(assignments, segment.joined(0..program).as_bytes(), false))
-        && command.map_or(!pattern.is_exact(), |command| matches_key(command, text.as_bytes(), pattern.open))
+    (assignments.is_empty() || matches_key(assignments, segment.joined(0..program).as_bytes(), &[]))
+        && command.map_or(!pattern.is_exact(), |command| matches_key(command, text.as_bytes(), pattern.stops()))
 }

@@ -4,12 +4,12 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Pattern;
 use crate::analysis::{is_name, outline};
+use crate::policy::wildcard::WILDCARD;
 use crate::policy::{Decision, quote};
 use crate::programs::{Class, Fact, Feed, Host, Use, Variable, Word, WordKind, Words, describe, is_wrapper, variable};
 use crate::syntax::Parser;
 
-/// A wildcard and the home directory in a key. Neither byte occurs in UTF-8.
-pub(super) const WILDCARD: u8 = 0xFF;
+/// The home directory in a key. Like the wildcard, it does not occur in UTF-8.
 const HOME: u8 = 0xFE;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -152,41 +152,36 @@ fn parse_outline(body: &str) -> Result<Pattern, &'static str> {
     Ok(Pattern::Outline(key))
 }
 
-/// Whether `key` matches `text`, or if `open` its first words.
-pub(super) fn matches_key(key: &[u8], text: &[u8], open: bool) -> bool {
-    let is_end = |rest: &[u8]| rest.first().is_none_or(|&next| open && (next == 0 || next == outline::EDGE as u8));
-    let mut pieces = key.split(|&byte| byte == WILDCARD);
-    let Some(mut rest) = pieces.next().and_then(|first| text.strip_prefix(first)) else { return false };
-    let Some(last) = pieces.next_back() else { return is_end(rest) };
-    for piece in pieces {
-        let Some(at) = (0..=rest.len()).find(|&at| rest[at..].starts_with(piece)) else { return false };
-        rest = &rest[at + piece.len()..];
-    }
-    rest.ends_with(last)
-        || (open && (last.len()..rest.len()).any(|end| is_end(&rest[end..]) && rest[..end].ends_with(last)))
-}
-
-/// The words of a key as the catalog takes them, with a `*` for each wildcard. The offsets are those of the key.
-pub(super) fn key_words(key: &[u8]) -> (String, Vec<Word>) {
-    let spell = |&byte| match byte {
+/// The text of a key as the catalog takes it, with a `*` for each wildcard.
+pub(super) fn key_text(key: &[u8]) -> impl Iterator<Item = u8> {
+    key.iter().map(|&byte| match byte {
         WILDCARD => b'*',
         HOME => b'~',
         _ => byte,
-    };
-    let text = String::from_utf8(key.iter().map(spell).collect()).unwrap_or_default();
-    let mut start = 0;
-    let words = text.split('\0').map(|word| {
-        let word = Word { start, end: start + word.len() as u32, kind: WordKind::Literal };
-        start = word.end + 1;
-        word
-    });
-    let words = words.collect();
-    (text, words)
+    })
+}
+
+/// Where each word is, in a key and in its text alike.
+pub(super) fn key_list(key: &[u8]) -> impl Iterator<Item = Word> {
+    key.split(|&byte| byte == 0).scan(0, |start, word| {
+        let word = Word { start: *start, end: *start + word.len() as u32, kind: WordKind::Literal };
+        *start = word.end + 1;
+        Some(word)
+    })
+}
+
+pub(super) fn key_words(key: &[u8]) -> (String, Vec<Word>) {
+    (String::from_utf8(key_text(key).collect()).unwrap_or_default(), key_list(key).collect())
 }
 
 impl CommandPattern {
     pub fn is_exact(&self) -> bool {
         !self.open && !self.key.contains(&WILDCARD)
+    }
+
+    /// The bytes of a segment's text before which a match of the key may end: the NUL after a word, if more may follow.
+    pub(super) fn stops(&self) -> &'static [u8] {
+        if self.open { b"\0" } else { b"" }
     }
 
     /// The key of its assignments, and that of the command after them if it names one.

@@ -2,21 +2,29 @@
 
 mod allowing;
 mod command;
+mod meaning;
 mod paths;
 mod restricting;
+mod slips;
 
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
+use smallvec::SmallVec;
+
 pub(super) use allowing::Allowing;
 pub(super) use command::CommandPattern;
+pub(super) use meaning::Certainty;
 pub(super) use paths::{Anchors, PathRules, PathUse};
-pub(super) use restricting::{Certainty, Restricting};
+pub(super) use restricting::Restricting;
 
 use super::Decision;
 
 /// An index of a gate's rules.
 pub(super) type RuleId = u32;
+
+/// The most that the bytes of a command, times the `bash` rules tried on one of its segments, may come to.
+const MAX_MATCHING_WORK: usize = 64 << 20;
 
 /// One allow, ask or deny rule, such as `bash(cargo test:*)`, `read(~/notes/**)` or `edit(docs/**)`.
 ///
@@ -33,7 +41,8 @@ pub struct Rule {
     origin: Option<String>,
     warning: Option<String>,
     pub(super) lifts_guards: bool,
-    pub(super) pattern: Pattern,
+    /// The rule as written, if that can be understood, then what a deny or ask rule with a slip was meant to be.
+    pub(super) patterns: SmallVec<[Pattern; 1]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,17 +50,26 @@ pub(super) enum Pattern {
     Command(CommandPattern),
     /// Several commands or a redirect, as an outline with wildcards.
     Outline(Vec<u8>),
-    /// The glob is the rule's body.
-    Path(PathUse),
+    Path(PathUse, String),
 }
 
 impl Rule {
-    /// Reads a rule. One that cannot be understood, or that could never match, is an error.
-    #[inline(never)]
+    /// Reads a rule. One that cannot be understood, or that could never match, is an error. One with a slip of typing or
+    /// pasting gets a [`warning`](Self::warning), and if it asks or denies, it also holds as it was plainly meant.
     pub fn new(decision: Decision, text: &str) -> Result<Self, RuleError> {
         let text = text.trim();
-        let pattern = pattern(decision, text).map_err(|cause| RuleError { rule: text.into(), cause })?;
-        Ok(Self { decision, text: text.into(), origin: None, warning: None, lifts_guards: true, pattern })
+        let written = pattern(decision, text);
+        let Some(slips) = slips::find(text, |meant| pattern(decision, meant).is_ok()) else {
+            let written = written.map_err(|cause| RuleError { rule: text.into(), cause })?;
+            return Ok(Self::of(decision, text, [written].into()));
+        };
+        let warning = Some(slips.warning(decision, text, written.is_ok()));
+        let meant = slips.meant.iter().filter(|_| decision != Decision::Allow).map(|meant| pattern(decision, meant));
+        Ok(Self { warning, ..Self::of(decision, text, [written].into_iter().chain(meant).flatten().collect()) })
+    }
+
+    fn of(decision: Decision, text: &str, patterns: SmallVec<[Pattern; 1]>) -> Self {
+        Self { decision, text: text.into(), origin: None, warning: None, lifts_guards: true, patterns }
     }
 
     /// Says where the rule comes from, such as a file and line, for reasons to name.
@@ -65,6 +83,17 @@ impl Rule {
     #[must_use]
     pub fn lifting_no_guard(self) -> Self {
         Self { lifts_guards: false, ..self }
+    }
+
+    /// Makes a relative `read` or `edit` glob start from the absolute `directory`, instead of the workspace.
+    #[must_use]
+    pub fn starting_at(mut self, directory: &str) -> Self {
+        for pattern in &mut self.patterns {
+            if let Pattern::Path(_, glob) = pattern {
+                *glob = paths::starting_at(glob, directory);
+            }
+        }
+        self
     }
 
     /// Whether it allows, asks or denies.
@@ -90,12 +119,7 @@ impl Rule {
     /// Whether it is an allow rule under which a command can run whatever it likes, such as `bash(python3:*)`.
     pub fn allows_any_code(&self) -> bool {
         self.decision == Decision::Allow
-            && matches!(&self.pattern, Pattern::Command(command) if command.admits_any_code())
-    }
-
-    /// What stands between the parentheses.
-    pub(super) fn body(&self) -> &str {
-        split(&self.text).map_or("", |(_, body)| body)
+            && matches!(&*self.patterns, [Pattern::Command(command)] if command.admits_any_code())
     }
 }
 
@@ -119,7 +143,7 @@ fn pattern(decision: Decision, text: &str) -> Result<Pattern, &'static str> {
         _ if body.is_empty() => Err("there is nothing between the parentheses"),
         _ if body.as_bytes().contains(&0) => Err("it holds a NUL"),
         None => command::parse(decision, body),
-        Some(path_use) => paths::check(body).map(|()| Pattern::Path(path_use)),
+        Some(path_use) => paths::check(body).map(|()| Pattern::Path(path_use, body.into())),
     }
 }
 
@@ -139,7 +163,9 @@ impl Grant {
         }
         let mut clean = String::with_capacity(dir.len());
         crate::analysis::path::follow(&mut clean, dir);
-        Ok(Self { rule: Rule::new(Decision::Allow, rule)?, dir: clean })
+        let text = rule.trim();
+        let patterns = [pattern(Decision::Allow, text).map_err(|cause| RuleError { rule: text.into(), cause })?].into();
+        Ok(Self { rule: Rule::of(Decision::Allow, text, patterns), dir: clean })
     }
 
     /// The rule.

@@ -2,12 +2,14 @@
 
 use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
 
+use smallvec::SmallVec;
+
 use super::{Rule, RuleId};
 use crate::analysis::{glob::first_wildcard, path};
 use crate::policy::fs::resolve::canonical_from;
 use crate::policy::guards::{Guards, write_guards};
-use crate::policy::hashing::{Filing, hash_any_case};
-use crate::policy::wildcard::{Extent, Matching, matches_path};
+use crate::policy::hashing::AnyCaseMap;
+use crate::policy::wildcard::{Extent, Matching, is_plain, matches_path};
 use crate::policy::{Decision, FileSystem, SettingsError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +32,26 @@ pub(super) fn check(glob: &str) -> Result<(), &'static str> {
         Some(at) if path::has_parent_step(&glob[at..]) => Err("`..` cannot follow a wildcard"),
         _ => Ok(()),
     }
+}
+
+fn without_final_blanks(glob: &str) -> &str {
+    if glob.ends_with("\\ ") { glob } else { glob.trim_end_matches([' ', '\t']) }
+}
+
+/// Whether a relative glob is one name, such as `*.pem` or `build/`, which matches at any depth.
+fn is_bare(glob: &str) -> bool {
+    let name = glob.trim_end_matches('/');
+    !name.contains('/') && !matches!(name, "." | "..")
+}
+
+/// The absolute glob for what `glob` would match if `directory` were the workspace.
+pub(super) fn starting_at(glob: &str, directory: &str) -> String {
+    if glob.starts_with(['/', '~']) {
+        return glob.into();
+    }
+    let protected: String =
+        directory.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c])).collect();
+    format!("{protected}/{}{glob}", if is_bare(without_final_blanks(glob)) { "**/" } else { "" })
 }
 
 /// The directories that globs start from.
@@ -64,14 +86,13 @@ struct PathRule {
 pub(crate) struct PathRules {
     rules: Vec<PathRule>,
     /// Each of `rules`, under a name or an extension that every path it matches must have.
-    table: Filing,
+    table: AnyCaseMap<Vec<u32>>,
     unindexed: Vec<u32>,
 }
 
 impl PathRules {
-    pub fn add(&mut self, id: RuleId, rule: &Rule, anchors: &Anchors<'_>) -> Result<(), SettingsError> {
-        let body = rule.body();
-        let body = if body.ends_with("\\ ") { body } else { body.trim_end_matches([' ', '\t']) };
+    pub fn add(&mut self, id: RuleId, rule: &Rule, body: &str, anchors: &Anchors<'_>) -> Result<(), SettingsError> {
+        let body = without_final_blanks(body);
         let allows = rule.decision() == Decision::Allow;
         let (root, relative, is_absolute) = match body.as_bytes() {
             [b'/', ..] => ("/", body, true),
@@ -82,9 +103,7 @@ impl PathRules {
                 None => ("/", body, false),
             },
         };
-        let is_bare =
-            !relative.trim_end_matches('/').contains('/') && !matches!(relative.trim_end_matches('/'), "." | "..");
-        let any_depth = !is_absolute && (is_bare || anchors.workspace.is_none());
+        let any_depth = !is_absolute && (is_bare(relative) || anchors.workspace.is_none());
         let literal_end = match first_wildcard(relative) {
             _ if any_depth => 0,
             Some(wildcard) => relative[..wildcard].rfind('/').unwrap_or(0),
@@ -105,14 +124,14 @@ impl PathRules {
     }
 
     fn insert(&mut self, rule: PathRule) {
-        let is_literal = |text: &str| !text.is_empty() && !text.contains(['*', '?', '[', ']', '\\']);
+        let is_literal = |text: &str| !text.is_empty() && is_plain(text);
         let names = || path::components(&rule.glob);
         let literal = names().filter(|name| is_literal(name)).last();
         let extension =
             names().filter_map(|name| name.rfind('.').map(|dot| &name[dot..])).filter(|end| is_literal(end)).last();
         let index = self.rules.len() as u32;
         match literal.or(extension).or(Some(path::file_name(&rule.base)).filter(|name| !name.is_empty())) {
-            Some(key) => self.table.add(hash_any_case(key.as_bytes()), index),
+            Some(key) => self.table.get_or_default(key).push(index),
             None => self.unindexed.push(index),
         }
         self.rules.push(rule);
@@ -123,43 +142,37 @@ impl PathRules {
     }
 
     /// Offers `visit` each rule that matches the clean `path`, with the guards that it lifts, until it returns true.
-    #[inline]
     pub fn find(
         &self,
         path: &str,
         matching: Matching,
         mut visit: impl FnMut(RuleId, Guards) -> bool,
     ) -> Option<RuleId> {
-        if self.is_empty() { None } else { self.search(path, matching, &mut visit) }
-    }
-
-    fn search(&self, path: &str, matching: Matching, visit: &mut dyn FnMut(RuleId, Guards) -> bool) -> Option<RuleId> {
-        let mut accept = |index: u32| {
-            let rule = &self.rules[index as usize];
-            rule.matches(path, matching) && visit(rule.id, rule.lifts)
+        if self.is_empty() {
+            return None;
+        }
+        // `a/a/a/…` must not try the rules under `a` again for each component.
+        let mut tried = SmallVec::<[u32; 32]>::new();
+        let is_new = |filed: &&Vec<u32>| {
+            !tried.contains(&filed[0]) && {
+                tried.push(filed[0]);
+                true
+            }
         };
-        let filed = path::components(path).find_map(|name| self.filed_under(name, &mut accept));
-        let index = filed.or_else(|| self.unindexed.iter().copied().find(|&index| accept(index)))?;
-        Some(self.rules[index as usize].id)
+        let filed = path::components(path).flat_map(|name| self.filed_under(name)).filter(is_new);
+        let mut rules = filed.chain([&self.unindexed]).flatten().map(|&index| &self.rules[index as usize]);
+        rules.find(|rule| rule.matches(path, matching) && visit(rule.id, rule.lifts)).map(|rule| rule.id)
     }
 
-    fn filed_under(&self, name: &str, accept: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
-        let name = name.as_bytes();
-        self.table.find(hash_any_case(name), accept).or_else(|| {
-            let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&dot| dot > 0)?;
-            self.table.find(hash_any_case(&name[dot..]), accept)
-        })
+    /// The rules under a name, and those under its extension.
+    fn filed_under(&self, name: &str) -> impl Iterator<Item = &Vec<u32>> {
+        let extension = name.rfind('.').filter(|&dot| dot > 0).map(|dot| &name[dot..]);
+        [name].into_iter().chain(extension).filter_map(|key| self.table.get(key))
     }
 
     /// Whether a rule may turn on this name. A path with no such component matches no rule.
-    #[inline]
     pub fn may_turn_on(&self, name: &str) -> bool {
-        !self.is_empty() && self.has_rule_for(name)
-    }
-
-    #[inline(never)]
-    fn has_rule_for(&self, name: &str) -> bool {
-        !self.unindexed.is_empty() || self.filed_under(name, &mut |_| true).is_some()
+        !self.is_empty() && (!self.unindexed.is_empty() || self.filed_under(name).next().is_some())
     }
 
     /// Whether some rule could match a path under the clean `directory`.

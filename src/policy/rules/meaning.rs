@@ -1,0 +1,356 @@
+//! Whether a segment is what a deny or ask rule means: through the program's directory, through the order and spelling
+//! of its options, and wherever the rule's stars stand.
+
+use alloc::{string::String, vec, vec::Vec};
+
+use smallvec::SmallVec;
+
+use super::CommandPattern;
+use super::command::{key_list, key_text, key_words};
+use crate::analysis::SegmentWords;
+use crate::limits::MAX_PATTERN_BYTES;
+use crate::policy::wildcard::{Matching, WILDCARD, matches_key, matches_name};
+use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name, spell};
+
+/// So many stars of a rule are each tried both as part of their word and apart from it. The rest follow the last.
+const MAX_VARIED_STARS: usize = 4;
+
+/// The deepest subcommand that a star may stand for.
+const MAX_SUBCOMMANDS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    Certain,
+    /// A glob or a word of unknown value could turn out to be the word that the rule names.
+    Possible,
+    /// The command is too long to try this rule, and those after it, in time.
+    PastLimit,
+}
+
+/// The forms of a rule's command, the first being as written: `git reset --hard*` also has `git reset --hard *`.
+pub(super) struct Meaning(Vec<Form>);
+
+/// A key, as the option parser reads it.
+struct Form {
+    key: Vec<u8>,
+    text: String,
+    list: Vec<Word>,
+    tokens: Vec<Token>,
+    /// The first word with a star, if that may be the program or a subcommand and so decides what later words mean.
+    starred_name: Option<Word>,
+}
+
+/// `./build/` is `build`.
+pub(super) fn bare_operand(operand: &str) -> &str {
+    Some(operand.trim_start_matches("./").trim_end_matches('/')).filter(|bare| !bare.is_empty()).unwrap_or(operand)
+}
+
+/// Each operand, and whether it may be the value of an unknown option.
+pub(super) fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> {
+    tokens.iter().filter_map(|token| match *token {
+        Token::Operand { text, maybe_value } => Some((text, maybe_value)),
+        Token::Option { .. } | Token::Dashes => None,
+    })
+}
+
+/// Each option, its value, and whether it stands before a subcommand.
+fn options(tokens: &[Token]) -> impl Iterator<Item = (OptionId, Option<Piece>, bool)> {
+    tokens.iter().filter_map(|token| match *token {
+        Token::Option { id, value, global } => Some((id, value, global)),
+        Token::Operand { .. } | Token::Dashes => None,
+    })
+}
+
+fn subcommands<'a>(tokens: &[Token]) -> impl Iterator<Item = &'a str> {
+    operands(tokens).filter_map(|(piece, _)| if let Piece::Fixed(name) = piece { Some(name) } else { None })
+}
+
+/// The key with each star that has its bit in `stars` as a word of its own: `push*--force` gives `push * --force`.
+fn with_stars_apart(key: &[u8], stars: usize) -> Vec<u8> {
+    let (mut apart, mut count) = (Vec::new(), 0);
+    for (at, &byte) in key.iter().enumerate() {
+        let is_apart = byte == WILDCARD && stars >> count.min(MAX_VARIED_STARS - 1) & 1 == 1;
+        count += usize::from(byte == WILDCARD);
+        apart.extend((is_apart && apart.last().is_some_and(|&last| last != 0)).then_some(0));
+        apart.push(byte);
+        apart.extend((is_apart && key.get(at + 1).is_some_and(|&next| next != 0)).then_some(0));
+    }
+    // A first star may be nothing: `*rm` and `* rm -rf` name `rm`, but `* test` is not about the program `test`.
+    let names_program = !key.starts_with(&[WILDCARD, 0]) || key.windows(2).skip(2).any(|pair| pair == b"\0-");
+    if stars & 1 == 1 && names_program && apart.starts_with(&[WILDCARD, 0]) {
+        apart.drain(..2);
+    }
+    apart
+}
+
+impl Meaning {
+    pub fn new(pattern: &CommandPattern) -> Self {
+        let Some(key) = pattern.split_assignments().1 else { return Self(Vec::new()) };
+        let stars = memchr::memchr_iter(WILDCARD, key).take(MAX_VARIED_STARS).count();
+        let mut forms = vec![Form::new(key.into())];
+        for key in (1..1 << stars).map(|stars| with_stars_apart(key, stars)) {
+            if forms.iter().all(|form| form.key != key) {
+                forms.push(Form::new(key));
+            }
+        }
+        Self(forms)
+    }
+
+    /// The bare name of the program that every match has, and its first operand, or the empty text if that may vary.
+    pub fn program_and_operand(&self) -> Option<(&str, &str)> {
+        let form = self.0.first()?;
+        let (words, first_star) = (form.words(), memchr::memchr(WILDCARD, &form.key).unwrap_or(usize::MAX));
+        let precedes_stars = |word: u32| (form.list[word as usize].end as usize) < first_star;
+        let operand = match operands(&form.tokens).next() {
+            Some((Piece::Word(word), false)) if precedes_stars(word) => words.text(word as usize),
+            Some((Piece::Fixed(name), false)) if first_star == usize::MAX || words.text(1) == name => name,
+            _ => "",
+        };
+        precedes_stars(0).then(|| (bare_name(words.text(0)), bare_operand(operand)))
+    }
+
+    /// Roughly how many passes over a segment it takes to match it.
+    pub fn cost(&self) -> usize {
+        self.0.iter().map(|form| if form.starred_name.is_some() { 8 } else { 1 }).sum::<usize>().max(1)
+    }
+
+    /// Whether the segment, which `tokens` spell, matches the pattern that this was made from.
+    pub fn matches(
+        &self,
+        pattern: &CommandPattern,
+        segment: &SegmentWords<'_>,
+        tokens: &mut Vec<Token>,
+    ) -> Option<Certainty> {
+        let is_assigned = |wanted: &[u8]| {
+            let mut given = (0..segment.assignments).map(|word| segment.all.text(word));
+            wanted.is_empty() || given.any(|given| matches_key(wanted, given.as_bytes(), &[]))
+        };
+        if !pattern.split_assignments().0.split(|&byte| byte == 0).all(is_assigned) {
+            return None;
+        }
+        let Some(written) = self.0.first() else { return Some(Certainty::Certain) };
+        let matches_text = written.matches_text(pattern, segment);
+        // The text of `-j$(nproc)` is `-j1`, which is not its value.
+        if matches_text && (segment.literal || segment.all.list.iter().all(|word| word.kind != WordKind::Token)) {
+            return Some(Certainty::Certain);
+        }
+        let mut is_possible = matches_text;
+        let mut is_certain = |pair: Pair<'_>| {
+            is_possible = is_possible || (!segment.literal && pair.could_match(segment));
+            pair.matches(pattern)
+        };
+        let words = segment.arguments();
+        let matches = self.0.iter().any(|form| {
+            let pair = Pair { key: &form.key, rule: form.words(), wanted: &form.tokens, command: words, given: tokens };
+            (pair.has_same_program() && is_certain(pair)) || form.any_with_names_of(words, tokens, &mut is_certain)
+        });
+        if matches { Some(Certainty::Certain) } else { is_possible.then_some(Certainty::Possible) }
+    }
+}
+
+impl Form {
+    fn new(key: Vec<u8>) -> Self {
+        let ((text, list), mut tokens) = (key_words(&key), Vec::new());
+        spell(Words { text: &text, list: &list }, &mut tokens);
+        let names = [Piece::Word(0)].into_iter().chain(operands(&tokens).map(|(piece, _)| piece));
+        let starred_name = names
+            .filter_map(|piece| if let Piece::Word(word) = piece { Some(list[word as usize]) } else { None })
+            .find(|word| key[word.start as usize..word.end as usize].contains(&WILDCARD))
+            .filter(|word| (word.end as usize) < key.len());
+        Self { key, text, list, tokens, starred_name }
+    }
+
+    fn words(&self) -> Words<'_> {
+        Words { text: &self.text, list: &self.list }
+    }
+
+    /// Whether the segment reads as this form does, word for word, but for the program's directory.
+    fn matches_text(&self, pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
+        let matches = |key: &[u8], text: &str| matches_key(key, text.as_bytes(), pattern.stops());
+        let (whole, name) = (segment.joined(0..segment.all.len()), segment.all.text(segment.assignments));
+        let command = segment.joined(segment.assignments..segment.all.len());
+        let (program, arguments) = self.key.split_at(self.list[0].end as usize);
+        if !program.contains(&WILDCARD) {
+            return matches(arguments, &command[name.len()..]);
+        }
+        let undotted = self.key.strip_prefix(b"./").filter(|rest| rest[0] != WILDCARD).unwrap_or(&self.key);
+        let bare = &command[name.rfind('/').map_or(0, |slash| slash + 1)..];
+        [whole, command, bare].into_iter().any(|text| matches(&self.key, text))
+            || (name.contains('/') && matches(undotted, command.trim_start_matches("./")))
+    }
+
+    /// Tries this form with the command's own program and subcommands in place of its starred name. Against
+    /// `git push -f`, the rule `git * --force` is read as `git push --force` and as `git push * --force`.
+    fn any_with_names_of(
+        &self,
+        command: Words<'_>,
+        tokens: &mut Vec<Token>,
+        test: &mut dyn FnMut(Pair<'_>) -> bool,
+    ) -> bool {
+        let Some(Word { start, end, .. }) = self.starred_name.filter(|_| !tokens.is_empty()) else { return false };
+        let (before, starred, after) =
+            (&self.key[..start as usize], &self.key[start as usize..end as usize], &self.key[end as usize + 1..]);
+        let names: SmallVec<[&str; MAX_SUBCOMMANDS + 1]> =
+            [bare_name(command.text(0))].into_iter().chain(subcommands(tokens).take(MAX_SUBCOMMANDS)).collect();
+        let spelt_out = if start == 0 { 0 } else { 1 + subcommands(&self.tokens).count() };
+        if start > 0 && !bare_name(self.words().text(0)).eq_ignore_ascii_case(names[0]) || names[0].len() > MAX_NAME {
+            return false;
+        }
+        let stars: &[&[u8]] = if starred.ends_with(&[WILDCARD]) { &[b"", &[WILDCARD, 0]] } else { &[b""] };
+        (spelt_out.max(1)..=names.len()).any(|count| {
+            let mut head = SmallVec::<[u8; 256]>::from_slice(before);
+            head.extend(names[spelt_out..count].iter().flat_map(|name| name.bytes().chain([0])));
+            let stands_for = head[before.len()..].strip_suffix(b"\0").unwrap_or_default();
+            matches_key(starred, stands_for, &[])
+                && stars.iter().any(|star| {
+                    let mut key = head.clone();
+                    key.extend_from_slice(star);
+                    key.extend_from_slice(after);
+                    let text: SmallVec<[u8; 256]> = key_text(&key).collect();
+                    let list: SmallVec<[Word; 32]> = key_list(&key).collect();
+                    let (rule, given) =
+                        (Words { text: str::from_utf8(&text).unwrap_or_default(), list: &list }, tokens.len());
+                    spell(rule, tokens);
+                    let matches =
+                        test(Pair { key: &key, rule, wanted: &tokens[given..], command, given: &tokens[..given] });
+                    tokens.truncate(given);
+                    matches
+                })
+        })
+    }
+}
+
+/// A program with a longer name has no options that the catalog knows.
+const MAX_NAME: usize = 64;
+
+/// A form of a rule and a segment's command, each as words and as tokens.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    key: &'a [u8],
+    rule: Words<'a>,
+    wanted: &'a [Token],
+    command: Words<'a>,
+    given: &'a [Token],
+}
+
+impl Pair<'_> {
+    fn has_same_program(&self) -> bool {
+        !self.key(Piece::Word(0)).contains(&WILDCARD)
+            && bare_name(self.rule.text(0)).eq_ignore_ascii_case(bare_name(self.command.text(0)))
+    }
+
+    /// The key of a piece of the rule, in which wildcards still differ from plain stars.
+    fn key(&self, piece: Piece) -> &[u8] {
+        let of_word = |word: u32| {
+            let Word { start, end, .. } = self.rule.list[word as usize];
+            &self.key[start as usize..end as usize]
+        };
+        match piece {
+            Piece::Fixed(text) => text.as_bytes(),
+            Piece::Word(word) => of_word(word),
+            Piece::Part { word, start, end } => &of_word(word)[start as usize..end as usize],
+        }
+    }
+
+    fn same_text(&self, wanted: Piece, given: Piece) -> bool {
+        let (key, text) = (self.key(wanted), self.command.piece(given));
+        if key.contains(&WILDCARD) {
+            // `./build*` also names `build2`, but without its `./`, the glob `./*` would match every operand.
+            let undotted = key.strip_prefix(b"./").filter(|rest| rest[0] != WILDCARD).unwrap_or(key);
+            return matches_key(key, text.as_bytes(), &[]) || matches_key(undotted, bare_operand(text).as_bytes(), &[]);
+        }
+        let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.command.kind(word as usize) == WordKind::Token);
+        !is_stand_in && bare_operand(self.rule.piece(wanted)) == bare_operand(text)
+    }
+
+    /// The command's words that are neither operands nor values.
+    fn option_words(&self) -> impl Iterator<Item = &str> {
+        let taken = self.given.iter().filter_map(|token| match *token {
+            Token::Operand { text: Piece::Word(word), .. } | Token::Option { value: Some(Piece::Word(word)), .. } => {
+                Some(word as usize)
+            }
+            _ => None,
+        });
+        let mut taken = taken.peekable();
+        let is_option = move |word: &usize| {
+            while taken.next_if(|earlier| earlier < word).is_some() {}
+            taken.peek() != Some(word)
+        };
+        (1..self.command.len()).filter(is_option).map(|word| self.command.text(word))
+    }
+
+    fn has_option(&self, id: OptionId, value: Option<Piece>) -> bool {
+        let same_name = |given: OptionId| match (id, given) {
+            (OptionId::Short('*'), _) => true,
+            (OptionId::Long(wanted), OptionId::Long(given)) => {
+                let name = self.command.piece(given);
+                self.same_text(wanted, given) || (name.len() > 1 && self.key(wanted).starts_with(name.as_bytes()))
+            }
+            _ => id == given,
+        };
+        let mut values = options(self.given).filter(|given| same_name(given.0)).map(|given| given.1);
+        let is_spelt = match value {
+            None => values.next().is_some(),
+            Some(wanted) => {
+                // An option that is not in the catalog may have its value in the next word.
+                let is_loose =
+                    operands(self.given).any(|(given, maybe_value)| maybe_value && self.same_text(wanted, given));
+                values.any(|given| given.map_or(is_loose, |given| self.same_text(wanted, given)))
+            }
+        };
+        // `--force*` is no option of the catalog, but `--force-with-lease` is.
+        let starred = match id {
+            OptionId::Long(Piece::Part { word, .. }) => {
+                Some(self.key(Piece::Word(word))).filter(|key| key.contains(&WILDCARD))
+            }
+            _ => None,
+        };
+        is_spelt || starred.is_some_and(|key| self.option_words().any(|word| matches_key(key, word.as_bytes(), &[])))
+    }
+
+    fn has_options(&self) -> bool {
+        options(self.wanted).all(|(id, value, _)| self.has_option(id, value))
+            && (!self.wanted.contains(&Token::Dashes) || self.given.contains(&Token::Dashes))
+    }
+
+    fn matches(&self, pattern: &CommandPattern) -> bool {
+        let (mut given, mut after_star) = (operands(self.given), false);
+        for (wanted, _) in operands(self.wanted) {
+            let may_skip = core::mem::replace(&mut after_star, self.key(wanted) == [WILDCARD]);
+            while !after_star {
+                match given.next() {
+                    Some((piece, _)) if self.same_text(wanted, piece) => break,
+                    Some((_, maybe_value)) if maybe_value || may_skip => {}
+                    _ => return false,
+                }
+            }
+        }
+        let is_open = pattern.open || after_star || self.key.last() == Some(&WILDCARD);
+        // `git push` alone is not `git push --dry-run`, but `rm -rfv a` is still `rm -rf a`.
+        let allows_more_options = !pattern.is_exact() || options(self.wanted).next().is_some();
+        (is_open || (given.next().is_none() && (allows_more_options || options(self.given).all(|given| given.2))))
+            && self.has_options()
+    }
+
+    /// Whether the segment's globs and words of unknown value could be what it lacks.
+    fn could_match(&self, segment: &SegmentWords<'_>) -> bool {
+        let could_be = |wanted: Piece, given: Piece| {
+            let Piece::Word(index) = given else { return self.same_text(wanted, given) };
+            let (word, text) = (segment.assignments + index as usize, self.rule.piece(wanted));
+            match segment.all.kind(word) {
+                WordKind::Literal => self.same_text(wanted, given),
+                WordKind::Glob => {
+                    let glob = segment.pattern(word);
+                    text.contains('*') || glob.len() > MAX_PATTERN_BYTES || matches_name(glob, text, Matching::May)
+                }
+                WordKind::Token => {
+                    text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
+                }
+                _ => true,
+            }
+        };
+        operands(self.wanted).all(|(wanted, _)| operands(self.given).any(|(given, _)| could_be(wanted, given)))
+            && operands(self.wanted).next().is_some()
+            && self.has_options()
+    }
+}
