@@ -58,10 +58,6 @@ fn hash_of(entry: &(u64, u32)) -> u64 {
 }
 
 impl Filing {
-    pub fn reserve(&mut self, more: usize) {
-        self.0.reserve(more, hash_of);
-    }
-
     pub fn clear(&mut self) {
         self.0.clear();
     }

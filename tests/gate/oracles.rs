@@ -65,7 +65,7 @@ fn path_rules_agree_with_globset() {
     assert!(matched.get() > 200, "only {} paths matched", matched.get());
 }
 
-const DIRECTORIES: [&str; 4] = [".", "a", "a/b", ".h"];
+const DIRECTORIES: [&str; 4] = ["", "a/", "a/b/", ".h/"];
 const SECRETS: [&str; 3] = ["k.pem", ".env", "id_rsa"];
 
 /// A line of an ignore file, or a glob for `-g`.
@@ -122,7 +122,7 @@ fn tree() -> impl Strategy<Value = Tree> {
     let names = &[".gitignore", ".gitignore", "a/.gitignore", ".ignore", "a/.ignore", ".rgignore", ".git/info/exclude"];
     let ignore_files = prop::collection::vec((select(&names[..]), prop::collection::vec(line(), 1..4)), 0..3);
     (select(&DIRECTORIES[..]), select(&SECRETS[..]), ignore_files)
-        .prop_map(|(directory, name, ignore_files)| Tree { secret: format!("{directory}/{name}"), ignore_files })
+        .prop_map(|(directory, name, ignore_files)| Tree { secret: format!("{directory}{name}"), ignore_files })
 }
 
 /// Runs `check` on each generated tree. It gives a command, and whether the oracle says that it opens the secret.
@@ -173,7 +173,7 @@ fn grep_is_judged_to_open_whatever_its_globs_leave_in() {
     let filters = (select(&["--include", "--exclude", "--exclude-dir"][..]), joined(items, 2, ""));
     compare(1000, filters, |_, tree, (option, glob)| {
         let matcher = GlobBuilder::new(&glob.replace("**", "*")).build().unwrap().compile_matcher();
-        let (directories, name) = tree.secret.rsplit_once('/').unwrap();
+        let (directories, name) = tree.secret.rsplit_once('/').unwrap_or((".", &tree.secret));
         let opens = match option {
             "--include" => matcher.is_match(name),
             "--exclude" => !matcher.is_match(name),
@@ -191,8 +191,7 @@ fn git_add_is_judged_to_read_whatever_git_does_not_ignore() {
         let listed =
             git.args(["ls-files", "--others", "--exclude-standard", root]).current_dir(project).output().unwrap();
         assert!(listed.status.success());
-        let opens =
-            String::from_utf8_lossy(&listed.stdout).lines().any(|file| file == tree.secret.trim_start_matches("./"));
+        let opens = String::from_utf8_lossy(&listed.stdout).lines().any(|file| file == tree.secret);
         (format!("git add {root}"), opens)
     });
 }

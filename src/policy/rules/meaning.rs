@@ -10,7 +10,7 @@ use super::command::{key_list, key_text, key_words};
 use crate::analysis::SegmentWords;
 use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::wildcard::{Matching, WILDCARD, matches_key, matches_name};
-use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name, spell};
+use crate::programs::{Fact, Host, OptionId, Piece, Token, Word, WordKind, Words, bare_name, describe, spell};
 
 /// So many stars of a rule are each tried both as part of their word and apart from it. The rest follow the last.
 const MAX_VARIED_STARS: usize = 4;
@@ -38,6 +38,8 @@ struct Form {
     tokens: Vec<Token>,
     /// The first word with a star, if that may be the program or a subcommand and so decides what later words mean.
     starred_name: Option<Word>,
+    /// The word that starts the command which it launches, as the `rm` of `sudo rm -rf` does.
+    launched: Option<usize>,
 }
 
 /// `./build/` is `build`.
@@ -102,8 +104,13 @@ impl Meaning {
         let (words, first_star) = (form.words(), memchr::memchr(WILDCARD, &form.key).unwrap_or(usize::MAX));
         let precedes_stars = |word: u32| (form.list[word as usize].end as usize) < first_star;
         let operand = match operands(&form.tokens).next() {
+            _ if form.launched.is_some() => "",
             Some((Piece::Word(word), false)) if precedes_stars(word) => words.text(word as usize),
-            Some((Piece::Fixed(name), false)) if first_star == usize::MAX || words.text(1) == name => name,
+            Some((Piece::Fixed(name), false))
+                if first_star == usize::MAX || form.text.split('\0').nth(1) == Some(name) =>
+            {
+                name
+            }
             _ => "",
         };
         precedes_stars(0).then(|| (bare_name(words.text(0)), bare_operand(operand)))
@@ -111,7 +118,11 @@ impl Meaning {
 
     /// Roughly how many passes over a segment it takes to match it.
     pub fn cost(&self) -> usize {
-        self.0.iter().map(|form| if form.starred_name.is_some() { 8 } else { 1 }).sum::<usize>().max(1)
+        self.0
+            .iter()
+            .map(|form| if form.starred_name.is_some() || form.launched.is_some() { 8 } else { 1 })
+            .sum::<usize>()
+            .max(1)
     }
 
     /// Whether the segment, which `tokens` spell, matches the pattern that this was made from.
@@ -137,12 +148,14 @@ impl Meaning {
         let mut is_possible = matches_text;
         let mut is_certain = |pair: Pair<'_>| {
             is_possible = is_possible || (!segment.literal && pair.could_match(segment));
-            pair.matches(pattern)
+            pair.matches(pattern.open, pattern.is_exact())
         };
         let words = segment.arguments();
         let matches = self.0.iter().any(|form| {
             let pair = Pair { key: &form.key, rule: form.words(), wanted: &form.tokens, command: words, given: tokens };
-            (pair.has_same_program() && is_certain(pair)) || form.any_with_names_of(words, tokens, &mut is_certain)
+            let has_same_program = pair.has_same_program();
+            (has_same_program && (is_certain(pair) || form.matches_launched(pattern, words, tokens)))
+                || form.any_with_names_of(words, tokens, &mut is_certain)
         });
         if matches { Some(Certainty::Certain) } else { is_possible.then_some(Certainty::Possible) }
     }
@@ -157,7 +170,13 @@ impl Form {
             .filter_map(|piece| if let Piece::Word(word) = piece { Some(list[word as usize]) } else { None })
             .find(|word| key[word.start as usize..word.end as usize].contains(&WILDCARD))
             .filter(|word| (word.end as usize) < key.len());
-        Self { key, text, list, tokens, starred_name }
+        let mut facts = Vec::new();
+        describe(Words { text: &text, list: &list }, Host::default(), &mut facts);
+        let launched = facts
+            .iter()
+            .find_map(|fact| if let Fact::Runs { start, .. } = *fact { Some(start as usize) } else { None });
+        let launched = launched.filter(|start| (1..list.len()).contains(start));
+        Self { key, text, list, tokens, starred_name, launched }
     }
 
     fn words(&self) -> Words<'_> {
@@ -177,6 +196,40 @@ impl Form {
         let bare = &command[name.rfind('/').map_or(0, |slash| slash + 1)..];
         [whole, command, bare].into_iter().any(|text| matches(&self.key, text))
             || (name.contains('/') && matches(undotted, command.trim_start_matches("./")))
+    }
+
+    /// Matches the launcher and the command that it launches apart, so that `sudo rm -rf` names `sudo -n /bin/rm -fr`.
+    fn matches_launched(&self, pattern: &CommandPattern, command: Words<'_>, tokens: &mut Vec<Token>) -> bool {
+        let Some(start) = self.launched else { return false };
+        let rule = self.words();
+        let (inner_rule, spelt) = (Words { list: &self.list[start..], ..rule }, tokens.len());
+        let launch = |words: Words<'_>, tokens: &[Token]| {
+            tokens.iter().enumerate().find_map(|(at, token)| {
+                let Token::Operand { text: Piece::Word(word) | Piece::Part { word, .. }, .. } = *token else {
+                    return None;
+                };
+                let is_named = bare_name(words.text(word as usize)).eq_ignore_ascii_case(bare_name(inner_rule.text(0)));
+                is_named.then_some((at, word as usize))
+            })
+        };
+        let (Some((wanted, _)), Some((given, word))) = (launch(rule, &self.tokens), launch(command, tokens)) else {
+            return false;
+        };
+        let outer = Pair { key: &self.key, rule, wanted: &self.tokens[..wanted], command, given: &tokens[..given] };
+        let sure_operands = |tokens| operands(tokens).filter(|&(_, maybe_value)| !maybe_value).count();
+        // In `sudo echo rm -rf`, the `rm` is only data.
+        if sure_operands(outer.given) > operands(outer.wanted).count() || !outer.matches(true, true) {
+            return false;
+        }
+        let command = Words { list: &command.list[word..], ..command };
+        spell(command, tokens);
+        let both = tokens.len();
+        spell(inner_rule, tokens);
+        let inner =
+            Pair { key: &self.key, rule: inner_rule, wanted: &tokens[both..], command, given: &tokens[spelt..both] };
+        let matches = inner.matches(pattern.open, pattern.is_exact());
+        tokens.truncate(spelt);
+        matches
     }
 
     /// Tries this form with the command's own program and subcommands in place of its starred name. Against
@@ -266,9 +319,8 @@ impl Pair<'_> {
     /// The command's words that are neither operands nor values.
     fn option_words(&self) -> impl Iterator<Item = &str> {
         let taken = self.given.iter().filter_map(|token| match *token {
-            Token::Operand { text: Piece::Word(word), .. } | Token::Option { value: Some(Piece::Word(word)), .. } => {
-                Some(word as usize)
-            }
+            Token::Operand { text: Piece::Word(word) | Piece::Part { word, .. }, .. }
+            | Token::Option { value: Some(Piece::Word(word)), .. } => Some(word as usize),
             _ => None,
         });
         let mut taken = taken.peekable();
@@ -313,7 +365,7 @@ impl Pair<'_> {
             && (!self.wanted.contains(&Token::Dashes) || self.given.contains(&Token::Dashes))
     }
 
-    fn matches(&self, pattern: &CommandPattern) -> bool {
+    fn matches(&self, is_open: bool, is_exact: bool) -> bool {
         let (mut given, mut after_star) = (operands(self.given), false);
         for (wanted, _) in operands(self.wanted) {
             let may_skip = core::mem::replace(&mut after_star, self.key(wanted) == [WILDCARD]);
@@ -325,9 +377,9 @@ impl Pair<'_> {
                 }
             }
         }
-        let is_open = pattern.open || after_star || self.key.last() == Some(&WILDCARD);
+        let is_open = is_open || after_star || self.key.last() == Some(&WILDCARD);
         // `git push` alone is not `git push --dry-run`, but `rm -rfv a` is still `rm -rf a`.
-        let allows_more_options = !pattern.is_exact() || options(self.wanted).next().is_some();
+        let allows_more_options = !is_exact || options(self.wanted).next().is_some();
         (is_open || (given.next().is_none() && (allows_more_options || options(self.given).all(|given| given.2))))
             && self.has_options()
     }

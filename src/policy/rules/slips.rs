@@ -205,8 +205,12 @@ fn listed(body: &str, is_command: bool) -> Vec<String> {
         let expanded = expand_braces(body, &mut braces).ok().filter(|_| is_command && body.contains(','));
         return expanded.into_iter().flatten().map(String::from).collect();
     }
-    let body =
-        if is_command { body.replace(":*,", ":*\0").replace(", ", "\0") } else { body.replace([',', '|'], "\0") };
+    let body = match is_command {
+        // The comma of `cut -d, -f1` is a value.
+        true if body.contains(" -") => body.replace("*,", "*\0"),
+        true => body.replace("*,", "*\0").replace(", ", "\0"),
+        false => body.replace([',', '|'], "\0"),
+    };
     let is_list = !body.contains("\\\0") && (is_command || !body.contains('['));
     let items = body.split('\0').map(|item| item.trim().trim_matches(QUOTES));
     items.filter(|item| is_list && body.contains('\0') && !item.is_empty()).map(String::from).collect()
