@@ -112,7 +112,17 @@ pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, ex
         None if extent == Extent::AndBelow || names.next().is_none() => Step::Answer(true),
         None => Step::Different,
     };
-    matches((path::components(pattern), path::components(relative)), step, |_, names| names.next().map(drop))
+    let is_match =
+        matches((path::components(pattern), path::components(relative)), step, |_, names| names.next().map(drop));
+    let splits_set = |glob: &str| glob.rfind('[') > glob.rfind(']');
+    // To git, `***` and `a**` may cross directories. To ripgrep, so may `[!a]` and `[a/b]`.
+    let may_cross = |glob: &str| (glob != "**" && glob.contains("**")) || glob.contains("[!") || glob.contains("[^");
+    match matching {
+        Matching::Exact | Matching::AnyCase => is_match,
+        Matching::May => is_match || pattern.split('/').any(|glob| splits_set(glob) || may_cross(glob)),
+        // Neither skips the `.` of `a/./b`, so it matches nothing.
+        Matching::Must => is_match && !pattern.split('/').any(|glob| splits_set(glob) || glob == "."),
+    }
 }
 
 /// One match of a glob, with the bytes that it may still compare. Only a pair such as `*aaa…b` and `aaa…` runs out.
