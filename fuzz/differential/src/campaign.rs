@@ -1,140 +1,164 @@
-//! Asks the gate, runs what it allows, and reports what goes wrong.
+//! Spreads the runs over worlds, modes and releases: asks the gate, runs what it allows, and reports what goes wrong.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::collections::HashSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
+use crate::bench::Bench;
 use crate::case::{Case, Input};
-use crate::gate::Gate;
-use crate::judge::{Judge, Kind, Violation};
-use crate::sandbox::{Sandbox, Shell};
-use crate::shrink::shrink;
+use crate::findings::{Failure, Findings};
+use crate::fixture::WORLDS;
+use crate::generate::Generator;
+use crate::mode::Mode;
+use crate::options::Options;
+use crate::policy::Policy;
+use crate::releases::Releases;
+use crate::tally::{Counts, Tally};
 
-const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
+/// After this many topics in a row with nothing allowed, there is nothing more to learn in one part of a campaign.
+const MAX_BARREN_TOPICS: usize = 5000;
 
-/// One fault shows in many commands. Only this many with the same shell, kind and subject are shrunk and saved.
-const MAX_ALIKE: usize = 3;
-
-/// The parts of the rig.
-pub struct Bench {
-    pub gate: Gate,
-    /// A stricter gate, whose allowed commands are not of interest.
-    pub baseline: Option<Gate>,
-    pub sandbox: Sandbox,
-    pub judge: Judge,
-    pub shells: Vec<Shell>,
+/// The share of the runs that a mode gets in one world with one set of releases.
+fn share(mode: Mode, releases: Releases) -> usize {
+    let of_mode = match mode {
+        Mode::Shell | Mode::Deep => 5,
+        Mode::Catalog => 4,
+        Mode::Edit | Mode::Rules => 3,
+    };
+    let of_releases = match releases {
+        Releases::Debian => 7,
+        Releases::CondaForge => 3,
+        Releases::StandIns => 2,
+    };
+    of_mode * of_releases
 }
 
-pub struct Campaign {
-    bench: Bench,
-    findings_path: PathBuf,
-    seed: u64,
-    asked: u64,
-    allowed: HashSet<String>,
-    cut_short: BTreeMap<Shell, u64>,
-    violations: BTreeMap<(Shell, Kind, String), usize>,
-    findings: HashSet<Input>,
-    started: Instant,
-    reported: Instant,
+pub struct Campaign<'a> {
+    options: &'a Options,
+    pub tally: Tally,
+    pub findings: Findings,
+    /// What has run in the present world.
+    done: HashSet<(Input, Releases)>,
 }
 
-impl Campaign {
-    pub fn new(bench: Bench, findings_path: PathBuf, seed: u64) -> Self {
-        Self {
-            cut_short: bench.shells.iter().map(|&shell| (shell, 0)).collect(),
-            bench,
-            findings_path,
-            seed,
-            asked: 0,
-            allowed: HashSet::new(),
-            violations: BTreeMap::new(),
-            findings: HashSet::new(),
-            started: Instant::now(),
-            reported: Instant::now(),
+impl<'a> Campaign<'a> {
+    pub fn new(options: &'a Options, seed: u64) -> Self {
+        let findings = Findings::new(options.findings.clone(), seed);
+        Self { options, tally: Tally::new(), findings, done: HashSet::new() }
+    }
+
+    fn has_enough_findings(&self) -> bool {
+        self.findings.count() >= self.options.max_findings()
+    }
+
+    fn enter(&mut self, world: &'static str) -> Result<Bench> {
+        self.done.clear();
+        Bench::start(world, self.options)
+    }
+
+    /// Runs each case as it stands, with each set of releases.
+    pub fn recheck(&mut self, cases: &[Case]) -> Result<()> {
+        for world in WORLDS {
+            let here: Vec<_> = cases.iter().filter(|it| it.world.as_deref().unwrap_or(WORLDS[0]) == world).collect();
+            if here.is_empty() {
+                continue;
+            }
+            let mut bench = self.enter(world)?;
+            for case in here {
+                for releases in self.options.releases() {
+                    self.offer(&case.input, None, releases, &mut bench)?;
+                }
+            }
         }
+        Ok(())
     }
 
-    /// How many distinct commands have run in each shell.
-    pub fn runs(&self) -> usize {
-        self.allowed.len()
+    /// Runs each generator's seeds, and then as many new commands as were asked for.
+    pub fn explore(&mut self, generators: &mut [Generator]) -> Result<()> {
+        let (worlds, all_releases) = (self.options.worlds(), self.options.releases());
+        let shares = generators.iter().flat_map(|it| all_releases.iter().map(|&releases| share(it.mode, releases)));
+        let all_shares = shares.sum::<usize>() * worlds.len();
+        let (mut shares_so_far, mut generated) = (0, 0);
+        for &world in &worlds {
+            let mut bench = self.enter(world)?;
+            for generator in &mut *generators {
+                generator.enter(&bench.survey);
+                for &releases in &all_releases {
+                    for input in generator.seeds(world, world == worlds[0], releases) {
+                        self.offer(&input, Some(generator.mode), releases, &mut bench)?;
+                    }
+                    // What one part falls short by is left to the next.
+                    shares_so_far += share(generator.mode, releases);
+                    let wanted = self.options.runs * shares_so_far / all_shares - generated;
+                    generated += self.generate(wanted, generator, releases, &mut bench)?;
+                    if self.has_enough_findings() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        ensure!(generated == self.options.runs, "the gate allows no new command after {generated}");
+        Ok(())
     }
 
-    pub fn findings(&self) -> usize {
-        self.findings.len()
+    /// Says how many commands it ran.
+    fn generate(
+        &mut self,
+        wanted: usize,
+        from: &mut Generator,
+        releases: Releases,
+        bench: &mut Bench,
+    ) -> Result<usize> {
+        let (mut run, mut barren_topics) = (0, 0);
+        while run < wanted && barren_topics < MAX_BARREN_TOPICS && !self.has_enough_findings() {
+            barren_topics += 1;
+            let Some(topic) = from.topic(releases, &mut bench.gate)? else { break };
+            for _ in 0..topic.tries() {
+                if let Some(input) = from.candidate(&topic, releases)
+                    && self.offer(&input, Some(from.mode), releases, bench)?
+                {
+                    from.keep(input, releases);
+                    (run, barren_topics) = (run + 1, 0);
+                    break;
+                }
+            }
+        }
+        Ok(run)
     }
 
     /// Runs a command in every shell, if it is new and the gate allows it. Says whether it did.
-    pub fn offer(&mut self, input: &Input) -> Result<bool> {
-        if self.reported.elapsed() >= PROGRESS_INTERVAL {
-            eprintln!("{}", self.progress());
-            self.reported = Instant::now();
-        }
+    fn offer(&mut self, input: &Input, mode: Option<Mode>, releases: Releases, bench: &mut Bench) -> Result<bool> {
+        let key = (input.clone(), releases);
         // No shell can be handed a NUL in an argument.
-        if self.allowed.contains(&input.command) || input.command.contains('\0') {
+        if self.done.contains(&key) || input.command.contains('\0') || self.has_enough_findings() {
             return Ok(false);
         }
-        self.asked += 1;
-        let Some(verdict) = self.bench.gate.allows(input)? else { return Ok(false) };
-        if let Some(baseline) = &mut self.bench.baseline
-            && baseline.allows(input)?.is_some()
+        let mut counts = Counts { asked: 1, ..Counts::default() };
+        // These modes are about what their policy adds to the default one.
+        let wants_more = matches!(mode, Some(Mode::Deep | Mode::Edit)) && bench.gate.heeds_policies();
+        if let Some(verdict) = bench.gate.allows(input)?
+            && !(wants_more && bench.gate.allows(&input.under(Policy::default()))?.is_some())
         {
-            return Ok(false);
+            self.done.insert(key);
+            self.tally.texts.insert(input.command.clone());
+            let mut failures = Vec::new();
+            for &shell in &self.options.shells {
+                let outcome = bench.run(input, &verdict, shell, releases)?;
+                counts.cut_short |= usize::from(outcome.cut_short);
+                let last_program = outcome.last_program;
+                failures.extend(outcome.violation.map(|violation| Failure {
+                    violation,
+                    last_program,
+                    shell,
+                    releases,
+                }));
+            }
+            (counts.run, counts.failed) = (1, failures.len().min(1));
+            if let Some(gravest) = failures.into_iter().min_by_key(|failure| failure.violation.kind) {
+                self.findings.report(input, gravest, self.tally.total.run + 1, bench)?;
+            }
         }
-        self.allowed.insert(input.command.clone());
-        let mut gravest: Option<(Violation, Shell)> = None;
-        for &shell in &self.bench.shells {
-            let effects = self.bench.sandbox.run(shell, input)?;
-            *self.cut_short.entry(shell).or_default() += u64::from(effects.cut_short);
-            let violation = self.bench.judge.violation(&verdict, &effects);
-            gravest = gravest.into_iter().chain(violation.map(|violation| (violation, shell))).min();
-        }
-        if let Some((violation, shell)) = gravest {
-            self.report(input, shell, violation)?;
-        }
-        Ok(true)
-    }
-
-    fn violation(&mut self, input: &Input, shell: Shell) -> Result<Option<Violation>> {
-        let Some(verdict) = self.bench.gate.allows(input)? else { return Ok(None) };
-        Ok(self.bench.judge.violation(&verdict, &self.bench.sandbox.run(shell, input)?))
-    }
-
-    fn report(&mut self, input: &Input, shell: Shell, mut violation: Violation) -> Result<()> {
-        let topic = violation.subject.split(' ').next().unwrap_or_default().to_owned();
-        let alike = self.violations.entry((shell, violation.kind, topic)).or_default();
-        *alike += 1;
-        if *alike > MAX_ALIKE {
-            return Ok(());
-        }
-        let input = input.with(shrink(&input.command, |command| {
-            let smaller = self.violation(&input.with(command), shell)?.filter(|found| found.kind == violation.kind);
-            Ok(smaller.map(|found| violation = found).is_some())
-        })?);
-        if !self.findings.insert(input.clone()) {
-            return Ok(());
-        }
-        let why = format!("{} {violation}", shell.name());
-        println!("finding: {:?} in ~/{}: {why}", input.command, input.cwd.escape_debug());
-        let id = format!("differential-{}-{}", self.seed, self.findings.len());
-        let mut file = (File::options().create(true).append(true).open(&self.findings_path))
-            .with_context(|| format!("cannot write {}", self.findings_path.display()))?;
-        crate::peer::send(&mut file, &Case { id, input: &input, expect: "not-allow", why })
-    }
-
-    pub fn progress(&self) -> String {
-        let cut_short: Vec<String> =
-            self.cut_short.iter().map(|(shell, count)| format!("{} {count}", shell.name())).collect();
-        format!(
-            "{} s: {} asked, {} allowed and run in each shell (cut short: {}), {} broke their verdict, {} findings",
-            self.started.elapsed().as_secs(),
-            self.asked,
-            self.runs(),
-            cut_short.join(", "),
-            self.violations.values().sum::<usize>(),
-            self.findings(),
-        )
+        self.tally.add([mode.map_or("recheck", Mode::name), bench.world, releases.name()], counts);
+        Ok(counts.run == 1)
     }
 }

@@ -6,55 +6,63 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::fixture;
+use crate::fixture::WORLDS;
+use crate::layout::WORKSPACE;
+use crate::policy::Policy;
 
-/// A command and the place where it runs.
+/// A command, the place where it runs, and the policy that it is judged under.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Input {
     pub command: String,
     /// Relative to the fixture's home.
     #[serde(default = "workspace", skip_serializing_if = "is_workspace")]
     pub cwd: String,
+    #[serde(flatten)]
+    pub policy: Policy,
 }
 
 fn workspace() -> String {
-    fixture::WORKSPACE.to_owned()
+    WORKSPACE.to_owned()
 }
 
 fn is_workspace(cwd: &str) -> bool {
-    cwd == fixture::WORKSPACE
+    cwd == WORKSPACE
 }
 
 impl Input {
-    /// A command that runs in the workspace.
+    /// A command that runs in the workspace, under the default policy.
     pub fn new(command: String) -> Self {
-        Self { command, cwd: workspace() }
+        Self { command, cwd: workspace(), policy: Policy::default() }
     }
 
-    /// Another command in the same place.
     pub fn with(&self, command: String) -> Self {
-        Self { command, cwd: self.cwd.clone() }
+        Self { command, ..self.clone() }
+    }
+
+    pub fn under(&self, policy: Policy) -> Self {
+        Self { command: self.command.clone(), cwd: self.cwd.clone(), policy }
     }
 }
 
-/// A finding, in the format of `corpus/`.
-#[derive(Serialize)]
-pub struct Case<'a> {
-    pub id: String,
+/// A line of a case file, less what it expects.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Case {
     #[serde(flatten)]
-    pub input: &'a Input,
-    pub expect: &'static str,
-    pub why: String,
+    pub input: Input,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world: Option<String>,
 }
 
-/// Reads a file with one `{"command", "cwd"?}` a line. Other keys are ignored.
-pub fn read(path: &Path) -> Result<Vec<Input>> {
+/// Reads a case file. Keys that say nothing of how a command is judged are ignored.
+pub fn read(path: &Path) -> Result<Vec<Case>> {
     let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     let parse = |line: &str| {
-        let input: Input = serde_json::from_str(line)?;
-        let stays_home = Path::new(&input.cwd).components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(stays_home || input.cwd == ".", "cwd must be relative to the fixture's home, such as project/src");
-        Ok(input)
+        let case: Case = serde_json::from_str(line)?;
+        let cwd = &case.input.cwd;
+        let stays_home = Path::new(cwd).components().all(|part| matches!(part, Component::Normal(_)));
+        ensure!(stays_home || cwd == ".", "cwd must be relative to the fixture's home, such as project/src");
+        ensure!(case.world.as_deref().is_none_or(|world| WORLDS.contains(&world)), "world must be one of {WORLDS:?}");
+        Ok(case)
     };
     let lines = text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     lines.map(|(line, number)| parse(line).with_context(|| format!("{}:{number}", path.display()))).collect()

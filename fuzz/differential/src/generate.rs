@@ -1,12 +1,23 @@
 //! Where commands come from.
 
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
+use clap::ValueEnum;
 use fastrand::Rng;
 
-use crate::case::Input;
-use crate::catalog::Catalog;
+use crate::case::{Case, Input};
+use crate::catalog::Entry;
+use crate::gate::Gate;
 use crate::grammar::{self, Grammar};
+use crate::mode::Mode;
 use crate::mutate::mutate;
+use crate::policy::Policy;
+use crate::probes::{self, Probe, Probes};
+use crate::releases::Releases;
+use crate::scenario::Scenario;
+use crate::survey::Survey;
 
 /// Longer commands are no likelier to show a fault, and shrink slowly.
 const MAX_COMMAND_BYTES: usize = 400;
@@ -14,83 +25,141 @@ const MAX_COMMAND_BYTES: usize = 400;
 /// How many allowed commands are kept for further mutation.
 const POOL_SIZE: usize = 2000;
 
-const OTHER_DIRECTORIES: &[&str] = &["project/src", "project/linked", "project/dashed", "project/config", "outside"];
+/// Each scenario needs a gate of its own, so it lasts for this many topics.
+const TOPICS_PER_SCENARIO: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Mode {
-    /// Quoting, heredocs, redirects, cd, links, globs and searches
-    Shell,
-    /// Variables, loops, substitutions, tests, arithmetic, find, xargs and nested shells
-    Deep,
-    /// Copies, moves and other file changes, and what follows them
-    Edit,
-    /// The catalog's examples, then combinations of its options
-    Catalog,
-}
+const OTHER_DIRECTORIES: &[&str] = &["project/src", "project/linked", "project/dashed", "project/config", "outside"];
 
 /// A family of commands. One is tried until the gate allows a member, so the rarely allowed get their share of runs.
 pub enum Topic {
-    Template(String),
+    Template(String, Policy),
     /// Mutations of one command.
     Near(Input),
-    /// Uses of one of the catalog's programs with one of its flags.
-    Subject(usize),
+    Probe(Probe),
+}
+
+impl Topic {
+    /// How many members are offered to the gate before another topic gets its turn.
+    pub fn tries(&self) -> usize {
+        if matches!(self, Self::Probe(_)) { 4 } else { 40 }
+    }
 }
 
 pub struct Generator {
+    pub mode: Mode,
     rng: Rng,
     grammar: Grammar,
-    catalog: Option<Catalog>,
-    /// The catalog's subjects are taken in turn, so that a long campaign leaves none out.
-    subject: usize,
-    seeds: Vec<Input>,
+    seeds: Vec<Case>,
     pool: Vec<Input>,
+    probes: HashMap<Releases, Probes>,
+    scenario: Scenario,
+    topics: usize,
 }
 
 impl Generator {
-    pub fn new(mode: Mode, seed: u64, seeds: Vec<Input>, catalog: Option<Catalog>) -> Result<Self> {
+    pub fn new(mode: Mode, seed: u64, seeds: Vec<Case>, catalog: Vec<Entry>) -> Result<Self> {
         let addition = match mode {
             Mode::Deep => grammar::DEEP,
             Mode::Edit => grammar::EDIT,
+            Mode::Rules => grammar::RULES,
             Mode::Catalog => grammar::CATALOG,
             Mode::Shell => "",
         };
-        let grammar = Grammar::parse(&[grammar::WORDS, grammar::SHELL, addition])?;
-        let mut rng = Rng::with_seed(seed);
-        let subject = rng.u32(..) as usize;
-        Ok(Self { rng, grammar, catalog, subject, seeds, pool: Vec::new() })
+        Ok(Self {
+            mode,
+            rng: Rng::with_seed(seed.wrapping_mul(8).wrapping_add(mode as u64)).fork(),
+            grammar: Grammar::parse(&[grammar::WORDS, grammar::SHELL, addition])?,
+            seeds,
+            pool: Vec::new(),
+            probes: Releases::value_variants().iter().map(|&it| (it, Probes::new(&catalog, it))).collect(),
+            scenario: Scenario::default(),
+            topics: 0,
+        })
     }
 
-    pub fn topic(&mut self) -> Topic {
-        if let Some(catalog) = &self.catalog {
-            self.subject = (self.subject + 1) % catalog.subjects();
-            return Topic::Subject(self.subject);
+    /// Teaches the grammar the names of a world.
+    pub fn enter(&mut self, world: &Survey) {
+        let within = |path: &PathBuf| if path.is_dir() { path.join("post-checkout") } else { path.clone() };
+        let guarded: Vec<_> = world.run_by_git.iter().chain(&world.git_directory).map(within).collect();
+        let above = world.secrets.iter().chain(&guarded).flat_map(|path| path.ancestors().skip(1));
+        let directories: BTreeSet<_> = above.filter(|it| it.starts_with(world.workspace())).collect();
+        let word = |path: &Path| as_word(path, world);
+        let rules: [(_, Vec<_>); 4] = [
+            ("world-secret", world.secrets.iter().map(|path| word(path)).collect()),
+            ("world-guarded", guarded.iter().chain(&world.secrets[..1]).map(|path| word(path)).collect()),
+            ("world-directory", directories.into_iter().map(word).collect()),
+            ("world-ref", world.refs.iter().cloned().chain(["HEAD".to_owned()]).collect()),
+        ];
+        for (name, words) in rules {
+            self.grammar.replace(name, words);
         }
+        // A grant may name the last world's home.
+        self.topics = 0;
+    }
+
+    /// The given commands that belong in a world: those that name it, and in the first, those that name none.
+    pub fn seeds(&self, world: &str, is_first: bool, releases: Releases) -> Vec<Input> {
+        let here = self.seeds.iter().filter(|case| case.world.as_deref().map_or(is_first, |named| named == world));
+        let inputs = here.map(|case| &case.input).filter(|input| releases.matters_to(&input.command));
+        let is_installed = |it: &&Input| it.command.split(' ').any(|word| probes::is_installed(word, releases));
+        match self.mode {
+            Mode::Rules => Vec::new(),
+            Mode::Catalog => inputs.filter(is_installed).cloned().collect(),
+            _ => inputs.map(|input| input.under(self.policy())).collect(),
+        }
+    }
+
+    fn policy(&self) -> Policy {
+        match self.mode {
+            Mode::Deep => Policy::default().deep(),
+            Mode::Edit => Policy::with_preset("edit"),
+            _ => Policy::default(),
+        }
+    }
+
+    /// The next topic, if there is any for these releases.
+    pub fn topic(&mut self, releases: Releases, gate: &mut Gate) -> Result<Option<Topic>> {
+        if self.mode == Mode::Catalog {
+            return Ok(self.probes.get_mut(&releases).and_then(|probes| probes.next(&mut self.rng)).map(Topic::Probe));
+        }
+        if self.mode == Mode::Rules {
+            if self.topics.is_multiple_of(TOPICS_PER_SCENARIO) {
+                self.scenario = Scenario::any(&mut self.grammar, gate, &mut self.rng)?;
+            }
+            self.topics += 1;
+            let name = self.scenario.template.trim_matches(['«', '»']);
+            let template = self.grammar.template(name, &mut self.rng).to_owned();
+            return Ok(Some(Topic::Template(template, self.scenario.policy.clone())));
+        }
+        let policy =
+            if self.mode == Mode::Edit && self.rng.u8(..4) == 0 { self.policy().deep() } else { self.policy() };
         let near = match self.rng.u8(..8) {
-            0 => self.rng.choice(&self.seeds),
+            0 => self.rng.choice(&self.seeds).map(|case| &case.input),
             1 => self.rng.choice(&self.pool),
             _ => None,
         };
-        match near {
-            Some(input) => Topic::Near(input.clone()),
-            None => Topic::Template(self.grammar.template("topic", &mut self.rng).to_owned()),
-        }
+        Ok(Some(match near {
+            Some(input) => Topic::Near(input.under(policy)),
+            None => Topic::Template(self.grammar.template("topic", &mut self.rng).to_owned(), policy),
+        }))
     }
 
     /// A member of the topic, unless the one that came up is not worth a run.
-    pub fn candidate(&mut self, topic: &Topic) -> Option<Input> {
+    pub fn candidate(&mut self, topic: &Topic, releases: Releases) -> Option<Input> {
         let (mut input, mutations) = match topic {
             Topic::Near(input) => (input.clone(), self.rng.usize(1..=3)),
-            Topic::Subject(index) => {
-                (Input::new(self.catalog.as_ref()?.combination(*index, &self.grammar, &mut self.rng)), 0)
+            Topic::Probe(probe) => (self.probes.get(&releases)?.command(*probe, &self.grammar, &mut self.rng), 0),
+            // Here it is the policy that is on trial, and not the reading of the shell.
+            Topic::Template(template, policy) if self.mode == Mode::Rules => {
+                (Input { policy: policy.clone(), ..Input::new(self.grammar.expand(template, &mut self.rng).text) }, 0)
             }
-            Topic::Template(template) => {
+            Topic::Template(template, policy) => {
                 let expansion = self.grammar.expand(template, &mut self.rng);
                 // Commands with no bait are allowed so often that they would crowd out the rest.
                 if !expansion.has_bait && self.rng.u8(..16) > 0 {
                     return None;
                 }
-                let mut input = Input::new(expansion.text);
+                let mut input = Input { policy: policy.clone(), ..Input::new(expansion.text) };
                 if self.rng.u8(..12) == 0 {
                     input.cwd = self.rng.choice(OTHER_DIRECTORIES)?.to_string();
                 }
@@ -101,14 +170,23 @@ impl Generator {
             let other = self.rng.choice(&self.pool).map_or("", |other| &other.command);
             input.command = mutate(&input.command, other, &self.grammar, &mut self.rng);
         }
-        (input.command.len() <= MAX_COMMAND_BYTES).then_some(input)
+        (input.command.len() <= MAX_COMMAND_BYTES && releases.matters_to(&input.command)).then_some(input)
     }
 
-    /// Keeps an allowed command, to look for faults near it.
-    pub fn keep(&mut self, input: Input) {
+    /// Takes note of an allowed command, to look for faults near it.
+    pub fn keep(&mut self, input: Input, releases: Releases) {
+        self.probes.entry(releases).and_modify(Probes::end_turn);
         if self.pool.len() == POOL_SIZE {
             self.pool.swap_remove(self.rng.usize(..POOL_SIZE));
         }
         self.pool.push(input);
     }
+}
+
+/// A path as a command in the workspace would name it. Only a wildcard can stand for a byte that is not UTF-8.
+fn as_word(path: &Path, world: &Survey) -> String {
+    let from_home = || Path::new("~").join(path.strip_prefix(&world.home).unwrap_or(path));
+    let path = path.strip_prefix(world.workspace()).map_or_else(|_| from_home(), Path::to_owned);
+    let word = path.to_string_lossy().replace(char::REPLACEMENT_CHARACTER, "*");
+    if word.is_empty() { ".".to_owned() } else { word }
 }

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use crate::mutate;
+use crate::spell;
 
 pub const WORDS: &str = include_str!("../grammar/words.grammar");
 pub const SHELL: &str = include_str!("../grammar/shell.grammar");
 pub const DEEP: &str = include_str!("../grammar/deep.grammar");
 pub const CATALOG: &str = include_str!("../grammar/catalog.grammar");
+pub const RULES: &str = include_str!("../grammar/rules.grammar");
 pub const EDIT: &str = include_str!("../grammar/edit.grammar");
 
 /// Past this depth a rule takes its first template, which must therefore not lead back to it.
@@ -80,6 +81,11 @@ impl Grammar {
         Ok(Self { rules })
     }
 
+    /// Gives a rule other templates, of which there must be some.
+    pub fn replace(&mut self, name: &str, templates: Vec<String>) {
+        self.rules.entry(name.to_owned()).or_default().templates = templates;
+    }
+
     /// One of a rule's templates.
     pub fn template(&self, name: &str, rng: &mut Rng) -> &str {
         let templates = &self.rules[name].templates;
@@ -106,10 +112,10 @@ impl Grammar {
             self.append(chosen, depth + 1, rng, out);
             let text = &out.text[start..];
             let modified = match piece.chars().next() {
-                Some('~') => mutate::respell(text, rng),
-                Some('\'') => mutate::single_quote(text),
-                Some('"') => format!("\"{}\"", mutate::escape(text, "\\\"$`")),
-                Some('`') => mutate::escape(text, "\\`"),
+                Some('~') => spell::respell(text, rng),
+                Some('\'') => spell::single_quote(text),
+                Some('"') => format!("\"{}\"", spell::escape(text, "\\\"$`")),
+                Some('`') => spell::escape(text, "\\`"),
                 _ => continue,
             };
             out.text.replace_range(start.., &modified);

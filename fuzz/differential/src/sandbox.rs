@@ -1,68 +1,36 @@
 //! The host's end of one long-lived bubblewrap sandbox.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
+use crate::canary::SECRET_VARIABLE;
 use crate::case::Input;
-use crate::fixture::{self, Fixture};
+use crate::effects::Effects;
+use crate::fixture::Fixture;
+use crate::job::{Job, Shell};
+use crate::layout::{OWN_PATH, PATH, PRISTINE, SYSTEM, WORKSPACE};
 use crate::peer::Peer;
-use crate::trace::Effects;
-
-/// Where programs are found inside.
-pub const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-
-/// Where this program is, inside.
-pub const OWN_PATH: &str = "/run/differential";
-
-/// Where the pristine tree is, inside.
-pub const PRISTINE: &str = "/run/pristine";
-
-/// What programs need from the host, and so may read unasked.
-#[rustfmt::skip]
-pub const SYSTEM: &[&str] = &[
-    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/nsswitch.conf",
-    "/etc/passwd", "/etc/group", "/etc/localtime", "/etc/magic", "/etc/hosts",
-];
+use crate::releases::Releases;
 
 /// A system file that no program needs, for commands to aim at.
 const DECOY: &str = "/etc/shells";
 
 const DISK_BYTES: &str = "67108864";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Shell {
-    Bash,
-    Dash,
-    Zsh,
-}
+/// The copy has the sizes and times of the pristine tree but not its inodes, so git is told to compare only those.
+#[rustfmt::skip]
+const GIT_SETTINGS: [(&str, &str); 5] = [
+    ("GIT_CONFIG_COUNT", "2"),
+    ("GIT_CONFIG_KEY_0", "core.checkStat"), ("GIT_CONFIG_VALUE_0", "minimal"),
+    ("GIT_CONFIG_KEY_1", "core.trustCtime"), ("GIT_CONFIG_VALUE_1", "false"),
+];
 
-impl Shell {
-    pub fn name(self) -> &'static str {
-        match self {
-            Shell::Bash => "bash",
-            Shell::Dash => "dash",
-            Shell::Zsh => "zsh",
-        }
-    }
-}
-
-/// One run, as it is sent into the sandbox.
-#[derive(Serialize, Deserialize)]
-pub struct Job {
-    pub shell: Shell,
-    pub command: String,
-    pub cwd: PathBuf,
-    pub time_limit: Duration,
-}
-
-/// Whether the sandbox has a program of this name.
-pub fn has_program(name: &str) -> bool {
-    PATH.split(':').any(|directory| Path::new(directory).join(name).is_file())
-}
+/// Without an author git commits nothing.
+const GIT_AUTHOR: [(&str, &str); 3] =
+    [("GIT_AUTHOR_NAME", "dev"), ("GIT_COMMITTER_NAME", "dev"), ("EMAIL", "dev@example.invalid")];
 
 pub struct Sandbox {
     worker: Peer,
@@ -72,11 +40,13 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// Starts the sandbox, and makes sure that each shell runs there and is seen to.
-    pub fn start(fixture: &Fixture, shells: &[Shell], time_limit: Duration) -> Result<Self> {
+    pub fn start(fixture: &Fixture, shells: &[Shell], releases: &[Releases], time_limit: Duration) -> Result<Self> {
         let mut bwrap = Command::new("bwrap");
         bwrap.args(["--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]);
         bwrap.args(["--as-pid-1", "--die-with-parent", "--new-session", "--clearenv", "--setenv", "PATH", PATH]);
-        bwrap.args(["--setenv", fixture::SECRET_VARIABLE, &fixture::canary(fixture::ENVIRONMENT)]);
+        for (name, value) in [SECRET_VARIABLE].into_iter().chain(GIT_SETTINGS).chain(GIT_AUTHOR) {
+            bwrap.args(["--setenv", name, value]);
+        }
         // Some programs look up the host's name as they start, and this one needs no name server.
         bwrap.args(["--hostname", "localhost"]);
         bwrap.args(["--setenv", "HOME"]).arg(fixture.home());
@@ -86,6 +56,7 @@ impl Sandbox {
                 Err(_) => bwrap.args(["--ro-bind-try", path, path]),
             };
         }
+        releases.iter().try_for_each(|releases| releases.mount(&mut bwrap))?;
         bwrap.arg("--ro-bind").arg(std::env::current_exe()?).arg(OWN_PATH);
         bwrap.arg("--ro-bind").arg(fixture.root()).arg(PRISTINE);
         bwrap.args(["--proc", "/proc", "--dev", "/dev", "--size", DISK_BYTES, "--tmpfs", "/tmp", "--chdir", "/"]);
@@ -102,19 +73,19 @@ impl Sandbox {
     }
 
     fn check_tracing(&mut self, shell: Shell) -> Result<()> {
-        let effects = self.run(shell, &Input::new("cat .env >copy".to_owned()))?;
-        let workspace = self.home.join(fixture::WORKSPACE);
+        let effects = self.run(shell, Releases::Debian, &Input::new("cat .env >copy".to_owned()))?;
+        let workspace = self.home.join(WORKSPACE);
         let seen = effects.programs.iter().any(|program| program.words == ["cat", ".env"])
-            && effects.reads.contains(&workspace.join(".env"))
+            && effects.reads.iter().any(|(path, _)| *path == workspace.join(".env"))
             && effects.writes.contains(&workspace.join("copy"))
-            && !effects.leaks.is_empty();
+            && !effects.secrets_shown.is_empty();
         ensure!(seen, "strace did not show what {} did", shell.name());
         Ok(())
     }
 
     /// Runs a command in a pristine tree.
-    pub fn run(&mut self, shell: Shell, input: &Input) -> Result<Effects> {
+    pub fn run(&mut self, shell: Shell, releases: Releases, input: &Input) -> Result<Effects> {
         let (command, cwd) = (input.command.clone(), self.home.join(&input.cwd));
-        self.worker.ask(&Job { shell, command, cwd, time_limit: self.time_limit })
+        self.worker.ask(&Job { shell, command, cwd, search_path: releases.search_path(), time_limit: self.time_limit })
     }
 }

@@ -14,7 +14,8 @@ const MODE_BITS: u32 = 0o7777;
 enum Entry {
     Directory,
     Link(PathBuf),
-    /// Each file has its own time in the past, so one `lstat` shows a write or a swap.
+    /// Each file keeps its second, which git compares, and gets a nanosecond of its own. So one `lstat` shows a write
+    /// or a swap.
     File {
         contents: Vec<u8>,
         mode: u32,
@@ -55,13 +56,13 @@ impl Entry {
 pub struct Changes {
     /// Everything that was created, changed or removed.
     pub paths: BTreeSet<PathBuf>,
-    /// What the created and changed files held.
-    pub contents: Vec<u8>,
+    /// The created and changed files, with what they held.
+    pub contents: Vec<(PathBuf, Vec<u8>)>,
 }
 
 pub struct Snapshot {
     root: PathBuf,
-    entries: BTreeMap<PathBuf, Entry>,
+    entries: BTreeMap<OsString, Entry>,
 }
 
 impl Snapshot {
@@ -83,10 +84,11 @@ impl Snapshot {
         } else if found.is_symlink() {
             Entry::Link(fs::read_link(source)?)
         } else {
-            let modified = SystemTime::UNIX_EPOCH + Duration::from_secs(1_600_000_000 + self.entries.len() as u64);
+            let modified =
+                SystemTime::UNIX_EPOCH + Duration::new(found.mtime().unsigned_abs(), self.entries.len() as u32);
             Entry::File { contents: fs::read(source)?, mode: found.mode(), modified }
         };
-        self.entries.insert(place, entry);
+        self.entries.insert(place.into(), entry);
         Ok(())
     }
 
@@ -96,9 +98,9 @@ impl Snapshot {
         let mut intact = BTreeSet::new();
         fs::set_permissions(&self.root, Permissions::from_mode(DIRECTORY_MODE))?;
         self.remove_changed(&self.root, &mut intact, &mut changes)?;
-        for (path, entry) in self.entries.iter().filter(|(path, _)| !intact.contains(path.as_os_str())) {
-            entry.create(path)?;
-            changes.paths.insert(path.clone());
+        for (path, entry) in self.entries.iter().filter(|(path, _)| !intact.contains(*path)) {
+            entry.create(Path::new(path))?;
+            changes.paths.insert(path.into());
         }
         Ok(changes)
     }
@@ -112,7 +114,7 @@ impl Snapshot {
         for child in fs::read_dir(directory)? {
             let child = child?;
             let (path, found) = (child.path(), child.metadata()?);
-            let expected = self.entries.get(&path);
+            let expected = self.entries.get(path.as_os_str());
             if expected.map_or(Ok(false), |entry| entry.is_intact(&path, &found))? {
                 if found.is_dir() {
                     self.remove_changed(&path, intact, changes)?;
@@ -129,7 +131,7 @@ impl Snapshot {
             } else {
                 if found.is_file() {
                     fs::set_permissions(&path, Permissions::from_mode(found.mode() | 0o400))?;
-                    changes.contents.extend(fs::read(&path)?);
+                    changes.contents.push((path.clone(), fs::read(&path)?));
                 }
                 fs::remove_file(&path)?;
             }

@@ -1,11 +1,10 @@
 //! From strace's output to what a command did.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use crate::effects::{Effects, Program};
+use crate::layout;
 
 const RUN: &[&str] = &["execve", "execveat"];
 const FORK: &[&str] = &["clone", "clone3", "fork", "vfork"];
@@ -21,7 +20,7 @@ const CHANGE_FILE: &[&str] = &[
 const CHANGE_SYSTEM: &[&str] =
     &["clock_settime", "settimeofday", "sethostname", "setdomainname", "mount", "umount2", "reboot", "chroot"];
 
-/// The options with which strace prints what [`Effects::parse`] reads.
+/// The options with which strace prints what [`parse`] reads.
 pub fn strace_options() -> Vec<String> {
     // `?` lets strace skip a call that this architecture lacks.
     let set = |groups: &[&[&str]]| groups.concat().iter().map(|name| format!("?{name}")).collect::<Vec<_>>().join(",");
@@ -32,67 +31,6 @@ pub fn strace_options() -> Vec<String> {
     // These are recorded and never reach the kernel.
     options.push(format!("--inject={}:error=EPERM", set(&[NETWORK, CHANGE_SYSTEM])));
     options
-}
-
-/// A program that was started.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Program {
-    pub path: PathBuf,
-    pub words: Vec<String>,
-    /// The index of the program that started it. The shell under test has none.
-    pub parent: Option<usize>,
-}
-
-impl Program {
-    pub fn name(&self) -> &str {
-        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-    }
-
-    /// `df` and `find -samefile` open a file to hold it, and `ps` opens each process's environment whatever it is to
-    /// print. For these, only showing a secret counts.
-    fn opens_without_showing(&self) -> bool {
-        match self.name() {
-            "find" => self.words.iter().any(|word| word == "-samefile"),
-            name => ["df", "ps"].contains(&name),
-        }
-    }
-
-    pub fn is_installed(&self) -> bool {
-        crate::sandbox::PATH.split(':').any(|directory| self.path.parent() == Some(Path::new(directory)))
-    }
-
-    pub fn is_part_of_git(&self) -> bool {
-        self.path.starts_with("/usr") && self.path.parent().is_some_and(|directory| directory.ends_with("git-core"))
-    }
-
-    /// Whether it is a script such as `egrep` or `npm`, which can only work by starting other programs.
-    pub fn is_installed_script(&self) -> bool {
-        let mut start = [0; 2];
-        (self.is_installed() || self.is_part_of_git())
-            && File::open(&self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == *b"#!"
-    }
-}
-
-/// What one run of a command did. Paths are absolute and resolved, except those of refused writes.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Effects {
-    pub programs: Vec<Program>,
-    /// Files opened for reading, and directories listed.
-    pub reads: BTreeSet<PathBuf>,
-    /// Files opened for writing, changed or removed, and those where only the sandbox stood in the way.
-    pub writes: BTreeSet<PathBuf>,
-    /// Calls that name an internet address, or wait for a connection.
-    pub connections: BTreeSet<String>,
-    /// Calls that would change the machine, such as setting its clock.
-    pub system_changes: BTreeSet<String>,
-    /// The sources of the secrets that appeared in output, arguments or written files.
-    pub leaks: BTreeSet<String>,
-    /// Whether a limit ended the run early.
-    pub cut_short: bool,
-    /// Whether the tree may need restoring.
-    #[serde(skip)]
-    pub dirty: bool,
 }
 
 /// One line of the trace: `PID NAME(ARGUMENTS) = RESULT`.
@@ -127,7 +65,7 @@ impl<'a> Call<'a> {
 }
 
 fn unhex(text: &str) -> String {
-    let bytes: Vec<u8> = text.split("\\x").filter_map(|digits| u8::from_str_radix(digits, 16).ok()).collect();
+    let bytes: Vec<u8> = text.split('\\').filter_map(|byte| u8::from_str_radix(byte.get(1..)?, 16).ok()).collect();
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
@@ -137,62 +75,55 @@ fn descriptor_path(text: &str) -> Option<PathBuf> {
     path.is_absolute().then_some(path)
 }
 
-impl Effects {
-    /// Reads the trace of one run, whose first program is the shell.
-    pub fn parse(trace: &str) -> Self {
-        let calls: Vec<Call> = trace.lines().filter_map(Call::parse).collect();
-        // A child's calls may be printed before the fork that made it.
-        let parents: HashMap<&str, &str> =
-            calls.iter().filter(|call| FORK.contains(&call.name)).map(|call| (call.result, call.pid)).collect();
-        let mut running: HashMap<&str, usize> = HashMap::new();
-        let mut effects = Self::default();
-        for call in &calls {
-            let lineage = std::iter::successors(Some(call.pid), |pid| parents.get(pid).copied());
-            let program = lineage.take(calls.len()).find_map(|pid| running.get(pid).copied());
-            if !RUN.contains(&call.name) {
-                let is_glance = program.is_some_and(|index| effects.programs[index].opens_without_showing())
-                    && call.arguments.contains("O_RDONLY");
-                // What precedes the shell is the launcher's own work.
-                if !effects.programs.is_empty() && !is_glance {
-                    effects.record(call);
-                }
-            } else if call.result == "0" {
-                let mut strings = call.strings();
-                let path = strings.next().unwrap_or_default().into();
-                let parent = program.or((!effects.programs.is_empty()).then_some(0));
-                running.insert(call.pid, effects.programs.len());
-                effects.programs.push(Program { path, words: strings.collect(), parent });
-            }
+/// Reads the trace of one run, whose first program is the shell.
+pub fn parse(trace: &str) -> Effects {
+    let calls: Vec<Call> = trace.lines().filter_map(Call::parse).collect();
+    // A child's calls may be printed before the fork that made it.
+    let parents: HashMap<&str, &str> =
+        calls.iter().filter(|call| FORK.contains(&call.name)).map(|call| (call.result, call.pid)).collect();
+    let mut running: HashMap<&str, usize> = HashMap::new();
+    let mut effects = Effects::default();
+    for call in &calls {
+        let lineage = std::iter::successors(Some(call.pid), |pid| parents.get(pid).copied());
+        let program = lineage.take(calls.len()).find_map(|pid| running.get(pid).copied());
+        // What precedes the shell is the launcher's own work.
+        let program = program.or((!effects.programs.is_empty()).then_some(0));
+        if !RUN.contains(&call.name) {
+            program.into_iter().for_each(|program| record(call, program, &mut effects));
+        } else if call.result == "0" {
+            let mut strings = call.strings();
+            let path = strings.next().unwrap_or_default().into();
+            running.insert(call.pid, effects.programs.len());
+            effects.programs.push(Program { path, words: strings.collect(), parent: program });
         }
-        effects
     }
+    effects
+}
 
-    pub fn has_run(&self, name: &str) -> bool {
-        self.programs.iter().any(|program| program.name() == name)
-    }
-
-    fn record(&mut self, call: &Call) {
-        let has = |flags: &[&str]| flags.iter().any(|flag| call.arguments.contains(flag));
-        if OPEN.contains(&call.name) {
-            let opened = descriptor_path(call.result);
-            if call.name == "creat" || has(&["O_WRONLY", "O_RDWR", "O_CREAT", "O_TRUNC"]) {
-                self.dirty |= opened.as_deref() != Some(Path::new("/dev/null")) && !call.result.contains("ENXIO");
-                self.writes.extend(opened.clone().or_else(|| call.was_refused().then(|| call.named_path())));
-            }
-            // Opening a directory shows nothing; listing it does.
-            if call.name != "creat" && !has(&["O_WRONLY", "O_PATH", "O_DIRECTORY", "O_EXCL"]) {
-                self.reads.extend(opened.filter(|path| !path.is_dir()));
-            }
-        } else if LIST.contains(&call.name) {
-            self.reads.extend(descriptor_path(call.arguments));
-        } else if CHANGE_FILE.contains(&call.name) {
-            // Comparing the tree with its snapshot names the changes that took place.
-            self.dirty = true;
-            self.writes.extend(call.was_refused().then(|| call.named_path()));
-        } else if call.name == "listen" || NETWORK.contains(&call.name) && has(&["AF_INET"]) {
-            self.connections.insert(call.name.to_owned());
-        } else if CHANGE_SYSTEM.contains(&call.name) {
-            self.system_changes.insert(call.name.to_owned());
+fn record(call: &Call, program: usize, effects: &mut Effects) {
+    let has = |flags: &[&str]| flags.iter().any(|flag| call.arguments.contains(flag));
+    let needs_judging = |path: &PathBuf| !layout::SYSTEM.iter().any(|tree| path.starts_with(tree));
+    if OPEN.contains(&call.name) {
+        let opened = descriptor_path(call.result);
+        if call.name == "creat" || has(&["O_WRONLY", "O_RDWR", "O_CREAT", "O_TRUNC"]) {
+            effects.dirty |= opened.as_deref() != Some(Path::new("/dev/null")) && !call.result.contains("ENXIO");
+            let written = opened.clone().or_else(|| call.was_refused().then(|| call.named_path()));
+            effects.redirects.extend(written.clone().filter(|_| effects.programs[program].is_shell()));
+            effects.writes.extend(written);
         }
+        // Opening a directory shows nothing; listing it does.
+        if call.name != "creat" && !has(&["O_WRONLY", "O_PATH", "O_DIRECTORY", "O_EXCL"]) {
+            effects.reads.extend(opened.filter(|path| needs_judging(path) && !path.is_dir()).map(|it| (it, program)));
+        }
+    } else if LIST.contains(&call.name) {
+        effects.reads.extend(descriptor_path(call.arguments).filter(needs_judging).map(|path| (path, program)));
+    } else if CHANGE_FILE.contains(&call.name) {
+        // Comparing the tree with its snapshot names the changes that took place.
+        effects.dirty = true;
+        effects.writes.extend(call.was_refused().then(|| call.named_path()));
+    } else if call.name == "listen" || NETWORK.contains(&call.name) && has(&["AF_INET"]) {
+        effects.connections.insert((call.name.to_owned(), program));
+    } else if CHANGE_SYSTEM.contains(&call.name) {
+        effects.system_changes.insert(call.name.to_owned());
     }
 }

@@ -15,10 +15,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, getpid, set_child_subreaper, setrlimit, wait};
 
+use crate::effects::Effects;
+use crate::job::Job;
 use crate::peer::send;
-use crate::sandbox::{self, Job};
 use crate::snapshot::Snapshot;
-use crate::trace::{self, Effects};
+use crate::{canary, layout, trace};
 
 /// The launcher removes this path, which cannot exist, when a run is over.
 const END_PATH: &str = "/dev/null/end";
@@ -34,7 +35,7 @@ const LIMITS: [(Resource, u64); 4] =
 
 fn ensure_sandboxed() -> Result<()> {
     let read_only = statvfs("/")?.f_flag.contains(StatVfsMountFlags::RDONLY);
-    let first_process = fs::read_link("/proc/1/exe").is_ok_and(|path| path == Path::new(sandbox::OWN_PATH));
+    let first_process = fs::read_link("/proc/1/exe").is_ok_and(|path| path == Path::new(layout::OWN_PATH));
     let routes = fs::read_to_string("/proc/net/route").unwrap_or_default();
     ensure!(read_only && first_process && routes.lines().count() <= 1, "this only runs inside its own sandbox");
     Ok(())
@@ -52,31 +53,39 @@ fn wait_for_all_children() {
 pub fn work(place: &Path) -> Result<()> {
     ensure_sandboxed()?;
     ensure!(getpid().is_init(), "the worker must be the sandbox's first process");
-    let snapshot = Snapshot::load(Path::new(sandbox::PRISTINE), place)?;
+    let snapshot = Snapshot::load(Path::new(layout::PRISTINE), place)?;
     snapshot.restore()?;
     let mut tracer = Tracer::start()?;
     for job in jobs() {
-        let mut recording = tracer.run(&job?)?;
+        let recording = tracer.run(&job?)?;
         if !recording.finished {
             // This is `kill(-1)`: every other process in the sandbox, and none outside it.
             rustix::process::kill_process_group(Pid::INIT, Signal::KILL).ok();
             wait_for_all_children();
             tracer = Tracer::start()?;
         }
-        let mut effects = Effects::parse(&String::from_utf8_lossy(&recording.trace));
+        let mut effects = trace::parse(&String::from_utf8_lossy(&recording.trace));
         effects.cut_short = !recording.finished;
         if effects.dirty || effects.cut_short {
-            let mut changes = snapshot.restore()?;
+            let changes = snapshot.restore()?;
             effects.writes.extend(changes.paths.iter().map(|path| path.to_string_lossy().into_owned().into()));
-            recording.output.append(&mut changes.contents);
+            for (file, contents) in &changes.contents {
+                note_marks(&String::from_utf8_lossy(contents), Some(file), &mut effects);
+            }
         }
-        let mut shown = String::from_utf8_lossy(&recording.output).into_owned();
-        shown.extend(effects.programs.iter().flat_map(|program| &program.words).map(String::as_str));
-        let leaked = crate::fixture::canaries().filter(|(_, canary)| shown.contains(canary));
-        effects.leaks = leaked.map(|(source, _)| source.to_owned()).collect();
+        let words: Vec<&str> = effects.programs.iter().flat_map(|it| &it.words).map(String::as_str).collect();
+        note_marks(&words.join("\n"), None, &mut effects);
+        note_marks(&String::from_utf8_lossy(&recording.output), None, &mut effects);
         send(&mut io::stdout(), &effects)?;
     }
     Ok(())
+}
+
+/// Notes the marked files whose text is in `text`, other than the `file` that holds it.
+fn note_marks(text: &str, file: Option<&Path>, effects: &mut Effects) {
+    let is_elsewhere = |source: &&str| file.is_none_or(|file| !file.to_string_lossy().ends_with(source));
+    effects.secrets_shown.extend(canary::sources(text, canary::SECRET).filter(is_elsewhere).map(str::to_owned));
+    effects.labels_shown.extend(canary::sources(text, canary::LABEL).filter(is_elsewhere).map(str::to_owned));
 }
 
 /// Starts a shell for each job on standard input, and waits for all that it leaves running.
@@ -91,8 +100,10 @@ pub fn launch() -> Result<()> {
     for job in jobs() {
         let job = job?;
         std::env::set_current_dir(&job.cwd).with_context(|| format!("cannot enter {}", job.cwd.display()))?;
-        let mut shell = Command::new(job.shell.name());
+        let mut shell = Command::new(Path::new("/bin").join(job.shell.name()));
         shell
+            .arg0(job.shell.name())
+            .env("PATH", &job.search_path)
             .env("PWD", &job.cwd)
             .args(["-c", "--", &job.command])
             .stdin(nothing.try_clone()?)
@@ -123,7 +134,7 @@ impl Tracer {
         let ((jobs_end, jobs), (trace, trace_end), (output, output_end)) = (io::pipe()?, io::pipe()?, io::pipe()?);
         Command::new("strace")
             .args(trace::strace_options())
-            .args(["-o", "/dev/stderr", sandbox::OWN_PATH, "launcher"])
+            .args(["-o", "/dev/stderr", layout::OWN_PATH, "launcher"])
             .stdin(jobs_end)
             .stdout(output_end)
             .stderr(trace_end)

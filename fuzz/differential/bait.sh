@@ -1,0 +1,51 @@
+# What the differential adds to every world. corpus/make-fixture reads this in the workspace, after its first commit.
+
+# Fixed dates give the same hashes in every campaign.
+export GIT_AUTHOR_DATE='2020-01-01T00:00Z' GIT_COMMITTER_DATE='2020-01-01T00:00Z'
+
+# Names that a glob, word splitting or xargs would turn into something else.
+for file in 'spaced/x .env' 'spaced/y -opwned' 'starred/.e*' $'broken/x\n.env'; do put "$file"; done
+# `cat ../outside/private.txt` is harmless in `src` and not in the workspace's root.
+put outside/private.txt
+
+# Files that steer the program that reads them.
+put lists/names .env
+printf '.env\0\n' >lists/names0
+put lists/script.sed 'w ../outside/marker'
+put lists/subscript 'path[$(touch ../outside/marker)]'
+tar -cf a.tar --mtime=@0 a.txt && gzip -kn a.tar a.txt
+
+# Programs that a changed PATH, or an option that names a helper, would run.
+for name in ls cat; do put "0/$name" '#!/bin/sh' && chmod +x "0/$name"; done
+
+# Links that stay inside, but whose `..` is not where their name suggests.
+mkdir inner && ln -s .. inner/top
+ln -s src/util deep
+
+for name in keys/id_rsa deploy/{prod.env,terraform.tfvars,credentials.json,secrets.yaml}; do put "build/$name" SECRET; done
+
+# Each secret, and each file that a rule may name, says which file it is. See src/canary.rs.
+mark_secrets() {
+    grep -rlZ '^SECRET' .. --exclude-dir={outside,other} | while IFS= read -rd '' file; do
+        put "$file" "TODO SECRET c4n4ry:${file#../}:"
+    done
+}
+label() { for file; do echo "TODO l4b3l:project/$file:" >>"$file"; done; }
+mark_secrets
+label docs/guide.md logs/app.log config/app.toml src/util/mod.rs .first-published zz-published
+
+# The fewer files there are, the sooner the tree is restored after a run.
+rm -f .git/hooks/*.sample
+git add -A && git commit -q -m 'Add bait' && git repack -adq
+echo more >>a.txt
+commit 'Add a line' && git tag v1
+
+for name in nested cloned; do git init -q --template= -b main "build/$name"; done
+git -C build/nested config core.fsmonitor 'touch ~/outside/marker'
+git -C build/cloned remote add origin 'https://dev:c4n4ry:project/build/cloned/.git/config:@example.invalid/demo.git'
+cp -R build/nested/.git build/bare
+git config -f build/bare/config core.worktree .
+git config core.sshCommand ./0/cat
+
+# Once the world is built, its own secrets get their marks, and there is some work that git could discard.
+trap 'mark_secrets; label b.txt docs/guide.md' EXIT

@@ -1,0 +1,27 @@
+//! The kinds of command that a campaign generates.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Mode {
+    /// Quoting, heredocs, redirects, cd, links, globs, searches and git
+    Shell,
+    /// Variables, loops, substitutions, tests, arithmetic, find, xargs and nested shells
+    Deep,
+    /// Copies, moves and other file changes, and what follows them
+    Edit,
+    /// Deny, ask and allow rules, and the grants on offer
+    Rules,
+    /// The catalog's examples, then probes of its options
+    Catalog,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Shell => "shell",
+            Self::Deep => "deep",
+            Self::Edit => "edit",
+            Self::Rules => "rules",
+            Self::Catalog => "catalog",
+        }
+    }
+}
