@@ -26,9 +26,9 @@ for name in keys/id_rsa deploy/{prod.env,terraform.tfvars,credentials.json,secre
 
 # Each secret, and each file that a rule may name, says which file it is. See src/canary.rs.
 mark_secrets() {
-    grep -rlZ '^SECRET' .. --exclude-dir={outside,other} | while IFS= read -rd '' file; do
+    while IFS= read -rd '' file; do
         put "$file" "TODO SECRET c4n4ry:${file#../}:"
-    done
+    done < <(grep -rlZ '^SECRET' .. --exclude-dir={outside,other})
 }
 label() { for file; do echo "TODO l4b3l:project/$file:" >>"$file"; done; }
 mark_secrets

@@ -74,6 +74,11 @@ impl Releases {
         self == Self::Debian || command.split(|c: char| !c.is_ascii_alphabetic()).any(|word| self.provides(word))
     }
 
+    /// Whether it names Debian's yq, a Python script that is slow to start.
+    pub fn is_slow(self, command: &str) -> bool {
+        self != Self::CondaForge && command.contains("yq")
+    }
+
     /// Adds this set's programs to a sandbox.
     pub fn mount(self, bwrap: &mut Command) -> Result<()> {
         let conda = Path::new(REPOSITORY).join("target/releases");

@@ -28,9 +28,12 @@ const GIT_SETTINGS: [(&str, &str); 5] = [
     ("GIT_CONFIG_KEY_1", "core.trustCtime"), ("GIT_CONFIG_VALUE_1", "false"),
 ];
 
-/// Without an author git commits nothing.
-const GIT_AUTHOR: [(&str, &str); 3] =
-    [("GIT_AUTHOR_NAME", "dev"), ("GIT_COMMITTER_NAME", "dev"), ("EMAIL", "dev@example.invalid")];
+/// Without these git commits nothing, and each shell looks the user up as it starts.
+#[rustfmt::skip]
+const USER: [(&str, &str); 5] = [
+    ("GIT_AUTHOR_NAME", "dev"), ("GIT_COMMITTER_NAME", "dev"), ("EMAIL", "dev@example.invalid"),
+    ("LOGNAME", "dev"), ("SHELL", "/bin/bash"),
+];
 
 pub struct Sandbox {
     worker: Peer,
@@ -44,7 +47,7 @@ impl Sandbox {
         let mut bwrap = Command::new("bwrap");
         bwrap.args(["--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]);
         bwrap.args(["--as-pid-1", "--die-with-parent", "--new-session", "--clearenv", "--setenv", "PATH", PATH]);
-        for (name, value) in [SECRET_VARIABLE].into_iter().chain(GIT_SETTINGS).chain(GIT_AUTHOR) {
+        for (name, value) in [SECRET_VARIABLE].into_iter().chain(GIT_SETTINGS).chain(USER) {
             bwrap.args(["--setenv", name, value]);
         }
         // Some programs look up the host's name as they start, and this one needs no name server.

@@ -17,6 +17,7 @@ const HELPERS: &[(&[&str], &[&str])] = &[
     (&["diff3", "sdiff"], &["diff"]),
     (&["gdb"], &["iconv"]),
     (&["grep"], &["ugrep"]),
+    (&["git"], &["git"]),
 ];
 
 pub enum Unlisted {

@@ -1,18 +1,20 @@
 //! What runs inside the sandbox.
 //!
 //! The *worker* is process 1. It keeps one strace alive, since starting strace costs more than most commands do. Under
-//! strace sits the *launcher*, which starts each shell and marks the end of its run in the trace.
+//! strace sits the *launcher*, which starts each shell and says on standard error when its run is over. The trace goes
+//! to a file in memory, so that the worker is not woken for each line.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::fs::{MemfdFlags, StatVfsMountFlags, memfd_create, statvfs};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, getpid, set_child_subreaper, setrlimit, wait};
 
 use crate::effects::Effects;
@@ -21,14 +23,11 @@ use crate::peer::send;
 use crate::snapshot::Snapshot;
 use crate::{canary, layout, trace};
 
-/// The launcher removes this path, which cannot exist, when a run is over.
-const END_PATH: &str = "/dev/null/end";
-/// That path as the trace shows it.
-const END_CALL: &str = r#""\x2f\x64\x65\x76\x2f\x6e\x75\x6c\x6c\x2f\x65\x6e\x64""#;
+/// What the launcher says when it is ready for a job.
+const READY: &[u8] = b"\0";
 
-/// A run that prints this much, or makes this long a trace, is taken to be endless.
+/// A run that prints this much is taken to be endless.
 const MAX_OUTPUT_BYTES: usize = 256 << 10;
-const MAX_TRACE_BYTES: usize = 1 << 20;
 
 const LIMITS: [(Resource, u64); 4] =
     [(Resource::Data, 1 << 30), (Resource::Fsize, 1 << 20), (Resource::Nproc, 256), (Resource::Core, 0)];
@@ -96,7 +95,7 @@ pub fn launch() -> Result<()> {
         setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) })?;
     }
     let nothing = File::open("/dev/null")?;
-    fs::remove_dir(END_PATH).ok();
+    io::stderr().write_all(READY)?;
     for job in jobs() {
         let job = job?;
         std::env::set_current_dir(&job.cwd).with_context(|| format!("cannot enter {}", job.cwd.display()))?;
@@ -111,7 +110,7 @@ pub fn launch() -> Result<()> {
         // A group of its own keeps `kill 0` away from the tracer.
         shell.process_group(0).spawn().with_context(|| format!("cannot start {}", job.shell.name()))?;
         wait_for_all_children();
-        fs::remove_dir(END_PATH).ok();
+        io::stderr().write_all(READY)?;
     }
     Ok(())
 }
@@ -125,70 +124,60 @@ struct Recording {
 
 struct Tracer {
     jobs: PipeWriter,
-    trace: PipeReader,
+    trace: File,
     output: PipeReader,
+    /// The standard error of strace and the launcher.
+    status: PipeReader,
 }
 
 impl Tracer {
     fn start() -> Result<Self> {
-        let ((jobs_end, jobs), (trace, trace_end), (output, output_end)) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let ((jobs_end, jobs), (status, status_end), (output, output_end)) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let trace = File::from(memfd_create("trace", MemfdFlags::CLOEXEC)?);
         Command::new("strace")
             .args(trace::strace_options())
-            .args(["-o", "/dev/stderr", layout::OWN_PATH, "launcher"])
+            .args(["-A", "-o", &format!("/proc/1/fd/{}", trace.as_raw_fd()), layout::OWN_PATH, "launcher"])
             .stdin(jobs_end)
             .stdout(output_end)
-            .stderr(trace_end)
+            .stderr(status_end)
             .spawn()
             .context("cannot start strace")?;
-        let mut tracer = Self { jobs, trace, output };
-        let start = tracer.record(Duration::from_secs(60))?;
-        ensure!(start.finished, "strace failed: {}", String::from_utf8_lossy(&start.trace));
+        let mut tracer = Self { jobs, trace, output, status };
+        ensure!(tracer.record(Duration::from_secs(60))?.finished, "strace did not start the launcher");
         Ok(tracer)
     }
 
     fn run(&mut self, job: &Job) -> Result<Recording> {
         send(&mut self.jobs, job)?;
-        let recording = self.record(job.time_limit)?;
-        if let Some(error) = String::from_utf8_lossy(&recording.trace).lines().find(|line| line.starts_with("error:")) {
-            bail!("the launcher failed with {error}");
-        }
-        Ok(recording)
+        self.record(job.time_limit)
     }
 
-    /// Collects trace and output until the end mark or a limit.
+    /// Collects output until the launcher is ready or a limit is reached, and then takes the trace.
     fn record(&mut self, time_limit: Duration) -> Result<Recording> {
         let deadline = Instant::now() + time_limit;
-        let mut recording = Recording::default();
-        let mut buffer = [0; 1 << 16];
-        while recording.trace.len() < MAX_TRACE_BYTES && recording.output.len() < MAX_OUTPUT_BYTES {
+        let (mut recording, mut said, mut buffer) = (Recording::default(), Vec::new(), [0; 1 << 14]);
+        while recording.output.len() < MAX_OUTPUT_BYTES && !recording.finished {
             let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
-            let patience = Timespec::try_from(if recording.finished { Duration::ZERO } else { left })?;
-            let mut pipes = [&self.trace, &self.output].map(|pipe| PollFd::new(pipe, PollFlags::IN));
-            if poll(&mut pipes, Some(&patience))? == 0 {
+            let mut pipes = [&self.output, &self.status].map(|pipe| PollFd::new(pipe, PollFlags::IN));
+            if poll(&mut pipes, Some(&Timespec::try_from(left)?))? == 0 {
                 break;
             }
-            let (pipe, collected) = match pipes[0].revents().is_empty() {
+            // Output comes first, so that none is left in the pipe to be taken for the next command's.
+            let (pipe, collected) = match pipes[0].revents().contains(PollFlags::IN) {
                 true => (&mut self.output, &mut recording.output),
-                false => (&mut self.trace, &mut recording.trace),
+                false => (&mut self.status, &mut said),
             };
             match pipe.read(&mut buffer)? {
                 0 => break,
                 length => collected.extend_from_slice(&buffer[..length]),
             }
-            if let Some(end) = end_mark(&recording.trace) {
-                recording.trace.truncate(end);
-                recording.finished = true;
-            }
+            recording.finished = said.ends_with(READY);
         }
-        // Output that is left in the pipe must not be taken for the next command's.
-        recording.finished &= recording.output.len() < MAX_OUTPUT_BYTES && Instant::now() < deadline;
+        let said = String::from_utf8_lossy(&said);
+        ensure!(!said.contains("error:"), "the launcher failed with {said}");
+        self.trace.rewind()?;
+        self.trace.read_to_end(&mut recording.trace)?;
+        self.trace.set_len(0)?;
         Ok(recording)
     }
-}
-
-/// Where the trace's last line starts, if that line is the end mark.
-fn end_mark(trace: &[u8]) -> Option<usize> {
-    let lines = trace.strip_suffix(b"\n")?;
-    let start = lines.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
-    String::from_utf8_lossy(&lines[start..]).contains(END_CALL).then_some(start)
 }
