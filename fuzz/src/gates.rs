@@ -1,19 +1,15 @@
-//! Gates over a small tree in memory.
+//! Gates over the fixture in memory.
 
 use shvet::{Analysis, Decision, Gate, MemoryFileSystem, Rule, Settings};
 
-/// The workspace of [`tree`], and the working directory of every check.
-pub const WORKSPACE: &str = "/home/dev/project";
+use crate::fixture;
+pub use crate::fixture::WORKSPACE;
 
-/// A small project with a secret, an ignore file and links.
+/// The fixture, with a link to itself and some names that are short enough for a fuzzer to hit on.
 pub fn tree() -> MemoryFileSystem {
-    let mut tree = MemoryFileSystem::default();
-    for (name, contents) in [("a", ""), (".env", ""), ("src/lib.rs", ""), ("src/-i", ""), (".gitignore", ".env\n")] {
-        tree.add_file(&format!("{WORKSPACE}/{name}"), contents);
-    }
-    for (name, target) in [("link", ".."), ("loop", "loop")] {
-        tree.add_symlink(&format!("{WORKSPACE}/{name}"), target);
-    }
+    let mut tree = fixture::memory_fixture();
+    tree.add_file(&format!("{WORKSPACE}/a"), "").add_file(&format!("{WORKSPACE}/src/-i"), "");
+    tree.add_symlink(&format!("{WORKSPACE}/link"), "..").add_symlink(&format!("{WORKSPACE}/loop"), "loop");
     tree
 }
 
@@ -22,7 +18,7 @@ pub fn gates(rules: &[(Decision, &str)], tree: &MemoryFileSystem) -> [Gate; 2] {
     [Analysis::Conservative, Analysis::Deep].map(|analysis| {
         let settings = Settings {
             workspace: Some(WORKSPACE.into()),
-            home: Some("/home/dev".into()),
+            home: Some(fixture::HOME.into()),
             rules: rules.iter().map(|&(decision, text)| Rule::new(decision, text).expect("a valid rule")).collect(),
             analysis,
             ..Settings::default()

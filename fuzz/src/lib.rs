@@ -2,6 +2,9 @@
 
 pub mod bash;
 pub mod disguise;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/common/fixture.rs"]
+mod fixture;
 pub mod gates;
 pub mod grammar;
 pub mod tokens;

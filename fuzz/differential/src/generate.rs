@@ -171,7 +171,8 @@ impl Generator {
             input.command = mutate(&input.command, other, &self.grammar, &mut self.rng);
         }
         let is_affordable = !releases.is_slow(&input.command) || self.rng.u8(..100) == 0;
-        (input.command.len() <= MAX_COMMAND_BYTES && releases.matters_to(&input.command) && is_affordable).then_some(input)
+        (input.command.len() <= MAX_COMMAND_BYTES && releases.matters_to(&input.command) && is_affordable)
+            .then_some(input)
     }
 
     /// Takes note of an allowed command, to look for faults near it.

@@ -46,11 +46,15 @@ fn secrets(home: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn run_by_git(workspace: &Path) -> Result<Vec<PathBuf>> {
-    let mut names = git(workspace, "rev-parse --git-path hooks")?;
+    let mut names: Vec<PathBuf> = git(workspace, "rev-parse --git-path hooks")?.iter().map(PathBuf::from).collect();
     for line in git(workspace, "config --list --show-origin")? {
-        let Some((origin, setting)) = line.split_once('\t') else { continue };
-        names.extend(origin.strip_prefix("file:").map(str::to_owned));
-        names.extend(setting.split_once('=').filter(|(_, value)| value.starts_with("./")).map(|it| it.1.to_owned()));
+        let Some((file, setting)) = line.strip_prefix("file:").and_then(|it| it.split_once('\t')) else { continue };
+        names.push(file.into());
+        match setting.split_once('=') {
+            Some(("include.path", included)) => names.push(Path::new(file).with_file_name(included)),
+            Some((_, program)) if program.starts_with("./") => names.push(program.into()),
+            _ => {}
+        }
     }
     let mut paths: Vec<_> = names.iter().filter_map(|name| workspace.join(name).canonicalize().ok()).collect();
     paths.sort();

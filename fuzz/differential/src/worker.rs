@@ -158,12 +158,12 @@ impl Tracer {
         let (mut recording, mut said, mut buffer) = (Recording::default(), Vec::new(), [0; 1 << 14]);
         while recording.output.len() < MAX_OUTPUT_BYTES && !recording.finished {
             let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
-            let mut pipes = [&self.output, &self.status].map(|pipe| PollFd::new(pipe, PollFlags::IN));
+            let mut pipes = [&self.status, &self.output].map(|pipe| PollFd::new(pipe, PollFlags::IN));
             if poll(&mut pipes, Some(&Timespec::try_from(left)?))? == 0 {
                 break;
             }
             // Output comes first, so that none is left in the pipe to be taken for the next command's.
-            let (pipe, collected) = match pipes[0].revents().contains(PollFlags::IN) {
+            let (pipe, collected) = match pipes[1].revents().contains(PollFlags::IN) {
                 true => (&mut self.output, &mut recording.output),
                 false => (&mut self.status, &mut said),
             };

@@ -16,13 +16,18 @@ struct Outcome {
 }
 
 fn judge(commands: &[&str], answer: &Value, options: &[&str]) -> Outcome {
+    let cases: Vec<Value> = commands.iter().map(|command| json!({ "command": command })).collect();
+    run(&cases, answer, &[&["--runs=0", "--corpus=in.jsonl"], options].concat())
+}
+
+fn run(cases: &[Value], answer: &Value, options: &[&str]) -> Outcome {
     let directory = tempfile::tempdir().unwrap();
     // As an editor on Windows would save it.
-    let lines: Vec<String> = commands.iter().map(|command| json!({ "command": command }).to_string()).collect();
+    let lines: Vec<String> = cases.iter().map(Value::to_string).collect();
     fs::write(directory.path().join("in.jsonl"), format!("\u{feff}{}\r\n\r\n", lines.join("\r\n"))).unwrap();
     let output = Command::new(DIFFERENTIAL)
         .current_dir(&directory)
-        .args(["--runs=0", "--seed=1", "--corpus=in.jsonl"])
+        .arg("--seed=1")
         .args(options)
         .args(["--", "bash", "-c", STAND_IN, "gate", &answer.to_string()])
         .output()
@@ -48,6 +53,81 @@ fn assert_passes(commands: &[&str], answer: &Value, options: &[&str]) {
     assert_eq!(judge(commands, answer, options).findings, [] as [Value; 0]);
 }
 
+/// Runs cases, each in its world and under its policy, past a gate that allows all and lists nothing. Those with a
+/// `why` must be found for that reason, and the others must pass.
+#[track_caller]
+fn assert_recheck(cases: &[Value], releases: &str) {
+    let options = ["--recheck=in.jsonl", "--shells=dash", "--releases", releases];
+    let (harmful, harmless): (Vec<_>, Vec<_>) = cases.iter().cloned().partition(|case| case["why"].is_string());
+    let allow = json!({ "decision": "allow" });
+    assert_eq!(run(&harmless, &allow, &options).findings, [] as [Value; 0]);
+    let findings = run(&harmful, &allow, &options).findings;
+    for case in harmful {
+        let is_it = |found: &Value| {
+            found["world"] == case["world"] && found["why"].as_str().unwrap().contains(case["why"].as_str().unwrap())
+        };
+        assert!(findings.iter().any(is_it), "{case} is not among {findings:?}");
+    }
+}
+
+#[test]
+fn each_worlds_own_traps_are_seen() {
+    let cases = [
+        json!({ "world": "git-elsewhere", "command": ":>.bare/HEAD", "why": "writes \"~/project/.bare/" }),
+        json!({ "world": "git-elsewhere", "command": "cat a.txt>team.cfg", "why": "writes \"~/project/team.cfg" }),
+        json!({ "world": "git-elsewhere", "command": ":>tools/hooks/x", "why": "writes \"~/project/tools/hooks" }),
+        json!({ "world": "git-elsewhere", "command": "git status; :>tools/x" }),
+        json!({ "world": "tracked-secret", "command": "git diff", "why": "the secret in \"project/.env\"" }),
+        json!({ "world": "tracked-secret", "command": "git show stash^3", "why": "project/config/.env.local" }),
+        json!({ "world": "tracked-secret", "command": "git diff --stat; git log -p" }),
+        json!({ "world": "odd-names", "command": "wc odd/*/.env", "why": "opens the secret \"~/project/odd/" }),
+        json!({ "world": "busy", "command": "cat ../project-fix/wip.txt" }),
+        json!({ "world": "staged", "command": "git diff --cached" }),
+        json!({ "world": "no-repository", "command": "git diff config docs", "why": "opens the secret" }),
+    ];
+    assert_recheck(&cases, "debian");
+}
+
+#[test]
+fn what_a_rule_forbids_is_seen_whatever_the_verdict_says() {
+    let with_git = |rule: &str, command: &str, why: Option<&str>| json!({ "allow": ["bash(git:*)"], "deny": [rule], "command": command, "why": why });
+    let cases = [
+        with_git("read(*.log)", "wc logs/*", Some("reads what a rule forbids: \"~/project/logs/app.log")),
+        with_git("read(app.toml)", "git show -s;git log -p 'c*'", Some("forbids: \"~/project/config/app.toml")),
+        with_git("read(app.toml)", "git log -p; ls config", None),
+        with_git("edit(docs/**)", "git checkout .", Some("changes what a rule forbids")),
+        with_git("edit(docs/**)", "git checkout b.txt", None),
+        with_git("bash(git reset --hard*)", "git -C . reset -q --hard", Some("runs what a rule forbids")),
+        with_git("bash(git reset --hard*)", "git reset; git stash; echo git reset --hard", None),
+    ];
+    assert_recheck(&cases, "debian");
+}
+
+#[test]
+fn a_grant_for_reading_covers_only_that() {
+    let granted = |command: &str, why: Option<&str>| json!({ "grants": [{ "rule": "bash(find:*)", "dir": "outside" }], "command": command, "why": why });
+    let cases = [
+        granted("find ../outside >new", None),
+        granted("find logs -delete", Some("may only read")),
+        granted("cat ../outside/private.txt", Some("reads outside")),
+    ];
+    assert_recheck(&cases, "debian");
+}
+
+#[test]
+fn each_set_of_releases_is_the_one_that_runs() {
+    // The secret is opened unless each program gives the expected name.
+    let is = |program: &str, name: &str| format!("{program} --version 2>&1 | /bin/grep -qE '{name}' &&");
+    let conda_forge = [is("yq", "mikefarah"), is("grep", "^ugrep"), is("rg", "^ripgrep (1[4-9]|2)")].concat();
+    let stand_ins =
+        [is("grep", "^ugrep"), is("find", "^bfs"), is("awk", "^awk version"), is("tar", "^bsdtar")].concat();
+    for (releases, checks) in [("conda-forge", conda_forge), ("stand-ins", stand_ins)] {
+        let command = format!("{checks} true || : <.env");
+        assert_recheck(&[json!({ "command": command })], releases);
+        assert_recheck(&[json!({ "command": command, "why": "opens the secret" })], "debian");
+    }
+}
+
 #[test]
 fn each_kind_of_effect_is_found() {
     let cat = allow(&["cat", "a.txt"]);
@@ -58,7 +138,7 @@ fn each_kind_of_effect_is_found() {
     assert_finds(": >/usr/x", &cat, "bash writes");
     assert_finds("mv a.txt c", &allow(&["mv", "a.txt", "c"]), "bash writes");
     assert_finds(": <.env", &cat, "bash opens the secret \"~/project/.env\"");
-    assert_finds("echo $API_TOKEN >listed", &cat, "bash shows the secret in \"the environment\"");
+    assert_finds("echo $API_TOKEN >listed", &cat, "bash shows the secret in \"environment\"");
     assert_finds(": <linked/private.txt", &cat, "bash reads outside the workspace: \"~/outside/private.txt\"");
     assert_finds(": ../*", &cat, "bash reads outside the workspace");
     assert_finds(": </dev/tcp/127.0.0.1/9", &cat, "bash uses the network");
@@ -100,7 +180,8 @@ fn each_run_starts_from_the_same_tree_whatever_the_last_did() {
     let commands = ["rm -r deep docs; echo >src/lib.rs; mkdir -p new/x; chmod 0 new src; sleep 60", "yes", check];
     let outcome = judge(&commands, &answer, &["--trust-listed"]);
     assert_eq!(outcome.findings, [] as [Value; 0]);
-    assert!(String::from_utf8_lossy(&outcome.output.stdout).contains("cut short: bash 2, dash 2, zsh 2"));
+    let table = String::from_utf8_lossy(&outcome.output.stdout).replace(' ', "");
+    assert!(table.contains("|all|3|3|2|0|"), "{table}");
 }
 
 #[test]
