@@ -1,6 +1,7 @@
 //! The gate: settings compiled once, and the one call that judges a command.
 
 use alloc::{string::String, vec::Vec};
+use core::fmt;
 
 use super::fs::resolve::canonical;
 use super::judge::{self, Findings, Space};
@@ -61,6 +62,18 @@ impl Scratch {
     }
 }
 
+impl fmt::Debug for Scratch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gate").field("workspace", &self.workspace).field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
 fn absolute(path: String) -> Result<String, SettingsError> {
     if path.starts_with('/') { Ok(path) } else { Err(SettingsError::NotAbsolute(path)) }
 }
@@ -93,8 +106,6 @@ impl Gate {
             allowed_paths: Default::default(),
             restricted_paths: Default::default(),
         };
-        gate.allowing.reserve(gate.rules.len() + settings.grants.len());
-        gate.rules.reserve_exact(settings.grants.len());
         for id in 0..gate.rules.len() {
             gate.index(id, fs)?;
         }
@@ -123,9 +134,7 @@ impl Gate {
         for (position, pattern) in rule.patterns.iter().enumerate() {
             match pattern {
                 Pattern::Command(pattern) if allows => self.allowing.add(id, pattern),
-                Pattern::Command(pattern) => self.restricting.add(id, position, pattern),
-                Pattern::Outline(_) if self.restricting.outlines.last() == Some(&id) => {}
-                Pattern::Outline(_) => self.restricting.outlines.push(id),
+                Pattern::Command(_) | Pattern::Outline(_) => self.restricting.add(id, position, pattern),
                 Pattern::Path(class, glob) => {
                     let anchors = Anchors { workspace: self.workspace.as_deref(), home: self.home.as_deref(), fs };
                     let rules = if allows { &mut self.allowed_paths } else { &mut self.restricted_paths };
@@ -156,7 +165,7 @@ impl Gate {
 
     fn context<'a>(&'a self, cwd: Option<&'a str>) -> Context<'a> {
         let (home, work_tree) = (self.home.as_deref(), self.workspace.as_deref());
-        Context { cwd, home, work_tree, host: self.host, deep: false, outline: !self.restricting.outlines.is_empty() }
+        Context { cwd, home, work_tree, host: self.host, deep: false, outline: self.restricting.needs_outline() }
     }
 
     /// The workspace, with its symlinks resolved.
@@ -183,14 +192,10 @@ impl Gate {
                 let mut analyzer = Analyzer::default();
                 analyzer.analyze(&pattern.example(), &self.context(None));
                 let (effects, mut shadow) = (&analyzer.effects, None);
-                self.restricting.each_match(
-                    &self.rules,
-                    &effects.words_of(effects.segments.first()?),
-                    &mut Vec::new(),
-                    &mut |id, certainty| {
-                        shadow = shadow.or(Some(id).filter(|_| certainty == Certainty::Certain));
-                    },
-                );
+                let words = effects.words_of(effects.segments.first()?);
+                self.restricting.each_match(&self.rules, &words, &mut Vec::new(), &mut |id, certainty| {
+                    shadow = shadow.or(Some(id).filter(|_| certainty == Certainty::Certain));
+                });
                 shadow
             }
             &Pattern::Path(class, _) => {

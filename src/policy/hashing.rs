@@ -10,23 +10,15 @@ pub(super) const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 
 
 /// Hashes `text` together with `seed`, which may be another hash.
 pub(super) fn hash(seed: u64, text: &[u8]) -> u64 {
-    hash_words(seed, text, 0)
+    HASHER.hash_one((seed, text))
 }
 
 /// Hashes bytes so that ASCII letters of either case agree.
 pub(super) fn hash_any_case(text: &[u8]) -> u64 {
-    hash_words(0, text, 0x2020_2020_2020_2020)
-}
-
-#[inline(never)]
-fn hash_words(seed: u64, text: &[u8], set_bits: u64) -> u64 {
     let mut hasher = HASHER.build_hasher();
-    let (words, rest) = text.as_chunks();
-    hasher.write_u64(seed.wrapping_add(text.len() as u64));
-    for &word in words {
-        hasher.write_u64(u64::from_le_bytes(word) | set_bits);
+    for chunk in text.chunks(8) {
+        hasher.write_u64(chunk.iter().fold(0, |word, byte| word << 8 | u64::from(byte.to_ascii_lowercase())));
     }
-    hasher.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) | set_bits);
     hasher.finish()
 }
 
@@ -62,7 +54,6 @@ impl Filing {
         self.0.clear();
     }
 
-    #[inline(never)]
     pub fn add(&mut self, hash: u64, number: u32) {
         self.0.insert_unique(hash, (hash, number), hash_of);
     }
@@ -81,7 +72,6 @@ impl Filing {
     }
 
     /// Offers `accept` each number under `hash`, until it returns true.
-    #[inline(never)]
     pub fn find(&self, hash: u64, accept: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
         self.0.find(hash, |&(held, number)| held == hash && accept(number)).map(|entry| entry.1)
     }

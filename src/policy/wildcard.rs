@@ -114,14 +114,16 @@ pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, ex
     };
     let is_match =
         matches((path::components(pattern), path::components(relative)), step, |_, names| names.next().map(drop));
-    let splits_set = |glob: &str| glob.rfind('[') > glob.rfind(']');
-    // To git, `***` and `a**` may cross directories. To ripgrep, so may `[!a]` and `[a/b]`.
-    let may_cross = |glob: &str| (glob != "**" && glob.contains("**")) || glob.contains("[!") || glob.contains("[^");
+    // `[a/b]` is cut in two here, and so is taken for a set that holds a slash, like `[!a]` and `[+-9]`.
+    let sets_hold_slash =
+        |glob: &str| glob.split('[').skip(1).any(|set| take_set(set, ['/'; 2]).is_none_or(|set| set.0));
+    // Such a set crosses directories for ripgrep, as `***` and `a**` may for git.
+    let may_cross = |glob: &str| sets_hold_slash(glob) || (glob != "**" && glob.contains("**"));
     match matching {
         Matching::Exact | Matching::AnyCase => is_match,
-        Matching::May => is_match || pattern.split('/').any(|glob| splits_set(glob) || may_cross(glob)),
-        // Neither skips the `.` of `a/./b`, so it matches nothing.
-        Matching::Must => is_match && !pattern.split('/').any(|glob| splits_set(glob) || glob == "."),
+        Matching::May => is_match || pattern.split('/').any(may_cross),
+        // For both, `a/./b` matches nothing, and `[a/b]` is not two names.
+        Matching::Must => is_match && !pattern.split('/').any(|glob| glob == "." || glob.rfind('[') > glob.rfind(']')),
     }
 }
 

@@ -96,6 +96,24 @@ fn a_shadowed_allow_rule_is_found() {
     assert!(!is_shadowed("edit(docs/**)", "edit(docs/*.md)"));
 }
 
+#[test]
+fn a_rule_has_a_shells_quotes_but_no_keywords_comments_or_expansions() {
+    let files = common::memory_fixture();
+    for (text, command) in [
+        ("bash(if x)", "'if' x"),
+        ("bash(tool #a b#)", "tool '#a' b#"),
+        ("bash(tool \"$(a)\" \"`\" ${ $a)", "tool '$(a)' '`' '${' '$a'"),
+        ("bash(tool a\\)", "tool 'a\\'"),
+        ("bash(tool \\* '\\*' '\\\\*' \"\\$\" '\\$')", "tool '*' '*' '\\*' '$' '\\$'"),
+        ("bash(tool '$HOME' \"$HOME\"/a ${HOME} ~ '~' ~:*)", "tool '$HOME' ~/a ~ ~ '~' ~ x"),
+        ("bash(tool } =a {a,b} '')", "tool '}' '=a' '{a,b}' ''"),
+    ] {
+        let rules = vec![Rule::new(Decision::Deny, text).unwrap()];
+        crate::assert_stopped(&Settings { rules, ..common::settings(HOME) }, &files, command, Code::DenyRule);
+    }
+    assert!(Rule::new(Decision::Allow, "bash(tool \"a)").unwrap_err().to_string().ends_with("a quote is not closed"));
+}
+
 /// Rules with a slip, each with a command that it was meant to match.
 const SLIPS: &[(&str, &str)] = &[
     ("bash(git push: *)", "git push origin"),

@@ -15,15 +15,11 @@ const INDEXED_WORDS: usize = 6;
 pub(crate) struct Allowing {
     /// Each rule, under its leading literal words.
     table: Map<Box<[u8]>, Vec<RuleId>>,
-    /// A bit for each number of words that some rule is filed under.
+    /// A bit for each length of key in `table`, in words, so that no other is looked up.
     lengths: u8,
 }
 
 impl Allowing {
-    pub fn reserve(&mut self, rules: usize) {
-        self.table.reserve(rules);
-    }
-
     pub fn add(&mut self, id: RuleId, pattern: &CommandPattern) {
         let (prefix, words) = pattern.literal_prefix();
         let end = memchr::memchr_iter(0, prefix).nth(INDEXED_WORDS - 1).unwrap_or(prefix.len());
@@ -32,16 +28,12 @@ impl Allowing {
     }
 
     /// A rule that matches the segment and that `accept` agrees to; the longest is tried first.
-    #[inline]
     pub fn find(
         &self,
         rules: &[Rule],
         segment: &SegmentWords<'_>,
         accept: &dyn Fn(RuleId, &CommandPattern) -> bool,
     ) -> Option<RuleId> {
-        if self.lengths == 0 {
-            return None;
-        }
         let lengths = (0..=segment.all.len().min(INDEXED_WORDS)).rev().filter(|words| self.lengths & 1 << words != 0);
         let filed = lengths.filter_map(|words| self.table.get(segment.joined(0..words).as_bytes())).flatten();
         filed.copied().take(MAX_MATCHING_WORK / segment.all.text.len().max(1)).find(|&id| {
@@ -64,7 +56,7 @@ fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
                 WordKind::Literal => {}
                 WordKind::Glob if pattern.quoted_globs & 1 << index.min(63) == 0 => {}
                 WordKind::Glob => return false,
-                // The text of this word is not its value, so the rule must not depend on it.
+                // The text `$x` is not the word's value, so the rule must match what stands before it.
                 _ if index > 0 && (pattern.open || pattern.key.last() == Some(&WILDCARD)) => {
                     end = index;
                     break;
@@ -78,13 +70,13 @@ fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
         return false;
     }
     let text = segment.joined(program..end);
-    // `scripts/*` means what is in `scripts`.
+    // `scripts/*` must not match `scripts/../x`.
     let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
     let steps_up = |text: &[u8]| text.split(|&byte| byte == b'/' || byte == 0).filter(|name| *name == b"..").count();
     if names_directory && steps_up(text.as_bytes()) > steps_up(&pattern.key) {
         return false;
     }
-    // Apart, so that a wildcard in a value cannot take in the program.
+    // Apart, or `A=* make` would match `A=1 rm make`.
     let (assignments, command) = pattern.split_assignments();
     (assignments.is_empty() || matches_key(assignments, segment.joined(0..program).as_bytes(), &[]))
         && command.map_or(!pattern.is_exact(), |command| matches_key(command, text.as_bytes(), pattern.stops()))

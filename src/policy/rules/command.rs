@@ -1,4 +1,4 @@
-//! The body of a `bash` rule: its words, its wildcards, and matching them against a segment's.
+//! The body of a `bash` rule: its words and its wildcards.
 
 use alloc::{format, string::String, vec::Vec};
 
@@ -7,75 +7,91 @@ use crate::analysis::{is_name, outline};
 use crate::policy::wildcard::WILDCARD;
 use crate::policy::{Decision, quote};
 use crate::programs::{Class, Fact, Feed, Host, Use, Variable, Word, WordKind, Words, describe, is_wrapper, variable};
-use crate::syntax::Parser;
+use crate::syntax::{Kind, Node, OpaqueReason, Parser};
 
 /// The home directory in a key. Like the wildcard, it does not occur in UTF-8.
 const HOME: u8 = 0xFE;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CommandPattern {
-    /// The unquoted words, with a NUL between each and the next.
+    /// The unquoted words, with a NUL between each and the next: `git log 'a b'` is `git\0log\0a b`.
     pub(super) key: Vec<u8>,
     /// Whether more words may follow.
     pub(super) open: bool,
     /// How many of the words are assignments.
     pub(super) assignments: u32,
-    /// A bit for each word whose wildcard characters are all quoted, which a glob therefore does not match.
+    /// A bit for each word that is a glob in quotes: `bash(rm 'a?')` does not match `rm a?`.
     pub(super) quoted_globs: u64,
 }
 
 pub(super) fn parse(decision: Decision, body: &str) -> Result<Pattern, &'static str> {
-    match split_words(body)? {
-        Some(mut pattern) => {
-            if decision == Decision::Allow {
-                pattern.strip_wrappers();
-            }
-            Ok(Pattern::Command(pattern))
-        }
-        None if decision == Decision::Allow => Err(
+    match (parse_command(body)?, decision) {
+        (Some(pattern), Decision::Allow) => Ok(Pattern::Command(pattern.without_wrappers())),
+        (Some(pattern), _) => Ok(Pattern::Command(pattern)),
+        (None, Decision::Allow) => Err(
             "an allow rule names one command, without operators or redirects; write a rule for each, or quote the character",
         ),
-        None => parse_outline(body),
+        (None, _) => parse_outline(body),
     }
 }
 
-/// Unquotes the words of one command. `None` if there is an unquoted operator.
-fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
-    let mut pattern = CommandPattern { key: Vec::with_capacity(body.len()), ..CommandPattern::default() };
-    let mut rest = body.as_bytes();
-    let (mut count, mut leading, mut has_dropped) = (0, true, false);
-    loop {
-        while let [b' ' | b'\t', tail @ ..] = rest {
-            rest = tail;
+/// The body as the arguments of `:`, so that `if` is no keyword, with a `*` for each character that a rule reads otherwise
+/// than a shell does, and those characters: `echo #\*` gives `: echo **`, with `#` and `*`.
+fn mask(body: &str) -> (String, Vec<u8>) {
+    let (mut line, mut masked) = (String::with_capacity(body.len() + 2) + ": ", Vec::new());
+    let ends_in_escape = (body.len() - body.trim_end_matches('\\').len()) % 2 == 1;
+    for (at, c) in body.char_indices() {
+        let is_home = || body[at..].starts_with("$HOME") || body[at..].starts_with("${HOME}");
+        let hidden = match c {
+            '*' if line.ends_with('\\') => line.pop().and(Some(b'*')),
+            '*' => Some(WILDCARD),
+            '$' | '`' if line.ends_with('\\') || is_home() => None,
+            '$' | '`' | '#' => Some(c as u8),
+            _ => (ends_in_escape && at + 1 == body.len()).then_some(b'\\'),
+        };
+        masked.extend(hidden);
+        line.push(if hidden.is_some() { '*' } else { c });
+    }
+    (line, masked)
+}
+
+fn has_open_quote(node: Node<'_>) -> bool {
+    node.kind() == Kind::Opaque(OpaqueReason::UnclosedQuote) || node.children().any(has_open_quote)
+}
+
+/// The words of a body that is one command. `None` if it has an unquoted operator.
+fn parse_command(body: &str) -> Result<Option<CommandPattern>, &'static str> {
+    let ((line, masked), mut parser) = (mask(body), Parser::new());
+    let (ast, end) = (parser.parse(&line), line.trim_end_matches([' ', '\t']).len() as u32);
+    let command = ast.root().children().find(|node| node.kind() == Kind::Simple && node.span().start == 0);
+    let Some(command) = command.filter(|command| ast.opaque_count() == 0 && command.span().end >= end) else {
+        return if has_open_quote(ast.root()) { Err("a quote is not closed") } else { Ok(None) };
+    };
+    let mut pattern = CommandPattern { key: Vec::with_capacity(body.len() + 1), ..CommandPattern::default() };
+    let (mut masked, mut count, mut has_dropped) = (masked.into_iter(), 0, false);
+    for word in command.children().skip(1).filter(|word| !matches!(word.kind(), Kind::Divergent(_))) {
+        let (written, start) = (&line[word.span().range()], pattern.key.len());
+        let Some(is_quoted_glob) = unquote(word, &line, &mut masked, &mut pattern.key) else { return Ok(None) };
+        if matches!(written, "~" | "~:*") || written.starts_with("~/") {
+            pattern.key[start] = HOME;
         }
-        if rest.is_empty() {
-            break;
-        }
-        let name = &rest[..if leading { rest.iter().take_while(|&&byte| is_name_byte(byte)).count() } else { 0 }];
-        let assigned = (rest.get(name.len()) == Some(&b'='))
-            .then(|| str::from_utf8(name).ok())
-            .flatten()
-            .filter(|name| is_name(name));
-        let (word_start, is_only_suffix) = (pattern.key.len(), matches!(rest.trim_ascii_end(), b"*" | b":*"));
-        let Some(quoted_glob) = take_word(&mut rest, &mut pattern.key)? else { return Ok(None) };
-        let is_last = rest.iter().all(|byte| matches!(byte, b' ' | b'\t'));
-        let word = &pattern.key[word_start..];
-        if is_last && (word.ends_with(&[b':', WILDCARD]) || (is_only_suffix && count > 0)) {
+        let (text, is_suffix) = (&pattern.key[start..], written == ":*" || (written == "*" && count > 0));
+        if word.span().end >= end && (text.ends_with(&[b':', WILDCARD]) || (is_suffix && text == [WILDCARD])) {
             pattern.open = true;
-            pattern.key.truncate(word_start + word.len().saturating_sub(2));
-            if is_only_suffix {
+            pattern.key.truncate(start + text.len().saturating_sub(2));
+            if is_suffix {
                 break;
             }
         }
-        leading = assigned.is_some();
+        let assigned = written.split_once('=').filter(|(name, _)| count == pattern.assignments && is_name(name));
         // A segment's text leaves these out.
-        if assigned.is_some_and(|name| variable(name) == Variable::OutputOnly) {
-            pattern.key.truncate(word_start);
+        if assigned.is_some_and(|(name, _)| variable(name) == Variable::OutputOnly) {
+            pattern.key.truncate(start);
             has_dropped = true;
             continue;
         }
-        pattern.assignments += u32::from(leading);
-        pattern.quoted_globs |= u64::from(quoted_glob) << count.min(63);
+        pattern.assignments += u32::from(assigned.is_some());
+        pattern.quoted_globs |= u64::from(is_quoted_glob) << count.min(63);
         pattern.key.push(0);
         count += 1;
     }
@@ -83,51 +99,26 @@ fn split_words(body: &str) -> Result<Option<CommandPattern>, &'static str> {
     Ok(Some(pattern))
 }
 
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// Moves one word from `rest` to `key`, and says whether its wildcard characters are all quoted.
-fn take_word(rest: &mut &[u8], key: &mut Vec<u8>) -> Result<Option<bool>, &'static str> {
-    let start = key.len();
-    let mut quote = None;
-    let (mut quoted_glob, mut unquoted_glob) = (false, false);
-    let is_end_of_name = |tail: &[u8]| !tail.first().is_some_and(|&byte| is_name_byte(byte));
-    loop {
-        let plain = rest.iter().take_while(|&&byte| is_name_byte(byte) || byte == b'-').count();
-        key.extend_from_slice(&rest[..plain]);
-        *rest = &rest[plain..];
-        let (byte, tail) = match (quote, *rest) {
-            (None, [] | [b' ' | b'\t', ..]) => return Ok(Some(quoted_glob && !unquoted_glob)),
-            (Some(_), []) => return Err("a quote is not closed"),
-            (None, [b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')' | b'`' | b'\n', ..]) => return Ok(None),
-            (None, [opening @ (b'\'' | b'"'), tail @ ..]) => {
-                (quote, *rest) = (Some(*opening), tail);
-                continue;
-            }
-            (Some(opening), [closing, tail @ ..]) if *closing == opening => {
-                (quote, *rest) = (None, tail);
-                continue;
-            }
-            (_, [b'\\', b'*', tail @ ..]) => (b'*', tail),
-            (_, [b'*', tail @ ..]) => (WILDCARD, tail),
-            (None, [b'\\', byte, tail @ ..])
-            | (Some(b'"'), [b'\\', byte @ (b'"' | b'\\' | b'$' | b'`'), tail @ ..]) => (*byte, tail),
-            (None, [b'~', tail @ ..])
-                if key.len() == start && matches!(tail, [] | [b'/' | b' ', ..] | [b':', b'*']) =>
-            {
-                (HOME, tail)
-            }
-            (None | Some(b'"'), [b'$', b'{', b'H', b'O', b'M', b'E', b'}', tail @ ..]) => (HOME, tail),
-            (None | Some(b'"'), [b'$', b'H', b'O', b'M', b'E', tail @ ..]) if is_end_of_name(tail) => (HOME, tail),
-            (_, [byte, tail @ ..]) => (*byte, tail),
+/// Appends a word to `key`, and says whether it is a glob in quotes, as `'a?'` is. `None` if it is no plain word.
+fn unquote(word: Node<'_>, line: &str, masked: &mut impl Iterator<Item = u8>, key: &mut Vec<u8>) -> Option<bool> {
+    let (mut has_quoted_glob, mut has_glob) = (false, false);
+    for part in [word].into_iter().chain(word.children()) {
+        let (text, is_quoted) = match part.kind() {
+            Kind::Word | Kind::Divergent(_) => continue,
+            Kind::Literal | Kind::Text { quoted: true } => (part.text().as_bytes(), true),
+            Kind::Parameter { .. } if part.text() == "HOME" => (&[HOME][..], true),
+            Kind::Text { quoted: false } => (part.text().as_bytes(), false),
+            Kind::Parameter { quoted } => (line[part.span().range()].as_bytes(), quoted),
+            _ => return None,
         };
-        if matches!(byte, b'*' | b'?' | b'[' | WILDCARD) {
-            *(if quote.is_some() && byte != WILDCARD { &mut quoted_glob } else { &mut unquoted_glob }) = true;
+        for &byte in text {
+            let byte = if byte == b'*' { masked.next().filter(|&byte| is_quoted || byte != b'`')? } else { byte };
+            has_quoted_glob |= is_quoted && b"*?[".contains(&byte);
+            has_glob |= byte == WILDCARD || (!is_quoted && b"*?[".contains(&byte));
+            key.push(byte);
         }
-        key.push(byte);
-        *rest = tail;
     }
+    Some(has_quoted_glob && !has_glob)
 }
 
 fn parse_outline(body: &str) -> Result<Pattern, &'static str> {
@@ -143,7 +134,7 @@ fn parse_outline(body: &str) -> Result<Pattern, &'static str> {
     if !key.contains(&(outline::EDGE as u8)) {
         return Err("it names no program");
     }
-    // More words follow after a NUL, and the end of a command is an edge: `open` accepts either.
+    // In `curl * | sh:*`, either more words or the end of the command may follow `sh`.
     key.pop_if(|last| *last == outline::EDGE as u8 && closed.is_some());
     key.insert(0, WILDCARD);
     if closed.is_none() {
@@ -185,7 +176,6 @@ impl CommandPattern {
     }
 
     /// The key of its assignments, and that of the command after them if it names one.
-    #[inline(never)]
     pub(super) fn split_assignments(&self) -> (&[u8], Option<&[u8]>) {
         let Some(last) = self.assignments.checked_sub(1) else { return (&[], Some(&self.key)) };
         memchr::memchr_iter(0, &self.key)
@@ -211,25 +201,22 @@ impl CommandPattern {
     }
 
     /// A segment's text has no wrappers, so `bash(timeout 60 make)` must be read as `bash(make)`.
-    fn strip_wrappers(&mut self) {
-        let starts_with_wrapper = |key: &[u8]| key.split(|&byte| byte == 0).next().is_some_and(is_wrapper);
-        while starts_with_wrapper(&self.key) {
+    fn without_wrappers(mut self) -> Self {
+        while self.key.split(|&byte| byte == 0).next().is_some_and(is_wrapper) {
             let ((text, list), mut facts) = (key_words(&self.key), Vec::new());
             let usage = describe(Words { text: &text, list: &list }, Host::default(), &mut facts);
-            let (Class::Wrapper, [Fact::Runs { start, feed: Feed::None, .. }]) = (usage.class, facts.as_slice()) else {
-                return;
-            };
-            let Some(program) = list.get(*start as usize).filter(|word| !text[word.start as usize..].starts_with('*'))
-            else {
-                return;
-            };
-            self.key.drain(..program.start as usize);
-            self.quoted_globs = self.quoted_globs.checked_shr(*start).unwrap_or(0);
+            let (Class::Wrapper, &[Fact::Runs { start, feed: Feed::None, .. }]) = (usage.class, &*facts) else { break };
+            let program = list.get(start as usize).map(|word| word.start as usize);
+            let Some(program) = program.filter(|&at| !text[at..].starts_with('*')) else { break };
+            self.key.drain(..program);
+            self.quoted_globs = self.quoted_globs.checked_shr(start).unwrap_or(0);
         }
+        self
     }
 
     /// Whether the words that it leaves open are enough to run any program or script.
     pub(super) fn admits_any_code(&self) -> bool {
+        // Each is put after the rule's words, to see whether the program would run that `x`.
         const ENDINGS: [&str; 4] = ["x", "run\0x", "exec\0x", "bisect\0run\0x"];
         let (prefix, count) = self.literal_prefix();
         let count = count.saturating_sub(self.assignments as usize);
@@ -250,7 +237,7 @@ impl CommandPattern {
                 }))
     }
 
-    /// A command that it matches, with a character that no rule names for whatever it leaves open.
+    /// A command that it matches, such as `git log \x02` for `git log:*`. No rule names that character.
     pub fn example(&self) -> String {
         let open: &[u8] = if self.open { b"\0\x02" } else { b"" };
         let key: Vec<u8> = self.key.iter().chain(open).map(|&byte| if byte == WILDCARD { 2 } else { byte }).collect();

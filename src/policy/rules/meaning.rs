@@ -7,16 +7,19 @@ use smallvec::SmallVec;
 
 use super::CommandPattern;
 use super::command::{key_list, key_text, key_words};
+use super::comparison::{Comparison, bare_operand, operands};
 use crate::analysis::SegmentWords;
-use crate::limits::MAX_PATTERN_BYTES;
-use crate::policy::wildcard::{Matching, WILDCARD, matches_key, matches_name};
-use crate::programs::{Fact, Host, OptionId, Piece, Token, Word, WordKind, Words, bare_name, describe, spell};
+use crate::policy::wildcard::{WILDCARD, matches_key};
+use crate::programs::{Fact, Host, Piece, Token, Word, WordKind, Words, bare_name, describe, spell};
 
-/// So many stars of a rule are each tried both as part of their word and apart from it. The rest follow the last.
+/// Each of so many stars is tried both in its word and apart from it (`-f*`, `-f *`). Later ones go with the last.
 const MAX_VARIED_STARS: usize = 4;
 
 /// The deepest subcommand that a star may stand for.
 const MAX_SUBCOMMANDS: usize = 4;
+
+/// A program with a longer name has no options that the catalog knows.
+const MAX_NAME: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Certainty {
@@ -36,31 +39,10 @@ struct Form {
     text: String,
     list: Vec<Word>,
     tokens: Vec<Token>,
-    /// The first word with a star, if that may be the program or a subcommand and so decides what later words mean.
+    /// The star of `git * -f`: it may be the program or a subcommand, and so decides what `-f` means.
     starred_name: Option<Word>,
     /// The word that starts the command which it launches, as the `rm` of `sudo rm -rf` does.
     launched: Option<usize>,
-}
-
-/// `./build/` is `build`.
-pub(super) fn bare_operand(operand: &str) -> &str {
-    Some(operand.trim_start_matches("./").trim_end_matches('/')).filter(|bare| !bare.is_empty()).unwrap_or(operand)
-}
-
-/// Each operand, and whether it may be the value of an unknown option.
-pub(super) fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> {
-    tokens.iter().filter_map(|token| match *token {
-        Token::Operand { text, maybe_value } => Some((text, maybe_value)),
-        Token::Option { .. } | Token::Dashes => None,
-    })
-}
-
-/// Each option, its value, and whether it stands before a subcommand.
-fn options(tokens: &[Token]) -> impl Iterator<Item = (OptionId, Option<Piece>, bool)> {
-    tokens.iter().filter_map(|token| match *token {
-        Token::Option { id, value, global } => Some((id, value, global)),
-        Token::Operand { .. } | Token::Dashes => None,
-    })
 }
 
 fn subcommands<'a>(tokens: &[Token]) -> impl Iterator<Item = &'a str> {
@@ -146,15 +128,16 @@ impl Meaning {
             return Some(Certainty::Certain);
         }
         let mut is_possible = matches_text;
-        let mut is_certain = |pair: Pair<'_>| {
-            is_possible = is_possible || (!segment.literal && pair.could_match(segment));
-            pair.matches(pattern.open, pattern.is_exact())
+        let mut is_certain = |comparison: Comparison<'_>| {
+            is_possible = is_possible || (!segment.literal && comparison.could_match(segment));
+            comparison.matches(pattern.open, pattern.is_exact())
         };
         let words = segment.arguments();
         let matches = self.0.iter().any(|form| {
-            let pair = Pair { key: &form.key, rule: form.words(), wanted: &form.tokens, command: words, given: tokens };
-            let has_same_program = pair.has_same_program();
-            (has_same_program && (is_certain(pair) || form.matches_launched(pattern, words, tokens)))
+            let comparison =
+                Comparison { key: &form.key, rule: form.words(), wanted: &form.tokens, command: words, given: tokens };
+            let has_same_program = comparison.has_same_program();
+            (has_same_program && (is_certain(comparison) || form.matches_launched(pattern, words, tokens)))
                 || form.any_with_names_of(words, tokens, &mut is_certain)
         });
         if matches { Some(Certainty::Certain) } else { is_possible.then_some(Certainty::Possible) }
@@ -215,7 +198,8 @@ impl Form {
         let (Some((wanted, _)), Some((given, word))) = (launch(rule, &self.tokens), launch(command, tokens)) else {
             return false;
         };
-        let outer = Pair { key: &self.key, rule, wanted: &self.tokens[..wanted], command, given: &tokens[..given] };
+        let outer =
+            Comparison { key: &self.key, rule, wanted: &self.tokens[..wanted], command, given: &tokens[..given] };
         let sure_operands = |tokens| operands(tokens).filter(|&(_, maybe_value)| !maybe_value).count();
         // In `sudo echo rm -rf`, the `rm` is only data.
         if sure_operands(outer.given) > operands(outer.wanted).count() || !outer.matches(true, true) {
@@ -225,8 +209,13 @@ impl Form {
         spell(command, tokens);
         let both = tokens.len();
         spell(inner_rule, tokens);
-        let inner =
-            Pair { key: &self.key, rule: inner_rule, wanted: &tokens[both..], command, given: &tokens[spelt..both] };
+        let inner = Comparison {
+            key: &self.key,
+            rule: inner_rule,
+            wanted: &tokens[both..],
+            command,
+            given: &tokens[spelt..both],
+        };
         let matches = inner.matches(pattern.open, pattern.is_exact());
         tokens.truncate(spelt);
         matches
@@ -238,7 +227,7 @@ impl Form {
         &self,
         command: Words<'_>,
         tokens: &mut Vec<Token>,
-        test: &mut dyn FnMut(Pair<'_>) -> bool,
+        test: &mut dyn FnMut(Comparison<'_>) -> bool,
     ) -> bool {
         let Some(Word { start, end, .. }) = self.starred_name.filter(|_| !tokens.is_empty()) else { return false };
         let (before, starred, after) =
@@ -264,145 +253,16 @@ impl Form {
                     let (rule, given) =
                         (Words { text: str::from_utf8(&text).unwrap_or_default(), list: &list }, tokens.len());
                     spell(rule, tokens);
-                    let matches =
-                        test(Pair { key: &key, rule, wanted: &tokens[given..], command, given: &tokens[..given] });
+                    let matches = test(Comparison {
+                        key: &key,
+                        rule,
+                        wanted: &tokens[given..],
+                        command,
+                        given: &tokens[..given],
+                    });
                     tokens.truncate(given);
                     matches
                 })
         })
-    }
-}
-
-/// A program with a longer name has no options that the catalog knows.
-const MAX_NAME: usize = 64;
-
-/// A form of a rule and a segment's command, each as words and as tokens.
-#[derive(Clone, Copy)]
-struct Pair<'a> {
-    key: &'a [u8],
-    rule: Words<'a>,
-    wanted: &'a [Token],
-    command: Words<'a>,
-    given: &'a [Token],
-}
-
-impl Pair<'_> {
-    fn has_same_program(&self) -> bool {
-        !self.key(Piece::Word(0)).contains(&WILDCARD)
-            && bare_name(self.rule.text(0)).eq_ignore_ascii_case(bare_name(self.command.text(0)))
-    }
-
-    /// The key of a piece of the rule, in which wildcards still differ from plain stars.
-    fn key(&self, piece: Piece) -> &[u8] {
-        let of_word = |word: u32| {
-            let Word { start, end, .. } = self.rule.list[word as usize];
-            &self.key[start as usize..end as usize]
-        };
-        match piece {
-            Piece::Fixed(text) => text.as_bytes(),
-            Piece::Word(word) => of_word(word),
-            Piece::Part { word, start, end } => &of_word(word)[start as usize..end as usize],
-        }
-    }
-
-    fn same_text(&self, wanted: Piece, given: Piece) -> bool {
-        let (key, text) = (self.key(wanted), self.command.piece(given));
-        if key.contains(&WILDCARD) {
-            // `./build*` also names `build2`, but without its `./`, the glob `./*` would match every operand.
-            let undotted = key.strip_prefix(b"./").filter(|rest| rest[0] != WILDCARD).unwrap_or(key);
-            return matches_key(key, text.as_bytes(), &[]) || matches_key(undotted, bare_operand(text).as_bytes(), &[]);
-        }
-        let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.command.kind(word as usize) == WordKind::Token);
-        !is_stand_in && bare_operand(self.rule.piece(wanted)) == bare_operand(text)
-    }
-
-    /// The command's words that are neither operands nor values.
-    fn option_words(&self) -> impl Iterator<Item = &str> {
-        let taken = self.given.iter().filter_map(|token| match *token {
-            Token::Operand { text: Piece::Word(word) | Piece::Part { word, .. }, .. }
-            | Token::Option { value: Some(Piece::Word(word)), .. } => Some(word as usize),
-            _ => None,
-        });
-        let mut taken = taken.peekable();
-        let is_option = move |word: &usize| {
-            while taken.next_if(|earlier| earlier < word).is_some() {}
-            taken.peek() != Some(word)
-        };
-        (1..self.command.len()).filter(is_option).map(|word| self.command.text(word))
-    }
-
-    fn has_option(&self, id: OptionId, value: Option<Piece>) -> bool {
-        let same_name = |given: OptionId| match (id, given) {
-            (OptionId::Short('*'), _) => true,
-            (OptionId::Long(wanted), OptionId::Long(given)) => {
-                let name = self.command.piece(given);
-                self.same_text(wanted, given) || (name.len() > 1 && self.key(wanted).starts_with(name.as_bytes()))
-            }
-            _ => id == given,
-        };
-        let mut values = options(self.given).filter(|given| same_name(given.0)).map(|given| given.1);
-        let is_spelt = match value {
-            None => values.next().is_some(),
-            Some(wanted) => {
-                // An option that is not in the catalog may have its value in the next word.
-                let is_loose =
-                    operands(self.given).any(|(given, maybe_value)| maybe_value && self.same_text(wanted, given));
-                values.any(|given| given.map_or(is_loose, |given| self.same_text(wanted, given)))
-            }
-        };
-        // `--force*` is no option of the catalog, but `--force-with-lease` is.
-        let starred = match id {
-            OptionId::Long(Piece::Part { word, .. }) => {
-                Some(self.key(Piece::Word(word))).filter(|key| key.contains(&WILDCARD))
-            }
-            _ => None,
-        };
-        is_spelt || starred.is_some_and(|key| self.option_words().any(|word| matches_key(key, word.as_bytes(), &[])))
-    }
-
-    fn has_options(&self) -> bool {
-        options(self.wanted).all(|(id, value, _)| self.has_option(id, value))
-            && (!self.wanted.contains(&Token::Dashes) || self.given.contains(&Token::Dashes))
-    }
-
-    fn matches(&self, is_open: bool, is_exact: bool) -> bool {
-        let (mut given, mut after_star) = (operands(self.given), false);
-        for (wanted, _) in operands(self.wanted) {
-            let may_skip = core::mem::replace(&mut after_star, self.key(wanted) == [WILDCARD]);
-            while !after_star {
-                match given.next() {
-                    Some((piece, _)) if self.same_text(wanted, piece) => break,
-                    Some((_, maybe_value)) if maybe_value || may_skip => {}
-                    _ => return false,
-                }
-            }
-        }
-        let is_open = is_open || after_star || self.key.last() == Some(&WILDCARD);
-        // `git push` alone is not `git push --dry-run`, but `rm -rfv a` is still `rm -rf a`.
-        let allows_more_options = !is_exact || options(self.wanted).next().is_some();
-        (is_open || (given.next().is_none() && (allows_more_options || options(self.given).all(|given| given.2))))
-            && self.has_options()
-    }
-
-    /// Whether the segment's globs and words of unknown value could be what it lacks.
-    fn could_match(&self, segment: &SegmentWords<'_>) -> bool {
-        let could_be = |wanted: Piece, given: Piece| {
-            let Piece::Word(index) = given else { return self.same_text(wanted, given) };
-            let (word, text) = (segment.assignments + index as usize, self.rule.piece(wanted));
-            match segment.all.kind(word) {
-                WordKind::Literal => self.same_text(wanted, given),
-                WordKind::Glob => {
-                    let glob = segment.pattern(word);
-                    text.contains('*') || glob.len() > MAX_PATTERN_BYTES || matches_name(glob, text, Matching::May)
-                }
-                WordKind::Token => {
-                    text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
-                }
-                _ => true,
-            }
-        };
-        operands(self.wanted).all(|(wanted, _)| operands(self.given).any(|(given, _)| could_be(wanted, given)))
-            && operands(self.wanted).next().is_some()
-            && self.has_options()
     }
 }

@@ -2,6 +2,7 @@
 
 mod allowing;
 mod command;
+mod comparison;
 mod meaning;
 mod paths;
 mod restricting;
@@ -20,10 +21,10 @@ pub(super) use restricting::Restricting;
 
 use super::Decision;
 
-/// An index of a gate's rules.
+/// Where a rule stands among a gate's rules.
 pub(super) type RuleId = u32;
 
-/// The most that the bytes of a command, times the `bash` rules tried on one of its segments, may come to.
+/// The cap on a command's bytes times the `bash` rules tried on each segment: 64 rules at 1 MiB, or 1,000 at 64 KiB.
 const MAX_MATCHING_WORK: usize = 64 << 20;
 
 /// One allow, ask or deny rule, such as `bash(cargo test:*)`, `read(~/notes/**)` or `edit(docs/**)`.
@@ -48,7 +49,7 @@ pub struct Rule {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Pattern {
     Command(CommandPattern),
-    /// Several commands or a redirect, as an outline with wildcards.
+    /// Several commands or a redirect, such as `curl * | sh`, as the key of an outline.
     Outline(Vec<u8>),
     Path(PathUse, String),
 }

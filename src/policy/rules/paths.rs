@@ -74,7 +74,7 @@ impl Anchors<'_> {
 
 struct PathRule {
     id: RuleId,
-    /// The literal directory or file, and the glob for what lies below it.
+    /// The literal directory or file, and the glob for what lies below it: `/app/docs` and `*.md`.
     base: String,
     glob: String,
     /// The guards that the rule names, and so lifts.
@@ -114,7 +114,7 @@ impl PathRules {
         let rest = relative[literal_end..].trim_matches('/');
         let glob = if any_depth { format!("**/{rest}") } else { rest.into() };
         let lifts = if allows { named_guards(&base, &glob, root) } else { Guards::NONE };
-        // A link in the workspace is the project's word, not the user's, so it never widens an allow rule.
+        // A project that makes `docs` a link to `~` must not widen the allow rule `edit(docs/**)`.
         let follows_links = !allows || !anchors.workspace.is_some_and(|workspace| path::is_within(&base, workspace));
         if let Some(target) = follows_links.then(|| anchors.canonical(&base)).filter(|target| *target != base) {
             self.insert(PathRule { id, base: target, glob: glob.clone(), lifts });
@@ -170,7 +170,7 @@ impl PathRules {
         [name].into_iter().chain(extension).filter_map(|key| self.table.get(key))
     }
 
-    /// Whether a rule may turn on this name. A path with no such component matches no rule.
+    /// Whether some rule looks for this name, as `*.pem` does for `a.pem`. A path with no such name matches no rule.
     pub fn may_turn_on(&self, name: &str) -> bool {
         !self.is_empty() && (!self.unindexed.is_empty() || self.filed_under(name).next().is_some())
     }

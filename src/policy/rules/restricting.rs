@@ -2,14 +2,15 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::meaning::{Certainty, Meaning, bare_operand, operands};
-use super::{CommandPattern, MAX_MATCHING_WORK, Pattern, Rule, RuleId};
+use super::comparison::{bare_operand, operands};
+use super::meaning::{Certainty, Meaning};
+use super::{MAX_MATCHING_WORK, Pattern, Rule, RuleId};
 use crate::analysis::{SegmentWords, outline::EDGE};
 use crate::policy::hashing::{AnyCaseMap, Map};
 use crate::policy::wildcard::matches_key;
 use crate::programs::{Token, bare_name, spell};
 
-/// Past this many operands that may be the values of unknown options, trying each rule once is cheaper than the index.
+/// In `tool --a x --b y push`, any of three operands may be the first. Past this many, each rule is tried instead.
 const MAX_LEADING_VALUES: usize = 8;
 
 #[derive(Default)]
@@ -19,7 +20,7 @@ pub(crate) struct Restricting {
     programs: AnyCaseMap<Program>,
     /// The entries that name no one program, such as `* --prod` or `LD_PRELOAD=*`.
     any_program: Vec<usize>,
-    pub outlines: Vec<RuleId>,
+    outlines: Vec<RuleId>,
 }
 
 /// The entries for one program.
@@ -31,7 +32,10 @@ struct Program {
 }
 
 impl Restricting {
-    pub fn add(&mut self, id: RuleId, position: usize, pattern: &CommandPattern) {
+    pub fn add(&mut self, id: RuleId, position: usize, pattern: &Pattern) {
+        let Pattern::Command(pattern) = pattern else {
+            return self.outlines.extend(Some(id).filter(|id| self.outlines.last() != Some(id)));
+        };
         let (index, meaning) = (self.entries.len(), Meaning::new(pattern));
         if let Some((name, operand)) = meaning.program_and_operand() {
             let program = self.programs.get_or_default(name);
@@ -41,6 +45,10 @@ impl Restricting {
             self.any_program.push(index);
         }
         self.entries.push((id, position, meaning));
+    }
+
+    pub fn needs_outline(&self) -> bool {
+        !self.outlines.is_empty()
     }
 
     pub fn is_empty(&self) -> bool {
