@@ -12,6 +12,10 @@ use crate::syntax::{Kind, Node, OpaqueReason, Parser};
 /// The home directory in a key. Like the wildcard, it does not occur in UTF-8.
 const HOME: u8 = 0xFE;
 
+const NO_PROGRAM: &str = "it names no program";
+const HAS_OPERATOR: &str =
+    "an allow rule names one command, without operators or redirects; write a rule for each, or quote the character";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CommandPattern {
     /// The unquoted words, with a NUL between each and the next: `git log 'a b'` is `git\0log\0a b`.
@@ -25,13 +29,13 @@ pub(crate) struct CommandPattern {
 }
 
 pub(super) fn parse(decision: Decision, body: &str) -> Result<Pattern, &'static str> {
-    match (parse_command(body)?, decision) {
-        (Some(pattern), Decision::Allow) => Ok(Pattern::Command(pattern.without_wrappers())),
-        (Some(pattern), _) => Ok(Pattern::Command(pattern)),
-        (None, Decision::Allow) => Err(
-            "an allow rule names one command, without operators or redirects; write a rule for each, or quote the character",
-        ),
-        (None, _) => parse_outline(body),
+    match (parse_command(body), decision) {
+        (Ok(pattern), Decision::Allow) => Ok(Pattern::Command(pattern.without_wrappers())),
+        (Ok(pattern), _) => Ok(Pattern::Command(pattern)),
+        (Err(cause), Decision::Allow) | (Err(cause @ NO_PROGRAM), _) => Err(cause),
+        (Err(HAS_OPERATOR), _) => parse_outline(body),
+        // The quote of `a | b # it's` is in a comment.
+        (Err(cause), _) => parse_outline(body).or(Err(cause)),
     }
 }
 
@@ -39,16 +43,18 @@ pub(super) fn parse(decision: Decision, body: &str) -> Result<Pattern, &'static 
 /// than a shell does, and those characters: `echo #\*` gives `: echo **`, with `#` and `*`.
 fn mask(body: &str) -> (String, Vec<u8>) {
     let (mut line, mut masked) = (String::with_capacity(body.len() + 2) + ": ", Vec::new());
-    let ends_in_escape = (body.len() - body.trim_end_matches('\\').len()) % 2 == 1;
+    let mut is_escaped = false;
     for (at, c) in body.char_indices() {
         let is_home = || body[at..].starts_with("$HOME") || body[at..].starts_with("${HOME}");
         let hidden = match c {
             '*' if line.ends_with('\\') => line.pop().and(Some(b'*')),
             '*' => Some(WILDCARD),
-            '$' | '`' if line.ends_with('\\') || is_home() => None,
-            '$' | '`' | '#' => Some(c as u8),
-            _ => (ends_in_escape && at + 1 == body.len()).then_some(b'\\'),
+            '$' | '`' if !is_escaped && !is_home() => Some(c as u8),
+            '\n' if is_escaped => Some(b'\n'),
+            '\\' if !is_escaped && at + 1 == body.len() => Some(b'\\'),
+            _ => (c == '#').then_some(b'#'),
         };
+        is_escaped = c == '\\' && !is_escaped;
         masked.extend(hidden);
         line.push(if hidden.is_some() { '*' } else { c });
     }
@@ -59,19 +65,19 @@ fn has_open_quote(node: Node<'_>) -> bool {
     node.kind() == Kind::Opaque(OpaqueReason::UnclosedQuote) || node.children().any(has_open_quote)
 }
 
-/// The words of a body that is one command. `None` if it has an unquoted operator.
-fn parse_command(body: &str) -> Result<Option<CommandPattern>, &'static str> {
+/// The words of a body that is one command.
+fn parse_command(body: &str) -> Result<CommandPattern, &'static str> {
     let ((line, masked), mut parser) = (mask(body), Parser::new());
     let (ast, end) = (parser.parse(&line), line.trim_end_matches([' ', '\t']).len() as u32);
     let command = ast.root().children().find(|node| node.kind() == Kind::Simple && node.span().start == 0);
     let Some(command) = command.filter(|command| ast.opaque_count() == 0 && command.span().end >= end) else {
-        return if has_open_quote(ast.root()) { Err("a quote is not closed") } else { Ok(None) };
+        return Err(if has_open_quote(ast.root()) { "a quote is not closed" } else { HAS_OPERATOR });
     };
     let mut pattern = CommandPattern { key: Vec::with_capacity(body.len() + 1), ..CommandPattern::default() };
     let (mut masked, mut count, mut has_dropped) = (masked.into_iter(), 0, false);
     for word in command.children().skip(1).filter(|word| !matches!(word.kind(), Kind::Divergent(_))) {
         let (written, start) = (&line[word.span().range()], pattern.key.len());
-        let Some(is_quoted_glob) = unquote(word, &line, &mut masked, &mut pattern.key) else { return Ok(None) };
+        let is_quoted_glob = unquote(word, &line, &mut masked, &mut pattern.key).ok_or(HAS_OPERATOR)?;
         if matches!(written, "~" | "~:*") || written.starts_with("~/") {
             pattern.key[start] = HOME;
         }
@@ -95,8 +101,8 @@ fn parse_command(body: &str) -> Result<Option<CommandPattern>, &'static str> {
         pattern.key.push(0);
         count += 1;
     }
-    pattern.key.pop().filter(|_| !(has_dropped && pattern.key == [WILDCARD])).ok_or("it names no program")?;
-    Ok(Some(pattern))
+    pattern.key.pop().filter(|_| !(has_dropped && pattern.key == [WILDCARD])).ok_or(NO_PROGRAM)?;
+    Ok(pattern)
 }
 
 /// Appends a word to `key`, and says whether it is a glob in quotes, as `'a?'` is. `None` if it is no plain word.
@@ -132,7 +138,7 @@ fn parse_outline(body: &str) -> Result<Pattern, &'static str> {
     outline::write(&mut text, &ast, &[]);
     let mut key: Vec<u8> = text.bytes().map(|byte| if byte == b'*' { WILDCARD } else { byte }).collect();
     if !key.contains(&(outline::EDGE as u8)) {
-        return Err("it names no program");
+        return Err(NO_PROGRAM);
     }
     // In `curl * | sh:*`, either more words or the end of the command may follow `sh`.
     key.pop_if(|last| *last == outline::EDGE as u8 && closed.is_some());

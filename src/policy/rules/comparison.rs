@@ -18,6 +18,16 @@ pub(super) fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> 
     })
 }
 
+pub(super) fn operand_word(token: &Token) -> Option<usize> {
+    let Token::Operand { text: Piece::Word(word) | Piece::Part { word, .. }, .. } = *token else { return None };
+    Some(word as usize)
+}
+
+/// The key `./build*` also names `build2`. `./*` stays as it is, or it would match everything.
+pub(super) fn undotted(key: &[u8]) -> &[u8] {
+    key.strip_prefix(b"./").filter(|rest| !rest.starts_with(&[WILDCARD])).unwrap_or(key)
+}
+
 /// Each option, its value, and whether it stands before a subcommand.
 fn options(tokens: &[Token]) -> impl Iterator<Item = (OptionId, Option<Piece>, bool)> {
     tokens.iter().filter_map(|token| match *token {
@@ -29,14 +39,18 @@ fn options(tokens: &[Token]) -> impl Iterator<Item = (OptionId, Option<Piece>, b
 /// A form of a rule and a segment's command, each as words and as tokens.
 #[derive(Clone, Copy)]
 pub(super) struct Comparison<'a> {
-    pub key: &'a [u8],
-    pub rule: Words<'a>,
-    pub wanted: &'a [Token],
-    pub command: Words<'a>,
-    pub given: &'a [Token],
+    key: &'a [u8],
+    rule: Words<'a>,
+    wanted: &'a [Token],
+    command: Words<'a>,
+    given: &'a [Token],
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    pub fn new(key: &'a [u8], rule: Words<'a>, wanted: &'a [Token], command: Words<'a>, given: &'a [Token]) -> Self {
+        Self { key, rule, wanted, command, given }
+    }
+
     pub fn has_same_program(&self) -> bool {
         !self.key(Piece::Word(0)).contains(&WILDCARD)
             && bare_name(self.rule.text(0)).eq_ignore_ascii_case(bare_name(self.command.text(0)))
@@ -58,9 +72,8 @@ impl Comparison<'_> {
     fn same_text(&self, wanted: Piece, given: Piece) -> bool {
         let (key, text) = (self.key(wanted), self.command.piece(given));
         if key.contains(&WILDCARD) {
-            // `./build*` also names `build2`, but without its `./`, the glob `./*` would match every operand.
-            let undotted = key.strip_prefix(b"./").filter(|rest| rest[0] != WILDCARD).unwrap_or(key);
-            return matches_key(key, text.as_bytes(), &[]) || matches_key(undotted, bare_operand(text).as_bytes(), &[]);
+            return matches_key(key, text.as_bytes(), &[])
+                || matches_key(undotted(key), bare_operand(text).as_bytes(), &[]);
         }
         let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.command.kind(word as usize) == WordKind::Token);
         !is_stand_in && bare_operand(self.rule.piece(wanted)) == bare_operand(text)
@@ -69,9 +82,8 @@ impl Comparison<'_> {
     /// The command's words that are neither operands nor values.
     fn option_words(&self) -> impl Iterator<Item = &str> {
         let taken = self.given.iter().filter_map(|token| match *token {
-            Token::Operand { text: Piece::Word(word) | Piece::Part { word, .. }, .. }
-            | Token::Option { value: Some(Piece::Word(word)), .. } => Some(word as usize),
-            _ => None,
+            Token::Option { value: Some(Piece::Word(word)), .. } => Some(word as usize),
+            _ => operand_word(token),
         });
         let mut taken = taken.peekable();
         let is_option = move |word: &usize| {

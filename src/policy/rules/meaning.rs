@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::CommandPattern;
 use super::command::{key_list, key_text, key_words};
-use super::comparison::{Comparison, bare_operand, operands};
+use super::comparison::{Comparison, bare_operand, operand_word, operands, undotted};
 use crate::analysis::SegmentWords;
 use crate::policy::wildcard::{WILDCARD, matches_key};
 use crate::programs::{Fact, Host, Piece, Token, Word, WordKind, Words, bare_name, describe, spell};
@@ -49,6 +49,10 @@ fn subcommands<'a>(tokens: &[Token]) -> impl Iterator<Item = &'a str> {
     operands(tokens).filter_map(|(piece, _)| if let Piece::Fixed(name) = piece { Some(name) } else { None })
 }
 
+fn tokens_before(tokens: &[Token], word: usize) -> &[Token] {
+    &tokens[..tokens.iter().position(|token| operand_word(token) == Some(word)).unwrap_or(tokens.len())]
+}
+
 /// The key with each star that has its bit in `stars` as a word of its own: `push*--force` gives `push * --force`.
 fn with_stars_apart(key: &[u8], stars: usize) -> Vec<u8> {
     let (mut apart, mut count) = (Vec::new(), 0);
@@ -85,14 +89,10 @@ impl Meaning {
         let form = self.0.first()?;
         let (words, first_star) = (form.words(), memchr::memchr(WILDCARD, &form.key).unwrap_or(usize::MAX));
         let precedes_stars = |word: u32| (form.list[word as usize].end as usize) < first_star;
-        let operand = match operands(&form.tokens).next() {
-            _ if form.launched.is_some() => "",
+        let is_spelt_out = |name| first_star == usize::MAX || form.text.split('\0').nth(1) == Some(name);
+        let operand = match operands(&form.tokens).next().filter(|_| form.launched.is_none()) {
             Some((Piece::Word(word), false)) if precedes_stars(word) => words.text(word as usize),
-            Some((Piece::Fixed(name), false))
-                if first_star == usize::MAX || form.text.split('\0').nth(1) == Some(name) =>
-            {
-                name
-            }
+            Some((Piece::Fixed(name), false)) if is_spelt_out(name) => name,
             _ => "",
         };
         precedes_stars(0).then(|| (bare_name(words.text(0)), bare_operand(operand)))
@@ -100,11 +100,8 @@ impl Meaning {
 
     /// Roughly how many passes over a segment it takes to match it.
     pub fn cost(&self) -> usize {
-        self.0
-            .iter()
-            .map(|form| if form.starred_name.is_some() || form.launched.is_some() { 8 } else { 1 })
-            .sum::<usize>()
-            .max(1)
+        let spells_again = |form: &&Form| form.starred_name.is_some() || form.launched.is_some();
+        self.0.len().max(1) + 7 * self.0.iter().filter(spells_again).count()
     }
 
     /// Whether the segment, which `tokens` spell, matches the pattern that this was made from.
@@ -134,10 +131,8 @@ impl Meaning {
         };
         let words = segment.arguments();
         let matches = self.0.iter().any(|form| {
-            let comparison =
-                Comparison { key: &form.key, rule: form.words(), wanted: &form.tokens, command: words, given: tokens };
-            let has_same_program = comparison.has_same_program();
-            (has_same_program && (is_certain(comparison) || form.matches_launched(pattern, words, tokens)))
+            let comparison = Comparison::new(&form.key, form.words(), &form.tokens, words, tokens);
+            (comparison.has_same_program() && (is_certain(comparison) || form.matches_launched(pattern, words, tokens)))
                 || form.any_with_names_of(words, tokens, &mut is_certain)
         });
         if matches { Some(Certainty::Certain) } else { is_possible.then_some(Certainty::Possible) }
@@ -146,19 +141,16 @@ impl Meaning {
 
 impl Form {
     fn new(key: Vec<u8>) -> Self {
-        let ((text, list), mut tokens) = (key_words(&key), Vec::new());
+        let ((text, list), mut tokens, mut facts) = (key_words(&key), Vec::new(), Vec::new());
         spell(Words { text: &text, list: &list }, &mut tokens);
-        let names = [Piece::Word(0)].into_iter().chain(operands(&tokens).map(|(piece, _)| piece));
-        let starred_name = names
-            .filter_map(|piece| if let Piece::Word(word) = piece { Some(list[word as usize]) } else { None })
-            .find(|word| key[word.start as usize..word.end as usize].contains(&WILDCARD))
-            .filter(|word| (word.end as usize) < key.len());
-        let mut facts = Vec::new();
         describe(Words { text: &text, list: &list }, Host::default(), &mut facts);
-        let launched = facts
-            .iter()
-            .find_map(|fact| if let Fact::Runs { start, .. } = *fact { Some(start as usize) } else { None });
-        let launched = launched.filter(|start| (1..list.len()).contains(start));
+        let mut names = [0].into_iter().chain(tokens.iter().filter_map(operand_word)).map(|word| list[word]);
+        let starred_name = names.find(|word| key[word.start as usize..word.end as usize].contains(&WILDCARD));
+        let starred_name = starred_name.filter(|word| (word.end as usize) < key.len());
+        let launched = facts.iter().find_map(|fact| match *fact {
+            Fact::Runs { start, .. } => Some(start as usize).filter(|start| (1..list.len()).contains(start)),
+            _ => None,
+        });
         Self { key, text, list, tokens, starred_name, launched }
     }
 
@@ -175,47 +167,29 @@ impl Form {
         if !program.contains(&WILDCARD) {
             return matches(arguments, &command[name.len()..]);
         }
-        let undotted = self.key.strip_prefix(b"./").filter(|rest| rest[0] != WILDCARD).unwrap_or(&self.key);
         let bare = &command[name.rfind('/').map_or(0, |slash| slash + 1)..];
         [whole, command, bare].into_iter().any(|text| matches(&self.key, text))
-            || (name.contains('/') && matches(undotted, command.trim_start_matches("./")))
+            || (name.contains('/') && matches(undotted(&self.key), command.trim_start_matches("./")))
     }
 
     /// Matches the launcher and the command that it launches apart, so that `sudo rm -rf` names `sudo -n /bin/rm -fr`.
     fn matches_launched(&self, pattern: &CommandPattern, command: Words<'_>, tokens: &mut Vec<Token>) -> bool {
         let Some(start) = self.launched else { return false };
-        let rule = self.words();
-        let (inner_rule, spelt) = (Words { list: &self.list[start..], ..rule }, tokens.len());
-        let launch = |words: Words<'_>, tokens: &[Token]| {
-            tokens.iter().enumerate().find_map(|(at, token)| {
-                let Token::Operand { text: Piece::Word(word) | Piece::Part { word, .. }, .. } = *token else {
-                    return None;
-                };
-                let is_named = bare_name(words.text(word as usize)).eq_ignore_ascii_case(bare_name(inner_rule.text(0)));
-                is_named.then_some((at, word as usize))
-            })
-        };
-        let (Some((wanted, _)), Some((given, word))) = (launch(rule, &self.tokens), launch(command, tokens)) else {
-            return false;
-        };
-        let outer =
-            Comparison { key: &self.key, rule, wanted: &self.tokens[..wanted], command, given: &tokens[..given] };
-        let sure_operands = |tokens| operands(tokens).filter(|&(_, maybe_value)| !maybe_value).count();
+        let (rule, spelt) = (self.words(), tokens.len());
+        let (inner_rule, name) = (Words { list: &self.list[start..], ..rule }, bare_name(rule.text(start)));
+        let is_name = |word: &usize| bare_name(command.text(*word)).eq_ignore_ascii_case(name);
+        let Some(word) = tokens.iter().filter_map(operand_word).find(is_name) else { return false };
+        let (wanted, given) = (tokens_before(&self.tokens, start), tokens_before(tokens, word));
         // In `sudo echo rm -rf`, the `rm` is only data.
-        if sure_operands(outer.given) > operands(outer.wanted).count() || !outer.matches(true, true) {
+        let is_data = operands(given).filter(|&(_, maybe_value)| !maybe_value).count() > operands(wanted).count();
+        if is_data || !Comparison::new(&self.key, rule, wanted, command, given).matches(true, true) {
             return false;
         }
         let command = Words { list: &command.list[word..], ..command };
         spell(command, tokens);
         let both = tokens.len();
         spell(inner_rule, tokens);
-        let inner = Comparison {
-            key: &self.key,
-            rule: inner_rule,
-            wanted: &tokens[both..],
-            command,
-            given: &tokens[spelt..both],
-        };
+        let inner = Comparison::new(&self.key, inner_rule, &tokens[both..], command, &tokens[spelt..both]);
         let matches = inner.matches(pattern.open, pattern.is_exact());
         tokens.truncate(spelt);
         matches
@@ -238,31 +212,22 @@ impl Form {
         if start > 0 && !bare_name(self.words().text(0)).eq_ignore_ascii_case(names[0]) || names[0].len() > MAX_NAME {
             return false;
         }
-        let stars: &[&[u8]] = if starred.ends_with(&[WILDCARD]) { &[b"", &[WILDCARD, 0]] } else { &[b""] };
+        let mut test_key = |parts: [&[u8]; 3]| {
+            let key: SmallVec<[u8; 256]> = parts.into_iter().flatten().copied().collect();
+            let text: SmallVec<[u8; 256]> = key_text(&key).collect();
+            let list: SmallVec<[Word; 32]> = key_list(&key).collect();
+            let (rule, spelt) = (Words { text: str::from_utf8(&text).unwrap_or_default(), list: &list }, tokens.len());
+            spell(rule, tokens);
+            let matches = test(Comparison::new(&key, rule, &tokens[spelt..], command, &tokens[..spelt]));
+            tokens.truncate(spelt);
+            matches
+        };
         (spelt_out.max(1)..=names.len()).any(|count| {
             let mut head = SmallVec::<[u8; 256]>::from_slice(before);
             head.extend(names[spelt_out..count].iter().flat_map(|name| name.bytes().chain([0])));
-            let stands_for = head[before.len()..].strip_suffix(b"\0").unwrap_or_default();
-            matches_key(starred, stands_for, &[])
-                && stars.iter().any(|star| {
-                    let mut key = head.clone();
-                    key.extend_from_slice(star);
-                    key.extend_from_slice(after);
-                    let text: SmallVec<[u8; 256]> = key_text(&key).collect();
-                    let list: SmallVec<[Word; 32]> = key_list(&key).collect();
-                    let (rule, given) =
-                        (Words { text: str::from_utf8(&text).unwrap_or_default(), list: &list }, tokens.len());
-                    spell(rule, tokens);
-                    let matches = test(Comparison {
-                        key: &key,
-                        rule,
-                        wanted: &tokens[given..],
-                        command,
-                        given: &tokens[..given],
-                    });
-                    tokens.truncate(given);
-                    matches
-                })
+            matches_key(starred, head[before.len()..].strip_suffix(b"\0").unwrap_or_default(), &[])
+                && (test_key([&head, &[], after])
+                    || (starred.ends_with(&[WILDCARD]) && test_key([&head, &[WILDCARD, 0], after])))
         })
     }
 }

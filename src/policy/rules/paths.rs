@@ -153,12 +153,7 @@ impl PathRules {
         }
         // `a/a/a/…` must not try the rules under `a` again for each component.
         let mut tried = SmallVec::<[u32; 32]>::new();
-        let is_new = |filed: &&Vec<u32>| {
-            !tried.contains(&filed[0]) && {
-                tried.push(filed[0]);
-                true
-            }
-        };
+        let is_new = |filed: &&Vec<u32>| (!tried.contains(&filed[0])).then(|| tried.push(filed[0])).is_some();
         let filed = path::components(path).flat_map(|name| self.filed_under(name)).filter(is_new);
         let mut rules = filed.chain([&self.unindexed]).flatten().map(|&index| &self.rules[index as usize]);
         rules.find(|rule| rule.matches(path, matching) && visit(rule.id, rule.lifts)).map(|rule| rule.id)
@@ -209,22 +204,17 @@ fn unprotect(glob: &str) -> String {
 
 /// The guards that a glob spells out, rather than happens to match: `.env*` and `~/.ssh/**` do, `**` does not.
 fn named_guards(base: &str, glob: &str, root: &str) -> Guards {
-    let guards_of = |filler: Option<char>| {
+    let guards_of = |star: &str| {
         let mut example = base.to_owned();
         for name in path::components(glob) {
-            path::push(&mut example, if name == "**" { "x" } else { "" });
-            example.extend(
-                name.chars()
-                    .filter(|&c| c != '\\' && name != "**")
-                    .filter_map(|c| if c == '*' { filler } else { Some(c) }),
+            path::push(
+                &mut example,
+                &if name == "**" { "x".into() } else { name.replace('\\', "").replace('*', star) },
             );
         }
         write_guards(&example)
     };
-    let named = guards_of(Some('x')) | if glob.contains('*') && glob != "**" { guards_of(None) } else { Guards::NONE };
-    if named == Guards::NONE {
-        return named;
-    }
+    let named = guards_of("x") | if glob.contains('*') && glob != "**" { guards_of("") } else { Guards::NONE };
     let named = if named.has(Guards::GIT_CONFIG) { named | Guards::SECRET } else { named };
     // A workspace inside a guarded directory does not make `**` name it.
     named.without(write_guards(root))
