@@ -131,12 +131,9 @@ impl<'a> Comparison<'a> {
         let (mut given, mut after_star) = (operands(self.given), false);
         for (wanted, _) in operands(self.wanted) {
             let may_skip = core::mem::replace(&mut after_star, self.key(wanted) == [WILDCARD]);
-            while !after_star {
-                match given.next() {
-                    Some((piece, _)) if self.same_text(wanted, piece) => break,
-                    Some((_, maybe_value)) if maybe_value || may_skip => {}
-                    _ => return false,
-                }
+            let must_be_it = |&(piece, maybe_value): &_| !(maybe_value || may_skip) || self.same_text(wanted, piece);
+            if !after_star && !given.find(must_be_it).is_some_and(|(piece, _)| self.same_text(wanted, piece)) {
+                return false;
             }
         }
         let is_open = is_open || after_star || self.key.last() == Some(&WILDCARD);
