@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::sandbox::{PROJECT_POLICY, Sandbox, USER_POLICY};
+use crate::sandbox::{PROJECT_POLICY, Sandbox, USER_POLICY, finish};
 
 #[test]
 fn show_lists_every_rule_with_its_origin() {
@@ -126,4 +126,32 @@ fn init_racing_add_loses_no_rule() {
         let text = sandbox.read(USER_POLICY);
         assert!(text.contains("\"bash(git push:*)\",") && text.contains("# Your shvet") == has_template, "{text}");
     }
+}
+
+#[test]
+fn a_slip_of_typing_is_pointed_out_wherever_a_person_meets_the_rule() {
+    const SLIP: &str = "bash(git push: *)";
+    let sandbox = Sandbox::new();
+    sandbox.shvet(&["check", "--deny", SLIP, "git push origin"]).exits(3).warns(SLIP);
+    sandbox.shvet(&["grant", "add", "bash(make: *)"]).exits(0).warns("bash(make: *)");
+    sandbox.shvet(&["grant", "revoke", "--all"]).exits(0);
+
+    sandbox.write(PROJECT_POLICY, format!("\ndeny = ['{SLIP}']"));
+    for args in [
+        &["check", "ls"][..],
+        &["check", "--json", "ls"],
+        &["check", "--batch"],
+        &["explain", "--", "ls"],
+        &["policy", "show"],
+        &["trust", "--dry-run"],
+    ] {
+        sandbox.shvet(args).exits(0).warns("warning: ~/project/.shvet.toml:2: ").warns(SLIP);
+    }
+    sandbox.shvet(&["policy", "test"]).exits(0).says(".shvet.toml:2: ").says(SLIP).says("1 warning");
+    sandbox.shvet(&["doctor"]).says(".shvet.toml:2: ").says(SLIP);
+    sandbox.shvet(&["policy", "add", "--deny", SLIP]).exits(0).warns(SLIP);
+
+    let payload = json!({"cwd": sandbox.path("project"), "hook_event_name": "PreToolUse", "tool_name": "Bash",
+                         "tool_input": {"command": "ls"}});
+    finish(&mut sandbox.command(&["hook", "claude"]), payload.to_string().as_bytes()).says("allow").omits(SLIP);
 }

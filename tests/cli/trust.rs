@@ -129,3 +129,13 @@ fn a_nested_repository_keeps_the_outer_denies_and_gains_no_allows() {
     sandbox.expect(&inside, "deploy", "ask");
     sandbox.expect(&inside, "echo > src/a", "allow");
 }
+
+#[test]
+fn a_rule_with_a_slip_holds_from_a_file_above_the_workspace() {
+    let sandbox = Sandbox::new();
+    sandbox.repository("project/vendor");
+    sandbox.write(PROJECT_POLICY, r#"deny = ['"bash(git push:*)"', '"edit(vendor/*.lock)"']"#);
+    for command in ["git push", "echo x > a.lock"] {
+        sandbox.expect(&["--cwd", "vendor"], command, "deny");
+    }
+}

@@ -102,24 +102,8 @@ impl Policy {
     }
 
     /// Makes relative `read` and `edit` globs start from `dir`, for a file that lies above the workspace:
-    /// `edit(*.lock)` in `/work` becomes `edit(/work/**/*.lock)`.
+    /// `edit(*.lock)` in `/work` then means `edit(/work/**/*.lock)`.
     pub fn anchor_at(&mut self, dir: &str) {
-        let mut literal = String::new();
-        for letter in dir.chars() {
-            literal.extend(matches!(letter, '*' | '?' | '[' | ']' | '\\').then_some('\\').into_iter().chain([letter]));
-        }
-        for rule in &mut self.rules {
-            let Some((class, rest)) = rule.text().split_once('(') else { continue };
-            let glob = rest.trim_end().strip_suffix(')').unwrap_or(rest).trim();
-            if class.trim().eq_ignore_ascii_case("bash") || glob.starts_with('/') || glob.starts_with("~/") {
-                continue;
-            }
-            let depth = if glob.trim_end_matches('/').contains('/') { "" } else { "**/" };
-            let text = format!("{class}({literal}/{depth}{})", glob.trim_start_matches("./"));
-            match Rule::new(rule.decision(), &text) {
-                Ok(anchored) => *rule = anchored.with_origin(rule.origin().unwrap_or_default()),
-                Err(error) => drop(self.fault.get_or_insert(error.to_string())),
-            }
-        }
+        self.rules = std::mem::take(&mut self.rules).into_iter().map(|rule| rule.starting_at(dir)).collect();
     }
 }
