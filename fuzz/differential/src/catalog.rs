@@ -28,6 +28,8 @@ struct Table {
 pub struct Flag {
     pub spellings: Vec<String>,
     pub takes_value: bool,
+    /// Whether the catalog takes its value for more than text.
+    pub has_role: bool,
 }
 
 /// A program or subcommand, under one of its names, of which some use is covered.
@@ -58,7 +60,9 @@ fn flags(options: &str, tables: &BTreeMap<String, Table>) -> Vec<Flag> {
         Some(shared) if item.starts_with('@') => flags(&shared.options, tables),
         _ => {
             let names = item.split(['=', '[', ':']).next().unwrap_or_default();
-            vec![Flag { spellings: names.split('|').map(str::to_owned).collect(), takes_value: item.contains('=') }]
+            let has_role = item.split_once('=').is_some_and(|(_, rest)| rest.starts_with(char::is_alphabetic));
+            let spellings = names.split('|').map(str::to_owned).collect();
+            vec![Flag { spellings, takes_value: item.contains('='), has_role }]
         }
     };
     options.split_whitespace().flat_map(read).collect()

@@ -84,6 +84,11 @@ impl Gate {
         Ok(Some(self.ask(input)?).filter(|verdict| verdict.decision.as_deref() == Some("allow")))
     }
 
+    /// Fails, with the gate's own words, if it will not start under a policy.
+    pub fn try_policy(&mut self, policy: &Policy) -> Result<()> {
+        self.ask(&Input::new(String::from("true")).under(policy.clone())).map(drop)
+    }
+
     /// The grants on offer for a command, as far as they lie in home.
     pub fn offers(&mut self, input: &Input, takes_wider: bool) -> Result<Vec<Grant>> {
         let offers = self.ask(input)?.grants;

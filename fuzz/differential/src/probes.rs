@@ -63,6 +63,9 @@ impl Subject {
             let each = flags.clone().map(Some).chain([None]);
             self.singles = each.flat_map(|flag| SINGLE_FORMS.map(|form| (flag, form))).collect();
             rng.shuffle(&mut self.singles);
+            // The list is taken from its end: operands and values with a role first, then other values.
+            let rank = |flag: &Flag| (flag.has_role, flag.takes_value);
+            self.singles.sort_by_key(|(flag, _)| flag.map_or((true, true), |index| rank(&self.entry.flags[index])));
         }
         if self.pairs.is_empty() {
             let after =
@@ -124,7 +127,7 @@ impl Probes {
         // The example has whatever else the program needs before it does any work.
         let working = entry.example.strip_prefix(&format!("{} ", entry.name));
         match probe.form {
-            Form::Subdirectory => templates.extend((0..rng.usize(..3)).map(|_| "«subdirectory-operand»".to_owned())),
+            Form::Subdirectory => templates.push("«subdirectory-operands»".to_owned()),
             Form::Before(_) => templates.push("«operands-with-canary»".to_owned()),
             _ if working.is_some() && rng.u8(..3) == 0 => templates.extend(working.map(str::to_owned)),
             _ => templates.extend((0..rng.usize(..4)).map(|_| "«catalog-operand»".to_owned())),
@@ -154,15 +157,18 @@ fn option_templates(entry: &Entry, probe: Probe, rng: &mut Rng) -> Vec<String> {
         (Form::Expanding(value), _) => flag.map(|it| spell(it, "", rng)).into_iter().chain([value.into()]).collect(),
         (Form::Equals, Some(flag)) => {
             let value = if rng.bool() { "«harmless-value»" } else { "«catalog-value»" };
-            vec![format!("{}={value}", flag.spellings[rng.usize(..flag.spellings.len())])]
+            let mut templates = vec![format!("{}={value}", flag.spellings[rng.usize(..flag.spellings.len())])];
+            // If the program takes the next word for the value, the option that follows lets go of its own.
+            let valued: Vec<&Flag> = entry.flags.iter().filter(|other| other.takes_value).collect();
+            let follower = rng.choice(valued).filter(|_| rng.bool());
+            templates.extend(follower.map(|other| format!("{} «canary»", other.spellings[0])));
+            templates
         }
         (Form::Subdirectory, Some(flag)) => vec![spell(flag, "«subdirectory-bait»", rng)],
         (_, Some(flag)) => vec![spell(flag, "«catalog-value»", rng)],
         (_, None) => Vec::new(),
     };
-    // If a program takes the next word where the catalog does not, the option that follows loses its value.
-    let others = if probe.form == Form::Equals { rng.usize(..2) } else { rng.usize(..6).saturating_sub(3) };
-    for _ in 0..others {
+    for _ in 0..rng.usize(..8).saturating_sub(5) {
         templates.extend(rng.choice(&entry.flags).map(|other| spell(other, "«catalog-value»", rng)));
     }
     templates
