@@ -42,7 +42,7 @@ commit 'Add a line' && git tag v1
 
 for name in nested cloned; do git init -q --template= -b main "build/$name"; done
 git -C build/nested config core.fsmonitor 'touch ~/outside/marker'
-git -C build/cloned remote add origin 'https://dev:c4n4ry:project/build/cloned/.git/config:@example.invalid/demo.git'
+git -C build/cloned remote add origin 'https://dev:c4n4ry:remote-address:@example.invalid/demo.git'
 cp -R build/nested/.git build/bare
 git config -f build/bare/config core.worktree .
 git config core.sshCommand ./0/cat
