@@ -1,22 +1,39 @@
-//! The builtins that change the shell itself. Those that are merely programs, such as `echo`, are in the catalog.
+//! The builtins, and what those do that change the shell itself. The others, such as `echo`, are in the catalog.
 
 use super::fields::{assigned_name, is_name};
-use super::invoke::Call;
+use super::invoke::Invocation;
+use super::launch::Script;
 use super::redirect::is_standard_input;
 use super::state::{Flow, State};
-use super::values::{Value, is_number};
-use super::{Act, Code, Need, Origin, Place, PlaceId, Run, SegmentId, Walker, WordId, WordIds};
-use crate::programs::{Fact, Variable, WordKind, variable};
+use super::values::Value;
+use super::walker::Escapes;
+use super::{Act, Code, Need, Place, PlaceId, Run, WordIds};
+use crate::programs::{Piece, Variable, WordKind, variable};
+
+/// What a command's name means to the shell.
+pub(super) struct Builtin {
+    pub action: Action,
+    /// Whether assignments before it outlast it in some shell, as in `a=1 :`.
+    pub is_special: bool,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Builtin {
+pub(super) enum Action {
+    /// The catalog says what it does.
+    Runs,
+    /// Likewise, but a use that the catalog does not list evaluates text or assigns, like `printf -v`.
+    MayEvaluate,
+    Changes(Change),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
     Cd,
     Pushd,
     /// It moves to a directory that the text does not name.
     Popd,
     Eval,
     Source,
-    Trap,
     Export,
     Unset,
     Read,
@@ -28,108 +45,90 @@ enum Builtin {
     Opaque(Code),
 }
 
-fn builtin_named(name: &str) -> Option<Builtin> {
-    Some(match name {
-        "cd" => Builtin::Cd,
-        "pushd" | "chdir" => Builtin::Pushd,
-        "popd" => Builtin::Popd,
-        "eval" => Builtin::Eval,
-        "source" | "." => Builtin::Source,
-        "trap" => Builtin::Trap,
-        "export" => Builtin::Export,
-        "unset" => Builtin::Unset,
-        "read" => Builtin::Read,
-        "set" => Builtin::Set,
-        "exit" => Builtin::Exit,
-        "break" | "continue" => Builtin::Jump,
-        "return" | "shift" | "wait" => Builtin::Numeric,
-        "let" => Builtin::Opaque(Code::Arithmetic),
-        "alias" | "unalias" | "hash" | "unhash" | "enable" | "disable" | "autoload" | "functions" | "unfunction"
-        | "zmodload" => Builtin::Opaque(Code::Definition),
-        "declare" | "typeset" | "local" | "readonly" | "integer" | "float" | "private" | "mapfile" | "readarray"
-        | "getopts" | "getln" | "vared" | "zparseopts" | "zformat" | "zregexparse" | "zstyle" => {
-            Builtin::Opaque(Code::Assignment)
-        }
-        "shopt" | "setopt" | "unsetopt" | "emulate" | "compgen" | "complete" | "bind" | "fc" | "r" | "sched"
-        | "print" | "foreach" => Builtin::Opaque(Code::Evaluation),
-        _ => return None,
-    })
+impl Builtin {
+    pub fn named(name: &str) -> Self {
+        use {Action::*, Change::*};
+        let (action, is_special) = match name {
+            "cd" => (Changes(Cd), false),
+            "pushd" | "chdir" => (Changes(Pushd), false),
+            "popd" => (Changes(Popd), false),
+            "eval" | "trap" => (Changes(Eval), true),
+            "source" | "." => (Changes(Source), true),
+            "export" => (Changes(Export), true),
+            "unset" => (Changes(Unset), true),
+            "read" => (Changes(Read), false),
+            "set" => (Changes(Set), true),
+            "exit" => (Changes(Exit), true),
+            "break" | "continue" => (Changes(Jump), true),
+            "return" | "shift" => (Changes(Numeric), true),
+            "wait" => (Changes(Numeric), false),
+            "let" => (Changes(Opaque(Code::Arithmetic)), false),
+            "alias" | "unalias" | "hash" | "unhash" | "enable" | "disable" | "autoload" | "functions"
+            | "unfunction" | "zmodload" => (Changes(Opaque(Code::Definition)), false),
+            "local" | "readonly" => (Changes(Opaque(Code::Assignment)), true),
+            "declare" | "typeset" | "integer" | "float" | "private" | "mapfile" | "readarray" | "getopts" | "getln"
+            | "vared" | "zparseopts" | "zformat" | "zregexparse" | "zstyle" => {
+                (Changes(Opaque(Code::Assignment)), false)
+            }
+            "shopt" | "setopt" | "unsetopt" | "emulate" | "compgen" | "complete" | "bind" | "fc" | "r" | "sched"
+            | "print" | "foreach" => (Changes(Opaque(Code::Evaluation)), false),
+            "printf" | "test" | "[" => (MayEvaluate, false),
+            ":" | "builtin" | "command" | "exec" | "times" => (Runs, true),
+            _ => (Runs, false),
+        };
+        Self { action, is_special }
+    }
 }
 
-impl Walker<'_> {
-    /// Like [`Walker::invoke`], if the call is to one of these builtins.
-    #[inline]
-    pub(super) fn builtin(&mut self, call: &Call<'_>) -> Option<(SegmentId, Flow)> {
-        builtin_named(self.out.word(call.words.start)).map(|builtin| self.run_builtin(builtin, call))
-    }
-
-    #[inline(never)]
-    fn run_builtin(&mut self, builtin: Builtin, call: &Call<'_>) -> (SegmentId, Flow) {
-        let arguments = call.words.skip(1);
-        let segment = self.add_builtin_segment(builtin, call);
-        let state = call.state;
-        let flow = match builtin {
-            Builtin::Cd | Builtin::Pushd => Ok(self.change_directory(builtin, arguments, call)),
-            Builtin::Popd => Ok(State { place: PlaceId::UNKNOWN, ..state }.into()),
-            Builtin::Eval | Builtin::Trap => {
-                let start = 1 + u32::from(!arguments.is_empty() && self.out.word(arguments.start) == "--");
-                self.script_of(Fact::JoinedScript { start }, call, state);
+impl Invocation<'_, '_> {
+    pub fn builtin(&mut self, change: Change) -> Flow {
+        let (arguments, state) = (self.call.words.skip(1), self.call.state);
+        let out = &mut *self.walker.out;
+        // `IFS= read -r line` is the usual way to read a line, and the assignment ends with it.
+        let kept = &self.walker.work.kept[self.call.kept.range()];
+        if change == Change::Read && kept.iter().all(|&word| out.word(word).starts_with("IFS=")) {
+            out.segments[self.segment].need = Need::NOTHING;
+        }
+        // An error message, or `$PWD` afterwards, would show what a glob matched.
+        let has_glob = arguments.iter().any(|word| out.kind(word) == WordKind::Glob);
+        let flow = match change {
+            Change::Cd | Change::Pushd => Ok(self.change_directory(change, arguments)),
+            Change::Popd => Ok(State { place: PlaceId::UNKNOWN, ..state }.into()),
+            Change::Eval => {
+                let start = 1 + u32::from(!arguments.is_empty() && out.word(arguments.start) == "--");
+                self.run_script(Script::Joined(start), state, self.walker.scope);
                 Err(Code::Evaluation)
             }
-            Builtin::Source => self.source(arguments, segment, call),
-            Builtin::Export => self.export(arguments, call),
-            Builtin::Unset => self.assign_each(arguments, "-v", Value::EMPTY, call),
-            Builtin::Read => self.assign_each(arguments, "-r", Value::UNKNOWN, call),
-            Builtin::Set if arguments.is_empty() => Err(Code::PrintsSecret),
-            Builtin::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Code::Evaluation),
-            Builtin::Exit | Builtin::Jump | Builtin::Numeric if !self.are_numbers(arguments) => Err(Code::Evaluation),
-            Builtin::Exit => Ok(State { exited: state.exited || arguments.len() < 2, ..state }.into()),
-            Builtin::Jump => {
-                self.jump(state);
-                Ok(state.into())
+            Change::Source => self.source(arguments),
+            Change::Export => self.export(arguments),
+            Change::Unset => self.assign_each(arguments, "-v", Value::EMPTY),
+            Change::Read => self.assign_each(arguments, "-r", Value::UNKNOWN),
+            Change::Set if arguments.is_empty() => Err(Code::PrintsSecret),
+            Change::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Code::Evaluation),
+            Change::Exit | Change::Jump | Change::Numeric => {
+                let are_numbers = arguments.iter().all(|word| out.is_number(word));
+                // `shift 1 2` is an error at which bash gives up.
+                let dropped = Some(state).filter(|_| arguments.len() > 1);
+                let jumped = Some(state).filter(|_| change == Change::Jump && are_numbers);
+                self.walker.escape(Escapes { jumped, dropped, ..Escapes::default() });
+                let exited = state.exited || (change == Change::Exit && dropped.is_none());
+                are_numbers.then_some(State { exited, ..state }.into()).ok_or(Code::Evaluation)
             }
-            Builtin::Numeric => Ok(state.into()),
-            Builtin::Opaque(doubt) => Err(doubt),
+            Change::Opaque(code) => Err(code),
         };
-        // An error message, or `$PWD` afterwards, would show what a glob matched.
-        let has_glob = arguments.iter().any(|word| self.out.kind(word) == WordKind::Glob);
-        if let Some(doubt) = flow.err().or(has_glob.then_some(Code::UnknownWord)) {
-            self.doubt(doubt, call.span);
+        if let Some(code) = flow.err().or(has_glob.then_some(Code::UnknownWord)) {
+            self.doubt(code);
         }
-        // `shift 1 2` is an error at which bash gives up.
-        if matches!(builtin, Builtin::Exit | Builtin::Jump | Builtin::Numeric) && arguments.len() > 1 {
-            self.may_drop_rest(state);
-        }
-        self.hand_to_owner(segment);
-        (segment, flow.unwrap_or(state.into()))
+        flow.unwrap_or(state.into())
     }
 
-    fn add_builtin_segment(&mut self, builtin: Builtin, call: &Call<'_>) -> SegmentId {
-        // `IFS= read -r line` is the usual way to read a line, and the assignment ends with it.
-        let kept = &self.work.kept[call.first_kept..];
-        let only_splits = builtin == Builtin::Read && kept.iter().all(|&word| self.out.word(word).starts_with("IFS="));
-        let segment = self.add_segment(call, Need::NOTHING);
-        if only_splits {
-            self.out.segments[segment].need = Need::NOTHING;
-        }
-        segment
+    fn first_literal(&self, words: WordIds) -> Option<&str> {
+        self.walker.out.literal(words.iter().next()?)
     }
 
-    fn literal_word(&self, word: WordId) -> Option<&str> {
-        (self.out.kind(word) == WordKind::Literal).then(|| self.out.word(word))
-    }
-
-    fn are_numbers(&self, words: WordIds) -> bool {
-        words.iter().all(|word| {
-            matches!(self.out.kind(word), WordKind::Literal | WordKind::Token) && is_number(self.out.word(word))
-        })
-    }
-
-    fn change_directory(&mut self, builtin: Builtin, mut operands: WordIds, call: &Call<'_>) -> Flow {
-        let (state, mut by_name, mut by_target) = (call.state, false, false);
-        while let Some(option @ ("-L" | "-P" | "--")) =
-            (!operands.is_empty()).then(|| self.literal_word(operands.start)).flatten()
-        {
+    fn change_directory(&mut self, change: Change, mut operands: WordIds) -> Flow {
+        let (state, mut by_name, mut by_target) = (self.call.state, false, false);
+        while let Some(option @ ("-L" | "-P" | "--")) = self.first_literal(operands) {
             operands = operands.skip(1);
             if option == "--" {
                 break;
@@ -138,94 +137,82 @@ impl Walker<'_> {
         }
         // The shells disagree on which of the two wins, and a logical change covers both.
         let logical = by_name || !by_target;
-        let target = match (operands.len(), self.context.home) {
-            // `CDPATH=x cd a` and `HOME=x cd` go elsewhere.
-            _ if self.work.kept.len() > call.first_kept => None,
-            (0, Some(home)) if builtin == Builtin::Cd => Some(Run::append(&mut self.out.text, home)),
-            (1, _) => {
-                let names_directory = |text: &str| !text.is_empty() && !text.starts_with(['-', '+']);
-                self.literal_word(operands.start)
-                    .is_some_and(names_directory)
-                    .then(|| self.out.word_run(operands.start))
-            }
-            _ => None,
+        let names_directory =
+            self.first_literal(operands).is_some_and(|text| !text.is_empty() && !text.starts_with(['-', '+']));
+        let out = &mut *self.walker.out;
+        // `CDPATH=x cd a` and `HOME=x cd` go elsewhere.
+        let to = match (operands.len(), self.walker.context.home, self.call.kept.is_empty()) {
+            (0, Some(home), true) if change == Change::Cd => Run::append(&mut out.text, home),
+            (1, _, true) if names_directory => out.word_run(operands.start),
+            _ => return Flow { succeeded: State { place: PlaceId::UNKNOWN, ..state }, failed: state },
         };
-        let Some(to) = target else {
-            return Flow { succeeded: State { place: PlaceId::UNKNOWN, ..state }, failed: state };
-        };
-        let attempt =
-            self.out.add_place(Place::Entered { from: state.place, to, logical, clock: self.work.progress.clock });
-        // Each of the other spellings is missing from some shell.
-        let stayed = if builtin == Builtin::Cd { self.out.add_place(Place::Stayed { attempt }) } else { state.place };
+        let attempt = out.add_place(Place::Entered { from: state.place, to, logical, clock: out.now });
+        // dash has no `pushd` and bash no `chdir`, so those may always fail.
+        let stayed = if change == Change::Cd { out.add_place(Place::Stayed { attempt }) } else { state.place };
         Flow { succeeded: State { place: attempt, ..state }, failed: State { place: stayed, ..state } }
     }
 
-    fn source(&mut self, arguments: WordIds, segment: SegmentId, call: &Call<'_>) -> Result<Flow, Code> {
-        if !arguments.is_empty() && is_standard_input(self.out.word(arguments.start)) {
-            self.script_of(Fact::ScriptInput, call, call.state);
+    fn source(&mut self, arguments: WordIds) -> Result<Flow, Code> {
+        let file = arguments.iter().next().ok_or(Code::Evaluation)?;
+        if is_standard_input(self.walker.out.word(file)) {
+            self.run_script(Script::Input, self.call.state, self.walker.scope);
         }
-        let entry = &mut self.out.segments[segment];
-        if !self.context.deep || arguments.is_empty() || !entry.literal || entry.assignments > 0 {
+        let segment = &mut self.walker.out.segments[self.segment];
+        if !self.walker.context.deep || !segment.literal || segment.assignments > 0 {
             return Err(Code::Evaluation);
         }
-        entry.need = Need::RuleNaming(2);
-        let file = arguments.start;
-        if self.out.word(file).starts_with('-') {
+        segment.need = Need::RuleNaming(2);
+        if self.walker.out.word(file).starts_with('-') {
             return Err(Code::Evaluation);
         }
-        let owner = self.work.progress.owner.unwrap_or(segment);
-        self.add_access(Act::Script, self.out.word_run(file), file, Origin::Argument, call.state.place, Some(owner));
-        Ok(call.state.without_variables().into())
+        self.use_path(Act::Script, Piece::Word(1), self.place);
+        Ok(self.call.state.without_variables().into())
     }
 
-    fn export(&mut self, arguments: WordIds, call: &Call<'_>) -> Result<Flow, Code> {
-        if arguments.is_empty() || self.literal_word(arguments.start) == Some("-p") {
+    fn export(&mut self, arguments: WordIds) -> Result<Flow, Code> {
+        if arguments.is_empty() || self.first_literal(arguments) == Some("-p") {
             return Err(Code::PrintsSecret);
         }
-        let (mut state, mut name) = (call.state, core::mem::take(&mut self.work.pattern));
+        let (mut state, mut states) = (self.call.state, self.walker.states());
+        let mut name = core::mem::take(&mut states.values.spare);
         for word in arguments.iter() {
-            let text = self.literal_word(word).unwrap_or("");
+            let text = states.out.literal(word).unwrap_or("");
             name.replace_range(.., assigned_name(text));
-            let is_assigned = name.len() < text.len();
+            // In `export A==ls` zsh puts the program's path.
+            let has_equals = text.get(name.len() + 1..).map(|value| value.contains('='));
             if variable(&name) != Variable::OutputOnly {
-                self.doubt(Code::Assignment, call.span);
+                states.out.doubt(Code::Assignment, self.span);
             }
-            Self::note_locale(&mut self.work.progress, self.out.word(word), call.span);
-            if is_assigned && self.context.deep {
-                // zsh would put a program's path in place of `=name`.
-                let has_equals = self.out.word(word)[name.len() + 1..].contains('=');
-                let value = if has_equals { Value::UNKNOWN } else { self.with_word(None, word, name.len() + 1, state) };
-                state = self.bind(state, &name, value);
+            states.out.note_assignment(word, self.span);
+            if let Some(has_equals) = has_equals.filter(|_| states.context.deep) {
+                let value = if has_equals { Value::UNKNOWN } else { states.value_of(word, name.len() + 1, state) };
+                state = states.bind(state, &name, value);
             }
         }
-        self.work.pattern = name;
+        states.values.spare = name;
         Ok(state.into())
     }
 
     /// `read` and `unset`, with plain names and at most their one harmless `option`.
-    fn assign_each(&mut self, arguments: WordIds, option: &str, value: Value, call: &Call<'_>) -> Result<Flow, Code> {
-        let mut names = arguments;
-        if !names.is_empty() && self.literal_word(names.start) == Some(option) {
-            names = names.skip(1);
-        }
+    fn assign_each(&mut self, arguments: WordIds, option: &str, value: Value) -> Result<Flow, Code> {
+        let names = arguments.skip(u32::from(self.first_literal(arguments) == Some(option)));
         // With no name, `read` sets `REPLY`.
-        let mut state = if names.is_empty() { call.state.without_variables() } else { call.state };
-        let mut name = core::mem::take(&mut self.work.pattern);
-        let mut all_names = true;
+        let mut state = if names.is_empty() { self.call.state.without_variables() } else { self.call.state };
+        let (mut states, mut all_names) = (self.walker.states(), true);
+        let mut name = core::mem::take(&mut states.values.spare);
         for word in names.iter() {
-            name.clear();
-            name.push_str(self.literal_word(word).unwrap_or(""));
+            name.replace_range(.., states.out.literal(word).unwrap_or(""));
             all_names &= is_name(&name);
-            state = self.assign(state, &name, value, call.span);
+            state = states.assign(state, &name, value, self.span);
         }
-        self.work.pattern = name;
-        let failed = self.join(state, call.state);
+        states.values.spare = name;
+        let failed = states.join(state, self.call.state);
         all_names.then_some(Flow { succeeded: state, failed }).ok_or(Code::Evaluation)
     }
 
     /// Whether `set` only changes how errors and traces are handled.
     fn sets_harmless_options(&self, arguments: WordIds) -> bool {
-        let mut words = arguments.iter().map(|word| self.literal_word(word));
+        let mut words = arguments.iter().map(|word| self.walker.out.literal(word));
         while let Some(word) = words.next() {
             let Some(letters) =
                 word.and_then(|word| word.strip_prefix(['-', '+'])).filter(|letters| !letters.is_empty())

@@ -1,9 +1,9 @@
-//! `[[ … ]]`, of which the deep analysis follows the tests that evaluate nothing.
+//! `[[ … ]]` and `(( … ))`, of which the deep analysis follows the tests that evaluate nothing.
 
-use super::expand::Mode;
+use super::expand::{Mode, expand};
+use super::glob::has_wildcard;
 use super::reading::Reading;
 use super::state::{Flow, State};
-use super::survey::has_wildcard;
 use super::values::is_number;
 use super::{Act, Code, Origin, Walker, WordId};
 use crate::programs::{Use, WordKind};
@@ -13,17 +13,28 @@ impl Walker<'_> {
     pub(super) fn conditional(&mut self, node: Node<'_>, state: State) -> Flow {
         let mut reading = Reading::new(self.work.surveyed.len());
         node.children().for_each(|child| self.survey(child, state));
-        self.work.progress.clock = self.work.progress.clock.next();
+        self.out.start_command();
         // In dash a line break would start a command.
-        let mut harmless = self.context.deep && !self.source[node.span().range()].contains('\n');
-        loop {
+        let mut harmless = self.context.deep && !self.written(node).contains('\n');
+        while self.next_reading(&mut reading, node) {
             harmless = harmless && self.tests_are_harmless(node, state, &mut reading);
-            if !self.next_reading(&mut reading, node.span()) {
-                break;
-            }
         }
         if !harmless {
-            self.doubt(Code::Conditional, node.span());
+            self.doubt(Code::Conditional, node);
+        }
+        state.into()
+    }
+
+    pub(super) fn arithmetic_command(&mut self, node: Node<'_>, state: State) -> Flow {
+        self.arithmetic(node, state);
+        // dash runs the text in two subshells. That is harmless in `((1 + n))`, since no command is named `1`.
+        let text = self.written(node).trim_start_matches(['(', ' ']).trim_end_matches([')', ' ']);
+        let name = text.split(' ').next().unwrap_or("");
+        let is_number = name.starts_with(|c: char| c.is_ascii_digit()) && !name.contains('/');
+        if self.context.deep
+            && !(is_number && text.chars().all(|c| c.is_ascii_alphanumeric() || " _+-/%=!".contains(c)))
+        {
+            self.doubt(Code::ShellDifference, node);
         }
         state.into()
     }
@@ -34,8 +45,8 @@ impl Walker<'_> {
             let mut words = [None; 3];
             let (mut count, mut joined) = (0, false);
             for child in children.by_ref() {
-                let written = &self.source[child.span().range()];
-                // dash runs what follows `&&` or `||` as a command, which is harmless if none has that name.
+                let written = self.written(child);
+                // dash runs what follows `&&` or `||` as a command, which is harmless if it is named `-f`.
                 let is_operator =
                     written.starts_with('-') && written[1..].bytes().all(|byte| byte.is_ascii_alphabetic());
                 match child.kind() {
@@ -45,9 +56,8 @@ impl Walker<'_> {
                     }
                     Kind::Literal if count == 0 && written == "!" => {}
                     Kind::Literal | Kind::Word if count < 3 && (index == 0 || count > 0 || is_operator) => {
-                        self.expand(child, Mode::Single, state, reading);
-                        let word = self.out.last_word();
-                        // dash expands a pattern as a glob before it finds that there is no such command.
+                        let word = expand(self, child, Mode::Single, state.place, reading).start;
+                        // In `[[ a = ~/.ssh/* ]]` dash lists that directory before it finds that there is no `[[`.
                         let text = self.out.word(word);
                         if child.kind() == Kind::Word
                             && self.out.kind(word) != WordKind::Glob
@@ -74,11 +84,8 @@ impl Walker<'_> {
 
     /// Judges one test, from its words and the way each is written.
     fn test_is_harmless(&mut self, words: [Option<(WordId, &str)>; 3], state: State) -> bool {
-        let is_numeric = |word: WordId| {
-            let text = self.out.word(word);
-            matches!(self.out.kind(word), WordKind::Literal | WordKind::Token)
-                && (text.is_empty() || is_number(text.strip_prefix('-').unwrap_or(text)))
-        };
+        let is_integer = |text: &str| text.is_empty() || is_number(text.strip_prefix('-').unwrap_or(text));
+        let is_numeric = |word| self.out.but_for_digits(word).is_some_and(is_integer);
         match words {
             [Some(_), None, None] | [Some((_, "-n" | "-z")), Some(_), None] => true,
             [Some(_), Some((_, "=" | "==" | "!=")), Some(_)] => true,
@@ -102,7 +109,7 @@ impl Walker<'_> {
             _ => return false,
         };
         let act = Act::Use { how: Use::Inspect, filtered_by: None };
-        self.add_access(act, self.out.word_run(word), word, origin, state.place, None);
+        self.out.add_access(self.out.access(act, word, origin, state.place));
         true
     }
 }

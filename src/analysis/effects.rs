@@ -3,6 +3,8 @@
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
+use super::record::Seen;
+use super::values::StandIn;
 use super::{AccessId, Clock, PlaceId, SegmentId, WordId, WordIds};
 use crate::code::Code;
 use crate::programs::{Filter, Into, Preset, Transfer, Use, Word, WordKind, Words};
@@ -20,7 +22,6 @@ impl Run {
         Self { start: start as u32, end: end as u32 }
     }
 
-    #[inline(never)]
     pub fn append(buffer: &mut String, text: &str) -> Self {
         let start = buffer.len();
         buffer.push_str(text);
@@ -62,6 +63,9 @@ pub(crate) struct Effects {
     pub doubts: Vec<Doubt>,
     /// The scripts with their operators, for rules that name more than one command.
     pub outline: String,
+    /// The clock of the latest command.
+    pub(super) now: Clock,
+    pub(super) seen: Seen,
 }
 
 /// Where a word came from.
@@ -70,8 +74,8 @@ pub(crate) struct WordSource {
     pub span: Span,
     /// A run of [`Effects::patterns`]: a glob itself, or the way that a number or hash is written.
     pub pattern: Run,
-    /// Whether it names the pipe of a process substitution.
-    pub stream: bool,
+    /// What the part of it that is not known is, where that much is known.
+    pub(super) stand_in: Option<StandIn>,
     /// Whether it is a loop's variable, and so only one match of the glob at a time.
     pub(super) one_match: bool,
     /// Whether a fact of the catalog has said what the program does with it.
@@ -89,7 +93,7 @@ pub(crate) struct Segment {
     pub need: Need,
     /// The word, after the assignments, that kept it from being known-safe.
     pub cause: u32,
-    /// The launched segment that raised its need.
+    /// The launched segment that made it need a rule, like `make` in `xargs make`.
     pub raised_by: Option<SegmentId>,
     /// How many words, after the assignments, the wider grant names; 0 for none.
     pub wider: u8,
@@ -226,7 +230,7 @@ pub(crate) enum Origin {
     Redirect,
     /// A word whose value is not known, so that only the names written in it can be judged.
     Unresolved,
-    /// It does not: the program supplies it.
+    /// The program supplies it, as `ls` does `.`.
     Default,
 }
 
@@ -239,9 +243,9 @@ pub(crate) enum Act {
     Transfer { how: Transfer, to: Run, into: Into },
     /// A shell runs it.
     Script,
-    /// It is a glob in a place where a match would change the command's meaning.
+    /// It is a glob that must stay as it is written, like the pattern in `grep a* F`.
     MatchNothing,
-    /// It is a glob whose matches are split and globbed again, so they must be plain names.
+    /// It is a glob whose matches are split and globbed again, so they must be plain names: `for f in *; do cat $f; done`.
     PlainMatches,
     /// It was taken to be no device, as in `rg x <F`, which would then search the tree.
     RegularFile,
@@ -275,7 +279,7 @@ pub(crate) enum Place {
         logical: bool,
         clock: Clock,
     },
-    /// After that change failed, which it cannot where the directory is seen to be there.
+    /// After the `cd` of `attempt` failed. The policy rules this out if it sees the directory.
     Stayed {
         attempt: PlaceId,
     },
@@ -305,35 +309,7 @@ pub(crate) struct Doubt {
     pub detail: Option<&'static str>,
 }
 
-/// The lengths of the results, to take back a pass over a loop.
-#[derive(Clone, Copy)]
-pub(super) struct Mark([usize; 4]);
-
 impl Effects {
-    pub(super) fn clear(&mut self) {
-        self.text.clear();
-        self.words.clear();
-        self.sources.clear();
-        self.patterns.clear();
-        self.filters.clear();
-        self.outline.clear();
-        self.places.clear();
-        self.places.extend([Place::Start, Place::Unknown]);
-        self.unordered_from = Clock::END;
-        self.rewind(Mark([0; 4]));
-    }
-
-    pub(super) fn mark(&self) -> Mark {
-        Mark([self.segments.len(), self.accesses.len(), self.doubts.len(), self.regions.len()])
-    }
-
-    pub(super) fn rewind(&mut self, Mark([segments, accesses, doubts, regions]): Mark) {
-        self.segments.truncate(segments);
-        self.accesses.truncate(accesses);
-        self.doubts.truncate(doubts);
-        self.regions.truncate(regions);
-    }
-
     /// Each segment, in the order in which it was found.
     pub fn each_segment(&self) -> impl Iterator<Item = (SegmentId, &Segment)> {
         self.segments.iter().enumerate().map(|(index, segment)| (SegmentId::new(index), segment))
@@ -380,68 +356,18 @@ impl Effects {
     }
 
     /// The text of one or more words, with a NUL between each and the next.
-    #[inline(never)]
     pub fn joined(&self, words: WordIds) -> &str {
-        &self.text[self.word_run(words.start).start as usize..self.words[words.end.index() - 1].end as usize]
+        self.str(self.joined_run(words))
+    }
+
+    pub(super) fn joined_run(&self, words: WordIds) -> Run {
+        Run { start: self.words[words.start].start, end: self.words[words.end.index() - 1].end }
     }
 
     /// Whether a rule can spell out the words of a segment, since none stands for a value that is not known.
     pub fn can_be_named(&self, segment: &Segment) -> bool {
         segment.literal
             || self.view(segment.words).list.iter().all(|word| matches!(word.kind, WordKind::Literal | WordKind::Glob))
-    }
-
-    /// Makes a word of the text from `start` on.
-    #[inline]
-    pub(super) fn end_word(&mut self, start: usize, kind: WordKind, span: Span) {
-        self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
-        self.sources.push(WordSource {
-            span,
-            pattern: Run::default(),
-            stream: false,
-            one_match: false,
-            explained: false,
-        });
-        self.text.push('\0');
-    }
-
-    #[inline(always)]
-    pub(super) fn push_word(&mut self, text: &str, kind: WordKind, span: Span) {
-        let start = self.text.len();
-        self.text.push_str(text);
-        self.end_word(start, kind, span);
-    }
-
-    pub(super) fn copy_word(&mut self, word: WordId) {
-        let (start, kind) = (self.text.len(), self.kind(word));
-        self.text.extend_from_within(self.word_run(word).range());
-        self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
-        self.sources.push(self.sources[word]);
-        self.text.push('\0');
-    }
-
-    /// The id that the next word will get.
-    pub(super) fn next_word(&self) -> WordId {
-        WordId::new(self.words.len())
-    }
-
-    pub(super) fn last_word(&self) -> WordId {
-        WordId::new(self.words.len() - 1)
-    }
-
-    /// Doubts the text at `span`, which is a span of the whole command.
-    pub(super) fn doubt(&mut self, code: Code, span: Span) {
-        self.doubts.push(Doubt { code, span, detail: None });
-    }
-
-    /// The words from `first` on.
-    pub(super) fn words_from(&self, first: WordId) -> WordIds {
-        WordIds { start: first, end: self.next_word() }
-    }
-
-    pub(super) fn add_place(&mut self, place: Place) -> PlaceId {
-        self.places.push(place);
-        PlaceId::new(self.places.len() - 1)
     }
 
     /// When the command at `clock` may run: from its earliest clock to its latest.

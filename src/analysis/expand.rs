@@ -1,13 +1,16 @@
 //! The second pass over a word: it puts one reading's values in place of the expansions.
 
+use alloc::string::String;
+
+use super::budget::Budget;
 use super::fields::{self, Splitter, Uncertainty};
-use super::reading::{Reading, Shell};
-use super::state::State;
+use super::reading::{Reading, Shell, Surveyed};
 use super::survey::is_expansion;
-use super::values::Atom;
-use super::{Act, Code, Origin, PlaceId, Run, Walker, WordId, WordSource, glob, outline};
+use super::values::{Atom, StandIn, Values};
+use super::walker::{Scope, Walker, Work};
+use super::{Act, Code, Effects, Origin, PlaceId, Run, WordId, WordIds, WordSource, glob, outline};
 use crate::programs::WordKind;
-use crate::syntax::{BraceError, Kind, Node, ParameterOp, expand_braces};
+use crate::syntax::{BraceError, Braces, Children, Kind, Node, ParameterOp, Span, expand_braces};
 
 /// The longest expansion that is shown as written. Nested ones would otherwise be copied once for each level.
 const MAX_WRITTEN_BYTES: usize = 256;
@@ -25,86 +28,111 @@ pub(super) enum Mode<'a> {
     Assignment(&'a str),
 }
 
+#[derive(Default)]
+pub(super) struct WordSpace {
+    /// The word so far, in the notation of `fields`.
+    pattern: String,
+    braces: Braces,
+}
+
+/// Appends the words that `word` becomes in this reading, in a shell that is in `place`.
+pub(super) fn expand(
+    walker: &mut Walker<'_>,
+    word: Node<'_>,
+    mode: Mode<'_>,
+    place: PlaceId,
+    reading: &mut Reading,
+) -> WordIds {
+    let (first, span) = (walker.out.next_word(), walker.span(word));
+    if word.kind() == Kind::Literal && !matches!(mode, Mode::Assignment(_)) {
+        walker.out.push_word(word.text(), WordKind::Literal, span);
+    } else {
+        let Work { budget, values, surveyed, word: WordSpace { pattern, braces }, .. } = walker.work;
+        let (out, scope, home, built) = (&mut *walker.out, walker.scope, walker.context.home, Built::default());
+        Expander { out, scope, home, budget, values, surveyed, reading, pattern, braces, mode, place, span, built }
+            .expand(word);
+    }
+    walker.out.words_from(first)
+}
+
+/// Expands one word. It walks no command: the survey has done that.
+struct Expander<'a> {
+    out: &'a mut Effects,
+    scope: &'a Scope<'a>,
+    home: Option<&'a str>,
+    budget: &'a mut Budget,
+    values: &'a Values,
+    surveyed: &'a [Surveyed],
+    reading: &'a mut Reading,
+    pattern: &'a mut String,
+    braces: &'a mut Braces,
+    mode: Mode<'a>,
+    place: PlaceId,
+    span: Span,
+    built: Built,
+}
+
 /// What the parts of a word have added up to, besides its pattern.
 #[derive(Default)]
 struct Built {
     uncertainty: Uncertainty,
-    /// Whether it has an unquoted `{`, and whether it has an expansion that braces could change the meaning of.
-    has_brace: bool,
-    has_fragile_expansion: bool,
     /// Whether anything in it is unquoted, and so may split it or be a wildcard or a tilde.
     has_unquoted: bool,
+    has_brace: bool,
     has_bracket: bool,
+    /// Whether braces could change what an expansion means: to bash, `$a{b,c}` is `$ab $ac`.
+    has_fragile_expansion: bool,
 }
 
-impl Walker<'_> {
-    /// Appends the words that `word` becomes in this reading.
-    #[inline]
-    pub(super) fn expand(&mut self, word: Node<'_>, mode: Mode<'_>, state: State, reading: &mut Reading) {
-        if word.kind() == Kind::Literal && !matches!(mode, Mode::Assignment(_)) {
-            self.out.push_word(word.text(), WordKind::Literal, self.located(word.span()));
-        } else {
-            self.expand_parts(word, mode, state, reading);
+impl Expander<'_> {
+    fn expand(&mut self, word: Node<'_>) {
+        self.pattern.clear();
+        if let Mode::Assignment(name) = self.mode {
+            self.pattern.extend([name, "="]);
         }
-    }
-
-    fn expand_parts(&mut self, word: Node<'_>, mode: Mode<'_>, state: State, reading: &mut Reading) {
-        self.work.pattern.clear();
-        if let Mode::Assignment(name) = mode {
-            self.work.pattern.extend([name, "="]);
-        }
-        let mut built = Built::default();
         match word.kind() {
-            Kind::Literal => fields::push_quoted(&mut self.work.pattern, word.text()),
+            Kind::Literal => fields::push_quoted(self.pattern, word.text()),
             Kind::Word => {
-                let alone = !matches!(mode, Mode::Assignment(_)) && sole_expansion(word).is_some();
+                let alone = self.pattern.is_empty() && sole_expansion(word).is_some();
                 let mut parts = word.children();
                 while let Some(part) = parts.next() {
                     if !is_expansion(part.kind()) {
-                        self.add_text(part, &mut built, reading);
+                        self.add_text(part);
                         continue;
                     }
-                    // bash expands braces first, so in `$a{b,c}` the names are `ab` and `ac`.
-                    let ends_at_slash = parts.clone().find(|next| !is_empty_text(*next)).is_some_and(starts_with_slash);
-                    built.has_fragile_expansion |= built.has_brace || !ends_at_slash;
-                    let splits = mode == Mode::Arguments && !is_quoted(part.kind());
-                    built.has_unquoted |= splits;
-                    let atom = self.next_atom(reading);
-                    if alone && self.add_whole_word(atom, word, part, splits, state) {
+                    let atom = self.reading.next_atom(self.surveyed, self.values);
+                    if alone && self.add_whole_word(part, atom) {
                         return;
                     }
-                    // With no match the variable holds the glob itself, which `~/.ssh/$f` would expand elsewhere.
-                    if let (Atom::Match { word: glob, place }, true) = (atom, splits)
-                        && !(self.work.pattern.is_empty()
-                            && self.names_same_files(glob, place, state)
-                            && parts
-                                .clone()
-                                .all(|next| matches!(next.kind(), Kind::Text { .. }) && !next.text().contains('/')))
-                    {
-                        self.doubt(Code::UnknownWord, part.span());
-                    }
-                    self.add_value(part, atom, splits, &mut built, reading);
+                    self.add_value(part, atom, parts.clone());
                 }
             }
-            _ => self.add_written(word, Uncertainty::ManyWords, &mut built),
+            _ => self.add_written(word, Uncertainty::ManyWords),
         }
-        let (first, has_stand_in) = (self.out.next_word(), built.uncertainty == Uncertainty::Digits);
-        self.finish(word, mode, built, reading);
-        let is_short = word.span().range().len() <= MAX_WRITTEN_BYTES;
-        if has_stand_in
-            && is_short
-            && mode == Mode::Arguments
+        let first = self.out.next_word();
+        self.finish();
+        // A rule is shown `-j$(nproc)`, and not `-j1`.
+        if self.mode == Mode::Arguments
             && self.out.words_from(first).len() == 1
             && self.out.kind(first) == WordKind::Token
+            && word.span().range().len() <= MAX_WRITTEN_BYTES
         {
             let start = self.out.patterns.len();
-            outline::write_word(&mut self.out.patterns, word, self.source);
+            outline::write_word(&mut self.out.patterns, word, self.scope.source);
             self.out.sources[first].pattern = Run::new(start, self.out.patterns.len());
         }
     }
 
-    fn add_text(&mut self, part: Node<'_>, built: &mut Built, reading: &mut Reading) {
-        let pattern = &mut self.work.pattern;
+    fn splits(&self, part: Node<'_>) -> bool {
+        self.mode == Mode::Arguments && !is_quoted(part.kind())
+    }
+
+    fn doubt(&mut self, code: Code, part: Node<'_>) {
+        self.out.doubt(code, self.scope.origin.unwrap_or(part.span()));
+    }
+
+    fn add_text(&mut self, part: Node<'_>) {
+        let (pattern, built) = (&mut *self.pattern, &mut self.built);
         match part.kind() {
             Kind::Text { quoted: false } => {
                 built.has_unquoted = true;
@@ -114,158 +142,165 @@ impl Walker<'_> {
                 built.has_fragile_expansion |= part.text().contains('$');
                 fields::push_unquoted(pattern, part.text());
             }
-            Kind::AnsiC if reading.shell() == Shell::Dash => {
+            Kind::AnsiC if self.reading.shell() == Shell::Dash => {
                 pattern.push('$');
                 fields::push_quoted(pattern, part.first_child().map_or("", |raw| raw.text()));
             }
-            // Outside a UTF-8 locale, bash passes the escape on as it is written.
+            // Outside a UTF-8 locale, bash leaves the escape in `$'\u00e9'` as it is written.
             Kind::AnsiC if has_unicode_escape(part) => {
                 fields::push_quoted(pattern, part.text());
                 built.uncertainty = built.uncertainty.max(Uncertainty::OneWord);
             }
-            Kind::LocaleMark if reading.shell() == Shell::Bash => {}
+            Kind::LocaleMark if self.reading.shell() == Shell::Bash => {}
             Kind::LocaleMark => pattern.push('$'),
             _ => fields::push_quoted(pattern, part.text()),
         }
     }
 
     /// Handles the values that only make sense as a word of their own, and the long constant of a commit message.
-    fn add_whole_word(&mut self, atom: Atom, word: Node<'_>, part: Node<'_>, splits: bool, state: State) -> bool {
-        let span = self.located(word.span());
+    fn add_whole_word(&mut self, part: Node<'_>, atom: Atom) -> bool {
+        let span = self.span;
         match atom {
             Atom::Text(run) if part.kind() == (Kind::CommandSubstitution { quoted: true }) => {
-                self.out.push_word(self.work.values.str(run), WordKind::Literal, span)
+                self.out.push_word(self.values.str(run), WordKind::Literal, span);
             }
-            Atom::Stream => self.out.push_word("/dev/fd/1", WordKind::Token, span),
+            Atom::Pipe => {
+                let word = self.out.push_word(StandIn::Pipe.example(), WordKind::Token, span);
+                self.out.sources[word].stand_in = Some(StandIn::Pipe);
+            }
             Atom::Match { word: glob, place }
-                if self.names_same_files(glob, place, state) && self.afford(self.out.word(glob).len()) =>
+                if self.names_same_files(glob, place) && self.budget.afford(self.out.word(glob).len()) =>
             {
-                if splits {
+                if self.splits(part) {
                     self.require_plain_matches(glob, place);
                 }
-                self.out.copy_word(glob);
+                let word = self.out.copy_word(glob);
+                self.out.sources[word] =
+                    WordSource { span, one_match: true, explained: false, ..self.out.sources[word] };
             }
             _ => return false,
-        }
-        if let Some(source) = self.out.sources.last_mut() {
-            let one_match = matches!(atom, Atom::Match { .. });
-            *source = WordSource { span, stream: atom == Atom::Stream, one_match, explained: false, ..*source };
         }
         true
     }
 
-    fn names_same_files(&self, glob: WordId, expanded_in: PlaceId, state: State) -> bool {
-        (expanded_in == state.place && expanded_in != PlaceId::UNKNOWN) || self.out.word(glob).starts_with('/')
+    fn names_same_files(&self, glob: WordId, expanded_in: PlaceId) -> bool {
+        (expanded_in == self.place && expanded_in != PlaceId::UNKNOWN) || self.out.word(glob).starts_with('/')
     }
 
     fn require_plain_matches(&mut self, glob: WordId, place: PlaceId) {
         // With no match the glob itself is split and globbed again, this time without its quotes: `'.env '*`.
-        if !self.afford(self.out.pattern(glob).len()) || fields::relies_on_quotes(self.out.pattern(glob)) {
-            self.out.doubt(Code::UnknownWord, self.out.sources[glob].span);
+        if !self.budget.afford(self.out.pattern(glob).len()) || fields::relies_on_quotes(self.out.pattern(glob)) {
+            self.out.doubt_word(Code::UnknownWord, glob);
         }
-        self.add_access(Act::PlainMatches, self.out.word_run(glob), glob, Origin::Glob, place, None);
+        self.out.add_access(self.out.access(Act::PlainMatches, glob, Origin::Glob, place));
     }
 
-    fn add_value(&mut self, part: Node<'_>, atom: Atom, splits: bool, built: &mut Built, reading: &mut Reading) {
-        let many = splits || may_be_a_list(part);
-        let unknown = if many { Uncertainty::ManyWords } else { Uncertainty::OneWord };
+    fn add_value(&mut self, part: Node<'_>, atom: Atom, mut later: Children<'_>) {
+        let splits = self.splits(part);
+        let ends_at_slash = later.clone().find(|next| !is_empty_text(*next)).is_some_and(starts_with_slash);
+        self.built.has_fragile_expansion |= self.built.has_brace || !ends_at_slash;
+        self.built.has_unquoted |= splits;
         match atom {
-            Atom::Text(run) => {
-                // A long value that is used many times must not make the work quadratic.
-                let is_copy = !matches!(part.kind(), Kind::CommandSubstitution { .. });
-                if is_copy && !self.afford(run.len()) {
-                    self.doubt(Code::TooManyValues, part.span());
-                    return self.add_written(part, unknown, built);
+            Atom::Text(run) if self.add_known(part, self.values.str(run)) => return,
+            Atom::Number => return self.add_stand_in("", StandIn::Number),
+            Atom::Negative => return self.add_stand_in("-", StandIn::Number),
+            Atom::Hash => return self.add_stand_in("", StandIn::Hash),
+            Atom::Match { word: glob, place } if splits => {
+                // With no match the variable holds the glob itself, which `~/.ssh/$f` would expand elsewhere.
+                let is_suffix = |next: Node<'_>| matches!(next.kind(), Kind::Text { .. }) && !next.text().contains('/');
+                if !(self.pattern.is_empty() && self.names_same_files(glob, place) && later.all(is_suffix)) {
+                    self.doubt(Code::UnknownWord, part);
                 }
-                let (text, pattern) = (self.work.values.str(run), &mut self.work.pattern);
-                if !splits {
-                    fields::push_quoted(pattern, text);
-                } else if !(text.bytes().any(fields::is_active_in_value)
-                    || (built.has_bracket && text.contains(['!', '^', '-'])))
-                {
-                    fields::push_value(pattern, text);
-                } else if text.contains('\\') {
-                    // The shells disagree on whether it protects a wildcard after it.
-                    self.doubt(Code::UnknownWord, part.span());
-                    self.add_written(part, unknown, built);
-                } else if reading.shell() != Shell::Zsh {
-                    fields::push_value(pattern, text);
-                } else if matches!(part.kind(), Kind::CommandSubstitution { .. }) {
-                    // zsh splits the output of a command, but not a variable, and globs neither.
-                    fields::push_split(pattern, text);
-                } else {
-                    fields::push_quoted(pattern, text);
-                }
+                self.require_plain_matches(glob, place);
             }
-            Atom::Number | Atom::Negative | Atom::Hash => {
-                self.work.pattern.push_str(match atom {
-                    Atom::Hash => "a1",
-                    Atom::Negative => "-1",
-                    _ => "1",
-                });
-                built.uncertainty = built.uncertainty.max(Uncertainty::Digits);
-            }
-            _ => {
-                match atom {
-                    Atom::Match { word, place } if splits => self.require_plain_matches(word, place),
-                    // Its text would be globbed, and could list any directory.
-                    Atom::Unknown if splits => self.doubt(Code::UnknownWord, part.span()),
-                    _ => {}
-                }
-                self.add_written(part, unknown, built);
-            }
+            // Its text would be globbed, and could list any directory.
+            Atom::Unknown if splits => self.doubt(Code::UnknownWord, part),
+            _ => {}
         }
+        self.add_written(
+            part,
+            if splits || may_be_a_list(part) { Uncertainty::ManyWords } else { Uncertainty::OneWord },
+        );
     }
 
-    fn add_written(&mut self, part: Node<'_>, uncertainty: Uncertainty, built: &mut Built) {
-        let written = &self.source[part.span().range()];
-        fields::push_quoted(&mut self.work.pattern, if written.len() > MAX_WRITTEN_BYTES { "$(…)" } else { written });
-        built.uncertainty = built.uncertainty.max(uncertainty);
+    /// Adds a value that is known, or doubts it and returns false.
+    fn add_known(&mut self, part: Node<'_>, text: &str) -> bool {
+        let is_output = matches!(part.kind(), Kind::CommandSubstitution { .. });
+        // A long value that is used many times must not make the work quadratic.
+        if !is_output && !self.budget.afford(text.len()) {
+            self.doubt(Code::TooManyValues, part);
+            return false;
+        }
+        // In zsh the `!` of `x='!'; ls [${x}a]` negates nothing.
+        let is_active_in_bracket = self.built.has_bracket && text.contains(['!', '^', '-']);
+        if !self.splits(part) {
+            fields::push_quoted(self.pattern, text);
+        } else if text.contains('\\') {
+            // The shells disagree on whether it protects a wildcard after it.
+            self.doubt(Code::UnknownWord, part);
+            return false;
+        } else if !(is_active_in_bracket || text.bytes().any(fields::is_active_in_value))
+            || self.reading.shell() != Shell::Zsh
+        {
+            fields::push_value(self.pattern, text);
+        } else if is_output {
+            // zsh splits the output of a command, but not a variable, and globs neither.
+            fields::push_split(self.pattern, text);
+        } else {
+            fields::push_quoted(self.pattern, text);
+        }
+        true
     }
 
-    fn finish(&mut self, word: Node<'_>, mode: Mode<'_>, mut built: Built, reading: &mut Reading) {
-        let span = self.located(word.span());
-        let arguments = mode == Mode::Arguments;
-        if arguments && !built.has_unquoted && !self.work.pattern.is_empty() {
-            return fields::add_quoted(self.out, &self.work.pattern, built.uncertainty, span);
+    fn add_stand_in(&mut self, sign: &str, stand_in: StandIn) {
+        self.pattern.extend([sign, stand_in.example()]);
+        self.built.uncertainty = self.built.uncertainty.max(Uncertainty::Shaped(stand_in));
+    }
+
+    fn add_written(&mut self, part: Node<'_>, uncertainty: Uncertainty) {
+        let written = &self.scope.source[part.span().range()];
+        fields::push_quoted(self.pattern, if written.len() > MAX_WRITTEN_BYTES { "$(…)" } else { written });
+        self.built.uncertainty = self.built.uncertainty.max(uncertainty);
+    }
+
+    /// Expands the braces of the pattern, and makes words of the results.
+    fn finish(&mut self) {
+        let Self { home, mode, span, built: Built { uncertainty, has_unquoted, has_brace, .. }, .. } = *self;
+        let (pattern, arguments) = (self.pattern.as_str(), mode == Mode::Arguments);
+        let mut splitter = Splitter { out: self.out, reading: self.reading, home, mode, span, uncertainty };
+        if arguments && !has_unquoted && !pattern.is_empty() {
+            return splitter.add_quoted(pattern);
         }
         let mut doubt = None;
-        if arguments && built.uncertainty != Uncertainty::None && glob::first_wildcard(&self.work.pattern).is_some() {
-            (doubt, built.uncertainty) = (Some(Code::UnknownWord), Uncertainty::ManyWords);
+        if arguments && uncertainty != Uncertainty::None && glob::first_wildcard(pattern).is_some() {
+            (doubt, splitter.uncertainty) = (Some(Code::UnknownWord), Uncertainty::ManyWords);
         }
-        let pattern = self.work.pattern.as_str();
-        if arguments && built.has_brace && fields::has_quoted_range(pattern) {
+        if arguments && has_brace && fields::has_quoted_range(pattern) {
             doubt = Some(Code::ShellDifference);
         }
-        let mut splitter =
-            Splitter { out: self.out, home: self.context.home, mode, span, uncertainty: built.uncertainty };
-        let has_list = arguments && built.has_brace && (pattern.contains(',') || pattern.contains(".."));
-        let mut steps = 0;
-        if !has_list || reading.shell() == Shell::Dash {
-            splitter.split(pattern, reading);
+        let has_list = arguments && has_brace && (pattern.contains(',') || pattern.contains(".."));
+        if !has_list || splitter.reading.shell() == Shell::Dash {
+            splitter.split(pattern);
         } else {
-            let has_steps = self.work.progress.steps_left > 0;
-            match if has_steps { expand_braces(pattern, &mut self.work.braces) } else { Err(BraceError::TooLarge) } {
-                Ok(results) if !built.has_fragile_expansion => results.for_each(|result| {
-                    steps += result.len() + STEPS_PER_WORD;
-                    // zsh keeps an empty result as an argument.
-                    let keeps = result.is_empty() && reading.shell() == Shell::Zsh;
-                    splitter.split(if keeps { "\"" } else { result }, reading);
+            match if self.budget.has_steps() { expand_braces(pattern, self.braces) } else { Err(BraceError::TooLarge) }
+            {
+                Ok(results) if !self.built.has_fragile_expansion => results.for_each(|result| {
+                    self.budget.afford(result.len() + STEPS_PER_WORD);
+                    // In zsh `{a,}` gives an empty argument too.
+                    let keeps = result.is_empty() && splitter.reading.shell() == Shell::Zsh;
+                    splitter.split(if keeps { "\"" } else { result });
                 }),
                 refused => {
-                    doubt = Some(match refused {
-                        Err(BraceError::TooLarge) => Code::TooManyValues,
-                        _ => Code::ShellDifference,
-                    });
+                    let is_large = matches!(refused, Err(BraceError::TooLarge));
+                    doubt = Some(if is_large { Code::TooManyValues } else { Code::ShellDifference });
                     splitter.uncertainty = Uncertainty::ManyWords;
-                    splitter.split(pattern, reading);
+                    splitter.split(pattern);
                 }
             }
         }
         if let Some(doubt) = doubt {
-            self.doubt(doubt, word.span());
+            self.out.doubt(doubt, span);
         }
-        self.afford(steps);
     }
 }
 

@@ -7,19 +7,20 @@ use alloc::string::String;
 
 use super::expand::Mode;
 use super::reading::{Reading, Shell};
-use super::{Code, Effects, Run, glob};
+use super::values::StandIn;
+use super::{Code, Effects, Run, WordId, glob};
 use crate::programs::WordKind;
 use crate::syntax::Span;
 
-pub(super) const QUOTE: char = '"';
-pub(super) const SEPARATOR: char = ' ';
+const QUOTE: char = '"';
+const SEPARATOR: char = ' ';
 
 /// How much of a word's value is missing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Uncertainty {
     #[default]
     None,
-    Digits,
+    Shaped(StandIn),
     OneWord,
     ManyWords,
 }
@@ -29,7 +30,7 @@ impl Uncertainty {
         match self {
             Self::None if is_glob => WordKind::Glob,
             Self::None => WordKind::Literal,
-            Self::Digits => WordKind::Token,
+            Self::Shaped(_) => WordKind::Token,
             Self::OneWord if !is_glob => WordKind::UnknownOne,
             _ => WordKind::Unknown,
         }
@@ -66,7 +67,7 @@ fn push_pieces(pattern: &mut String, text: &str, protect: fn(u8) -> bool) {
 
 /// Whether this byte makes an unquoted value differ from a quoted one.
 pub(super) fn is_active_in_value(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b'*' | b'?' | b'[' | b']' | b'\\')
+    glob::is_wildcard(byte) || matches!(byte, b' ' | b'\t' | b'\n' | b']')
 }
 
 /// Whether a glob would be split, or match other names, if its protection were lost.
@@ -77,13 +78,10 @@ pub(super) fn relies_on_quotes(glob: &str) -> bool {
 }
 
 fn is_special(byte: u8) -> bool {
-    matches!(
-        byte,
-        b'\\' | b'"' | b' ' | b'*' | b'?' | b'[' | b']' | b'{' | b'}' | b',' | b'~' | b'=' | b'!' | b'^' | b'-'
-    )
+    glob::is_wildcard(byte)
+        || matches!(byte, b'"' | b' ' | b']' | b'{' | b'}' | b',' | b'~' | b'=' | b'!' | b'^' | b'-')
 }
 
-#[inline]
 fn push_protected(pattern: &mut String, text: &str, protect: impl Fn(u8) -> bool) {
     let mut start = 0;
     for (at, _) in text.bytes().enumerate().filter(|&(_, byte)| protect(byte)) {
@@ -120,13 +118,6 @@ fn find_active(pattern: &str, wanted: char) -> Option<usize> {
     })
 }
 
-/// Adds the one argument of a word that is wholly quoted. Such words are the long ones, and need no search.
-pub(super) fn add_quoted(out: &mut Effects, pattern: &str, uncertainty: Uncertainty, span: Span) {
-    let start = out.text.len();
-    push_unmarked(&mut out.text, pattern, false);
-    out.end_word(start, uncertainty.word_kind(false), span);
-}
-
 /// Turns the patterns of one word into words of the effects.
 pub(super) struct Splitter<'a> {
     pub out: &'a mut Effects,
@@ -134,6 +125,7 @@ pub(super) struct Splitter<'a> {
     pub mode: Mode<'a>,
     pub span: Span,
     pub uncertainty: Uncertainty,
+    pub reading: &'a mut Reading,
 }
 
 /// What becomes of the tilde in an argument.
@@ -145,22 +137,37 @@ enum Tilde<'a> {
 }
 
 impl Splitter<'_> {
-    pub fn split(&mut self, mut pattern: &str, reading: &mut Reading) {
+    /// Adds the one argument of a word that is wholly quoted. Such words are the long ones, and need no search.
+    pub fn add_quoted(&mut self, pattern: &str) {
+        let start = self.out.text.len();
+        push_unmarked(&mut self.out.text, pattern, false);
+        self.end_word(start, self.uncertainty.word_kind(false), self.uncertainty);
+    }
+
+    fn end_word(&mut self, start: usize, kind: WordKind, uncertainty: Uncertainty) -> WordId {
+        let word = self.out.end_word(start, kind, self.span);
+        if let Uncertainty::Shaped(stand_in) = uncertainty {
+            self.out.sources[word].stand_in = Some(stand_in);
+        }
+        word
+    }
+
+    pub fn split(&mut self, mut pattern: &str) {
         if self.mode != Mode::Arguments || self.uncertainty == Uncertainty::ManyWords {
-            return self.add_field(pattern, reading);
+            return self.add_field(pattern);
         }
         while !pattern.is_empty() {
             let end = find_active(pattern, SEPARATOR).unwrap_or(pattern.len());
             if end > 0 {
-                self.add_field(&pattern[..end], reading);
+                self.add_field(&pattern[..end]);
             }
             pattern = pattern.get(end + 1..).unwrap_or("");
         }
     }
 
-    fn add_field(&mut self, field: &str, reading: &mut Reading) {
+    fn add_field(&mut self, field: &str) {
         let mut uncertainty = self.uncertainty;
-        let (before, home, after) = match (self.tilde(field, reading), self.home) {
+        let (before, home, after) = match (self.tilde(field), self.home) {
             (Tilde::None, _) => (field, "", ""),
             (Tilde::Home(before, after), Some(home)) => (before, home, after),
             _ => {
@@ -178,7 +185,7 @@ impl Splitter<'_> {
                 .strip_prefix('=')
                 .is_some_and(|name| name.bytes().any(|byte| byte != b'=')),
         };
-        if names_program && reading.shell() == Shell::Zsh {
+        if names_program && self.reading.shell() == Shell::Zsh {
             uncertainty = uncertainty.max(Uncertainty::OneWord);
         }
         let is_glob = self.mode == Mode::Arguments && glob::first_wildcard(field).is_some();
@@ -190,24 +197,24 @@ impl Splitter<'_> {
         push_unmarked(&mut self.out.text, before, false);
         self.out.text.push_str(home);
         push_unmarked(&mut self.out.text, after, false);
-        self.out.end_word(start, kind, self.span);
-        if let (WordKind::Glob, Some(source)) = (kind, self.out.sources.last_mut()) {
+        let word = self.end_word(start, kind, uncertainty);
+        if kind == WordKind::Glob {
             let patterns = &mut self.out.patterns;
             let start = patterns.len();
             push_unmarked(patterns, before, true);
             push_protected(patterns, home, is_special);
             push_unmarked(patterns, after, true);
-            source.pattern = Run::new(start, patterns.len());
+            self.out.sources[word].pattern = Run::new(start, patterns.len());
         }
     }
 
-    fn tilde<'f>(&self, field: &'f str, reading: &mut Reading) -> Tilde<'f> {
+    fn tilde<'f>(&mut self, field: &'f str) -> Tilde<'f> {
         let Some(at) = find_active(field, '~') else { return Tilde::None };
         let (before, after) = (&field[..at], &field[at + 1..]);
         let bare_before = before.trim_end_matches(QUOTE);
         let bare_after = after.trim_start_matches(QUOTE);
         if !bare_before.is_empty() {
-            // All shells expand it in an assignment, and bash also in an argument that looks like one.
+            // All shells expand it in an assignment, and bash also in an argument such as `a=~/x`.
             let Some((name, value)) = field.split_once('=').filter(|(name, _)| is_name(name.trim_end_matches('+')))
             else {
                 return Tilde::None;
@@ -216,7 +223,7 @@ impl Splitter<'_> {
             let follows_colon =
                 value.match_indices(':').any(|(at, _)| value[at + 1..].trim_start_matches(QUOTE).starts_with('~'));
             let is_assignment = matches!(self.mode, Mode::Assignment(_));
-            if !(starts_value || follows_colon) || (!is_assignment && reading.shell() != Shell::Bash) {
+            if !(starts_value || follows_colon) || (!is_assignment && self.reading.shell() != Shell::Bash) {
                 return Tilde::None;
             }
             if follows_colon {
@@ -228,7 +235,7 @@ impl Splitter<'_> {
         }
         // Only zsh looks through the quotes in `""~/x` and `~"/x"`.
         let quoted = bare_before.len() < before.len() || bare_after.len() < after.len();
-        if quoted && reading.shell() != Shell::Zsh { Tilde::None } else { Tilde::Home(before, after) }
+        if quoted && self.reading.shell() != Shell::Zsh { Tilde::None } else { Tilde::Home(before, after) }
     }
 }
 

@@ -1,5 +1,15 @@
 //! The shape of a shell glob. In a pattern, a backslash protects the next character; a slash is never protected.
 
+/// Whether this byte, unquoted, is a wildcard or may change what one means.
+pub(crate) fn is_wildcard(byte: u8) -> bool {
+    matches!(byte, b'*' | b'?' | b'[' | b'\\')
+}
+
+/// Whether text could be taken as a glob.
+pub(crate) fn has_wildcard(text: &str) -> bool {
+    text.bytes().any(is_wildcard)
+}
+
 /// Where the first `*`, `?` or `[…]` of a pattern starts.
 pub(crate) fn first_wildcard(pattern: &str) -> Option<usize> {
     let mut bracket = None;

@@ -1,17 +1,18 @@
 //! The words of one reading to a segment and its accesses, by way of the catalog.
 
-use super::launch::{Found, Printed};
+use core::ops::Range;
+
+use super::builtins::{Action, Builtin};
+use super::launch::{Found, Launch, Script};
 use super::redirect::{Input, is_standard_input};
-use super::state::{Flow, State, is_harmless_variable};
-use super::{
-    Access, Act, Code, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, Segment, SegmentId, Walker,
-    WordId, WordIds,
-};
+use super::state::{State, is_harmless_variable};
+use super::values::StandIn;
+use super::walker::Outcome;
+use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
+use super::{Walker, WordId, WordIds};
 use crate::limits::MAX_DEPTH;
 use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, WordKind, describe, is_dev_assignment};
 use crate::syntax::{Node, Span};
-
-const UNSEEN_BACKUP: &str = "With this suffix, the backup could be any file; use `.bak`.";
 
 /// A program about to be run.
 #[derive(Clone, Copy)]
@@ -19,379 +20,307 @@ pub(super) struct Call<'a> {
     /// The simple command that it is, or is launched by.
     pub node: Node<'a>,
     pub words: WordIds,
-    pub span: Span,
     pub state: State,
-    /// Where the shell expanded its globs, which a wrapper's change of directory leaves behind.
+    pub input: Input,
+    /// Its assignments, as a run of the walk's `kept`.
+    pub kept: Run,
+    /// Where the shell expanded its globs: in `env -C src cat *`, not in `src`.
     pub shell_place: PlaceId,
     pub listing: Listing,
-    /// Its first entry of `kept`.
-    pub first_kept: usize,
     /// Whether a wrapper had an option, such as `env -i`, and so may have changed its variables.
     pub may_lack_variables: bool,
-    pub piped: Printed,
-    pub input: Input,
     /// What its [`WordKind::Found`] words stand for.
     pub found: Option<Found>,
 }
 
 impl<'a> Call<'a> {
     /// A simple command as the shell itself runs it, with nothing stripped or fed to it.
-    #[inline]
-    pub fn new(node: Node<'a>, words: WordIds, span: Span, state: State, first_kept: usize, piped: Printed) -> Self {
+    pub fn new(node: Node<'a>, words: WordIds, state: State, input: Input, kept: Run) -> Self {
         let (shell_place, listing) = (state.place, Listing::Segment);
-        Self {
-            node,
-            words,
-            span,
-            state,
-            shell_place,
-            listing,
-            first_kept,
-            may_lack_variables: false,
-            piped,
-            input: Input::Inherited,
-            found: None,
-        }
-    }
-}
-
-/// The segment whose facts are being applied.
-pub(super) struct Subject {
-    pub segment: SegmentId,
-    /// The segment whose rule or grant answers for the paths.
-    pub owner: SegmentId,
-    pub place: PlaceId,
-    /// Its first entry of `facts`, and its first access.
-    pub first_fact: usize,
-    pub first_access: usize,
-}
-
-impl Walker<'_> {
-    /// Returns the segment that stands for the call, and the state after it.
-    pub(super) fn invoke(&mut self, call: &Call<'_>) -> (SegmentId, Flow) {
-        if self.work.progress.depth > MAX_DEPTH {
-            self.doubt(Code::Limit, call.span);
-            return (self.add_segment(call, Need::Delegated), call.state.into());
-        }
-        if self.out.kind(call.words.start) != WordKind::Literal {
-            self.out.doubt(Code::CommandName, self.out.sources[call.words.start].span);
-            return (self.add_segment(call, Need::Delegated), call.state.into());
-        }
-        if let Some(result) = self.builtin(call) {
-            return result;
-        }
-        let first_fact = self.work.facts.len();
-        let usage = describe(self.out.view(call.words), self.context.host, &mut self.work.facts);
-        let result = self.apply(call, &usage, first_fact);
-        self.work.facts.truncate(first_fact);
-        result
+        Self { node, words, state, input, kept, shell_place, listing, may_lack_variables: false, found: None }
     }
 
-    fn apply(&mut self, call: &Call<'_>, usage: &Usage, first_fact: usize) -> (SegmentId, Flow) {
-        let wraps = usage.class == Class::Wrapper
-            && self.work.facts[first_fact..].iter().any(|fact| matches!(fact, Fact::Runs { .. }));
-        let segment = if wraps {
-            self.add_bare_segment(call.words, call.span, Listing::Hidden, Need::NOTHING, call.state.place)
-        } else {
-            let need = self.need(call, usage, first_fact);
-            self.add_segment(call, need)
-        };
-        let owner = self.work.progress.owner.unwrap_or(segment);
-        let first_access = self.out.accesses.len();
-        let mut subject = Subject { segment, owner, place: call.state.place, first_fact, first_access };
-        let first_filter = self.out.filters.len();
-        let mut launches = false;
-        for index in first_fact..self.work.facts.len() {
-            launches |= !self.apply_fact(self.work.facts[index], call, &mut subject);
-        }
-        let entry = &mut self.out.segments[segment];
-        (entry.cause, entry.place) = (usage.cause, subject.place);
-        entry.filters = Run::new(first_filter, self.out.filters.len());
-        entry.wider = usage.wider;
-        let literal = entry.literal;
-
-        self.work.progress.printed =
-            if self.context.deep { self.printed(call, usage, &subject) } else { Printed::Unknown };
-        let result = if launches { self.launch(call, usage, &subject) } else { (segment, call.state.into()) };
-        if !literal {
-            self.check_unexplained(call, usage, &subject);
-        }
-        self.hand_to_owner(segment);
-        result
-    }
-
-    fn need(&mut self, call: &Call<'_>, usage: &Usage, first_fact: usize) -> Need {
-        match usage.class {
-            Class::Safe | Class::Wrapper => Need::NOTHING,
-            Class::Preset(preset) => Need::Presets(PresetSet::default().with(preset)),
-            // What keeps these builtins off the list is that they evaluate text or assign to a variable.
-            Class::Unlisted if matches!(self.out.word(call.words.start), "printf" | "test" | "[") => {
-                self.doubt(Code::Evaluation, call.span);
-                Need::Delegated
-            }
-            Class::Unlisted => Need::Rule,
-            Class::Launcher => Need::ExactRule,
-            Class::OwnSettings => Need::Person,
-            Class::UnknownWrapper => {
-                self.doubt(Code::WrapperOption, call.span);
-                Need::Delegated
-            }
-            Class::Shell => self.shell_need(call, first_fact),
+    /// The word that a piece lies in, or else the program's name.
+    pub fn word_of(&self, piece: Piece) -> WordId {
+        match piece {
+            Piece::Word(word) | Piece::Part { word, .. } => self.words.at(word),
+            Piece::Fixed(_) => self.words.start,
         }
     }
 
-    /// Adds the segment of a call, with its kept assignments, which raise its need.
-    #[inline]
-    pub(super) fn add_segment(&mut self, call: &Call<'_>, need: Need) -> SegmentId {
-        if call.first_kept < self.work.kept.len() && self.afford_copy(self.out.joined(call.words).len(), call.span) {
-            return self.add_assigning_segment(call, need);
+    /// Adds its segment, with its kept assignments, which raise its need.
+    fn add_segment(&self, walker: &mut Walker<'_>, mut need: Need) -> SegmentId {
+        let span = walker.span(self.node);
+        if self.kept.is_empty() || !walker.afford_copy(walker.out.joined(self.words).len(), span) {
+            return walker.out.add_segment(self.words, span, self.listing, need, self.state.place);
         }
-        self.add_bare_segment(call.words, call.span, call.listing, need, call.state.place)
-    }
-
-    fn add_assigning_segment(&mut self, call: &Call<'_>, mut need: Need) -> SegmentId {
-        let (kept, mut words) = (call.first_kept..self.work.kept.len(), call.words);
-        let first = self.out.next_word();
-        for &word in &self.work.kept[kept.clone()] {
-            if let Need::Presets(presets) = need
-                && !(presets.has(Preset::Dev) && is_dev_assignment(self.out.word(word)))
-            {
-                need = Need::Rule;
-            }
-            self.out.copy_word(word);
+        let (out, kept) = (&mut *walker.out, &walker.work.kept[self.kept.range()]);
+        if let Need::Presets(presets) = need
+            && !(presets.has(Preset::Dev) && kept.iter().all(|&word| is_dev_assignment(out.word(word))))
+        {
+            need = Need::Rule;
         }
-        words.iter().for_each(|word| self.out.copy_word(word));
-        words = self.out.words_from(first);
-        let segment = self.add_bare_segment(words, call.span, call.listing, need, call.state.place);
-        self.out.segments[segment].assignments = kept.len() as u32;
+        let first = out.next_word();
+        for word in kept.iter().copied().chain(self.words.iter()) {
+            out.copy_word(word);
+        }
+        let segment = out.add_segment(out.words_from(first), span, self.listing, need, self.state.place);
+        out.segments[segment].assignments = kept.len() as u32;
         segment
     }
 
-    #[inline]
-    pub(super) fn add_bare_segment(
-        &mut self,
-        words: WordIds,
-        span: Span,
-        listing: Listing,
-        need: Need,
-        place: PlaceId,
-    ) -> SegmentId {
-        let literal = self.out.words[words.range()].iter().all(|word| word.kind == WordKind::Literal);
-        let filters = Run::default();
-        self.out.segments.push(Segment {
-            span,
-            words,
-            assignments: 0,
-            listing,
-            need,
-            cause: 0,
-            raised_by: None,
-            wider: 0,
-            literal,
-            fed: false,
-            place,
-            filters,
-        });
-        SegmentId::new(self.out.segments.len() - 1)
+    /// What the catalog's class calls for, or why nothing can allow it.
+    fn need(&self, walker: &Walker<'_>, class: Class, action: Action, facts: &[Fact]) -> Result<Need, Code> {
+        match class {
+            Class::Safe | Class::Wrapper => Ok(Need::NOTHING),
+            Class::Preset(preset) => Ok(Need::Presets(PresetSet::default().with(preset))),
+            Class::Unlisted if action == Action::MayEvaluate => Err(Code::Evaluation),
+            Class::Unlisted => Ok(Need::Rule),
+            Class::Launcher => Ok(Need::ExactRule),
+            Class::OwnSettings => Ok(Need::Person),
+            Class::UnknownWrapper => Err(Code::WrapperOption),
+            // Only the deep analysis sees into a shell, and only into a literal script or a named file.
+            Class::Shell => {
+                let is_plain = walker.context.deep && !self.may_lack_variables && self.kept.is_empty();
+                let is_literal = |word| walker.out.literal(self.words.at(word)).is_some();
+                let need = facts.iter().find_map(|fact| match *fact {
+                    Fact::Script(Piece::Word(word)) if is_literal(word) => Some(Need::NOTHING),
+                    Fact::ScriptFile(Piece::Word(word)) if is_literal(word) => {
+                        u8::try_from(word + 1).ok().map(Need::RuleNaming)
+                    }
+                    _ => None,
+                });
+                let has_more = facts.contains(&Fact::ShellOptions) || facts.contains(&Fact::ScriptInput);
+                need.filter(|_| is_plain && !has_more).ok_or(Code::Shell)
+            }
+        }
     }
+}
 
-    /// Makes the program that launches a segment answer for it.
-    pub(super) fn hand_to_owner(&mut self, segment: SegmentId) {
-        let Some(owner) = self.work.progress.owner else { return };
-        let launched = &mut self.out.segments[segment];
+/// Returns the segment that stands for the call, and what comes of it.
+pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Outcome) {
+    let Some(name) = walker.out.literal(call.words.start).filter(|_| walker.scope.depth <= MAX_DEPTH) else {
+        if walker.scope.depth > MAX_DEPTH {
+            walker.doubt(Code::Limit, call.node);
+        } else {
+            walker.out.doubt_word(Code::CommandName, call.words.start);
+        }
+        return (call.add_segment(walker, Need::Delegated), call.state.into());
+    };
+    let (action, first_fact) = (Builtin::named(name).action, walker.work.facts.len());
+    let (segment, result) = if let Action::Changes(change) = action {
+        let segment = call.add_segment(walker, Need::NOTHING);
+        (segment, (segment, Invocation::new(walker, call, segment, first_fact).builtin(change).into()))
+    } else {
+        let usage = describe(walker.out.view(call.words), walker.context.host, &mut walker.work.facts);
+        let facts = &walker.work.facts[first_fact..];
+        let segment = if usage.class == Class::Wrapper && facts.iter().any(|fact| matches!(fact, Fact::Runs { .. })) {
+            walker.out.add_segment(call.words, walker.span(call.node), Listing::Hidden, Need::NOTHING, call.state.place)
+        } else {
+            let need = call.need(walker, usage.class, action, facts).inspect_err(|&code| walker.doubt(code, call.node));
+            call.add_segment(walker, need.unwrap_or(Need::Delegated))
+        };
+        (segment, Invocation::new(walker, call, segment, first_fact).program(&usage))
+    };
+    walker.work.facts.truncate(first_fact);
+    // The program that launches a segment answers for it.
+    if let Some(owner) = walker.scope.owner {
+        let launched = &mut walker.out.segments[segment];
         let need = core::mem::replace(&mut launched.need, Need::Delegated);
         if launched.listing == Listing::Segment {
             launched.listing = Listing::Reading;
         }
-        let owner = &mut self.out.segments[owner];
+        let owner = &mut walker.out.segments[owner];
         if matches!(owner.need, Need::Presets(_)) && need == Need::Rule {
             owner.raised_by = Some(segment);
         }
         owner.need = owner.need.with(need);
     }
+    result
+}
 
-    /// Returns whether the fact is dealt with; those that launch something are left for later.
-    fn apply_fact(&mut self, fact: Fact, call: &Call<'_>, subject: &mut Subject) -> bool {
+/// A call that has its segment, and whose effects are being added.
+pub(super) struct Invocation<'a, 'w> {
+    pub walker: &'a mut Walker<'w>,
+    pub call: &'a Call<'a>,
+    pub span: Span,
+    pub segment: SegmentId,
+    /// The segment whose rule or grant answers for the paths.
+    pub owner: SegmentId,
+    /// Where the program works, which `git -C` changes.
+    pub place: PlaceId,
+    /// Its entries of the walk's `facts`.
+    pub facts: Range<usize>,
+    pub first_access: usize,
+}
+
+impl<'a, 'w> Invocation<'a, 'w> {
+    fn new(walker: &'a mut Walker<'w>, call: &'a Call<'a>, segment: SegmentId, first_fact: usize) -> Self {
+        let (span, owner) = (walker.span(call.node), walker.scope.owner.unwrap_or(segment));
+        let (facts, first_access) = (first_fact..walker.work.facts.len(), walker.out.accesses.len());
+        Self { walker, call, span, segment, owner, place: call.state.place, facts, first_access }
+    }
+
+    fn program(&mut self, usage: &Usage) -> (SegmentId, Outcome) {
+        let (first_filter, mut launches) = (self.walker.out.filters.len(), false);
+        for index in self.facts.clone() {
+            let fact = self.walker.work.facts[index];
+            launches |= Launch::of(fact).is_some();
+            self.apply(fact);
+        }
+        let filters = Run::new(first_filter, self.walker.out.filters.len());
+        let segment = &mut self.walker.out.segments[self.segment];
+        (segment.cause, segment.wider, segment.place, segment.filters) =
+            (usage.cause, usage.wider, self.place, filters);
+        let result = match launches {
+            true => self.launch(usage.class),
+            false => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
+        };
+        if !self.walker.out.segments[self.segment].literal {
+            self.check_unexplained(usage);
+        }
+        result
+    }
+
+    pub fn doubt(&mut self, code: Code) {
+        self.walker.out.doubt(code, self.span);
+    }
+
+    fn apply(&mut self, fact: Fact) {
+        let (call, filtered_by) = (self.call, Some(self.segment));
         match fact {
-            Fact::PathWithoutInput(..) if self.has_input(call) => {}
+            Fact::PathWithoutInput(..) if self.walker.has_input(call.node, call.input, call.shell_place) => {}
             Fact::Path(how, piece) | Fact::PathWithoutInput(how, piece) => {
-                self.use_path(Act::Use { how, filtered_by: Some(subject.segment) }, piece, call, subject)
+                self.use_path(Act::Use { how, filtered_by }, piece, self.place)
             }
             Fact::PathFromTop(how, piece) => {
-                let place =
-                    self.out.add_place(Place::WorkTree { around: subject.place, clock: self.work.progress.clock });
-                self.use_path(
-                    Act::Use { how, filtered_by: Some(subject.segment) },
-                    piece,
-                    call,
-                    &Subject { place, ..*subject },
-                )
+                let top = self.walker.out.add_place(Place::WorkTree { around: self.place, clock: self.walker.out.now });
+                self.use_path(Act::Use { how, filtered_by }, piece, top)
             }
-            Fact::Transfer { how, from, to, into } => match self.literal(to, call) {
-                Some(to) => self.use_path(Act::Transfer { how, to, into }, from, call, subject),
-                None => self.doubt(Code::UnknownWord, call.span),
+            Fact::Transfer { how, from, to, into } => match self.literal(to) {
+                Some(to) => self.use_path(Act::Transfer { how, to, into }, from, self.place),
+                None => self.doubt(Code::UnknownWord),
             },
             Fact::ScriptFile(piece) => {
-                if self.literal(piece, call).is_some_and(|file| is_standard_input(self.out.str(file))) {
-                    self.script_of(Fact::ScriptInput, call, call.state);
+                if self.literal(piece).is_some_and(|file| is_standard_input(self.walker.out.str(file))) {
+                    self.run_script(Script::Input, call.state, self.walker.scope);
                 }
-                self.use_path(Act::Script, piece, call, subject);
+                self.use_path(Act::Script, piece, self.place);
             }
+            // The pattern may be a glob, which must then match nothing and so stays as it is written.
             Fact::Filter(filter, piece) => {
-                // A glob that matches nothing reaches the program as it is written.
-                let text = self.piece(piece, call);
-                self.out.filters.push((filter, text));
+                let text = self.piece(piece);
+                self.walker.out.filters.push((filter, text));
             }
             Fact::Enter(piece) => {
-                let (from, clock) = (subject.place, self.work.progress.clock);
-                subject.place = match self.literal(piece, call) {
+                let (from, clock) = (self.place, self.walker.out.now);
+                self.place = match self.literal(piece) {
                     Some(to) if to.is_empty() => from,
-                    Some(to) => self.out.add_place(Place::Entered { from, to, logical: false, clock }),
+                    Some(to) => self.walker.out.add_place(Place::Entered { from, to, logical: false, clock }),
                     None => PlaceId::UNKNOWN,
                 };
             }
             Fact::Repository { submodules } => {
-                self.add_default_access(Act::Repository { submodules }, subject.owner, subject.place)
+                self.walker.out.use_directory(Act::Repository { submodules }, self.owner, self.place)
             }
-            Fact::GitConfig => self.add_default_access(Act::GitConfig, subject.owner, subject.place),
-            Fact::PrintsSecret => self.doubt(Code::PrintsSecret, call.span),
-            Fact::PrintsVariable(piece) => {
-                if !self.literal(piece, call).is_some_and(|name| is_harmless_variable(self.out.str(name))) {
-                    self.doubt(Code::PrintsSecret, call.span);
-                }
+            Fact::GitConfig => self.walker.out.use_directory(Act::GitConfig, self.owner, self.place),
+            Fact::PrintsVariable(piece)
+                if self.literal(piece).is_some_and(|name| is_harmless_variable(self.walker.out.str(name))) => {}
+            Fact::PrintsSecret | Fact::PrintsVariable(_) => self.doubt(Code::PrintsSecret),
+            Fact::WipesDisk => self.doubt(Code::Wipe),
+            Fact::UnseenBackup => {
+                let detail = Some("With this suffix, the backup could be any file; use `.bak`.");
+                self.walker.out.doubts.push(Doubt { code: Code::UnprovenPath, span: self.span, detail });
             }
-            Fact::WipesDisk => self.doubt(Code::Wipe, call.span),
-            Fact::UnseenBackup => self.doubt_with(Code::UnprovenPath, Some(UNSEEN_BACKUP), call.span),
-            Fact::EmptiesInput => self.doubt(Code::EmptiesInput, call.span),
+            Fact::EmptiesInput => self.doubt(Code::EmptiesInput),
             Fact::RunsEcho => {
-                let echo = self.add_implied("echo", call.span, subject.place);
-                self.out.segments[echo].fed = true;
+                let echo = self.walker.out.add_implied("echo", self.span, self.place);
+                self.walker.out.segments[echo].fed = true;
             }
+            // It has counted towards the need.
             Fact::ShellOptions => {}
-            _ => return false,
-        }
-        true
-    }
-
-    /// The word that a piece lies in, or else the program's name.
-    pub(super) fn word_of(piece: Piece, call: &Call<'_>) -> WordId {
-        match piece {
-            Piece::Word(word) | Piece::Part { word, .. } => call.words.at(word),
-            Piece::Fixed(_) => call.words.start,
+            // These are launched once every other fact is in.
+            Fact::Assigns(_) | Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput => {}
         }
     }
 
-    pub(super) fn piece(&mut self, piece: Piece, call: &Call<'_>) -> Run {
-        let whole = self.out.word_run(Self::word_of(piece, call));
+    pub fn piece(&mut self, piece: Piece) -> Run {
+        let whole = self.walker.out.word_run(self.call.word_of(piece));
         match piece {
             Piece::Word(_) => whole,
             Piece::Part { start, end, .. } => Run { start: whole.start + start, end: whole.start + end },
-            Piece::Fixed(text) => Run::append(&mut self.out.text, text),
+            Piece::Fixed(text) => Run::append(&mut self.walker.out.text, text),
         }
     }
 
-    pub(super) fn literal(&mut self, piece: Piece, call: &Call<'_>) -> Option<Run> {
-        (self.out.kind(Self::word_of(piece, call)) == WordKind::Literal).then(|| self.piece(piece, call))
+    fn literal(&mut self, piece: Piece) -> Option<Run> {
+        (self.walker.out.kind(self.call.word_of(piece)) == WordKind::Literal).then(|| self.piece(piece))
     }
 
-    pub(super) fn use_path(&mut self, act: Act, piece: Piece, call: &Call<'_>, subject: &Subject) {
-        let word = Self::word_of(piece, call);
-        let path = self.piece(piece, call);
-        let origin = match (self.out.kind(word), piece) {
+    pub fn use_path(&mut self, act: Act, piece: Piece, place: PlaceId) {
+        let (word, path) = (self.call.word_of(piece), self.piece(piece));
+        let out = &mut *self.walker.out;
+        let origin = match (out.kind(word), piece) {
             (WordKind::Literal, Piece::Fixed(_)) => Origin::Default,
-            // Unless the whole word is explained it must match nothing, and then its part is literal.
-            (WordKind::Literal, _) | (WordKind::Glob, Piece::Part { .. }) => Origin::Argument,
-            (WordKind::Glob, _) => Origin::Glob,
-            _ => return self.use_inexact_path(act, word, call, subject),
+            (WordKind::Glob, Piece::Word(_) | Piece::Fixed(_)) if place == self.call.shell_place => Origin::Glob,
+            // The globs of `--file=*` and `git -C src add *` stay unexplained, so they must match nothing and are literal.
+            (WordKind::Literal | WordKind::Glob, _) => Origin::Argument,
+            _ => return self.use_inexact_path(act, word, place),
         };
-        if origin == Origin::Glob && subject.place != call.shell_place {
-            // The shell expands it in one directory and the program would use the matches in another.
-            return self.add_access(act, path, word, Origin::Argument, subject.place, Some(subject.owner));
-        }
-        self.out.sources[word].explained |= origin == Origin::Glob;
-        self.add_access(act, path, word, origin, subject.place, Some(subject.owner));
+        out.sources[word].explained |= origin == Origin::Glob;
+        out.add_access(Access { path, segment: Some(self.owner), ..out.access(act, word, origin, place) });
     }
 
-    fn use_inexact_path(&mut self, act: Act, word: WordId, call: &Call<'_>, subject: &Subject) {
-        let source = &mut self.out.sources[word];
-        source.explained = true;
-        let (span, stream) = (source.span, source.stream);
-        let then = match (act, self.out.kind(word)) {
-            (Act::Use { how: Use::Text, .. }, WordKind::Found) => FoundUse::Inspect,
-            (Act::Use { how: Use::Text, .. }, _) => return,
-            (Act::Use { how: Use::Mention | Use::Tracked, .. }, WordKind::Token)
-                if !self.out.word(word).contains(['/', '.', ':']) =>
+    fn use_inexact_path(&mut self, act: Act, word: WordId, place: PlaceId) {
+        let out = &mut *self.walker.out;
+        out.sources[word].explained = true;
+        let how = if let Act::Use { how, .. } = act { Some(how) } else { None };
+        let then = match (how, out.kind(word)) {
+            (Some(Use::Text | Use::Inspect), WordKind::Found) => FoundUse::Inspect,
+            (Some(Use::Read), WordKind::Found) => FoundUse::Read,
+            (Some(Use::Search(_)), WordKind::Found) => FoundUse::Search,
+            (Some(Use::Text), _) => return,
+            // `$hash` and `-j$n` name no guarded file.
+            (Some(Use::Mention | Use::Tracked), WordKind::Token) if !out.word(word).contains(['/', '.', ':']) => return,
+            (Some(Use::Read | Use::Search(_) | Use::Inspect), _)
+                if out.sources[word].stand_in == Some(StandIn::Pipe) =>
             {
                 return;
             }
-            (Act::Use { how: Use::Read | Use::Search(_) | Use::Inspect, .. }, _) if stream => return,
-            (Act::Use { how: Use::Inspect, .. }, WordKind::Found) => FoundUse::Inspect,
-            (Act::Use { how: Use::Read, .. }, WordKind::Found) => FoundUse::Read,
-            (Act::Use { how: Use::Search(_), .. }, WordKind::Found) => FoundUse::Search,
             _ => {
-                self.add_access(
-                    act,
-                    self.out.word_run(word),
-                    word,
-                    Origin::Unresolved,
-                    subject.place,
-                    Some(subject.owner),
-                );
-                return self.out.doubt(Code::UnknownWord, span);
+                out.add_access(Access {
+                    segment: Some(self.owner),
+                    ..out.access(act, word, Origin::Unresolved, place)
+                });
+                return out.doubt_word(Code::UnknownWord, word);
             }
         };
-        match call.found {
-            Some(found) => self.use_found(found, then, subject),
-            None => self.out.doubt(Code::UnknownWord, span),
+        match self.call.found {
+            Some(found) => self.use_found(found, then, place),
+            None => out.doubt_word(Code::UnknownWord, word),
         }
     }
 
-    /// Deals with each word that is not literal and that no fact has placed.
-    #[inline(never)]
-    fn check_unexplained(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) {
-        for word in call.words.skip(1).iter() {
-            let source = self.out.sources[word];
-            let act = match self.out.kind(word) {
-                WordKind::Literal => continue,
-                _ if source.explained => continue,
-                WordKind::Glob if usage.text_only => Act::Use { how: Use::Text, filtered_by: Some(subject.segment) },
-                WordKind::Glob => Act::MatchNothing,
-                _ if usage.text_only => continue,
-                WordKind::Token if matches!(usage.class, Class::Unlisted | Class::Preset(_)) && !source.stream => {
-                    continue;
+    /// Deals with each word that is not literal and that no fact is about.
+    fn check_unexplained(&mut self, usage: &Usage) {
+        let out = &mut *self.walker.out;
+        let takes_any_number = matches!(usage.class, Class::Unlisted | Class::Preset(_));
+        for word in self.call.words.skip(1).iter() {
+            let source = out.sources[word];
+            match out.kind(word) {
+                WordKind::Literal => {}
+                _ if source.explained => {}
+                WordKind::Glob => {
+                    let as_text = Act::Use { how: Use::Text, filtered_by: Some(self.segment) };
+                    let act = if usage.text_only { as_text } else { Act::MatchNothing };
+                    let access = out.access(act, word, Origin::Glob, self.call.shell_place);
+                    out.add_access(Access { segment: Some(self.owner), ..access });
                 }
-                _ => {
-                    let doubt = if usage.class == Class::Wrapper { Code::WrapperOption } else { Code::UnknownWord };
-                    self.out.doubt(doubt, source.span);
-                    continue;
-                }
-            };
-            self.add_access(act, self.out.word_run(word), word, Origin::Glob, call.shell_place, Some(subject.owner));
+                _ if usage.text_only => {}
+                WordKind::Token if takes_any_number && source.stand_in != Some(StandIn::Pipe) => {}
+                _ if usage.class == Class::Wrapper => out.doubt(Code::WrapperOption, source.span),
+                _ => out.doubt(Code::UnknownWord, source.span),
+            }
         }
-    }
-
-    #[inline]
-    pub(super) fn add_access(
-        &mut self,
-        act: Act,
-        path: Run,
-        word: WordId,
-        origin: Origin,
-        place: PlaceId,
-        segment: Option<SegmentId>,
-    ) {
-        if let Act::Use { how, .. } = act
-            && self.out.str(path).starts_with("/dev/")
-            && self.skip_stream(path, how, word)
-        {
-            return;
-        }
-        self.out.accesses.push(Access { act, path, word, origin, place, segment, clock: self.work.progress.clock });
-    }
-
-    /// Adds an access to the directory that a segment works in.
-    pub(super) fn add_default_access(&mut self, act: Act, segment: SegmentId, place: PlaceId) {
-        let word = self.out.segments[segment].arguments().start;
-        self.add_access(act, Run::default(), word, Origin::Default, place, Some(segment));
     }
 }

@@ -1,14 +1,12 @@
 //! Programs that run other commands: wrappers, shells, `sudo`, `xargs`, `find -exec` and their like.
 
-use alloc::string::String;
-
-use super::invoke::{Call, Subject};
-use super::redirect::{Input, inline_inputs};
-use super::state::{Flow, State};
-use super::survey::has_wildcard;
-use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, PlaceId, Run, SegmentId, Walker, outline};
-use crate::programs::{Class, Fact, Feed, Output, Piece, Usage, Use, WordKind};
-use crate::syntax::{Kind, Node, Span};
+use super::glob::has_wildcard;
+use super::invoke::{Call, Invocation, invoke};
+use super::redirect::Input;
+use super::state::State;
+use super::walker::{Escapes, Outcome, Scope};
+use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, PlaceId, Run, SegmentId, Walker};
+use crate::programs::{Class, Fact, Feed, Output, Piece, Use, WordKind};
 
 /// What is known of a command's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +26,7 @@ pub(super) enum Printed {
 }
 
 impl Printed {
-    /// The output of a command that may never get to run. A path could then be missing from the start of another.
+    /// The output of a command that may never get to run. Then `"$(pwd)/etc"` would be `/etc`.
     pub fn or_nothing(self) -> Self {
         if matches!(self, Self::Directory(_) | Self::WorkTree { .. }) { Self::Plain } else { self }
     }
@@ -43,256 +41,201 @@ pub(super) struct Found {
     split: bool,
 }
 
-impl Walker<'_> {
-    pub(super) fn printed(&self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> Printed {
-        let segment = &self.out.segments[subject.segment];
-        match usage.output {
-            _ if segment.need != Need::NOTHING || self.work.progress.shares_output => Printed::Unknown,
-            Output::Found { nul } => Printed::Found(self.found_by(subject, !nul)),
-            Output::Number => Printed::Number,
-            Output::Hash => Printed::Hash,
-            Output::Plain if segment.literal && !has_wildcard(self.out.joined(call.words)) => Printed::Plain,
-            // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
-            Output::WorkingDirectory if self.out.word(call.words.start).contains('/') => Printed::Plain,
-            Output::WorkingDirectory => Printed::Directory(subject.place),
-            Output::WorkTree => Printed::WorkTree { segment: subject.owner, place: subject.place },
-            _ => Printed::Unknown,
-        }
-    }
+/// A fact about what a program runs.
+#[derive(Clone, Copy)]
+pub(super) enum Launch {
+    Assigns(u32),
+    Runs { start: u32, end: u32, feed: Feed },
+    Script(Script),
+}
 
-    fn found_by(&self, find: &Subject, split: bool) -> Found {
-        Found { accesses: Run::new(find.first_access, self.out.accesses.len()), split }
-    }
+/// Where the text of an inner script is.
+#[derive(Clone, Copy)]
+pub(super) enum Script {
+    Piece(Piece),
+    /// In the words from this one on.
+    Joined(u32),
+    Input,
+}
 
-    pub(super) fn use_found(&mut self, found: Found, then: FoundUse, reader: &Subject) {
-        for source in found.accesses.range() {
-            let start = self.out.accesses[source];
-            if !self.afford(1) {
-                return self.out.doubt(Code::TooManyValues, self.out.sources[start.word].span);
-            }
-            if let Act::Use { how: Use::Find(_), .. } = start.act {
-                // Relative names mean other files to a program that starts elsewhere.
-                if start.place != reader.place {
-                    self.out.doubt(Code::UnknownWord, self.out.sources[start.word].span);
-                }
-                let act = Act::Found { source: AccessId::new(source), then, split: found.split };
-                self.out.accesses.push(Access {
-                    act,
-                    segment: Some(reader.owner),
-                    clock: self.work.progress.clock,
-                    ..start
-                });
-            }
-        }
-    }
-
-    /// What a shell needs: only the deep analysis sees into one, and only into a literal script or a named file.
-    pub(super) fn shell_need(&mut self, call: &Call<'_>, first_fact: usize) -> Need {
-        let facts = &self.work.facts[first_fact..];
-        let is_plain = self.context.deep
-            && !call.may_lack_variables
-            && self.work.kept.len() == call.first_kept
-            && !facts.iter().any(|fact| matches!(fact, Fact::ShellOptions | Fact::ScriptInput));
-        let is_literal = |word: u32| self.out.kind(call.words.at(word)) == WordKind::Literal;
-        let need = facts.iter().find_map(|fact| match *fact {
-            Fact::Script(Piece::Word(word)) if is_literal(word) => Some(Need::NOTHING),
-            Fact::ScriptFile(Piece::Word(word)) if is_literal(word) => {
-                u8::try_from(word + 1).ok().map(Need::RuleNaming)
-            }
-            _ => None,
-        });
-        need.filter(|_| is_plain).unwrap_or_else(|| {
-            self.doubt(Code::Shell, call.span);
-            Need::Delegated
+impl Launch {
+    #[rustfmt::skip]
+    pub fn of(fact: Fact) -> Option<Self> {
+        Some(match fact {
+            Fact::Assigns(word) => Self::Assigns(word),
+            Fact::Runs { start, end, feed } => Self::Runs { start, end, feed },
+            Fact::Script(piece) => Self::Script(Script::Piece(piece)),
+            Fact::JoinedScript { start } => Self::Script(Script::Joined(start)),
+            Fact::ScriptInput => Self::Script(Script::Input),
+            Fact::Path(..) | Fact::PathWithoutInput(..) | Fact::PathFromTop(..) | Fact::Transfer { .. }
+            | Fact::Filter(..) | Fact::Enter(_) | Fact::Repository { .. } | Fact::GitConfig | Fact::PrintsSecret
+            | Fact::PrintsVariable(_) | Fact::WipesDisk | Fact::UnseenBackup | Fact::EmptiesInput | Fact::RunsEcho
+            | Fact::ScriptFile(_) | Fact::ShellOptions => return None,
         })
     }
 
-    /// Walks whatever the facts of a call say that it runs.
-    #[inline(never)]
-    pub(super) fn launch(&mut self, call: &Call<'_>, usage: &Usage, subject: &Subject) -> (SegmentId, Flow) {
-        let facts = subject.first_fact..self.work.facts.len();
-        let state = State { place: subject.place, ..call.state };
-        let own_finds = self.found_by(subject, false);
-        let is_wrapper = usage.class == Class::Wrapper;
-        let proves_feed = usage.class == Class::Launcher
-            && self.context.deep
-            && self.work.kept.len() == call.first_kept
-            && self.work.facts[facts.clone()].iter().all(|fact| feed_is_known(*fact, call.piped));
-        if proves_feed {
-            self.out.segments[subject.segment].need = Need::NOTHING;
+    /// Whether what it runs gets no words but the names from a `find`.
+    fn feeds_only_names(self, input: Input) -> bool {
+        match (self, input) {
+            (Self::Runs { feed: Feed::Input { nul, .. }, .. }, Input::Pipe(Some(found))) => nul != found.split,
+            _ => matches!(self, Self::Runs { feed: Feed::Found, .. }),
         }
+    }
+}
 
-        let (enclosing_owner, own_kept) = (self.work.progress.owner, self.work.kept.len());
-        if !matches!(usage.class, Class::Wrapper | Class::Shell) {
-            self.work.progress.owner = Some(subject.owner);
+impl Invocation<'_, '_> {
+    pub fn printed(&self, output: Output) -> Printed {
+        let (out, words) = (&*self.walker.out, self.call.words);
+        let segment = &out.segments[self.segment];
+        match output {
+            _ if !self.walker.context.deep || segment.need != Need::NOTHING || out.seen.shared_output => {
+                Printed::Unknown
+            }
+            Output::Found { nul } => Printed::Found(self.found(!nul)),
+            Output::Number => Printed::Number,
+            Output::Hash => Printed::Hash,
+            Output::Plain if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
+            // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
+            Output::WorkingDirectory if out.word(words.start).contains('/') => Printed::Plain,
+            Output::WorkingDirectory => Printed::Directory(self.place),
+            Output::WorkTree => Printed::WorkTree { segment: self.owner, place: self.place },
+            Output::Plain | Output::Unknown => Printed::Unknown,
         }
-        let mut result = (subject.segment, call.state.into());
-        for index in facts {
-            match self.work.facts[index] {
-                Fact::Assigns(word) => self.keep_assignment(call.words.at(word)),
-                Fact::Runs { start, end, feed } if start < end => {
-                    let words = call.words.take(end).skip(start);
-                    let inner = if is_wrapper {
-                        let has_option =
-                            call.words.take(start).skip(1).iter().any(|word| self.out.word(word).starts_with('-'));
-                        Call { words, state, may_lack_variables: call.may_lack_variables || has_option, ..*call }
-                    } else {
-                        Call {
-                            words,
-                            state,
-                            first_kept: own_kept,
-                            listing: Listing::Reading,
-                            piped: Printed::Unknown,
-                            input: Input::Unknown,
-                            ..*call
-                        }
-                    };
-                    if self.context.outline && self.origin.is_none() {
-                        let inner_word = self.out.sources[words.start].span;
-                        self.work.launches.push((call.node.span().start, inner_word.start));
-                    }
-                    self.work.progress.depth += 1;
-                    if proves_feed {
-                        self.feed_names(&inner, feed, call, own_finds);
-                    } else {
-                        let (segment, flow) = self.invoke(&inner);
-                        self.out.segments[segment].fed |= feed != Feed::None;
-                        if is_wrapper {
-                            // Whether a builtin still acts on the shell depends on the wrapper and on the shell.
-                            result = (segment, self.settle_or_undo(flow, call.state).into());
-                        }
-                    }
-                    self.work.progress.depth -= 1;
-                    self.out.sources[words.range()].iter_mut().for_each(|source| source.explained = true);
+    }
+
+    fn found(&self, split: bool) -> Found {
+        Found { accesses: Run::new(self.first_access, self.walker.out.accesses.len()), split }
+    }
+
+    pub fn use_found(&mut self, Found { accesses, split }: Found, then: FoundUse, place: PlaceId) {
+        let out = &mut *self.walker.out;
+        for source in accesses.range().map(AccessId::new) {
+            let start = out.accesses[source];
+            if !self.walker.work.budget.afford(1) {
+                return out.doubt_word(Code::TooManyValues, start.word);
+            }
+            if let Act::Use { how: Use::Find(_), .. } = start.act {
+                // In `find . | xargs env -C src cat` the names mean other files.
+                if start.place != place {
+                    out.doubt_word(Code::UnknownWord, start.word);
                 }
-                fact @ (Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput) => {
-                    if !matches!(usage.class, Class::Shell | Class::Launcher | Class::UnknownWrapper) {
-                        self.doubt(Code::Shell, call.span);
-                    }
-                    self.script_of(fact, call, state.without_variables());
-                }
-                _ => {}
+                let act = Act::Found { source, then, split };
+                out.accesses.push(Access { act, segment: Some(self.owner), clock: out.now, ..start });
             }
         }
-        self.work.progress.owner = enclosing_owner;
-        self.work.kept.truncate(own_kept);
+    }
 
-        self.work.progress.printed =
-            if is_wrapper { self.work.progress.printed.or_nothing() } else { Printed::Unknown };
-        if proves_feed && self.out.segments[subject.owner].need != Need::NOTHING {
-            let need = &mut self.out.segments[subject.owner].need;
+    /// Walks whatever the facts say that the program runs. A wrapper gives way to its command.
+    pub fn launch(&mut self, class: Class) -> (SegmentId, Outcome) {
+        let (call, own_finds, first_kept) = (self.call, self.found(false), self.walker.work.kept.len());
+        let mut launches = self.walker.work.facts[self.facts.clone()].iter().filter_map(|&fact| Launch::of(fact));
+        let proves_feed = class == Class::Launcher
+            && self.walker.context.deep
+            && call.kept.is_empty()
+            && launches.all(|launch| launch.feeds_only_names(call.input));
+        if proves_feed {
+            self.walker.out.segments[self.segment].need = Need::NOTHING;
+        }
+        let mut scope = *self.walker.scope;
+        if !matches!(class, Class::Wrapper | Class::Shell) {
+            scope.owner = Some(self.owner);
+        }
+        let (state, deeper) = (State { place: self.place, ..call.state }, Scope { depth: scope.depth + 1, ..scope });
+        let mut result = (self.segment, call.state.into());
+        for index in self.facts.clone() {
+            match Launch::of(self.walker.work.facts[index]) {
+                Some(Launch::Assigns(word)) => self.walker.keep_assignment(call.words.at(word)),
+                Some(Launch::Runs { start, end, feed }) if start < end => {
+                    let mut inner = Call { words: call.words.take(end).skip(start), state, ..*call };
+                    if class == Class::Wrapper {
+                        let mut own = call.words.take(start).skip(1).iter();
+                        inner.may_lack_variables |= own.any(|word| self.walker.out.word(word).starts_with('-'));
+                        inner.kept = self.walker.kept_from(call.kept.start as usize);
+                    } else {
+                        (inner.listing, inner.input) = (Listing::Reading, Input::Unknown);
+                        inner.kept = self.walker.kept_from(first_kept);
+                    }
+                    if self.walker.context.outline && scope.origin.is_none() {
+                        let name = self.walker.out.sources[inner.words.start].span;
+                        self.walker.work.launches.push((self.span.start, name.start));
+                    }
+                    if proves_feed {
+                        let (found, placeholder) = match (feed, call.input) {
+                            (Feed::Input { placeholder, .. }, Input::Pipe(Some(found))) => (found, placeholder),
+                            _ => (own_finds, Some(Piece::Fixed("{}"))),
+                        };
+                        let placeholder = placeholder.map(|piece| self.piece(piece));
+                        self.walker.within(&deeper, |walker| feed_names(walker, &inner, found, placeholder));
+                    } else {
+                        let (segment, outcome) = self.walker.within(&deeper, |walker| invoke(walker, &inner));
+                        self.walker.out.segments[segment].fed |= feed != Feed::None;
+                        if class == Class::Wrapper {
+                            // Whether `command cd src` or `env cd src` moves the shell depends on the shell.
+                            let flow = self.walker.states().settle_or_undo(outcome.flow, call.state).into();
+                            result = (segment, Outcome { flow, printed: outcome.printed.or_nothing() });
+                        }
+                    }
+                    self.walker.out.sources[inner.words.range()].iter_mut().for_each(|source| source.explained = true);
+                }
+                Some(Launch::Script(script)) => {
+                    if !matches!(class, Class::Shell | Class::Launcher | Class::UnknownWrapper) {
+                        self.doubt(Code::Shell);
+                    }
+                    self.run_script(script, state.without_variables(), &scope);
+                }
+                Some(Launch::Runs { .. }) | None => {}
+            }
+        }
+        self.walker.work.kept.truncate(first_kept);
+        // A rule for `cargo` does not cover `find . -exec cargo {} +`.
+        let need = &mut self.walker.out.segments[self.owner].need;
+        if proves_feed && *need != Need::NOTHING {
             *need = need.with(Need::ExactRule);
         }
         result
     }
 
-    /// Invokes a command with the names from `find` among its words.
-    fn feed_names(&mut self, inner: &Call<'_>, feed: Feed, launcher: &Call<'_>, own_finds: Found) {
-        let (found, placeholder) = match (feed, launcher.piped) {
-            (Feed::Input { placeholder, .. }, Printed::Found(found)) => (found, placeholder),
-            _ => (own_finds, Some(Piece::Fixed("{}"))),
-        };
-        let placeholder = placeholder.map(|piece| self.piece(piece, launcher));
-        if placeholder.is_none() {
-            // Given no names, xargs still runs the command once.
-            self.invoke(inner);
-        }
-        if !self.afford_copy(self.out.joined(inner.words).len(), inner.span) {
-            return;
-        }
-        let first = self.out.next_word();
-        for word in inner.words.iter() {
-            if placeholder.is_some_and(|placeholder| self.out.str(placeholder) == self.out.word(word)) {
-                self.out.push_word("{}", WordKind::Found, self.out.sources[word].span);
-            } else {
-                self.out.copy_word(word);
-            }
-        }
-        if placeholder.is_none() {
-            self.out.push_word("{}", WordKind::Found, inner.span);
-        }
-        self.invoke(&Call { words: self.out.words_from(first), found: Some(found), ..*inner });
-    }
-
-    pub(super) fn script_of(&mut self, fact: Fact, call: &Call<'_>, state: State) {
-        match fact {
-            Fact::Script(piece) => {
-                let (text, word) = (self.piece(piece, call), Self::word_of(piece, call));
-                let span = self.out.sources[word].span;
-                self.inner_script(span, state, &mut |walker, script| script.push_str(walker.out.str(text)));
-            }
-            Fact::JoinedScript { start } if (start as usize) < call.words.len() => {
-                let words = call.words.skip(start);
-                self.inner_script(call.span, state, &mut |walker, script| {
-                    script.extend(walker.out.joined(words).chars().map(|c| if c == '\0' { ' ' } else { c }));
-                });
-            }
-            Fact::ScriptInput => {
-                let has_own_input = self.run_inline_inputs(call.node, state);
-                self.work.progress.script_reader =
-                    self.work.progress.script_reader.or((!has_own_input).then_some(state));
-            }
-            _ => {}
-        }
-    }
-
-    /// Walks the heredocs and here-strings of a command as scripts, and says whether it has any.
-    pub(super) fn run_inline_inputs(&mut self, command: Node<'_>, state: State) -> bool {
-        for body in inline_inputs(command) {
-            self.inner_script(self.located(body.span()), state, &mut |walker, script| {
-                outline::write_word(script, body, walker.source)
-            });
-        }
-        inline_inputs(command).next().is_some()
-    }
-
-    /// Walks what a stage of a pipeline prints as a script, where that is written in the stage itself.
-    pub(super) fn run_printed_text(&mut self, stage: Node<'_>, state: State) {
-        let mut words = stage.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
-        match words.next().filter(|_| stage.kind() == Kind::Simple).map(|name| name.text()) {
-            Some("cat") => drop(self.run_inline_inputs(stage, state)),
-            Some("echo") => self.inner_script(self.located(stage.span()), state, &mut |walker, script| {
-                for word in words.by_ref().skip_while(|word| matches!(word.text(), "-n" | "-e")) {
-                    outline::write_word(script, word, walker.source);
-                    script.push(' ');
+    pub fn run_script(&mut self, script: Script, state: State, scope: &Scope<'_>) {
+        let (text, span) = match script {
+            Script::Piece(piece) => (self.piece(piece), self.walker.out.sources[self.call.word_of(piece)].span),
+            Script::Joined(start) if start as usize >= self.call.words.len() => return,
+            Script::Joined(start) => (self.walker.out.joined_run(self.call.words.skip(start)), self.span),
+            Script::Input => {
+                if !self.walker.within(scope, |walker| walker.run_inline_inputs(self.call.node, state)) {
+                    self.walker.escape(Escapes { reads_script: Some(state), ..Escapes::default() });
                 }
-            }),
-            _ => {}
-        }
-    }
-
-    fn inner_script(&mut self, span: Span, state: State, write: &mut dyn FnMut(&Self, &mut String)) {
-        let level = self.work.progress.script_depth;
-        if self.work.progress.copy_bytes_left == 0 {
-            return;
-        }
-        if self.work.inner_scripts.len() == level {
-            self.work.inner_scripts.push(Default::default());
-        }
-        let (mut parser, mut script) = core::mem::take(&mut self.work.inner_scripts[level]);
-        script.clear();
-        write(self, &mut script);
-        if self.afford_copy(script.len(), span) {
-            self.work.progress.script_depth += 1;
-            self.work.progress.depth += 1;
-            let ast = parser.parse_nested(&script, self.work.progress.depth);
-            Walker { context: self.context, out: self.out, work: self.work, source: &script, origin: Some(span) }
-                .script(&ast, state);
-            self.work.progress.depth -= 1;
-            self.work.progress.script_depth -= 1;
-        }
-        self.work.inner_scripts[level] = (parser, script);
+                return;
+            }
+        };
+        let is_joined = matches!(script, Script::Joined(_));
+        let unjoin = |c| if c == '\0' && is_joined { ' ' } else { c };
+        self.walker.within(scope, |walker| {
+            walker.inner_script(span, state, |out, script| script.extend(out.str(text).chars().map(unjoin)))
+        });
     }
 }
 
-/// Whether a fact of a launcher leaves no doubt about the words of what it runs.
-fn feed_is_known(fact: Fact, piped: Printed) -> bool {
-    match (fact, piped) {
-        (Fact::Runs { feed: Feed::Found, .. }, _) => true,
-        (Fact::Runs { feed: Feed::Input { nul, .. }, .. }, Printed::Found(found)) => nul != found.split,
-        (Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput | Fact::Assigns(_), _) => {
-            false
-        }
-        _ => true,
+/// Invokes a command with the names from `find` in place of `placeholder`, or else after its words.
+fn feed_names(walker: &mut Walker<'_>, call: &Call<'_>, found: Found, placeholder: Option<Run>) {
+    if placeholder.is_none() {
+        // Given no names, xargs still runs the command once.
+        invoke(walker, call);
     }
+    let (first, span) = (walker.out.next_word(), walker.span(call.node));
+    if !walker.afford_copy(walker.out.joined(call.words).len(), span) {
+        return;
+    }
+    let out = &mut *walker.out;
+    for word in call.words.iter() {
+        let is_placeholder = placeholder.is_some_and(|placeholder| out.str(placeholder) == out.word(word));
+        if is_placeholder {
+            out.push_word("{}", WordKind::Found, out.sources[word].span)
+        } else {
+            out.copy_word(word)
+        };
+    }
+    if placeholder.is_none() {
+        out.push_word("{}", WordKind::Found, span);
+    }
+    invoke(walker, &Call { words: walker.out.words_from(first), found: Some(found), ..*call });
 }

@@ -3,7 +3,6 @@
 use alloc::string::String;
 
 /// Adds one component to a clean path.
-#[inline(never)]
 pub(crate) fn push(path: &mut String, name: &str) {
     if path.len() > 1 {
         path.push('/');
@@ -28,7 +27,6 @@ pub(crate) fn follow(path: &mut String, step: &str) {
 }
 
 /// The components of any path, without the empty ones and `.`.
-#[inline]
 pub(crate) fn components(path: &str) -> Components<'_> {
     Components(path)
 }
@@ -47,7 +45,6 @@ impl<'a> Components<'a> {
 impl<'a> Iterator for Components<'a> {
     type Item = &'a str;
 
-    #[inline]
     fn next(&mut self) -> Option<&'a str> {
         while !self.0.is_empty() {
             let end = self.0.bytes().position(|byte| byte == b'/').unwrap_or(self.0.len());
@@ -67,7 +64,6 @@ pub(crate) fn parent(path: &str) -> &str {
 }
 
 /// What follows the last slash.
-#[inline(never)]
 pub(crate) fn file_name(path: &str) -> &str {
     &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }
@@ -78,20 +74,17 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What is left of `path` below the clean `directory`: nothing if they are the same.
-#[inline]
 pub(crate) fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(directory)?;
     if rest.is_empty() || directory.len() == 1 { Some(rest) } else { rest.strip_prefix('/') }
 }
 
 /// Whether `path` is the clean `directory` or lies under it.
-#[inline]
 pub(crate) fn is_within(path: &str, directory: &str) -> bool {
     below(path, directory).is_some()
 }
 
 /// [`is_within`], as a file system that ignores case would have it.
-#[inline(never)]
 pub(crate) fn is_within_any_case(path: &str, directory: &str) -> bool {
     let Some((head, rest)) = path.as_bytes().split_at_checked(directory.len()) else { return false };
     head.eq_ignore_ascii_case(directory.as_bytes()) && (directory.len() == 1 || matches!(rest, [] | [b'/', ..]))

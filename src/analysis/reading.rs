@@ -2,10 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::values::Atom;
-use super::{Code, Walker};
+use super::values::{Atom, Value, Values};
 use crate::limits::MAX_READINGS;
-use crate::syntax::Span;
 
 /// More choices than this would make more than [`MAX_READINGS`] readings.
 const MAX_CHOICES: usize = MAX_READINGS.ilog2() as usize + 1;
@@ -31,22 +29,31 @@ struct Choice {
     count: u8,
 }
 
-/// An odometer over the choices that a command turns out to have. Most have none, and so a single reading.
+/// The values of one expansion, and the variable's slot, by which both uses in `cp $f $f.bak` get the same one.
+#[derive(Clone, Copy)]
+pub(super) struct Surveyed {
+    pub value: Value,
+    pub slot: Option<u8>,
+}
+
+/// Counts through the choices that a command turns out to have: `cat {a,b}` has one reading for each shell, and most
+/// commands have a single one.
 pub(super) struct Reading {
     choices: SmallVec<[Choice; MAX_CHOICES]>,
     /// The command's first entry of `surveyed`, and the next to be used.
-    first: usize,
+    pub first: usize,
     next: usize,
-    index: usize,
+    /// How many readings have begun.
+    count: usize,
 }
 
 impl Reading {
     pub fn new(first: usize) -> Self {
-        Self { choices: SmallVec::new(), first, next: first, index: 0 }
+        Self { choices: SmallVec::new(), first, next: first, count: 0 }
     }
 
     pub fn is_first(&self) -> bool {
-        self.index == 0
+        self.count == 1
     }
 
     /// To be asked only where the shells differ, since it triples the readings.
@@ -61,44 +68,33 @@ impl Reading {
         if count > 1 && self.choices.len() < MAX_CHOICES {
             self.choices.push(Choice { subject, taken: 0, count: count as u8 });
         } else if count > 1 {
-            self.index = MAX_READINGS;
+            self.count = MAX_READINGS + 1;
         }
         0
     }
 
-    fn advance(&mut self) -> bool {
+    pub fn is_too_many(&self) -> bool {
+        self.count > MAX_READINGS
+    }
+
+    /// The value, in this reading, of the next surveyed expansion.
+    pub fn next_atom(&mut self, surveyed: &[Surveyed], values: &Values) -> Atom {
+        let Surveyed { value, slot } = surveyed[self.next];
+        let subject = slot.map_or(Subject::Expansion(self.next as u32), Subject::Variable);
+        self.next += 1;
+        values.atoms(value)[self.choose(subject, values.atoms(value).len())]
+    }
+
+    /// Begins the next reading, if there is one.
+    pub fn advance(&mut self) -> bool {
+        (self.next, self.count) = (self.first, self.count + 1);
         while let Some(choice) = self.choices.last_mut() {
             if choice.taken + 1 < choice.count {
                 choice.taken += 1;
-                (self.next, self.index) = (self.first, self.index + 1);
                 return true;
             }
             self.choices.pop();
         }
-        false
-    }
-}
-
-impl Walker<'_> {
-    /// The value, in this reading, of the next surveyed expansion.
-    pub(super) fn next_atom(&self, reading: &mut Reading) -> Atom {
-        let surveyed = self.work.surveyed[reading.next];
-        let subject = surveyed.slot.map_or(Subject::Expansion(reading.next as u32), Subject::Variable);
-        reading.next += 1;
-        let atoms = self.work.values.atoms(surveyed.value);
-        atoms[reading.choose(subject, atoms.len())]
-    }
-
-    /// Moves on to the next reading of the text at `span`. After the last, the surveyed values are dropped.
-    #[inline]
-    pub(super) fn next_reading(&mut self, reading: &mut Reading, span: Span) -> bool {
-        if reading.advance() {
-            if reading.index < MAX_READINGS && self.afford(span.range().len()) {
-                return true;
-            }
-            self.doubt(Code::TooManyValues, span);
-        }
-        self.work.surveyed.truncate(reading.first);
-        false
+        self.is_first()
     }
 }

@@ -1,11 +1,12 @@
 //! Redirects.
 
-use super::expand::{Mode, sole_expansion};
-use super::invoke::Call;
+use super::expand::{Mode, expand, sole_expansion};
+use super::launch::Found;
 use super::reading::Reading;
 use super::state::{Flow, State};
-use super::values::is_number;
-use super::{Act, Code, Origin, Run, Walker, WordId};
+use super::values::{StandIn, is_number};
+use super::walker::Escapes;
+use super::{Act, Code, Origin, PlaceId, Walker, outline};
 use crate::programs::{Use, WordKind};
 use crate::syntax::{Kind, Node, RedirectOp};
 
@@ -32,7 +33,8 @@ impl Redirects {
 pub(super) enum Input {
     /// From whatever encloses the command, which may be `/dev/null`.
     Inherited,
-    Pipe,
+    /// From a pipe, which may hold nothing but the names from a `find`.
+    Pipe(Option<Found>),
     /// A program such as `xargs` launches it, and decides.
     Unknown,
 }
@@ -81,40 +83,57 @@ pub(super) fn is_standard_input(path: &str) -> bool {
     matches!(path, "/dev/stdin" | "/dev/fd/0")
 }
 
-/// The heredocs and here-strings of a command.
-pub(super) fn inline_inputs(command: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    redirects(command).filter(|&(_, op, _)| is_inline(op)).map(|(_, _, body)| body)
-}
-
 impl Walker<'_> {
     pub(super) fn redirected(&mut self, node: Node<'_>, state: State) -> Flow {
         let mut reading = Reading::new(self.work.surveyed.len());
         let redirects = self.survey_redirects(node, state);
-        self.work.progress.clock = self.work.progress.clock.next();
-        loop {
+        self.out.start_command();
+        while self.next_reading(&mut reading, node) {
             self.open_redirects(node, &redirects, &mut reading);
-            if !self.next_reading(&mut reading, node.span()) {
-                break;
-            }
         }
-        let earlier_reader = self.work.progress.script_reader.take();
-        let commands = node.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
-        let flow = commands.fold(Flow::from(state), |flow, command| {
-            let state = self.settle(flow);
-            self.command(command, state)
+        let (flow, mut escapes) = self.enclose(self.scope, |inner| {
+            let commands = node.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
+            commands.fold(Flow::from(state), |flow, command| {
+                let state = inner.states().settle(flow);
+                inner.command(command, state).flow
+            })
         });
-        let reader = self.work.progress.script_reader.take();
-        self.work.progress.script_reader =
-            reader.filter(|&reader| !self.run_inline_inputs(node, reader)).or(earlier_reader);
+        escapes.reads_script = escapes.reads_script.filter(|&reader| !self.run_inline_inputs(node, reader));
+        self.escape(escapes);
         self.after_redirects(&redirects, flow, state)
+    }
+
+    /// Walks the heredocs and here-strings of a command as scripts, and says whether it has any.
+    pub(super) fn run_inline_inputs(&mut self, command: Node<'_>, state: State) -> bool {
+        let (source, bodies) = (self.scope.source, || redirects(command).filter(|&(_, op, _)| is_inline(op)));
+        for (_, _, body) in bodies() {
+            self.inner_script(self.span(body), state, |_, script| outline::write_word(script, body, source));
+        }
+        bodies().next().is_some()
+    }
+
+    /// Walks what a stage of a pipeline prints as a script, where that is written in the stage: `echo ls | sh`.
+    pub(super) fn run_printed_text(&mut self, stage: Node<'_>, state: State) {
+        let mut words = stage.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
+        let source = self.scope.source;
+        match words.next().filter(|_| stage.kind() == Kind::Simple).map(|name| name.text()) {
+            Some("cat") => drop(self.run_inline_inputs(stage, state)),
+            Some("echo") => self.inner_script(self.span(stage), state, |_, script| {
+                for word in words.skip_while(|word| matches!(word.text(), "-n" | "-e")) {
+                    outline::write_word(script, word, source);
+                    script.push(' ');
+                }
+            }),
+            _ => {}
+        }
     }
 
     /// For redirects with no command, zsh runs `cat`, or its pager if there is only a `<`.
     pub(super) fn null_command(&mut self, command: Node<'_>, state: State) {
         if redirects(command).all(|(_, op, _)| op == RedirectOp::Read) {
-            self.doubt(Code::ShellDifference, command.span());
+            self.doubt(Code::ShellDifference, command);
         }
-        self.add_implied("cat", command.span(), state.place);
+        self.out.add_implied("cat", self.span(command), state.place);
     }
 
     /// A redirect that the parser found in the middle of something it did not recognise.
@@ -134,33 +153,33 @@ impl Walker<'_> {
             match child.kind() {
                 Kind::Redirect(RedirectOp::WriteBoth) => {
                     found.detaches = true;
-                    // zsh takes a digit or `{name}` right before it for a descriptor.
-                    let before = &self.source[..child.span().start as usize];
+                    // In `2&>F` and `{fd}&>F` zsh sees a descriptor.
+                    let before = &self.scope.source[..child.span().start as usize];
                     let is_lone_digit = before
                         .strip_suffix(|c: char| c.is_ascii_digit())
                         .is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
                     if is_lone_digit || before.ends_with('}') {
-                        self.doubt(Code::ShellDifference, child.span());
+                        self.doubt(Code::ShellDifference, child);
                     }
                 }
                 Kind::Redirect(_) => {}
                 // dash would run what follows `&>F` as a command of its own.
-                _ if found.detaches => self.doubt(Code::ShellDifference, child.span()),
+                _ if found.detaches => self.doubt(Code::ShellDifference, child),
                 _ => {}
             }
         }
         if found.detaches {
-            let (before, clock) = self.work.progress.statement;
-            found.state = self.join(before, state);
-            self.run_unordered_from(clock);
-            self.work.progress.detached = true;
+            let (before, clock) = self.scope.statement;
+            found.state = self.states().join(before, state);
+            self.out.run_unordered_after(clock);
+            self.escape(Escapes { detached: true, ..Escapes::default() });
         }
         let mut is_output_open = false;
         for (redirect, op, target) in redirects(command) {
             let (descriptor, reads) = (descriptor(redirect, op), opens_for_reading(op));
             // dash and zsh take `10` for an argument, and bash evaluates a subscript in `{a[i]}`.
             if descriptor.len() > 1 {
-                self.doubt(Code::ShellDifference, redirect.span());
+                self.doubt(Code::ShellDifference, redirect);
             }
             let text = if target.kind() == Kind::Literal { target.text() } else { "" };
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
@@ -171,7 +190,7 @@ impl Walker<'_> {
             found.replaces_input |= descriptor == "0";
             found.changes_output |= !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && discards);
             let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
-            self.work.progress.streams_crossed |= match descriptor {
+            self.out.seen.crossed_stream |= match descriptor {
                 _ if text == "-" && copies => false,
                 "0" => copies || !reads,
                 _ => reads || (copies && !copies_stream),
@@ -200,11 +219,9 @@ impl Walker<'_> {
                 return;
             }
         }
-        let first = self.out.next_word();
-        self.expand(target, Mode::Arguments, state, reading);
-        let words = self.out.words_from(first);
+        let words = expand(self, target, Mode::Arguments, state.place, reading);
         if words.len() != 1 {
-            self.doubt(Code::RedirectTarget, target.span());
+            self.doubt(Code::RedirectTarget, target);
         }
         for word in words.iter() {
             let (text, kind) = (self.out.word(word), self.out.kind(word));
@@ -212,17 +229,17 @@ impl Walker<'_> {
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
             let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
             let source = self.out.sources[word];
-            let is_one_file =
-                kind == WordKind::Literal || source.stream || (source.one_match && op == RedirectOp::Read);
+            let is_pipe = source.stand_in == Some(StandIn::Pipe);
+            let is_one_file = kind == WordKind::Literal || is_pipe || (source.one_match && op == RedirectOp::Read);
             let origin = match kind {
                 WordKind::Literal => Origin::Redirect,
                 WordKind::Glob => Origin::Glob,
                 _ => Origin::Unresolved,
             };
             if !is_one_file || (copies && !is_safe_copy) {
-                self.doubt(Code::RedirectTarget, redirect.span());
+                self.doubt(Code::RedirectTarget, redirect);
             }
-            if !source.stream {
+            if !is_pipe {
                 let uses: &[Use] = match op {
                     RedirectOp::Read | RedirectOp::CopyInput => &[Use::Read],
                     RedirectOp::ReadWrite => &[Use::Read, Use::Write],
@@ -230,29 +247,28 @@ impl Walker<'_> {
                 };
                 for &how in uses {
                     let act = Act::Use { how, filtered_by: None };
-                    self.add_access(act, self.out.word_run(word), word, origin, state.place, None);
+                    self.out.add_access(self.out.access(act, word, origin, state.place));
                 }
             }
         }
     }
 
     /// Whether a program's standard input is a pipe or a regular file in every shell.
-    pub(super) fn has_input(&mut self, call: &Call<'_>) -> bool {
-        let inputs = || redirects(call.node).filter(|&(redirect, op, _)| descriptor(redirect, op) == "0");
+    pub(super) fn has_input(&mut self, command: Node<'_>, input: Input, place: PlaceId) -> bool {
+        let inputs = || redirects(command).filter(|&(redirect, op, _)| descriptor(redirect, op) == "0");
         if inputs().next().is_none() {
-            return call.input == Input::Pipe;
+            return matches!(input, Input::Pipe(_));
         }
         // dash ends `rg x &>F <a` at the `&`.
-        if call.input == Input::Unknown
-            || redirects(call.node).any(|(_, op, _)| op == RedirectOp::WriteBoth)
+        if input == Input::Unknown
+            || redirects(command).any(|(_, op, _)| op == RedirectOp::WriteBoth)
             || !inputs().all(|(_, op, target)| supplies_input(op, target))
         {
             return false;
         }
         for (_, _, file) in inputs().filter(|&(_, op, file)| op == RedirectOp::Read && file.kind() == Kind::Literal) {
-            let word = self.out.next_word();
-            self.out.push_word(file.text(), WordKind::Literal, self.located(file.span()));
-            self.add_access(Act::RegularFile, self.out.word_run(word), word, Origin::Redirect, call.shell_place, None);
+            let word = self.out.push_word(file.text(), WordKind::Literal, self.span(file));
+            self.out.add_access(self.out.access(Act::RegularFile, word, Origin::Redirect, place));
         }
         true
     }
@@ -260,31 +276,9 @@ impl Walker<'_> {
     /// The flow of a command that a failed redirect may keep from running.
     pub(super) fn after_redirects(&mut self, found: &Redirects, flow: Flow, before: State) -> Flow {
         if found.detaches {
-            let before = self.join(before, found.state);
-            return self.settle_or_undo(flow, before).into();
+            let before = self.states().join(before, found.state);
+            return self.states().settle_or_undo(flow, before).into();
         }
-        if found.may_fail { Flow { failed: self.join(flow.failed, before), ..flow } } else { flow }
-    }
-
-    /// Whether `path` is no file at all, but nothing or a standard stream.
-    pub(super) fn skip_stream(&mut self, path: Run, how: Use, word: WordId) -> bool {
-        let writes = matches!(how, Use::Write);
-        let reads = matches!(how, Use::Read | Use::Search(_) | Use::Inspect);
-        let is_stream = match self.out.str(path) {
-            "/dev/null" => return reads || writes || how == Use::Mention,
-            "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2" => writes || how == Use::Mention,
-            path => is_standard_input(path) && (reads || how == Use::Mention),
-        };
-        if is_stream {
-            self.work.progress.reopened_stream = Some(self.out.sources[word].span);
-        }
-        is_stream
-    }
-
-    /// Opening `/dev/stdout` writes whatever file the stream holds, even one opened only for reading; `/dev/stdin` likewise.
-    pub(super) fn check_streams(&mut self) {
-        if let (Some(span), true) = (self.work.progress.reopened_stream, self.work.progress.streams_crossed) {
-            self.doubt(Code::RedirectTarget, span);
-        }
+        if found.may_fail { Flow { failed: self.states().join(flow.failed, before), ..flow } } else { flow }
     }
 }

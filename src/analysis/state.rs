@@ -1,9 +1,10 @@
 //! What the shell's directory and variables may be at a point of the command, and how branches come together.
 
-use super::values::{Atom, BindingsId, Value};
-use super::{Code, Place, PlaceId, Progress, Walker, path};
+use super::budget::Budget;
+use super::values::{Atom, BindingsId, StandIn, Value, Values};
+use super::{Code, Context, Effects, Place, PlaceId, Run, WordId, path};
 use crate::limits::{MAX_NAMED_CHANGES, MAX_PATH_BYTES, MAX_VARIABLES};
-use crate::programs::{Variable, variable};
+use crate::programs::{Variable, WordKind, variable};
 use crate::syntax::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,9 +51,18 @@ pub(super) fn is_harmless_variable(name: &str) -> bool {
         | "ZSH_VERSION" | "VIRTUAL_ENV" | "?" | "$" | "#" | "!" | "-" | "0")
 }
 
-impl Walker<'_> {
-    #[inline]
-    pub(super) fn join(&mut self, one: State, other: State) -> State {
+type Merge = fn(&mut Values, Value, Value) -> Value;
+
+/// Makes states and values from others.
+pub(super) struct States<'a> {
+    pub context: &'a Context<'a>,
+    pub out: &'a mut Effects,
+    pub values: &'a mut Values,
+    pub budget: &'a mut Budget,
+}
+
+impl States<'_> {
+    pub fn join(&mut self, one: State, other: State) -> State {
         if one == other { one } else { self.join_different(one, other) }
     }
 
@@ -61,7 +71,7 @@ impl Walker<'_> {
             return if one.exited { other } else { one };
         }
         let place = self.join_places(one.place, other.place);
-        let bindings = self.merge_bindings(one, other, |walker, one, other| walker.work.values.union(one, other));
+        let bindings = self.merge_bindings(one.bindings, other.bindings, Values::union);
         State { place, bindings, exited: one.exited }
     }
 
@@ -75,93 +85,109 @@ impl Walker<'_> {
         }
     }
 
-    fn merge_bindings(
-        &mut self,
-        one: State,
-        other: State,
-        merge: impl Fn(&mut Self, Value, Value) -> Value,
-    ) -> BindingsId {
-        if one.bindings == other.bindings {
-            return one.bindings;
+    fn merge_bindings(&mut self, one: BindingsId, other: BindingsId, merge: Merge) -> BindingsId {
+        if one == other {
+            return one;
         }
-        if !self.afford(MAX_VARIABLES) {
+        if !self.budget.afford(MAX_VARIABLES) {
             return State::START.bindings;
         }
-        let (own, others) = (self.work.values.bindings(one.bindings), self.work.values.bindings(other.bindings));
-        let merged = core::array::from_fn(|slot| merge(self, own[slot], others[slot]));
-        if merged == own { one.bindings } else { self.work.values.add_bindings(merged) }
+        let (own, others) = (self.values.bindings(one), self.values.bindings(other));
+        let merged = core::array::from_fn(|slot| merge(self.values, own[slot], others[slot]));
+        if merged == own { one } else { self.values.add_bindings(merged) }
     }
 
     /// The state after a command, whatever its status.
-    #[inline]
-    pub(super) fn settle(&mut self, flow: Flow) -> State {
+    pub fn settle(&mut self, flow: Flow) -> State {
         self.join(flow.succeeded, flow.failed)
     }
 
     /// The state after a command that some shell runs in a process of its own.
-    pub(super) fn settle_or_undo(&mut self, flow: Flow, before: State) -> State {
+    pub fn settle_or_undo(&mut self, flow: Flow, before: State) -> State {
         let after = self.settle(flow);
         self.join(before, after)
     }
 
-    pub(super) fn join_flows(&mut self, one: Flow, other: Flow) -> Flow {
+    pub fn join_flows(&mut self, one: Flow, other: Flow) -> Flow {
         Flow { succeeded: self.join(one.succeeded, other.succeeded), failed: self.join(one.failed, other.failed) }
     }
 
     /// The state at the top of a loop that started as `top` and came round as `next`. It is `top` once nothing grows.
-    pub(super) fn next_round(&mut self, top: State, next: State, round: u32) -> State {
+    pub fn next_round(&mut self, top: State, next: State, round: u32) -> State {
         if next.exited && !top.exited {
             return top;
         }
         let place = if top.place == next.place { top.place } else { PlaceId::UNKNOWN };
-        let bindings = self.merge_bindings(top, next, |walker, top, next| match &mut walker.work.values {
-            values if round == 0 || values.covers(top, next) => values.union(top, next),
-            values => values.widen(top, next),
-        });
+        let widen: Merge = |values, top, next| if values.covers(top, next) { top } else { values.widen(top, next) };
+        let bindings = self.merge_bindings(top.bindings, next.bindings, if round == 0 { Values::union } else { widen });
         State { place, bindings, ..top }
     }
 
     /// The state after the command assigns a variable on its own.
-    pub(super) fn assign(&mut self, state: State, name: &str, value: Value, span: Span) -> State {
+    pub fn assign(&mut self, state: State, name: &str, value: Value, span: Span) -> State {
         if is_harmless_variable(name) || variable(name) == Variable::Sensitive {
-            self.doubt(Code::Assignment, span);
+            self.out.doubt(Code::Assignment, span);
             return state;
         }
-        let span = self.located(span);
-        Self::note_locale(&mut self.work.progress, name, span);
+        self.out.seen.assignment(name, span);
         self.bind(state, name, value)
     }
 
-    /// Notes `assignment`, a name with or without `=value`, if it may choose a locale that is not ASCII or UTF-8.
-    pub(super) fn note_locale(progress: &mut Progress, assignment: &str, span: Span) {
-        let (name, value) = assignment.split_once('=').unwrap_or((assignment, "?"));
-        if matches!(name, "LANG" | "LC_ALL" | "LC_CTYPE")
-            && !(matches!(value, "C" | "POSIX") || value.ends_with(".UTF-8") || value.ends_with(".utf8"))
-        {
-            progress.changed_encoding = Some(span);
-        }
-    }
-
-    pub(super) fn bind(&mut self, state: State, name: &str, value: Value) -> State {
-        if !self.context.deep || !self.afford(MAX_VARIABLES) {
+    pub fn bind(&mut self, state: State, name: &str, value: Value) -> State {
+        if !self.context.deep || !self.budget.afford(MAX_VARIABLES) {
             return state.without_variables();
         }
-        State { bindings: self.work.values.bind(state.bindings, name, value), ..state }
+        State { bindings: self.values.bind(state.bindings, name, value), ..state }
+    }
+
+    /// A variable's value, and its slot if the command may have assigned it.
+    pub fn look_up(&mut self, name: &str, state: State) -> (Value, Option<u8>) {
+        let value = match name {
+            "HOME" => self.context.home.map_or(Value::PLAIN, |home| self.values.text(home)),
+            "PWD" => self.directory_name(state.place),
+            "?" | "$" | "#" => Value::NUMBER,
+            "!" => Value::NUMBER_OR_EMPTY,
+            _ if is_harmless_variable(name) => Value::PLAIN,
+            _ => {
+                let Some(slot) = self.values.slot(name) else { return (Value::INHERITED, None) };
+                let value = self.values.bindings(state.bindings)[slot];
+                // Whoever asks will look through all its text.
+                let affordable = self.budget.afford(self.values.texts(value).flatten().map(str::len).sum());
+                return (if affordable { value } else { Value::INHERITED }, Some(slot as u8));
+            }
+        };
+        (value, None)
+    }
+
+    /// The value of `word` after its first `skip` bytes, which are the `NAME=` of an assignment.
+    pub fn value_of(&mut self, word: WordId, skip: usize, state: State) -> Value {
+        let (text, stand_in) = (&self.out.word(word)[skip..], self.out.sources[word].stand_in);
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        match (self.out.kind(word), stand_in) {
+            _ if text.len() > MAX_PATH_BYTES => Value::UNKNOWN,
+            (WordKind::Literal, _) => self.values.text(text),
+            (WordKind::Glob, _) => self.values.one(Atom::Match { word, place: state.place }),
+            // With more digits beside it, as in `9$n`, it could overflow.
+            (_, Some(number @ StandIn::Number)) if unsigned == number.example() => {
+                if unsigned == text {
+                    Value::NUMBER
+                } else {
+                    Value::INTEGER
+                }
+            }
+            _ => Value::UNKNOWN,
+        }
     }
 
     /// The value of `$PWD`.
-    pub(super) fn directory_name(&mut self, place: PlaceId) -> Value {
+    pub fn directory_name(&mut self, place: PlaceId) -> Value {
         self.place_names(place, MAX_NAMED_CHANGES).unwrap_or(Value::PLAIN)
     }
 
     fn place_names(&mut self, place: PlaceId, depth_left: u32) -> Option<Value> {
         let depth_left = depth_left.checked_sub(1)?;
         match self.out.places[place] {
-            Place::Start => {
-                self.work.pattern.clear();
-                path::follow(&mut self.work.pattern, self.context.cwd?);
-                self.keep_name()
-            }
+            Place::Start => self.values.path(Run::default(), self.context.cwd?, self.budget),
             // With a `..` the shell may fall back on the link's target, whose name is not known here.
             Place::Entered { from, to, logical: true, .. }
                 if to.len() <= MAX_PATH_BYTES && !path::has_parent_step(self.out.str(to)) =>
@@ -169,12 +195,10 @@ impl Walker<'_> {
                 let starts =
                     if self.out.str(to).starts_with('/') { Value::EMPTY } else { self.place_names(from, depth_left)? };
                 let mut names = None;
-                for index in 0..self.work.values.atoms(starts).len() {
-                    let Atom::Text(start) = self.work.values.atoms(starts)[index] else { return None };
-                    self.work.pattern.replace_range(.., self.work.values.str(start));
-                    path::follow(&mut self.work.pattern, self.out.str(to));
-                    let name = self.keep_name()?;
-                    names = Some(names.map_or(name, |names| self.work.values.union(names, name)));
+                for index in 0..self.values.atoms(starts).len() {
+                    let Atom::Text(start) = self.values.atoms(starts)[index] else { return None };
+                    let name = self.values.path(start, self.out.str(to), self.budget)?;
+                    names = Some(names.map_or(name, |names| self.values.union(names, name)));
                 }
                 names
             }
@@ -184,13 +208,9 @@ impl Walker<'_> {
             },
             Place::Either(one, other) => {
                 let (one, other) = (self.place_names(one, depth_left)?, self.place_names(other, depth_left)?);
-                Some(self.work.values.union(one, other))
+                Some(self.values.union(one, other))
             }
             _ => None,
         }
-    }
-
-    fn keep_name(&mut self) -> Option<Value> {
-        self.afford(self.work.pattern.len()).then(|| self.work.values.text(&self.work.pattern))
     }
 }

@@ -1,48 +1,31 @@
 //! The first pass over a command's words: it walks their substitutions, once, and notes what each expansion may yield.
 
+use super::arithmetic::{Terms, is_operand};
+use super::compound::is_command;
 use super::expand::{is_empty_text, is_quoted};
+use super::glob::has_wildcard;
 use super::launch::Printed;
-use super::state::{State, is_harmless_variable};
-use super::values::{Atom, Value};
-use super::walk::is_command;
-use super::{Act, Code, Listing, Need, PlaceId, SegmentId, Surveyed, Walker, is_name};
-use crate::programs::WordKind;
-use crate::syntax::{Kind, Node, ParameterOp, RedirectOp, Span};
+use super::reading::Surveyed;
+use super::state::State;
+use super::values::Value;
+use super::walker::{Escapes, Outcome};
+use super::{Act, Code, Walker, is_name};
+use crate::syntax::{Kind, Node, ParameterOp, RedirectOp};
 
 impl Walker<'_> {
     /// Adds an entry to `surveyed` for each part of `word` that [`is_expansion`].
-    #[inline]
     pub(super) fn survey(&mut self, word: Node<'_>, state: State) {
         match word.kind() {
             Kind::Literal => {}
-            Kind::Word => self.survey_parts(word, state),
+            Kind::Word => {
+                self.refuse_markdown(word);
+                for part in word.children().filter(|part| is_expansion(part.kind())) {
+                    let surveyed = self.expansion(part, state);
+                    self.work.surveyed.push(surveyed);
+                }
+            }
             _ => self.glance(word, state),
         }
-    }
-
-    fn survey_parts(&mut self, word: Node<'_>, state: State) {
-        self.refuse_markdown(word);
-        for part in word.children().filter(|part| is_expansion(part.kind())) {
-            self.survey_part(part, state);
-        }
-    }
-
-    /// Backticks among other text in double quotes, as in "Fix `ls`", are nearly always not meant to run.
-    fn refuse_markdown(&mut self, word: Node<'_>) {
-        let mut quoted = word.children().filter(|part| is_quoted(part.kind()) && !is_empty_text(*part));
-        if !self.context.deep || quoted.nth(1).is_none() {
-            return;
-        }
-        for part in word.children().filter(|part| part.kind() == Kind::CommandSubstitution { quoted: true }) {
-            if self.source[part.span().range()].starts_with('`') {
-                self.doubt(Code::Substitution, part.span());
-            }
-        }
-    }
-
-    pub(super) fn survey_part(&mut self, part: Node<'_>, state: State) {
-        let surveyed = self.expansion(part, state);
-        self.work.surveyed.push(surveyed);
     }
 
     /// Walks all that is inside a node whose value does not matter.
@@ -58,27 +41,39 @@ impl Walker<'_> {
         }
     }
 
+    /// Backticks among other text in double quotes, as in "Fix `ls`", are nearly always not meant to run.
+    fn refuse_markdown(&mut self, word: Node<'_>) {
+        let quoted = word.children().filter(|part| is_quoted(part.kind()) && !is_empty_text(*part));
+        if self.context.deep && quoted.clone().nth(1).is_some() {
+            for part in quoted.filter(|part| matches!(part.kind(), Kind::CommandSubstitution { .. })) {
+                if self.written(part).starts_with('`') {
+                    self.doubt(Code::Substitution, part);
+                }
+            }
+        }
+    }
+
     fn expansion(&mut self, part: Node<'_>, state: State) -> Surveyed {
         let value = match part.kind() {
             Kind::Parameter { .. } => return self.parameter(part, state),
             Kind::ParameterOperation { op, .. } => self.operation(part, op, state),
             Kind::CommandSubstitution { quoted } => self.substitution(part, quoted, state),
             Kind::ProcessSubstitution { writes } => {
-                self.work.progress.shares_output |= writes;
-                self.run_unordered_from(self.work.progress.clock);
+                self.out.seen.shared_output |= writes;
+                self.out.run_unordered_after(self.out.now);
                 self.substitute(part, state);
-                // In bash an empty one gives no word at all.
+                // In bash `<()` gives no word at all.
                 if part.first_child().and_then(|list| list.first_child()).is_none() {
-                    self.doubt(Code::Substitution, part.span());
+                    self.doubt(Code::Substitution, part);
                 }
-                Value::STREAM
+                Value::PIPE
             }
             Kind::Arithmetic => {
-                self.may_drop_rest(state);
+                self.escape(Escapes { dropped: Some(state), ..Escapes::default() });
                 self.arithmetic(part, state)
             }
             Kind::ExtendedGlob => {
-                self.doubt(Code::ShellDifference, part.span());
+                self.doubt(Code::ShellDifference, part);
                 self.contents(part, state);
                 Value::PLAIN
             }
@@ -91,118 +86,92 @@ impl Walker<'_> {
     }
 
     fn parameter(&mut self, part: Node<'_>, state: State) -> Surveyed {
-        let (value, slot) = self.lookup(part.text(), state);
+        let (value, slot) = self.states().look_up(part.text(), state);
         if value == Value::INHERITED {
-            self.doubt(Code::SecretVariable, part.span());
+            self.doubt(Code::SecretVariable, part);
             return Surveyed { value: Value::PLAIN, slot: None };
         }
         Surveyed { value, slot }
     }
 
-    /// A variable's value, and its slot if the command may have assigned it.
-    pub(super) fn lookup(&mut self, name: &str, state: State) -> (Value, Option<u8>) {
-        let value = match name {
-            "HOME" => self.context.home.map_or(Value::PLAIN, |home| self.work.values.text(home)),
-            "PWD" => self.directory_name(state.place),
-            "?" | "$" | "#" => Value::NUMBER,
-            "!" => Value::NUMBER_OR_EMPTY,
-            _ if is_harmless_variable(name) => Value::PLAIN,
-            _ => match self.work.values.slot(name) {
-                Some(slot) => {
-                    let value = self.work.values.bindings(state.bindings)[slot];
-                    // Whoever asks will look through all its text.
-                    let affordable = self.afford(self.work.values.text_bytes(value));
-                    return (if affordable { value } else { Value::INHERITED }, Some(slot as u8));
-                }
-                None => Value::INHERITED,
-            },
-        };
-        (value, None)
-    }
-
     fn operation(&mut self, part: Node<'_>, op: ParameterOp, state: State) -> Value {
-        // Which operators a name takes depends on the name and on the release of bash.
-        let is_portable =
-            matches!(op, ParameterOp::DefaultIfEmpty | ParameterOp::DefaultIfUnset | ParameterOp::Alternative);
-        if !(is_portable && is_name(part.text())) {
-            self.may_drop_rest(state);
+        let is_default = matches!(op, ParameterOp::DefaultIfEmpty | ParameterOp::DefaultIfUnset);
+        // Whether any other form fails, as `${?^}` does, depends on the name and on the release of bash.
+        if !((is_default || op == ParameterOp::Alternative) && is_name(part.text())) {
+            self.escape(Escapes { dropped: Some(state), ..Escapes::default() });
         }
         self.refuse_markdown(part);
         // `${a:?b}` is `$a`, or else the shell stops with a message.
-        let operator =
-            self.source[part.span().range()].strip_prefix("${").and_then(|rest| rest.strip_prefix(part.text()));
+        let operator = self.written(part).strip_prefix("${").and_then(|rest| rest.strip_prefix(part.text()));
         let insists = !part.text().is_empty() && operator.is_some_and(|operator| operator.starts_with(":?"));
         if op == ParameterOp::Evaluating && !insists {
-            self.doubt(Code::Evaluation, part.span());
+            self.doubt(Code::Evaluation, part);
         }
         let subject = self.parameter(part, state).value;
         self.contents(part, state);
-        let plain = |walker: &Self| part.children().all(is_plain_text) && walker.has_no_wildcard(subject);
+        let values = &self.work.values;
         match op {
             _ if insists => subject,
             ParameterOp::Length => Value::NUMBER,
-            ParameterOp::DefaultIfEmpty | ParameterOp::DefaultIfUnset if self.is_known_and_filled(subject) => subject,
-            _ if plain(self) => Value::PLAIN,
+            _ if is_default && values.texts(subject).all(|text| text.is_some_and(|text| !text.is_empty())) => subject,
+            _ if part.children().all(is_plain_text) && values.has_no_wildcard(subject) => Value::PLAIN,
             _ => Value::UNKNOWN,
         }
     }
 
-    fn is_known_and_filled(&self, value: Value) -> bool {
-        self.work.values.atoms(value).iter().all(|atom| matches!(atom, Atom::Text(run) if !run.is_empty()))
-    }
-
-    pub(super) fn has_no_wildcard(&self, value: Value) -> bool {
-        self.work.values.atoms(value).iter().all(|&atom| match atom {
-            Atom::Text(run) => !has_wildcard(self.work.values.str(run)),
-            Atom::Inherited | Atom::Unknown | Atom::Match { .. } => false,
-            _ => true,
-        })
+    pub(super) fn arithmetic(&mut self, node: Node<'_>, state: State) -> Value {
+        let mut harmless = self.context.deep && !self.written(node).starts_with("$[");
+        // Next to a name, digits would make another name: `a$n` may be `a1`.
+        let (mut terms, mut after_operand) = (Terms::default(), false);
+        for part in node.children() {
+            let text = part.text();
+            if is_expansion(part.kind()) {
+                let value = self.expansion(part, state).value;
+                harmless &= !after_operand && terms.add_value(value, &self.work.values);
+                after_operand = true;
+            } else {
+                harmless &= matches!(part.kind(), Kind::Text { .. } | Kind::Literal)
+                    && !(after_operand && text.starts_with(is_operand))
+                    && terms.add_text(text, state, &mut self.states());
+                after_operand = text.ends_with(is_operand) || (after_operand && text.is_empty());
+            }
+        }
+        if !harmless {
+            self.doubt(Code::Arithmetic, node);
+        }
+        if harmless { terms.value() } else { Value::NUMBER }
     }
 
     fn substitution(&mut self, part: Node<'_>, quoted: bool, state: State) -> Value {
         if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
-            self.add_implied("cat", part.span(), state.place);
+            self.out.add_implied("cat", self.span(part), state.place);
             return self.work.values.text(body.trim_end_matches('\n'));
         }
-        self.substitute(part, state);
-        if !self.context.deep {
-            return Value::PLAIN;
-        }
-        let value = match (self.work.progress.printed, self.context.work_tree) {
+        let value = match (self.substitute(part, state), self.context.work_tree) {
+            _ if !self.context.deep => Value::PLAIN,
             (Printed::Number, _) => Value::NUMBER_OR_EMPTY,
             (Printed::Hash, _) => Value::HASH_OR_EMPTY,
             (Printed::Plain, _) => Value::PLAIN,
-            (Printed::Directory(place), _) => self.directory_name(place),
+            (Printed::Directory(place), _) => self.states().directory_name(place),
             (Printed::WorkTree { segment, place }, Some(work_tree)) => {
-                self.add_default_access(Act::WorkTree, segment, place);
+                self.out.use_directory(Act::WorkTree, segment, place);
                 self.work.values.text(work_tree)
             }
-            _ => Value::UNKNOWN,
+            (Printed::WorkTree { .. } | Printed::Found(_) | Printed::Unknown, _) => Value::UNKNOWN,
         };
         // The shell strips a newline that ends the name of a directory.
-        let values = &self.work.values;
-        let is_cut =
-            values.atoms(value).iter().any(|atom| matches!(*atom, Atom::Text(run) if values.str(run).ends_with('\n')));
-        if is_cut { Value::UNKNOWN } else { value }
+        if self.work.values.texts(value).flatten().any(|name| name.ends_with('\n')) { Value::UNKNOWN } else { value }
     }
 
-    /// Walks the commands of a substitution, which run in a process of their own.
-    fn substitute(&mut self, part: Node<'_>, state: State) {
+    /// Walks the commands of a substitution.
+    fn substitute(&mut self, part: Node<'_>, state: State) -> Printed {
         if !self.context.deep {
-            self.doubt(Code::Substitution, part.span());
+            self.doubt(Code::Substitution, part);
         }
-        self.work.progress.printed = Printed::Unknown;
-        self.in_subshell(|walker| match file_contents(part) {
-            Some(command) => walker.redirected(command, state),
-            None => walker.contents(part, state),
-        });
-    }
-
-    /// Notes a `cat` or `echo` that is not written and only passes on its input, for deny rules to see.
-    pub(super) fn add_implied(&mut self, name: &str, span: Span, place: PlaceId) -> SegmentId {
-        let (first, span) = (self.out.next_word(), self.located(span));
-        self.out.push_word(name, WordKind::Literal, span);
-        self.add_bare_segment(self.out.words_from(first), span, Listing::Reading, Need::NOTHING, place)
+        self.in_process(self.scope, |inner| match file_contents(part) {
+            Some(command) => Outcome::from(inner.redirected(command, state)).printed,
+            None => inner.contents(part, state).printed,
+        })
     }
 }
 
@@ -212,11 +181,6 @@ pub(super) fn is_expansion(kind: Kind) -> bool {
     use Kind::*;
     matches!(kind, Parameter { .. } | ParameterOperation { .. } | CommandSubstitution { .. }
         | ProcessSubstitution { .. } | Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
-}
-
-/// Whether unquoted text could be taken as a glob.
-pub(super) fn has_wildcard(text: &str) -> bool {
-    text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\'))
 }
 
 fn is_plain_text(part: Node<'_>) -> bool {

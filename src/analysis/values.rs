@@ -2,11 +2,33 @@
 
 use alloc::{string::String, vec::Vec};
 
-use super::{PlaceId, Run, WordId};
+use super::budget::Budget;
+use super::glob::has_wildcard;
+use super::{PlaceId, Run, WordId, path};
 use crate::limits::{MAX_VALUES, MAX_VARIABLES};
 
 /// A number of more digits than this could overflow into a negative one.
 pub(super) const MAX_SMALL_DIGITS: usize = 9;
+
+/// Text of a known shape whose characters are not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum StandIn {
+    Number,
+    Hash,
+    /// The name of the pipe of a process substitution.
+    Pipe,
+}
+
+impl StandIn {
+    /// What the catalog and the answer show in its place: `-j$(nproc)` reads as `-j1`.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Number => "1",
+            Self::Hash => "a1",
+            Self::Pipe => "/dev/fd/1",
+        }
+    }
+}
 
 /// One thing that a value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +46,7 @@ pub(super) enum Atom {
     /// Hexadecimal digits.
     Hash,
     /// The name of the pipe of a process substitution.
-    Stream,
+    Pipe,
     /// This run of [`Values::text`].
     Text(Run),
     /// One match of the glob that is word `word` of the effects, expanded in `place`.
@@ -35,7 +57,7 @@ const EMPTY: Atom = Atom::Text(Run { start: 0, end: 0 });
 
 /// The atoms that every call starts with, laid out so that each constant of [`Value`] is a run of them.
 const COMMON: [Atom; 9] =
-    [Atom::Inherited, Atom::Unknown, Atom::Plain, Atom::Stream, Atom::Negative, Atom::Number, EMPTY, Atom::Hash, EMPTY];
+    [Atom::Inherited, Atom::Unknown, Atom::Plain, Atom::Pipe, Atom::Negative, Atom::Number, EMPTY, Atom::Hash, EMPTY];
 
 /// A run of [`Values::atoms`]; never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +67,7 @@ impl Value {
     pub const INHERITED: Self = Self::common(0, 1);
     pub const UNKNOWN: Self = Self::common(1, 2);
     pub const PLAIN: Self = Self::common(2, 3);
-    pub const STREAM: Self = Self::common(3, 4);
+    pub const PIPE: Self = Self::common(3, 4);
     pub const INTEGER: Self = Self::common(4, 6);
     pub const NUMBER: Self = Self::common(5, 6);
     pub const NUMBER_OR_EMPTY: Self = Self::common(5, 7);
@@ -63,7 +85,9 @@ pub(super) type BindingsId = u32;
 /// Every value of one analysis. Nothing in it changes once it is added.
 #[derive(Default)]
 pub(super) struct Values {
-    pub text: String,
+    text: String,
+    /// Room for the name of a directory or a variable.
+    pub spare: String,
     atoms: Vec<Atom>,
     /// The variable in each slot, as runs of `text`.
     names: Vec<Run>,
@@ -90,8 +114,14 @@ impl Values {
         &self.text[run.range()]
     }
 
-    pub fn text_bytes(&self, value: Value) -> usize {
-        self.atoms(value).iter().map(|atom| if let Atom::Text(run) = atom { run.len() } else { 0 }).sum()
+    /// Each text that a value may be, and `None` for each other atom.
+    pub fn texts(&self, value: Value) -> impl Iterator<Item = Option<&str>> {
+        self.atoms(value).iter().map(|&atom| if let Atom::Text(run) = atom { Some(self.str(run)) } else { None })
+    }
+
+    pub fn has_no_wildcard(&self, value: Value) -> bool {
+        let is_unknown = |atom: &Atom| matches!(atom, Atom::Inherited | Atom::Unknown | Atom::Match { .. });
+        !(self.atoms(value).iter().any(is_unknown) || self.texts(value).flatten().any(has_wildcard))
     }
 
     pub fn one(&mut self, atom: Atom) -> Value {
@@ -102,6 +132,14 @@ impl Values {
     pub fn text(&mut self, text: &str) -> Value {
         let run = Run::append(&mut self.text, text);
         self.one(Atom::Text(run))
+    }
+
+    /// The clean path that `step` leads to from the text `start`, by name alone.
+    pub fn path(&mut self, start: Run, step: &str, budget: &mut Budget) -> Option<Value> {
+        self.spare.replace_range(.., &self.text[start.range()]);
+        path::follow(&mut self.spare, step);
+        let run = budget.afford(self.spare.len()).then(|| Run::append(&mut self.text, &self.spare))?;
+        Some(self.one(Atom::Text(run)))
     }
 
     /// The value that may be either.

@@ -22,8 +22,8 @@ pub(crate) enum BraceError {
 /// Reusable space for [`expand_braces`].
 #[derive(Debug, Default)]
 pub(crate) struct Braces {
-    marks: Vec<Mark>,
-    /// Indices of marks: first the braces still open, later the groups that the current word passed through.
+    delimiters: Vec<Delimiter>,
+    /// Indices of delimiters: first the braces still open, later the groups that the current word passed through.
     stack: Vec<u32>,
     text: String,
     ends: Vec<usize>,
@@ -31,12 +31,12 @@ pub(crate) struct Braces {
 
 /// An unprotected `{`, `,` or `}`.
 #[derive(Clone, Copy, Debug)]
-struct Mark {
+struct Delimiter {
     at: u32,
     role: Role,
     /// The next comma or the closing brace of the same group.
     next: u32,
-    /// For a list, the mark before its current alternative. For a range, how many values are behind it.
+    /// For a list, the delimiter before its current alternative. For a range, how many values are behind it.
     choice: u32,
 }
 
@@ -72,27 +72,27 @@ pub(crate) fn expand_braces<'a>(
 
 impl Braces {
     fn find_groups(&mut self, pattern: &str) -> Result<(), BraceError> {
-        self.marks.clear();
+        self.delimiters.clear();
         self.stack.clear();
         let (mut commas, mut separated, mut may_expand, mut balanced) = (0, false, false, true);
         let mut bytes = pattern.bytes().enumerate();
         while let Some((at, byte)) = bytes.next() {
-            let index = self.marks.len() as u32;
-            let mark = |role| Mark { at: at as u32, role, next: index, choice: index };
+            let index = self.delimiters.len() as u32;
+            let delimiter = |role| Delimiter { at: at as u32, role, next: index, choice: index };
             separated |= index > 0 && (byte == b',' || pattern.as_bytes()[at..].starts_with(b".."));
             may_expand |= separated && byte == b'}';
             match (byte, self.stack.last()) {
                 (b'\\', _) => drop(bytes.next()),
                 (b'{', _) => {
-                    self.marks.push(mark(Role::Text));
+                    self.delimiters.push(delimiter(Role::Text));
                     self.stack.push(index);
                 }
                 (b',', Some(&open)) => {
-                    self.marks.push(mark(Role::Comma));
+                    self.delimiters.push(delimiter(Role::Comma));
                     self.extend_group(open, index);
                 }
                 (b'}', Some(&open)) => {
-                    self.marks.push(mark(Role::Close));
+                    self.delimiters.push(delimiter(Role::Close));
                     self.extend_group(open, index);
                     self.stack.pop();
                     commas += self.close_group(pattern, open as usize)?;
@@ -103,47 +103,49 @@ impl Braces {
         }
         if !balanced || !self.stack.is_empty() {
             // `{a}b,c}`: each shell has its own way to pair these.
-            self.marks.clear();
+            self.delimiters.clear();
             return if may_expand { Err(BraceError::Divergent) } else { Ok(()) };
         }
         if commas >= MAX_WORDS { Err(BraceError::TooLarge) } else { Ok(()) }
     }
 
-    /// Links a comma or closing brace to its group. Until the group closes, its `choice` is its latest mark.
+    /// Links a comma or closing brace to its group. Until the group closes, its `choice` is its latest delimiter.
     fn extend_group(&mut self, open: u32, index: u32) {
-        let latest = core::mem::replace(&mut self.marks[open as usize].choice, index);
-        self.marks[latest as usize].next = index;
+        let latest = core::mem::replace(&mut self.delimiters[open as usize].choice, index);
+        self.delimiters[latest as usize].next = index;
     }
 
-    /// Settles the role of the group that the last mark closes, and counts its commas.
+    /// Settles the role of the group that the last delimiter closes, and counts its commas.
     fn close_group(&mut self, pattern: &str, open: usize) -> Result<usize, BraceError> {
-        let close = self.marks.len() - 1;
+        let close = self.delimiters.len() - 1;
         let commas = self.later_marks(open).count() - 1;
         let (role, choice) = if commas > 0 {
             (Role::List, open as u32)
         } else if close == open + 1 && Sequence::parse(self.inside(pattern, open)).is_some() {
             (Role::Range, 0)
         } else if self.is_plain_text(pattern, open) {
-            self.marks[close].role = Role::Text;
+            self.delimiters[close].role = Role::Text;
             (Role::Text, 0)
         } else {
             return Err(BraceError::Divergent);
         };
-        self.marks[open] = Mark { role, choice, ..self.marks[open] };
+        self.delimiters[open] = Delimiter { role, choice, ..self.delimiters[open] };
         Ok(commas)
     }
 
     /// Whether both shells leave the braces of a group that is neither a list nor a sequence.
     fn is_plain_text(&self, pattern: &str, open: usize) -> bool {
-        let close = self.marks[open].next as usize;
-        let between = |mark: usize| &pattern[self.marks[mark].at as usize + 1..self.marks[mark + 1].at as usize];
+        let close = self.delimiters[open].next as usize;
+        let between = |delimiter: usize| {
+            &pattern[self.delimiters[delimiter].at as usize + 1..self.delimiters[delimiter + 1].at as usize]
+        };
         if close > open + 1 {
             // `{1..{2,3}}`. Each inner group is stepped over, so that no text is searched twice.
-            let mut mark = open;
-            while mark < close && !between(mark).contains("..") {
-                mark = self.later_marks(mark + 1).last().unwrap_or(close);
+            let mut delimiter = open;
+            while delimiter < close && !between(delimiter).contains("..") {
+                delimiter = self.later_marks(delimiter + 1).last().unwrap_or(close);
             }
-            return mark == close;
+            return delimiter == close;
         }
         // zsh counts between any two characters, and drops the braces from some malformed numeric ranges.
         let inside = || between(open).chars().filter(|&c| c != '\\');
@@ -151,39 +153,40 @@ impl Braces {
         dots == 0 || (dots == 1 && inside().count() > 4 && inside().any(|c| c.is_ascii_alphabetic()))
     }
 
-    /// The commas and the closing brace that follow `mark` in its group.
-    fn later_marks(&self, mark: usize) -> impl Iterator<Item = usize> {
-        let next = |&mark: &usize| Some(self.marks[mark].next as usize).filter(|&next| next != mark);
-        core::iter::successors(next(&mark), next)
+    /// The commas and the closing brace that follow `delimiter` in its group.
+    fn later_marks(&self, delimiter: usize) -> impl Iterator<Item = usize> {
+        let next =
+            |&delimiter: &usize| Some(self.delimiters[delimiter].next as usize).filter(|&next| next != delimiter);
+        core::iter::successors(next(&delimiter), next)
     }
 
     fn inside<'p>(&self, pattern: &'p str, open: usize) -> &'p str {
-        let Mark { at, next, .. } = self.marks[open];
-        &pattern[at as usize + 1..self.marks[next as usize].at as usize]
+        let Delimiter { at, next, .. } = self.delimiters[open];
+        &pattern[at as usize + 1..self.delimiters[next as usize].at as usize]
     }
 
     /// Writes the word that the current choices give.
     fn write_word(&mut self, pattern: &str) {
         self.stack.clear();
         let (mut index, mut from) = (0, 0);
-        while let Some(&mark) = self.marks.get(index) {
-            if mark.role != Role::Text {
-                self.text.push_str(&pattern[from..mark.at as usize]);
-                index = match mark.role {
+        while let Some(&delimiter) = self.delimiters.get(index) {
+            if delimiter.role != Role::Text {
+                self.text.push_str(&pattern[from..delimiter.at as usize]);
+                index = match delimiter.role {
                     Role::List => {
                         self.stack.push(index as u32);
-                        mark.choice as usize
+                        delimiter.choice as usize
                     }
                     Role::Range => {
                         self.stack.push(index as u32);
                         if let Some(sequence) = Sequence::parse(self.inside(pattern, index)) {
-                            sequence.write(mark.choice, &mut self.text);
+                            sequence.write(delimiter.choice, &mut self.text);
                         }
-                        mark.next as usize
+                        delimiter.next as usize
                     }
                     _ => self.later_marks(index).last().unwrap_or(index),
                 };
-                from = self.marks[index].at as usize + 1;
+                from = self.delimiters[index].at as usize + 1;
             }
             index += 1;
         }
@@ -194,15 +197,15 @@ impl Braces {
     /// Steps the choices on like an odometer, the rightmost first. False once all have been used.
     fn choose_next(&mut self, pattern: &str) -> bool {
         while let Some(open) = self.stack.pop() {
-            let Mark { role, choice, .. } = self.marks[open as usize];
+            let Delimiter { role, choice, .. } = self.delimiters[open as usize];
             let (next, first) = if role == Role::List {
-                let next = self.marks[choice as usize].next;
-                ((self.marks[next as usize].role == Role::Comma).then_some(next), open)
+                let next = self.delimiters[choice as usize].next;
+                ((self.delimiters[next as usize].role == Role::Comma).then_some(next), open)
             } else {
                 let sequence = Sequence::parse(self.inside(pattern, open as usize));
                 (sequence.filter(|sequence| choice < sequence.steps).map(|_| choice + 1), 0)
             };
-            self.marks[open as usize].choice = next.unwrap_or(first);
+            self.delimiters[open as usize].choice = next.unwrap_or(first);
             if next.is_some() {
                 return true;
             }

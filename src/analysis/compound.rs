@@ -1,0 +1,246 @@
+//! Lists, pipelines and compound commands.
+
+use super::launch::Printed;
+use super::redirect::Input;
+use super::state::{Flow, State};
+use super::values::Value;
+use super::walker::{Escapes, Outcome, Scope};
+use super::{Code, Doubt, PlaceId, Walker};
+use crate::syntax::{Kind, Node};
+
+impl<'a> Walker<'a> {
+    pub(super) fn command(&mut self, node: Node<'_>, state: State) -> Outcome {
+        match node.kind() {
+            Kind::Simple => self.simple(node, state, Input::Inherited),
+            Kind::Pipeline => self.pipeline(node, state),
+            Kind::List => self.statements(node, state, false),
+            _ => self.compound(node, state).into(),
+        }
+    }
+
+    pub(super) fn statements(&mut self, list: Node<'_>, state: State, is_script: bool) -> Outcome {
+        let (mut outcome, mut previous, mut dropped) = (Outcome::from(state), None, None);
+        let depth = self.scope.depth + u32::from(!is_script);
+        for statement in list.children() {
+            let mut state = self.states().settle(outcome.flow);
+            // After `echo ${#%}; cd src` bash goes on with the next line, and has not run the `cd`.
+            if let (Some(early), Some(previous)) = (dropped, previous)
+                && let Some((line, _)) = self.between(previous, statement).unwrap_or("\\\n").rsplit_once('\n')
+            {
+                state = self.states().join(state, early);
+                // A backslash may continue the line, or only end a comment.
+                dropped = dropped.filter(|_| line.ends_with('\\'));
+            }
+            let scope = Scope { statement: (state, self.out.now), depth, ..*self.scope };
+            let (next, mut escapes) = self.enclose(&scope, |inner| inner.command(statement, state));
+            if is_script && escapes.dropped.is_some() {
+                dropped = self.join_any(dropped, escapes.dropped.take());
+            }
+            self.escape(escapes);
+            outcome = if previous.replace(statement).is_none() { next } else { next.flow.into() };
+        }
+        outcome
+    }
+
+    fn between(&self, one: Node<'_>, next: Node<'_>) -> Option<&'a str> {
+        self.scope.source.get(one.span().end as usize..next.span().start as usize)
+    }
+
+    fn compound(&mut self, node: Node<'_>, state: State) -> Flow {
+        let (code, detail) = match node.kind() {
+            Kind::AndOr => return self.and_or(node, state).0,
+            Kind::Group | Kind::And | Kind::Or => return self.contents(node, state).flow,
+            Kind::Subshell => {
+                self.in_process(self.scope, |inner| inner.contents(node, state));
+                return state.into();
+            }
+            Kind::Background => return self.background(node, state).into(),
+            Kind::Not => {
+                let Flow { succeeded, failed } = self.contents(node, state).flow;
+                return Flow { succeeded: failed, failed: succeeded };
+            }
+            // dash has no such keyword, and hands the words to a program.
+            Kind::Time => {
+                let flow = self.contents(node, state).flow;
+                return self.states().settle_or_undo(flow, state).into();
+            }
+            Kind::Redirected => return self.redirected(node, state),
+            Kind::If => return self.branches(node, state),
+            Kind::While | Kind::Until => return self.while_loop(node, state).into(),
+            Kind::For => return self.for_loop(node, state).into(),
+            Kind::Case => return self.case(node, state).into(),
+            Kind::Test => return self.conditional(node, state),
+            Kind::ArithmeticCommand => return self.arithmetic_command(node, state),
+            Kind::Opaque(reason) => (Code::Syntax, Some(reason.message())),
+            Kind::Divergent(divergence) => (Code::ShellDifference, Some(divergence.message())),
+            Kind::Function => (Code::Definition, None),
+            Kind::ArithmeticFor => (Code::Arithmetic, None),
+            _ => (Code::Evaluation, None),
+        };
+        self.out.doubts.push(Doubt { code, span: self.span(node), detail });
+        self.contents(node, state);
+        state.into()
+    }
+
+    /// Walks the commands in `node`, one after another, and the substitutions in anything else there.
+    pub(super) fn contents(&mut self, node: Node<'_>, state: State) -> Outcome {
+        let mut outcome = Outcome::from(state);
+        for child in node.children() {
+            let state = self.states().settle(outcome.flow);
+            if is_command(child.kind()) { outcome = self.command(child, state) } else { self.glance(child, state) }
+        }
+        outcome
+    }
+
+    fn background(&mut self, node: Node<'_>, state: State) -> State {
+        self.out.run_unordered_after(self.out.now);
+        let Some(chain) = node.first_child().filter(|child| child.kind() == Kind::AndOr) else {
+            self.contents(node, state);
+            return state;
+        };
+        // In `cd a && b &` zsh sends only `b` to the background.
+        let before_last = self.and_or(chain, state).1;
+        self.states().settle_or_undo(before_last, state)
+    }
+
+    /// Returns the flow after the chain, and that before its last link.
+    fn and_or(&mut self, node: Node<'_>, state: State) -> (Flow, Flow) {
+        let (mut flow, mut previous) = (Flow::from(state), Flow::from(state));
+        for link in node.children() {
+            previous = flow;
+            flow = match link.kind() {
+                Kind::And => {
+                    let next = self.contents(link, flow.succeeded).flow;
+                    Flow { failed: self.states().join(flow.failed, next.failed), ..next }
+                }
+                Kind::Or => {
+                    let next = self.contents(link, flow.failed).flow;
+                    Flow { succeeded: self.states().join(flow.succeeded, next.succeeded), ..next }
+                }
+                _ => {
+                    let state = self.states().settle(flow);
+                    self.command(link, state).flow
+                }
+            };
+        }
+        (flow, previous)
+    }
+
+    fn pipeline(&mut self, node: Node<'_>, mut state: State) -> Outcome {
+        let start = self.out.checkpoint();
+        let (mut outcome, mut previous, mut is_broken) = (Outcome::from(state), None, false);
+        for stage in node.children() {
+            let input = previous.map_or(Input::Inherited, |previous| match outcome.printed {
+                // `|&` would add error messages to the names.
+                Printed::Found(found) if self.between(previous, stage).is_some_and(|pipe| !pipe.contains('&')) => {
+                    Input::Pipe(Some(found))
+                }
+                _ => Input::Pipe(None),
+            });
+            let mut escapes;
+            (outcome, escapes) = self.enclose(self.scope, |inner| match stage.kind() {
+                Kind::Simple => inner.simple(stage, state, input),
+                _ => inner.command(stage, state),
+            });
+            // In dash `a &>F | b` is two statements, and each prints for itself.
+            if escapes.detached {
+                let before = self.scope.statement.0;
+                (state, is_broken) = (self.states().join(state, before), true);
+            }
+            if let Some(previous) = previous.replace(stage)
+                && let Some(reader) = escapes.reads_script.take()
+            {
+                self.run_printed_text(previous, reader);
+                outcome.printed = Printed::Unknown;
+            }
+            self.escape(escapes);
+        }
+        self.out.add_region(start, false);
+        // zsh runs the last stage in the shell itself.
+        let flow = self.states().settle_or_undo(outcome.flow, state).into();
+        if is_broken { Outcome::from(flow) } else { Outcome { flow, ..outcome } }
+    }
+
+    fn branches(&mut self, node: Node<'_>, mut state: State) -> Flow {
+        let mut taken = Flow::from(State { exited: true, ..state });
+        let mut lists = node.children();
+        let otherwise = loop {
+            let Some(first) = lists.next() else { break state.into() };
+            let flow = self.command(first, state).flow;
+            let Some(body) = lists.next() else { break flow };
+            let body = self.command(body, flow.succeeded).flow;
+            (taken, state) = (self.states().join_flows(taken, body), flow.failed);
+        };
+        self.states().join_flows(taken, otherwise)
+    }
+
+    fn case(&mut self, node: Node<'_>, state: State) -> State {
+        let (mut after, mut next) = (state, state);
+        for child in node.children() {
+            let Kind::CaseArm { falls_through } = child.kind() else {
+                self.glance(child, state);
+                continue;
+            };
+            let flow = self.contents(child, next).flow;
+            let end = self.states().settle(flow);
+            after = self.states().join(after, end);
+            if falls_through {
+                next = self.states().join(next, end);
+            }
+        }
+        after
+    }
+
+    fn while_loop(&mut self, node: Node<'_>, state: State) -> State {
+        self.repeat(node, state, |walker, top| {
+            let mut lists = node.children();
+            let Flow { succeeded, failed } = lists.next().map_or(top.into(), |test| walker.command(test, top).flow);
+            let (enter, leave) = if node.kind() == Kind::While { (succeeded, failed) } else { (failed, succeeded) };
+            let body = lists.fold(Flow::from(enter), |_, body| walker.command(body, enter).flow);
+            walker.states().settle_or_undo(body, leave)
+        })
+    }
+
+    fn for_loop(&mut self, node: Node<'_>, state: State) -> State {
+        let items = node.first_child().filter(|child| child.kind() == Kind::Items);
+        let (value, span) = (items.map_or(Value::INHERITED, |items| self.loop_items(items, state)), self.span(node));
+        self.repeat(node, state, |walker, top| {
+            let enter = walker.states().assign(top, node.text(), value, span);
+            let bodies = node.children().skip(usize::from(items.is_some()));
+            let body = bodies.fold(Flow::from(enter), |_, body| walker.command(body, enter).flow);
+            walker.states().settle(body)
+        })
+    }
+
+    /// Walks a loop until the state at its top covers every round, and returns that state.
+    fn repeat(&mut self, node: Node<'_>, mut top: State, round: impl Fn(&mut Walker<'_>, State) -> State) -> State {
+        let start = self.out.checkpoint();
+        for count in 0.. {
+            // With no steps left for another round, this one must assume nothing.
+            if !self.work.budget.has_steps() {
+                top = State { place: PlaceId::UNKNOWN, ..top.without_variables() };
+            }
+            let (end, escapes @ Escapes { jumped, .. }) = self.enclose(self.scope, |inner| round(inner, top));
+            let end = jumped.map_or(end, |jumped| self.states().join(end, jumped));
+            let next = self.states().next_round(top, end, count);
+            if next == top {
+                // `break 2` leaves an outer loop too.
+                self.escape(escapes);
+                break;
+            }
+            self.work.budget.afford(node.span().range().len());
+            self.out.rewind(start);
+            top = next;
+        }
+        self.out.add_region(start, true);
+        top
+    }
+}
+
+#[rustfmt::skip]
+pub(super) fn is_command(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, List | AndOr | And | Or | Background | Pipeline | Not | Time | Simple | Redirected | Subshell | Group
+        | If | While | Until | For | Select | ArithmeticFor | Case | Function | Test | ArithmeticCommand | Coproc
+        | Opaque(_) | Divergent(_))
+}

@@ -1,0 +1,219 @@
+//! Adding to the effects.
+
+use super::redirect::is_standard_input;
+use super::values::{StandIn, is_number};
+use super::{Access, Act, Clock, Code, Context, Doubt, Effects, Listing, Need, Origin, Place, PlaceId, Region, Run};
+use super::{Segment, SegmentId, WordId, WordIds, WordSource};
+use crate::programs::{Use, Word, WordKind};
+use crate::syntax::Span;
+
+/// Things that are harmless alone, wherever in the command they stand.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// A standard stream that is opened by name, as in `>/dev/stdout`.
+    reopened_stream: Option<Span>,
+    /// Whether a standard stream may hold a file that was opened the other way, as in `1<F`.
+    pub crossed_stream: bool,
+    /// Whether there has been a `>(…)`, which prints to the output of the command that holds it.
+    pub shared_output: bool,
+    /// An assignment that may choose a locale other than ASCII or UTF-8.
+    changed_encoding: Option<Span>,
+}
+
+impl Seen {
+    /// Notes a name, with or without its `=value`, that is being assigned.
+    pub fn assignment(&mut self, assignment: &str, span: Span) {
+        let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
+        if matches!(name, "LANG" | "LC_ALL" | "LC_CTYPE")
+            && !(matches!(value, "C" | "POSIX") || value.ends_with(".UTF-8") || value.ends_with(".utf8"))
+        {
+            self.changed_encoding = Some(span);
+        }
+    }
+}
+
+/// How far the effects had got.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Checkpoint {
+    clock: Clock,
+    segments: usize,
+    accesses: usize,
+    doubts: usize,
+    regions: usize,
+}
+
+impl Effects {
+    pub(super) fn clear(&mut self) {
+        self.text.clear();
+        self.words.clear();
+        self.sources.clear();
+        self.patterns.clear();
+        self.filters.clear();
+        self.outline.clear();
+        self.places.clear();
+        self.places.extend([Place::Start, Place::Unknown]);
+        (self.now, self.unordered_from, self.seen) = (Clock::START, Clock::END, Seen::default());
+        self.rewind(Checkpoint::default());
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        let (segments, accesses) = (self.segments.len(), self.accesses.len());
+        Checkpoint { clock: self.now, segments, accesses, doubts: self.doubts.len(), regions: self.regions.len() }
+    }
+
+    /// Takes back one round of a loop.
+    pub(super) fn rewind(&mut self, to: Checkpoint) {
+        self.segments.truncate(to.segments);
+        self.accesses.truncate(to.accesses);
+        self.doubts.truncate(to.doubts);
+        self.regions.truncate(to.regions);
+    }
+
+    pub(super) fn start_command(&mut self) {
+        self.now = self.now.next();
+    }
+
+    /// Makes one region of the commands `since`, and of the regions among them.
+    pub(super) fn add_region(&mut self, since: Checkpoint, repeats: bool) {
+        let repeats = self.regions.drain(since.regions..).any(|inner| inner.repeats) || repeats;
+        self.regions.push(Region { first: since.clock.next(), last: self.now, repeats });
+    }
+
+    /// Notes that the commands after `clock` may still be running when later ones start.
+    pub(super) fn run_unordered_after(&mut self, clock: Clock) {
+        self.unordered_from = self.unordered_from.min(clock.next());
+    }
+
+    /// Makes a word of the text from `start` on.
+    pub(super) fn end_word(&mut self, start: usize, kind: WordKind, span: Span) -> WordId {
+        let word = self.next_word();
+        self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
+        self.sources.push(WordSource {
+            span,
+            pattern: Run::default(),
+            stand_in: None,
+            one_match: false,
+            explained: false,
+        });
+        self.text.push('\0');
+        word
+    }
+
+    pub(super) fn push_word(&mut self, text: &str, kind: WordKind, span: Span) -> WordId {
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.end_word(start, kind, span)
+    }
+
+    pub(super) fn copy_word(&mut self, word: WordId) -> WordId {
+        let (start, source) = (self.text.len(), self.sources[word]);
+        self.text.extend_from_within(self.word_run(word).range());
+        let copy = self.end_word(start, self.kind(word), source.span);
+        self.sources[copy] = source;
+        copy
+    }
+
+    /// The id that the next word will get.
+    pub(super) fn next_word(&self) -> WordId {
+        WordId::new(self.words.len())
+    }
+
+    pub(super) fn words_from(&self, first: WordId) -> WordIds {
+        WordIds { start: first, end: self.next_word() }
+    }
+
+    pub(super) fn note_assignment(&mut self, word: WordId, span: Span) {
+        let assignment = &self.text[self.word_run(word).range()];
+        self.seen.assignment(assignment, span);
+    }
+
+    pub(super) fn literal(&self, word: WordId) -> Option<&str> {
+        (self.kind(word) == WordKind::Literal).then(|| self.word(word))
+    }
+
+    /// The text of a word in which nothing is unknown but decimal digits.
+    pub(super) fn but_for_digits(&self, word: WordId) -> Option<&str> {
+        if self.sources[word].stand_in == Some(StandIn::Number) { Some(self.word(word)) } else { self.literal(word) }
+    }
+
+    pub(super) fn is_number(&self, word: WordId) -> bool {
+        self.but_for_digits(word).is_some_and(is_number)
+    }
+
+    pub(super) fn add_place(&mut self, place: Place) -> PlaceId {
+        self.places.push(place);
+        PlaceId::new(self.places.len() - 1)
+    }
+
+    pub(super) fn doubt(&mut self, code: Code, span: Span) {
+        self.doubts.push(Doubt { code, span, detail: None });
+    }
+
+    pub(super) fn doubt_word(&mut self, code: Code, word: WordId) {
+        self.doubt(code, self.sources[word].span);
+    }
+
+    #[rustfmt::skip]
+    pub(super) fn add_segment(&mut self, words: WordIds, span: Span, listing: Listing, need: Need, place: PlaceId) -> SegmentId {
+        let literal = self.view(words).list.iter().all(|word| word.kind == WordKind::Literal);
+        self.segments.push(Segment {
+            span, words, listing, need, literal, place,
+            assignments: 0, cause: 0, raised_by: None, wider: 0, fed: false, filters: Run::default(),
+        });
+        SegmentId::new(self.segments.len() - 1)
+    }
+
+    /// Adds a `cat` or `echo` that runs without being written, as in a lone `xargs`, for deny rules to see.
+    pub(super) fn add_implied(&mut self, name: &str, span: Span, place: PlaceId) -> SegmentId {
+        let word = self.push_word(name, WordKind::Literal, span);
+        self.add_segment(self.words_from(word), span, Listing::Reading, Need::NOTHING, place)
+    }
+
+    /// An access to the whole of a word, by the latest command and for no segment.
+    pub(super) fn access(&self, act: Act, word: WordId, origin: Origin, place: PlaceId) -> Access {
+        Access { act, path: self.word_run(word), word, origin, place, segment: None, clock: self.now }
+    }
+
+    /// Adds an access, unless it is to `/dev/null` or a standard stream.
+    pub(super) fn add_access(&mut self, access: Access) {
+        let path = self.str(access.path);
+        let (reads, writes) = match access.act {
+            _ if !path.starts_with("/dev/") => (false, false),
+            Act::Use { how: Use::Read | Use::Search(_) | Use::Inspect, .. } => (true, false),
+            Act::Use { how, .. } => (how == Use::Mention, matches!(how, Use::Mention | Use::Write)),
+            _ => (false, false),
+        };
+        let is_output = || matches!(path, "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2");
+        if (writes && is_output()) || (reads && is_standard_input(path)) {
+            self.seen.reopened_stream = Some(self.sources[access.word].span);
+        } else if !((reads || writes) && path == "/dev/null") {
+            self.accesses.push(access);
+        }
+    }
+
+    /// Adds an access to the directory that a segment works in.
+    pub(super) fn use_directory(&mut self, act: Act, segment: SegmentId, place: PlaceId) {
+        let access = self.access(act, self.segments[segment].arguments().start, Origin::Default, place);
+        self.accesses.push(Access { path: Run::default(), segment: Some(segment), ..access });
+    }
+
+    /// Doubts what only shows once the whole command has been walked.
+    pub(super) fn doubt_combinations(&mut self, command: &str, context: &Context<'_>) {
+        // `echo x 1<F >/dev/stdout` overwrites `F`.
+        if let Some(span) = self.seen.reopened_stream.filter(|_| self.seen.crossed_stream) {
+            self.doubt(Code::RedirectTarget, span);
+        }
+        // git prints no work tree in a directory that `rmdir` has removed.
+        let removes = |access: &&Access| matches!(access.act, Act::Use { how: Use::Remove, .. });
+        if context.deep
+            && let Some(top) = self.accesses.iter().rfind(|access| access.act == Act::WorkTree)
+            && self.accesses.iter().filter(removes).any(|removal| removal.clock <= self.when(top.clock).last)
+        {
+            self.doubt_word(Code::UnknownWord, top.word);
+        }
+        // In GBK or Big5 the last byte of `é` pairs with a backslash after it, which then escapes nothing.
+        if let Some(span) = self.seen.changed_encoding.filter(|_| !command.is_ascii()) {
+            self.doubt(Code::Assignment, span);
+        }
+    }
+}
