@@ -46,6 +46,7 @@ pub(super) enum Change {
 }
 
 impl Builtin {
+    #[inline(always)]
     pub fn named(name: &str) -> Self {
         use {Action::*, Change::*};
         let (action, is_special) = match name {

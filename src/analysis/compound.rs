@@ -4,7 +4,7 @@ use super::launch::Printed;
 use super::redirect::Input;
 use super::state::{Flow, State};
 use super::values::Value;
-use super::walker::{Escapes, Outcome, Scope};
+use super::walker::{Outcome, Scope};
 use super::{Code, Doubt, PlaceId, Walker};
 use crate::syntax::{Kind, Node};
 
@@ -47,30 +47,36 @@ impl<'a> Walker<'a> {
     }
 
     fn compound(&mut self, node: Node<'_>, state: State) -> Flow {
-        let (code, detail) = match node.kind() {
-            Kind::AndOr => return self.and_or(node, state).0,
-            Kind::Group | Kind::And | Kind::Or => return self.contents(node, state).flow,
+        match node.kind() {
+            Kind::AndOr => self.and_or(node, state).0,
+            Kind::Group | Kind::And | Kind::Or => self.contents(node, state).flow,
             Kind::Subshell => {
-                self.in_process(self.scope, |inner| inner.contents(node, state));
-                return state.into();
+                self.in_process(|inner| inner.contents(node, state));
+                state.into()
             }
-            Kind::Background => return self.background(node, state).into(),
+            Kind::Background => self.background(node, state).into(),
             Kind::Not => {
                 let Flow { succeeded, failed } = self.contents(node, state).flow;
-                return Flow { succeeded: failed, failed: succeeded };
+                Flow { succeeded: failed, failed: succeeded }
             }
             // dash has no such keyword, and hands the words to a program.
             Kind::Time => {
                 let flow = self.contents(node, state).flow;
-                return self.states().settle_or_undo(flow, state).into();
+                self.states().settle_or_undo(flow, state).into()
             }
-            Kind::Redirected => return self.redirected(node, state),
-            Kind::If => return self.branches(node, state),
-            Kind::While | Kind::Until => return self.while_loop(node, state).into(),
-            Kind::For => return self.for_loop(node, state).into(),
-            Kind::Case => return self.case(node, state).into(),
-            Kind::Test => return self.conditional(node, state),
-            Kind::ArithmeticCommand => return self.arithmetic_command(node, state),
+            Kind::Redirected => self.redirected(node, state),
+            Kind::If => self.branches(node, state),
+            Kind::While | Kind::Until => self.while_loop(node, state).into(),
+            Kind::For => self.for_loop(node, state).into(),
+            Kind::Case => self.case(node, state).into(),
+            Kind::Test => self.conditional(node, state),
+            Kind::ArithmeticCommand => self.arithmetic_command(node, state),
+            _ => self.opaque(node, state),
+        }
+    }
+
+    fn opaque(&mut self, node: Node<'_>, state: State) -> Flow {
+        let (code, detail) = match node.kind() {
             Kind::Opaque(reason) => (Code::Syntax, Some(reason.message())),
             Kind::Divergent(divergence) => (Code::ShellDifference, Some(divergence.message())),
             Kind::Function => (Code::Definition, None),
@@ -220,8 +226,8 @@ impl<'a> Walker<'a> {
             if !self.work.budget.has_steps() {
                 top = State { place: PlaceId::UNKNOWN, ..top.without_variables() };
             }
-            let (end, escapes @ Escapes { jumped, .. }) = self.enclose(self.scope, |inner| round(inner, top));
-            let end = jumped.map_or(end, |jumped| self.states().join(end, jumped));
+            let (end, escapes) = self.enclose(self.scope, |inner| round(inner, top));
+            let end = escapes.jumped.map_or(end, |jumped| self.states().join(end, jumped));
             let next = self.states().next_round(top, end, count);
             if next == top {
                 // `break 2` leaves an outer loop too.

@@ -5,7 +5,7 @@ use super::glob::has_wildcard;
 use super::reading::Reading;
 use super::state::{Flow, State};
 use super::values::is_number;
-use super::{Act, Code, Origin, Walker, WordId};
+use super::{Code, Origin, Walker, WordId};
 use crate::programs::{Use, WordKind};
 use crate::syntax::{Kind, Node};
 
@@ -108,8 +108,7 @@ impl Walker<'_> {
             WordKind::Glob => Origin::Glob,
             _ => return false,
         };
-        let act = Act::Use { how: Use::Inspect, filtered_by: None };
-        self.out.add_access(self.out.access(act, word, origin, state.place));
+        self.out.use_word(Use::Inspect, word, origin, state.place);
         true
     }
 }

@@ -270,25 +270,18 @@ pub(crate) enum FoundUse {
 /// The directories that the shell may be in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
+    /// Where the command starts.
     Start,
+    /// Anywhere, as after `cd -`.
     Unknown,
     /// After a successful change to `to`, a run of [`Effects::text`]. Only a shell's `cd` is `logical`.
-    Entered {
-        from: PlaceId,
-        to: Run,
-        logical: bool,
-        clock: Clock,
-    },
+    Entered { from: PlaceId, to: Run, logical: bool, clock: Clock },
     /// After the `cd` of `attempt` failed. The policy rules this out if it sees the directory.
-    Stayed {
-        attempt: PlaceId,
-    },
+    Stayed { attempt: PlaceId },
+    /// Where two branches meet.
     Either(PlaceId, PlaceId),
     /// The top of the git work tree `around` a place, or that place itself if it is in none.
-    WorkTree {
-        around: PlaceId,
-        clock: Clock,
-    },
+    WorkTree { around: PlaceId, clock: Clock },
 }
 
 /// Clocks between which commands may run in any order.

@@ -242,10 +242,10 @@ impl Expander<'_> {
         } else if !(is_active_in_bracket || text.bytes().any(fields::is_active_in_value))
             || self.reading.shell() != Shell::Zsh
         {
-            fields::push_value(self.pattern, text);
+            fields::push_value(self.pattern, text, true);
         } else if is_output {
             // zsh splits the output of a command, but not a variable, and globs neither.
-            fields::push_split(self.pattern, text);
+            fields::push_value(self.pattern, text, false);
         } else {
             fields::push_quoted(self.pattern, text);
         }

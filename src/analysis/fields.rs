@@ -46,22 +46,13 @@ pub(super) fn push_unquoted(pattern: &mut String, text: &str) {
     push_protected(pattern, text, |byte| matches!(byte, b'\\' | b'"' | b' '));
 }
 
-/// Adds the value of an unquoted expansion, which bash and dash split and glob.
-pub(super) fn push_value(pattern: &mut String, text: &str) {
-    push_pieces(pattern, text, |byte| matches!(byte, b'\\' | b'"' | b'{' | b'}' | b',' | b'~' | b'='));
-}
-
-/// Adds a value that is split but not globbed.
-pub(super) fn push_split(pattern: &mut String, text: &str) {
-    push_pieces(pattern, text, is_special);
-}
-
-fn push_pieces(pattern: &mut String, text: &str, protect: fn(u8) -> bool) {
+/// Adds the value of an unquoted expansion, which is split, and which the shell perhaps `globs`.
+pub(super) fn push_value(pattern: &mut String, text: &str, globs: bool) {
     for (index, piece) in text.split([' ', '\t', '\n']).enumerate() {
         if index > 0 {
             pattern.push(SEPARATOR);
         }
-        push_protected(pattern, piece, protect);
+        push_protected(pattern, piece, |byte| is_special(byte) && !(globs && b"*?[]!^-".contains(&byte)));
     }
 }
 

@@ -9,7 +9,7 @@ use crate::programs::Word;
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident indexes $($item:ty),+) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) struct $name(u32);
 
         impl $name {

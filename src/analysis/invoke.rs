@@ -1,7 +1,5 @@
 //! The words of one reading to a segment and its accesses, by way of the catalog.
 
-use core::ops::Range;
-
 use super::builtins::{Action, Builtin};
 use super::launch::{Found, Launch, Script};
 use super::redirect::{Input, is_standard_input};
@@ -110,7 +108,7 @@ pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Ou
     let (action, first_fact) = (Builtin::named(name).action, walker.work.facts.len());
     let (segment, result) = if let Action::Changes(change) = action {
         let segment = call.add_segment(walker, Need::NOTHING);
-        (segment, (segment, Invocation::new(walker, call, segment, first_fact).builtin(change).into()))
+        (segment, (segment, Invocation::new(walker, call, segment).builtin(change).into()))
     } else {
         let usage = describe(walker.out.view(call.words), walker.context.host, &mut walker.work.facts);
         let facts = &walker.work.facts[first_fact..];
@@ -120,9 +118,8 @@ pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Ou
             let need = call.need(walker, usage.class, action, facts).inspect_err(|&code| walker.doubt(code, call.node));
             call.add_segment(walker, need.unwrap_or(Need::Delegated))
         };
-        (segment, Invocation::new(walker, call, segment, first_fact).program(&usage))
+        (segment, Invocation::new(walker, call, segment).program(&usage, first_fact))
     };
-    walker.work.facts.truncate(first_fact);
     // The program that launches a segment answers for it.
     if let Some(owner) = walker.scope.owner {
         let launched = &mut walker.out.segments[segment];
@@ -149,33 +146,31 @@ pub(super) struct Invocation<'a, 'w> {
     pub owner: SegmentId,
     /// Where the program works, which `git -C` changes.
     pub place: PlaceId,
-    /// Its entries of the walk's `facts`.
-    pub facts: Range<usize>,
     pub first_access: usize,
 }
 
 impl<'a, 'w> Invocation<'a, 'w> {
-    fn new(walker: &'a mut Walker<'w>, call: &'a Call<'a>, segment: SegmentId, first_fact: usize) -> Self {
+    fn new(walker: &'a mut Walker<'w>, call: &'a Call<'a>, segment: SegmentId) -> Self {
         let (span, owner) = (walker.span(call.node), walker.scope.owner.unwrap_or(segment));
-        let (facts, first_access) = (first_fact..walker.work.facts.len(), walker.out.accesses.len());
-        Self { walker, call, span, segment, owner, place: call.state.place, facts, first_access }
+        let (place, first_access) = (call.state.place, walker.out.accesses.len());
+        Self { walker, call, span, segment, owner, place, first_access }
     }
 
-    fn program(&mut self, usage: &Usage) -> (SegmentId, Outcome) {
-        let (first_filter, mut launches) = (self.walker.out.filters.len(), false);
-        for index in self.facts.clone() {
-            let fact = self.walker.work.facts[index];
-            launches |= Launch::of(fact).is_some();
-            self.apply(fact);
+    fn program(&mut self, usage: &Usage, first_fact: usize) -> (SegmentId, Outcome) {
+        let (first_filter, first_launch) = (self.walker.out.filters.len(), self.walker.work.launches.len());
+        for index in first_fact..self.walker.work.facts.len() {
+            self.apply(self.walker.work.facts[index]);
         }
+        self.walker.work.facts.truncate(first_fact);
         let filters = Run::new(first_filter, self.walker.out.filters.len());
         let segment = &mut self.walker.out.segments[self.segment];
         (segment.cause, segment.wider, segment.place, segment.filters) =
             (usage.cause, usage.wider, self.place, filters);
-        let result = match launches {
-            true => self.launch(usage.class),
-            false => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
+        let result = match first_launch..self.walker.work.launches.len() {
+            launches if !launches.is_empty() => self.launch(usage.class, launches),
+            _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
         };
+        self.walker.work.launches.truncate(first_launch);
         if !self.walker.out.segments[self.segment].literal {
             self.check_unexplained(usage);
         }
@@ -239,8 +234,11 @@ impl<'a, 'w> Invocation<'a, 'w> {
             }
             // It has counted towards the need.
             Fact::ShellOptions => {}
-            // These are launched once every other fact is in.
-            Fact::Assigns(_) | Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::ScriptInput => {}
+            Fact::Assigns(word) => self.walker.work.launches.push(Launch::Assigns(word)),
+            Fact::Runs { start, end, feed } => self.walker.work.launches.push(Launch::Runs { start, end, feed }),
+            Fact::Script(piece) => self.walker.work.launches.push(Launch::Script(Script::Piece(piece))),
+            Fact::JoinedScript { start } => self.walker.work.launches.push(Launch::Script(Script::Joined(start))),
+            Fact::ScriptInput => self.walker.work.launches.push(Launch::Script(Script::Input)),
         }
     }
 

@@ -1,12 +1,14 @@
 //! Programs that run other commands: wrappers, shells, `sudo`, `xargs`, `find -exec` and their like.
 
+use core::ops::Range;
+
 use super::glob::has_wildcard;
 use super::invoke::{Call, Invocation, invoke};
 use super::redirect::Input;
 use super::state::State;
 use super::walker::{Escapes, Outcome, Scope};
 use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, PlaceId, Run, SegmentId, Walker};
-use crate::programs::{Class, Fact, Feed, Output, Piece, Use, WordKind};
+use crate::programs::{Class, Feed, Output, Piece, Use, WordKind};
 
 /// What is known of a command's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +43,7 @@ pub(super) struct Found {
     split: bool,
 }
 
-/// A fact about what a program runs.
+/// A fact about what a program runs, which waits until its other facts are in.
 #[derive(Clone, Copy)]
 pub(super) enum Launch {
     Assigns(u32),
@@ -59,21 +61,6 @@ pub(super) enum Script {
 }
 
 impl Launch {
-    #[rustfmt::skip]
-    pub fn of(fact: Fact) -> Option<Self> {
-        Some(match fact {
-            Fact::Assigns(word) => Self::Assigns(word),
-            Fact::Runs { start, end, feed } => Self::Runs { start, end, feed },
-            Fact::Script(piece) => Self::Script(Script::Piece(piece)),
-            Fact::JoinedScript { start } => Self::Script(Script::Joined(start)),
-            Fact::ScriptInput => Self::Script(Script::Input),
-            Fact::Path(..) | Fact::PathWithoutInput(..) | Fact::PathFromTop(..) | Fact::Transfer { .. }
-            | Fact::Filter(..) | Fact::Enter(_) | Fact::Repository { .. } | Fact::GitConfig | Fact::PrintsSecret
-            | Fact::PrintsVariable(_) | Fact::WipesDisk | Fact::UnseenBackup | Fact::EmptiesInput | Fact::RunsEcho
-            | Fact::ScriptFile(_) | Fact::ShellOptions => return None,
-        })
-    }
-
     /// Whether what it runs gets no words but the names from a `find`.
     fn feeds_only_names(self, input: Input) -> bool {
         match (self, input) {
@@ -126,13 +113,12 @@ impl Invocation<'_, '_> {
     }
 
     /// Walks whatever the facts say that the program runs. A wrapper gives way to its command.
-    pub fn launch(&mut self, class: Class) -> (SegmentId, Outcome) {
+    pub fn launch(&mut self, class: Class, launches: Range<usize>) -> (SegmentId, Outcome) {
         let (call, own_finds, first_kept) = (self.call, self.found(false), self.walker.work.kept.len());
-        let mut launches = self.walker.work.facts[self.facts.clone()].iter().filter_map(|&fact| Launch::of(fact));
         let proves_feed = class == Class::Launcher
             && self.walker.context.deep
             && call.kept.is_empty()
-            && launches.all(|launch| launch.feeds_only_names(call.input));
+            && self.walker.work.launches[launches.clone()].iter().all(|launch| launch.feeds_only_names(call.input));
         if proves_feed {
             self.walker.out.segments[self.segment].need = Need::NOTHING;
         }
@@ -142,10 +128,10 @@ impl Invocation<'_, '_> {
         }
         let (state, deeper) = (State { place: self.place, ..call.state }, Scope { depth: scope.depth + 1, ..scope });
         let mut result = (self.segment, call.state.into());
-        for index in self.facts.clone() {
-            match Launch::of(self.walker.work.facts[index]) {
-                Some(Launch::Assigns(word)) => self.walker.keep_assignment(call.words.at(word)),
-                Some(Launch::Runs { start, end, feed }) if start < end => {
+        for index in launches {
+            match self.walker.work.launches[index] {
+                Launch::Assigns(word) => self.walker.keep_assignment(call.words.at(word)),
+                Launch::Runs { start, end, feed } if start < end => {
                     let mut inner = Call { words: call.words.take(end).skip(start), state, ..*call };
                     if class == Class::Wrapper {
                         let mut own = call.words.take(start).skip(1).iter();
@@ -157,7 +143,7 @@ impl Invocation<'_, '_> {
                     }
                     if self.walker.context.outline && scope.origin.is_none() {
                         let name = self.walker.out.sources[inner.words.start].span;
-                        self.walker.work.launches.push((self.span.start, name.start));
+                        self.walker.work.launched.push((self.span.start, name.start));
                     }
                     if proves_feed {
                         let (found, placeholder) = match (feed, call.input) {
@@ -177,13 +163,13 @@ impl Invocation<'_, '_> {
                     }
                     self.walker.out.sources[inner.words.range()].iter_mut().for_each(|source| source.explained = true);
                 }
-                Some(Launch::Script(script)) => {
+                Launch::Script(script) => {
                     if !matches!(class, Class::Shell | Class::Launcher | Class::UnknownWrapper) {
                         self.doubt(Code::Shell);
                     }
                     self.run_script(script, state.without_variables(), &scope);
                 }
-                Some(Launch::Runs { .. }) | None => {}
+                Launch::Runs { .. } => {}
             }
         }
         self.walker.work.kept.truncate(first_kept);

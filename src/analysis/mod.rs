@@ -3,7 +3,7 @@
 //!
 //! One walk serves both analyses. `compound` follows lists, branches and loops. For each `simple` command, `survey` finds
 //! what its expansions may yield, `expand` builds its words once for each reading, and `invoke` asks the catalog what
-//! they do.
+//! they do. The few `inline(always)` hints save about 1% of the instructions of a check.
 
 mod arithmetic;
 mod budget;

@@ -10,14 +10,14 @@ use crate::syntax::{Ast, Kind, Node, RedirectOp, Span};
 pub(crate) const EDGE: char = '\u{1}';
 
 /// Where a simple command starts, and where the name of a command that it launches does.
-pub(crate) type Launch = (u32, u32);
+pub(crate) type Launched = (u32, u32);
 
-/// Appends the outline of a script, with the innermost command of each of the sorted `launches` in its launcher's place.
-pub(crate) fn write(out: &mut String, ast: &Ast<'_>, launches: &[Launch]) {
+/// Appends the outline of a script, in which each of the sorted `launches` turns `sudo sh` into `sh`.
+pub(crate) fn write(out: &mut String, ast: &Ast<'_>, launches: &[Launched]) {
     write_command(out, ast.root(), launches);
 }
 
-fn write_command(out: &mut String, node: Node<'_>, launches: &[Launch]) {
+fn write_command(out: &mut String, node: Node<'_>, launches: &[Launched]) {
     let (before, between, after) = match node.kind() {
         Kind::Simple => return write_simple(out, node, launches),
         Kind::Redirect(op) => return write_redirect(out, node, op, launches),
@@ -39,7 +39,7 @@ fn write_command(out: &mut String, node: Node<'_>, launches: &[Launch]) {
     out.push_str(after);
 }
 
-fn write_simple(out: &mut String, command: Node<'_>, launches: &[Launch]) {
+fn write_simple(out: &mut String, command: Node<'_>, launches: &[Launched]) {
     let words = command.children().filter(|child| matches!(child.kind(), Kind::Literal | Kind::Word));
     let Span { start, end } = command.span();
     let name_start = match launches[..launches.partition_point(|&(launcher, _)| launcher <= start)] {
@@ -66,7 +66,7 @@ fn write_simple(out: &mut String, command: Node<'_>, launches: &[Launch]) {
     }
 }
 
-fn write_redirect(out: &mut String, redirect: Node<'_>, op: RedirectOp, launches: &[Launch]) {
+fn write_redirect(out: &mut String, redirect: Node<'_>, op: RedirectOp, launches: &[Launched]) {
     let Some(target) = redirect.first_child() else { return };
     let operator = match op {
         RedirectOp::Heredoc | RedirectOp::HereString => return write_command(out, target, launches),
@@ -80,7 +80,7 @@ fn write_redirect(out: &mut String, redirect: Node<'_>, op: RedirectOp, launches
     out.push(EDGE);
 }
 
-fn write_nested_word(out: &mut String, word: Node<'_>, launches: &[Launch]) {
+fn write_nested_word(out: &mut String, word: Node<'_>, launches: &[Launched]) {
     write_parts(out, word, |out, part| match part.kind() {
         Kind::Parameter { .. } => out.extend(["$", part.text()]),
         _ => write_command(out, part, launches),

@@ -85,6 +85,7 @@ impl Effects {
     }
 
     /// Makes a word of the text from `start` on.
+    #[inline(always)]
     pub(super) fn end_word(&mut self, start: usize, kind: WordKind, span: Span) -> WordId {
         let word = self.next_word();
         self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
@@ -99,6 +100,7 @@ impl Effects {
         word
     }
 
+    #[inline(always)]
     pub(super) fn push_word(&mut self, text: &str, kind: WordKind, span: Span) -> WordId {
         let start = self.text.len();
         self.text.push_str(text);
@@ -123,8 +125,7 @@ impl Effects {
     }
 
     pub(super) fn note_assignment(&mut self, word: WordId, span: Span) {
-        let assignment = &self.text[self.word_run(word).range()];
-        self.seen.assignment(assignment, span);
+        self.seen.assignment(&self.text[self.word_run(word).range()], span);
     }
 
     pub(super) fn literal(&self, word: WordId) -> Option<&str> {
@@ -154,6 +155,7 @@ impl Effects {
     }
 
     #[rustfmt::skip]
+    #[inline(always)]
     pub(super) fn add_segment(&mut self, words: WordIds, span: Span, listing: Listing, need: Need, place: PlaceId) -> SegmentId {
         let literal = self.view(words).list.iter().all(|word| word.kind == WordKind::Literal);
         self.segments.push(Segment {
@@ -189,6 +191,11 @@ impl Effects {
         } else if !((reads || writes) && path == "/dev/null") {
             self.accesses.push(access);
         }
+    }
+
+    /// Adds what the shell itself does with a word, as in a redirect.
+    pub(super) fn use_word(&mut self, how: Use, word: WordId, origin: Origin, place: PlaceId) {
+        self.add_access(self.access(Act::Use { how, filtered_by: None }, word, origin, place));
     }
 
     /// Adds an access to the directory that a segment works in.

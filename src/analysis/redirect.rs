@@ -11,6 +11,7 @@ use crate::programs::{Use, WordKind};
 use crate::syntax::{Kind, Node, RedirectOp};
 
 /// What the redirects of one command do to it.
+#[derive(Default)]
 pub(super) struct Redirects {
     /// The state in which their targets are opened.
     state: State,
@@ -20,12 +21,6 @@ pub(super) struct Redirects {
     pub replaces_input: bool,
     /// Whether standard output is anything but the program's own.
     pub changes_output: bool,
-}
-
-impl Redirects {
-    pub fn none(state: State) -> Self {
-        Self { state, may_fail: false, detaches: false, replaces_input: false, changes_output: false }
-    }
 }
 
 /// Where a program's standard input comes from, its command's own redirects aside.
@@ -73,6 +68,10 @@ fn redirects(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, RedirectOp, Node
         Kind::Redirect(op) => Some((child, op, child.first_child()?)),
         _ => None,
     })
+}
+
+fn copies(op: RedirectOp) -> bool {
+    matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput)
 }
 
 fn is_inline(op: RedirectOp) -> bool {
@@ -148,7 +147,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn survey_redirects(&mut self, command: Node<'_>, state: State) -> Redirects {
-        let mut found = Redirects::none(state);
+        let mut found = Redirects { state, ..Redirects::default() };
         for child in command.children() {
             match child.kind() {
                 Kind::Redirect(RedirectOp::WriteBoth) => {
@@ -183,17 +182,16 @@ impl Walker<'_> {
             }
             let text = if target.kind() == Kind::Literal { target.text() } else { "" };
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
-            // Even `2>&1` fails where the stream has been closed.
-            let discards = text == "/dev/null" && !matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
+            // `2>&1` may fail, as after `>&-`, but not in `>/dev/null 2>&1`.
+            let discards = text == "/dev/null" && !copies(op);
             found.may_fail |= !(discards || (copies_stream && text == "1" && is_output_open));
             is_output_open = descriptor == "1" && discards;
             found.replaces_input |= descriptor == "0";
             found.changes_output |= !(descriptor == "0" && op == RedirectOp::Read || descriptor == "2" && discards);
-            let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
             self.out.seen.crossed_stream |= match descriptor {
-                _ if text == "-" && copies => false,
-                "0" => copies || !reads,
-                _ => reads || (copies && !copies_stream),
+                _ if text == "-" && copies(op) => false,
+                "0" => copies(op) || !reads,
+                _ => reads || (copies(op) && !copies_stream),
             };
             match op {
                 RedirectOp::Heredoc if target.kind() == Kind::Word => drop(self.contents(target, found.state)),
@@ -212,12 +210,9 @@ impl Walker<'_> {
     }
 
     fn open(&mut self, redirect: Node<'_>, op: RedirectOp, target: Node<'_>, state: State, reading: &mut Reading) {
-        let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
-        if target.kind() == Kind::Literal {
-            let text = target.text();
-            if text == "/dev/null" || (copies && (text == "-" || is_number(text))) {
-                return;
-            }
+        let text = if target.kind() == Kind::Literal { target.text() } else { "" };
+        if text == "/dev/null" || (copies(op) && (text == "-" || is_number(text))) {
+            return;
         }
         let words = expand(self, target, Mode::Arguments, state.place, reading);
         if words.len() != 1 {
@@ -225,7 +220,7 @@ impl Walker<'_> {
         }
         for word in words.iter() {
             let (text, kind) = (self.out.word(word), self.out.kind(word));
-            // bash expands the word after `>&` a second time.
+            // bash expands the word after `>&` a second time, so `>&'$(cmd)'` runs `cmd`.
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
             let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
             let source = self.out.sources[word];
@@ -236,32 +231,31 @@ impl Walker<'_> {
                 WordKind::Glob => Origin::Glob,
                 _ => Origin::Unresolved,
             };
-            if !is_one_file || (copies && !is_safe_copy) {
+            if !is_one_file || (copies(op) && !is_safe_copy) {
                 self.doubt(Code::RedirectTarget, redirect);
             }
-            if !is_pipe {
-                let uses: &[Use] = match op {
-                    RedirectOp::Read | RedirectOp::CopyInput => &[Use::Read],
-                    RedirectOp::ReadWrite => &[Use::Read, Use::Write],
-                    _ => &[Use::Write],
-                };
-                for &how in uses {
-                    let act = Act::Use { how, filtered_by: None };
-                    self.out.add_access(self.out.access(act, word, origin, state.place));
-                }
-            }
+            let uses: &[Use] = match op {
+                _ if is_pipe => &[],
+                RedirectOp::Read | RedirectOp::CopyInput => &[Use::Read],
+                RedirectOp::ReadWrite => &[Use::Read, Use::Write],
+                _ => &[Use::Write],
+            };
+            uses.iter().for_each(|&how| self.out.use_word(how, word, origin, state.place));
         }
     }
 
     /// Whether a program's standard input is a pipe or a regular file in every shell.
     pub(super) fn has_input(&mut self, command: Node<'_>, input: Input, place: PlaceId) -> bool {
         let inputs = || redirects(command).filter(|&(redirect, op, _)| descriptor(redirect, op) == "0");
-        if inputs().next().is_none() {
-            return matches!(input, Input::Pipe(_));
-        }
-        // dash ends `rg x &>F <a` at the `&`.
+        let has_own = inputs().next().is_some();
+        let may_lose_it = |(_, op, target): (_, _, Node<'_>)| match op {
+            // dash ends `rg x &>F <a` at the `&`, and bash closes the input at `3>&0-`.
+            RedirectOp::WriteBoth => has_own,
+            _ => copies(op) && !(target.kind() == Kind::Literal && is_number(target.text())),
+        };
         if input == Input::Unknown
-            || redirects(command).any(|(_, op, _)| op == RedirectOp::WriteBoth)
+            || (input == Input::Inherited && !has_own)
+            || redirects(command).any(may_lose_it)
             || !inputs().all(|(_, op, target)| supplies_input(op, target))
         {
             return false;

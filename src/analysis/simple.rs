@@ -11,7 +11,7 @@ use super::redirect::{Input, Redirects};
 use super::state::State;
 use super::values::Value;
 use super::walker::Outcome;
-use super::{Act, Code, Listing, Origin, Run, Walker, WordId};
+use super::{Code, Listing, Origin, Run, Walker, WordId};
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
 
@@ -86,7 +86,7 @@ impl Walker<'_> {
         let shadowed =
             assignments().fold(state, |state, each| self.states().bind(state, each.text(), Value::INHERITED));
         let mut reading = Reading::new(self.work.surveyed.len());
-        let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::none(state) };
+        let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::default() };
         assignments().for_each(|assignment| self.survey_assignment(assignment, shadowed));
         if has_expansions {
             arguments(node).for_each(|word| self.survey(word, state));
@@ -221,8 +221,7 @@ impl Walker<'_> {
             }
             for word in self.out.words_from(first).iter() {
                 if self.out.kind(word) == WordKind::Glob {
-                    let act = Act::Use { how: Use::Text, filtered_by: None };
-                    self.out.add_access(self.out.access(act, word, Origin::Glob, state.place));
+                    self.out.use_word(Use::Text, word, Origin::Glob, state.place);
                 }
                 let value = match self.out.kind(word) {
                     _ if !self.context.deep || all == Some(Value::UNKNOWN) => continue,

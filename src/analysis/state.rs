@@ -7,7 +7,8 @@ use crate::limits::{MAX_NAMED_CHANGES, MAX_PATH_BYTES, MAX_VARIABLES};
 use crate::programs::{Variable, WordKind, variable};
 use crate::syntax::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The default is the state in which the command starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct State {
     pub place: PlaceId,
     pub bindings: BindingsId,
@@ -15,15 +16,7 @@ pub(super) struct State {
     pub exited: bool,
 }
 
-impl Default for State {
-    fn default() -> Self {
-        Self::START
-    }
-}
-
 impl State {
-    pub const START: Self = Self { place: PlaceId::START, bindings: 0, exited: false };
-
     /// The state of a new shell, or after a script that may have set any variable.
     pub fn without_variables(self) -> Self {
         Self { bindings: 0, ..self }
@@ -62,6 +55,7 @@ pub(super) struct States<'a> {
 }
 
 impl States<'_> {
+    #[inline(always)]
     pub fn join(&mut self, one: State, other: State) -> State {
         if one == other { one } else { self.join_different(one, other) }
     }
@@ -90,7 +84,7 @@ impl States<'_> {
             return one;
         }
         if !self.budget.afford(MAX_VARIABLES) {
-            return State::START.bindings;
+            return State::default().bindings;
         }
         let (own, others) = (self.values.bindings(one), self.values.bindings(other));
         let merged = core::array::from_fn(|slot| merge(self.values, own[slot], others[slot]));
@@ -98,11 +92,12 @@ impl States<'_> {
     }
 
     /// The state after a command, whatever its status.
+    #[inline(always)]
     pub fn settle(&mut self, flow: Flow) -> State {
         self.join(flow.succeeded, flow.failed)
     }
 
-    /// The state after a command that some shell runs in a process of its own.
+    /// The state after a command whose changes only some shells keep, like the `cd` of `true | cd src`.
     pub fn settle_or_undo(&mut self, flow: Flow, before: State) -> State {
         let after = self.settle(flow);
         self.join(before, after)
@@ -188,7 +183,7 @@ impl States<'_> {
         let depth_left = depth_left.checked_sub(1)?;
         match self.out.places[place] {
             Place::Start => self.values.path(Run::default(), self.context.cwd?, self.budget),
-            // With a `..` the shell may fall back on the link's target, whose name is not known here.
+            // After `cd link/../a` the name may be that of the link's target, which is not known here.
             Place::Entered { from, to, logical: true, .. }
                 if to.len() <= MAX_PATH_BYTES && !path::has_parent_step(self.out.str(to)) =>
             {

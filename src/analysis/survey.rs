@@ -8,7 +8,7 @@ use super::launch::Printed;
 use super::reading::Surveyed;
 use super::state::State;
 use super::values::Value;
-use super::walker::{Escapes, Outcome};
+use super::walker::Escapes;
 use super::{Act, Code, Walker, is_name};
 use crate::syntax::{Kind, Node, ParameterOp, RedirectOp};
 
@@ -168,10 +168,11 @@ impl Walker<'_> {
         if !self.context.deep {
             self.doubt(Code::Substitution, part);
         }
-        self.in_process(self.scope, |inner| match file_contents(part) {
-            Some(command) => Outcome::from(inner.redirected(command, state)).printed,
-            None => inner.contents(part, state).printed,
+        self.in_process(|inner| match file_contents(part) {
+            Some(command) => inner.redirected(command, state).into(),
+            None => inner.contents(part, state),
         })
+        .printed
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use super::budget::Budget;
 use super::expand::WordSpace;
-use super::launch::Printed;
+use super::launch::{Launch, Printed};
 use super::reading::Surveyed;
 use super::state::{Flow, State, States};
 use super::values::Values;
@@ -19,12 +19,14 @@ pub(super) struct Work {
     pub values: Values,
     /// The catalog's facts for each command being invoked, innermost last.
     pub facts: Vec<Fact>,
+    /// What those commands launch, innermost last.
+    pub launches: Vec<Launch>,
     /// What each expansion of the commands being read may yield, innermost last.
     pub surveyed: Vec<Surveyed>,
     /// The words that are assignments for the commands being invoked, innermost last.
     pub kept: Vec<WordId>,
     pub word: WordSpace,
-    pub launches: Vec<outline::Launch>,
+    pub launched: Vec<outline::Launched>,
     /// A parser and room for the text of each inner script that is not being walked now.
     spare_scripts: Vec<(Parser, String)>,
 }
@@ -86,11 +88,13 @@ impl<'a> Walker<'a> {
         work.surveyed.clear();
         work.kept.clear();
         work.launches.clear();
+        work.launched.clear();
         let scope = &Scope { source: command.source(), ..Scope::default() };
-        Walker { context, out, work, scope, escapes: Escapes::default() }.script(command, State::START);
+        Walker { context, out, work, scope, escapes: Escapes::default() }.script(command, State::default());
     }
 
     /// Walks in a scope of its own, and returns what escapes from there.
+    #[inline(always)]
     pub fn enclose<T>(&mut self, scope: &Scope<'_>, walk: impl FnOnce(&mut Walker<'_>) -> T) -> (T, Escapes) {
         let escapes = Escapes::default();
         let mut inner = Walker { context: self.context, out: self.out, work: self.work, scope, escapes };
@@ -105,12 +109,13 @@ impl<'a> Walker<'a> {
     }
 
     /// Walks commands that run in a process of their own, which is all that a failed expansion there ends.
-    pub fn in_process<T>(&mut self, scope: &Scope<'_>, walk: impl FnOnce(&mut Walker<'_>) -> T) -> T {
-        let (result, escapes) = self.enclose(scope, walk);
+    pub fn in_process<T>(&mut self, walk: impl FnOnce(&mut Walker<'_>) -> T) -> T {
+        let (result, escapes) = self.enclose(self.scope, walk);
         self.escape(Escapes { dropped: None, ..escapes });
         result
     }
 
+    #[inline(always)]
     pub fn escape(&mut self, Escapes { jumped, dropped, reads_script, detached }: Escapes) {
         self.escapes.detached |= detached;
         if jumped.or(dropped).or(reads_script).is_some() {
@@ -124,6 +129,7 @@ impl<'a> Walker<'a> {
         one.into_iter().chain(other).reduce(|one, other| self.states().join(one, other))
     }
 
+    #[inline(always)]
     pub fn states(&mut self) -> States<'_> {
         States { context: self.context, out: self.out, values: &mut self.work.values, budget: &mut self.work.budget }
     }
@@ -156,9 +162,9 @@ impl<'a> Walker<'a> {
         self.statements(ast.root(), state, true);
         if self.context.outline {
             outline::write(&mut self.out.outline, ast, &[]);
-            if self.scope.origin.is_none() && !self.work.launches.is_empty() {
-                self.work.launches.sort_unstable();
-                outline::write(&mut self.out.outline, ast, &self.work.launches);
+            if self.scope.origin.is_none() && !self.work.launched.is_empty() {
+                self.work.launched.sort_unstable();
+                outline::write(&mut self.out.outline, ast, &self.work.launched);
             }
         }
     }

@@ -13,7 +13,6 @@ pub(super) const NONE: Id = Id::MAX;
 
 impl Span {
     /// Offsets fit, since longer commands are refused before they are parsed.
-    #[inline]
     pub(super) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -28,7 +27,6 @@ pub(super) struct Text {
 }
 
 impl Text {
-    #[inline]
     pub fn source(range: Range<usize>) -> Self {
         Self { span: Span::new(range.start, range.end), buffered: false }
     }
@@ -48,12 +46,10 @@ pub(super) struct Slot {
 const _: () = assert!(size_of::<Slot>() == 28, "a megabyte of short commands makes over a million of these");
 
 impl Slot {
-    #[inline]
     pub fn text(&self) -> Text {
         Text { span: self.text, buffered: self.buffered }
     }
 
-    #[inline]
     pub fn set_text(&mut self, text: Text) {
         (self.text, self.buffered) = (text.span, text.buffered);
     }
@@ -69,12 +65,10 @@ pub(super) struct Chain {
 impl Chain {
     pub const EMPTY: Self = Self { first: NONE, last: NONE };
 
-    #[inline]
     pub fn of(id: Id) -> Self {
         Self { first: id, last: id }
     }
 
-    #[inline]
     pub fn is_empty(self) -> bool {
         self.first == NONE
     }
@@ -101,7 +95,6 @@ impl Arena {
         self.counts = Counts::default();
     }
 
-    #[inline]
     pub fn add(&mut self, kind: Kind, span: Span, text: Text, children: Chain) -> Id {
         let id = self.slots.len() as Id;
         self.counts.opaque += u32::from(matches!(kind, Kind::Opaque(_)));
@@ -110,7 +103,6 @@ impl Arena {
         id
     }
 
-    #[inline]
     pub fn link(&mut self, chain: &mut Chain, id: Id) {
         match self.slots.get_mut(chain.last as usize) {
             Some(last) => last.next_sibling = id,
@@ -131,7 +123,6 @@ impl Arena {
         core::iter::successors(self.slots.get(chain.first as usize), |slot| self.slots.get(slot.next_sibling as usize))
     }
 
-    #[inline]
     pub fn read<'a>(&'a self, text: Text, source: &'a str) -> &'a str {
         &(if text.buffered { &self.buffer } else { source })[text.span.range()]
     }
@@ -155,14 +146,12 @@ impl Arena {
 impl core::ops::Index<Id> for Arena {
     type Output = Slot;
 
-    #[inline]
     fn index(&self, id: Id) -> &Slot {
         &self.slots[id as usize]
     }
 }
 
 impl core::ops::IndexMut<Id> for Arena {
-    #[inline]
     fn index_mut(&mut self, id: Id) -> &mut Slot {
         &mut self.slots[id as usize]
     }

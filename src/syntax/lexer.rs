@@ -70,32 +70,26 @@ pub(super) enum Token {
 }
 
 impl Token {
-    #[inline]
     fn between(self, first: Self, last: Self) -> bool {
         (first as u8..=last as u8).contains(&(self as u8))
     }
 
-    #[inline]
     pub fn is_word(self) -> bool {
         self.between(Self::Plain, Self::CloseTest)
     }
 
-    #[inline]
     pub fn is_reserved(self) -> bool {
         self.between(Self::If, Self::CloseTest)
     }
 
-    #[inline]
     pub fn starts_redirect(self) -> bool {
         self.between(Self::Descriptor, Self::HereString)
     }
 
-    #[inline]
     pub fn starts_compound(self) -> bool {
         self.between(Self::If, Self::OpenTest) || self == Self::OpenParen
     }
 
-    #[inline]
     pub fn starts_command(self) -> bool {
         self.between(Self::Plain, Self::Bang) || self.between(Self::Descriptor, Self::OpenParen)
     }
@@ -106,12 +100,10 @@ impl Token {
 pub(super) struct Tokens(u64);
 
 impl Tokens {
-    #[inline]
     pub fn with(self, tokens: &[Token]) -> Self {
         Self(tokens.iter().fold(self.0, |set, &token| set | 1 << token as u8))
     }
 
-    #[inline]
     pub fn contains(self, token: Token) -> bool {
         self.0 & 1 << token as u8 != 0
     }
@@ -176,13 +168,11 @@ impl Class {
         Self(table)
     }
 
-    #[inline]
     pub fn contains(&self, byte: u8) -> bool {
         self.0[usize::from(byte)]
     }
 
     /// The end of the run of members that starts at `from`.
-    #[inline]
     pub fn skip(&self, text: &[u8], from: usize) -> usize {
         text[from..].iter().position(|&byte| !self.contains(byte)).map_or(text.len(), |length| from + length)
     }

@@ -9,7 +9,6 @@ use crate::syntax::{Divergence, Kind, OpaqueReason, Span};
 
 impl Cursor<'_> {
     /// The end of the variable name at `start`, which is `start` if there is none. Continuations may split it.
-    #[inline]
     pub fn name_end(&self, start: usize) -> usize {
         if !self.byte(start).is_some_and(|byte| NAME_START.contains(byte)) {
             return start;
@@ -37,7 +36,6 @@ impl Cursor<'_> {
     }
 
     /// A word where an assignment may stand. `arrays` tells whether bash still accepts arrays and subscripts here.
-    #[inline]
     pub fn assignment_or_word(&mut self, arrays: bool) -> Id {
         match self.assignable_name_end(self.start) {
             Some(end) => self.possible_assignment(end, arrays),
@@ -46,7 +44,6 @@ impl Cursor<'_> {
     }
 
     /// Where the name at `start` ends, if what follows it could go on as an assignment.
-    #[inline]
     pub fn assignable_name_end(&self, start: usize) -> Option<usize> {
         let end = self.name_end(start);
         (end > start && matches!(self.joined_byte(end), Some(b'=' | b'+' | b'['))).then_some(end)

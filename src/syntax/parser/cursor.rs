@@ -76,22 +76,18 @@ impl<'a> Cursor<'a> {
         Self { source, token: Token::End, start: 0, at: 0, taken: 0, depth, scope, arena, work }
     }
 
-    #[inline]
     pub fn bytes(&self) -> &'a [u8] {
         self.source.as_bytes()
     }
 
-    #[inline]
     pub fn byte(&self, at: usize) -> Option<u8> {
         self.bytes().get(at).copied()
     }
 
-    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         &self.bytes()[self.at..]
     }
 
-    #[inline]
     pub fn token_bytes(&self) -> &'a [u8] {
         &self.bytes()[self.start..self.at]
     }
@@ -112,7 +108,6 @@ impl<'a> Cursor<'a> {
         lex(self.bytes(), self.at).0
     }
 
-    #[inline]
     pub fn eat(&mut self, token: Token) -> bool {
         let found = self.token == token;
         if found {
@@ -153,13 +148,11 @@ impl<'a> Cursor<'a> {
         (self.token, self.at) = (token, end);
     }
 
-    #[inline]
     pub fn past_continuations(&self, at: usize) -> usize {
         past_continuations(self.bytes(), at)
     }
 
     /// The byte that bash sees at `at`, having removed continuations.
-    #[inline]
     pub fn joined_byte(&self, at: usize) -> Option<u8> {
         self.byte(self.past_continuations(at))
     }
@@ -187,18 +180,15 @@ impl<'a> Cursor<'a> {
         self.arena.buffered_since(start)
     }
 
-    #[inline]
     pub fn text(&self, id: Id) -> &str {
         self.arena.read(self.arena[id].text(), self.source)
     }
 
     /// Adds a node that runs from `start` to the last token taken.
-    #[inline]
     pub fn node(&mut self, kind: Kind, start: usize, children: Chain) -> Id {
         self.named_node(kind, start, Text::default(), children)
     }
 
-    #[inline]
     pub fn named_node(&mut self, kind: Kind, start: usize, text: Text, children: Chain) -> Id {
         self.arena.add(kind, Span::new(start, self.taken), text, children)
     }
@@ -211,7 +201,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Parses one more child.
-    #[inline]
     pub fn child(&mut self, children: &mut Chain, parse: impl FnOnce(&mut Self) -> Id) {
         let child = parse(self);
         self.arena.link(children, child);
@@ -255,7 +244,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Parses something one level deeper. Past the limit it sees only the end of the text, so it cannot recurse.
-    #[inline]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
         let depth = self.depth;
         self.descend();
@@ -279,7 +267,6 @@ impl<'a> Cursor<'a> {
     }
 }
 
-#[inline]
 fn past_continuations(text: &[u8], mut at: usize) -> usize {
     while text.get(at..at + 2) == Some(b"\\\n") {
         at += 2;

@@ -97,7 +97,6 @@ impl Cursor<'_> {
     }
 
     /// Gives an empty body to each heredoc that the text ends before.
-    #[inline]
     pub fn drop_heredocs(&mut self) {
         if self.work.heredocs.len() > self.scope.first_heredoc {
             self.at = self.source.len();
@@ -180,7 +179,6 @@ impl Cursor<'_> {
 }
 
 /// The end of the line at `start`, and whether continuations carry it over more than one.
-#[inline]
 fn line_end(text: &[u8], start: usize, quoted: bool) -> (usize, bool) {
     let mut from = start;
     loop {

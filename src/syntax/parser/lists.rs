@@ -103,7 +103,6 @@ impl Cursor<'_> {
         self.bump();
     }
 
-    #[inline]
     pub fn newlines(&mut self) {
         while self.token == Token::Newline {
             self.newline();
@@ -111,7 +110,6 @@ impl Cursor<'_> {
     }
 
     /// An and-or chain, and the `;` or `&` after it.
-    #[inline]
     fn terminated(&mut self) -> Id {
         let start = self.start;
         // bash 5.2 prints a substitution back to text before it runs it, and loses the first `;` after a heredoc.
@@ -140,7 +138,6 @@ impl Cursor<'_> {
         command
     }
 
-    #[inline]
     fn and_or(&mut self) -> Id {
         let start = self.start;
         let mut links = Chain::of(self.pipeline());
@@ -154,7 +151,6 @@ impl Cursor<'_> {
         if links.first == links.last { links.first } else { self.node(Kind::AndOr, start, links) }
     }
 
-    #[inline]
     fn pipeline(&mut self) -> Id {
         if matches!(self.token, Token::Bang | Token::Time) { self.prefixed_pipeline() } else { self.stages() }
     }
@@ -176,7 +172,6 @@ impl Cursor<'_> {
         if stages.first == stages.last { stages.first } else { self.node(Kind::Pipeline, start, stages) }
     }
 
-    #[inline]
     pub fn command(&mut self) -> Id {
         match self.token {
             // After a pipe, `time` is a program.

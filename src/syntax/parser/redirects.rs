@@ -44,7 +44,6 @@ impl Cursor<'_> {
     }
 
     /// After a word from `start` that had to be one. To bash, the `{a[i]}` of `{a[i]}>f` is none.
-    #[inline]
     pub fn refuse_array_descriptor(&mut self, start: usize) {
         if self.token.starts_redirect() && self.start == self.taken {
             let word = self.bytes().get(start..self.taken).unwrap_or_default();

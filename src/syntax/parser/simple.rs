@@ -50,7 +50,6 @@ impl Cursor<'_> {
         self.node(Kind::Simple, start, children)
     }
 
-    #[inline]
     fn arguments(&mut self, children: &mut Chain, mut arrays: bool) {
         loop {
             let argument = match self.token {

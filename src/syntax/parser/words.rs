@@ -33,7 +33,6 @@ pub(super) enum Quoting {
 }
 
 impl Quoting {
-    #[inline]
     pub fn is_quoted(self) -> bool {
         !matches!(self, Self::Bare | Self::Evaluated)
     }
@@ -47,7 +46,6 @@ pub(super) fn is_quoted(written: &str) -> bool {
 
 impl Cursor<'_> {
     /// The word that the token starts.
-    #[inline]
     pub fn word(&mut self) -> Id {
         let word = if self.token == Token::Plain {
             let text = Text::source(self.start..self.at);
@@ -119,7 +117,6 @@ impl Cursor<'_> {
     }
 
     /// The byte at `at` and the ordinary ones after it.
-    #[inline]
     fn bare_run(&mut self, parts: &mut Chain) {
         let start = self.at;
         self.at = UNQUOTED.skip(self.bytes(), start + 1);
@@ -127,7 +124,6 @@ impl Cursor<'_> {
     }
 
     /// Steps over `'…'`, and gives what stands inside.
-    #[inline]
     pub fn single_quoted(&mut self) -> Range<usize> {
         let start = self.at + 1;
         if let Some(length) = memchr(b'\'', &self.bytes()[start..]) {
@@ -194,14 +190,12 @@ impl Cursor<'_> {
         self.text_part(parts, text, Span::new(start, self.at), true);
     }
 
-    #[inline]
     pub fn source_part(&mut self, parts: &mut Chain, range: Range<usize>, quoted: bool) {
         let text = Text::source(range);
         self.text_part(parts, text, text.span, quoted);
     }
 
     /// Adds text to a word. It joins the part before it if that is text of the same kind.
-    #[inline]
     pub fn text_part(&mut self, parts: &mut Chain, text: Text, span: Span, quoted: bool) {
         let kind = Kind::Text { quoted };
         match self.arena.slots.get_mut(parts.last as usize) {
@@ -234,7 +228,6 @@ impl Cursor<'_> {
     }
 
     /// Makes one `Literal` of parts that are all plain text, and a `Word` of any others.
-    #[inline]
     pub fn finish_word(&mut self, span: Span, parts: Chain, may_expand: bool) -> Id {
         let expands = may_expand && self.unquoted_text_expands(span, parts);
         if expands || self.arena.siblings(parts).any(|part| !matches!(part.kind, Kind::Text { .. })) {
