@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::name::{Place, bare_name, is_made_of, is_plain_word, look_up_respelt, place};
-use super::reading::{Reading, worse};
-use super::special::project::script_reaches_beyond_project;
-use super::table::{self, Entry};
-use super::vocabulary::{Handler, Mark};
-use super::{Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
+use super::built_in::SCRIPT_NAME;
+use super::catalog::{Entry, Handler, Marker};
+use super::describer::{Describer, drop_filters, worse};
+use super::program_name::{Provenance, bare_name, provenance};
+use super::project::script_reaches_beyond_project;
+use super::task_name::is_plain_word;
+use super::{BUILT_IN, Catalog, Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
 
 const DEV: Class = Class::Preset(Preset::Dev);
 
@@ -18,79 +19,89 @@ pub(crate) struct Host {
     pub bsd_tools: bool,
 }
 
-/// Appends to `facts` what `words` would do. The first word must be a literal.
+/// Appends to `facts` what `words` would do, as the built-in catalog has it.
 pub(crate) fn describe(words: Words, host: Host, facts: &mut Vec<Fact>) -> Usage {
-    let name = words.text(0);
-    if let Some(entry) = table::program(name.as_bytes()) {
-        return catalogued(words, entry, host, facts);
-    }
-    let place = place(name);
-    // A project's `scripts/test` has nothing to do with the builtin.
-    let entry = look_up_respelt(name).filter(|entry| place != Place::File || entry.handler != Handler::Test);
-    let Some(entry) = entry else {
-        return uncatalogued(words, place, facts);
-    };
-    let own = place == Place::ProjectTools || place == Place::File && entry.has(Mark::InProject);
-    if own {
-        facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
-    }
-    let mut usage = catalogued(words, entry, host, facts);
-    if place != Place::System {
-        usage.class = match usage.class {
-            Class::Safe | DEV if own => DEV,
-            Class::Safe | Class::Preset(_) | Class::Wrapper => Class::Unlisted,
-            other => other,
+    BUILT_IN.describe(words, host, facts)
+}
+
+impl Catalog {
+    /// Appends to `facts` what `words` would do. The first word must be a literal.
+    pub fn describe(&self, words: Words, host: Host, facts: &mut Vec<Fact>) -> Usage {
+        let name = words.text(0);
+        if let Some(entry) = self.program(name.as_bytes()) {
+            return self.catalogued(words, entry, host, facts);
+        }
+        let provenance = provenance(name);
+        // A project's `scripts/test` has nothing to do with the builtin.
+        let entry = self
+            .look_up_respelt(name)
+            .filter(|entry| provenance != Provenance::File || entry.handler != Some(Handler::Test));
+        let Some(entry) = entry else {
+            return uncatalogued(words, provenance, facts);
         };
-        if usage.class == Class::Shell {
-            facts.push(Fact::ShellOptions);
+        let own =
+            provenance == Provenance::ProjectTools || provenance == Provenance::File && entry.has(Marker::InProject);
+        if own {
+            facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
         }
-        if usage.text_only {
-            mention_arguments(words, facts);
+        let mut usage = self.catalogued(words, entry, host, facts);
+        if provenance != Provenance::System {
+            usage.class = match usage.class {
+                Class::Safe | DEV if own => DEV,
+                Class::Safe | Class::Preset(_) | Class::Wrapper => Class::Unlisted,
+                other => other,
+            };
+            if usage.class == Class::Shell {
+                facts.push(Fact::ShellOptions);
+            }
+            if usage.text_only {
+                mention_arguments(words, facts);
+            }
+            usage = Usage { cause: 0, output: Output::Unknown, text_only: false, ..usage };
         }
-        usage = Usage { cause: 0, output: Output::Unknown, text_only: false, ..usage };
+        usage
     }
-    usage
+
+    fn catalogued(&self, words: Words, entry: &Entry, host: Host, facts: &mut Vec<Fact>) -> Usage {
+        if entry.has(Marker::TextOnly) {
+            return Usage { class: Class::Safe, cause: 0, wider: 1, output: Output::Plain, text_only: true };
+        }
+        let start = facts.len();
+        let mut usage = Describer::new(self, entry, words, false, facts).describe();
+        if !host.bsd_tools || entry.bsd_options.is_empty() && !entry.has(Marker::Gnu) {
+            return usage;
+        }
+        let middle = facts.len();
+        let bsd = Describer::new(self, entry, words, true, facts).describe();
+        if facts[start..middle] == facts[middle..] {
+            facts.truncate(middle);
+        } else if usage.class == Class::Wrapper {
+            // A wrapper stands for one command, and here the two tools do not agree on it.
+            usage.class = Class::UnknownWrapper;
+        } else {
+            // A filter narrows every walk of the use, and may hold for only one of the two tools.
+            drop_filters(facts, start);
+        }
+        let class = worse(usage.class, bsd.class);
+        Usage {
+            class,
+            cause: if class == usage.class { usage.cause } else { bsd.cause },
+            wider: usage.wider.min(bsd.wider),
+            output: match (usage.output, bsd.output) {
+                (Output::Number, Output::Plain) => Output::Plain,
+                (one, other) if one == other => one,
+                _ => Output::Unknown,
+            },
+            text_only: false,
+        }
+    }
 }
 
-fn catalogued(words: Words, entry: &'static Entry, host: Host, facts: &mut Vec<Fact>) -> Usage {
-    if entry.has(Mark::TextOnly) {
-        return Usage { class: Class::Safe, cause: 0, wider: 1, output: Output::Plain, text_only: true };
-    }
-    let start = facts.len();
-    let mut usage = Reading::new(words, false, facts).read(entry);
-    if !host.bsd_tools || !entry.differs_on_bsd() {
-        return usage;
-    }
-    let middle = facts.len();
-    let bsd = Reading::new(words, true, facts).read(entry);
-    if facts[start..middle] == facts[middle..] {
-        facts.truncate(middle);
-    } else if usage.class == Class::Wrapper {
-        // A wrapper stands for one command, and here the two tools do not agree on it.
-        usage.class = Class::UnknownWrapper;
-    } else {
-        // A filter narrows every walk of the use, and may hold for only one of the readings.
-        Reading::drop_filters(facts, start);
-    }
-    let class = worse(usage.class, bsd.class);
-    Usage {
-        class,
-        cause: if class == usage.class { usage.cause } else { bsd.cause },
-        wider: usage.wider.min(bsd.wider),
-        output: match (usage.output, bsd.output) {
-            (Output::Number, Output::Plain) => Output::Plain,
-            (one, other) if one == other => one,
-            _ => Output::Unknown,
-        },
-        text_only: false,
-    }
-}
-
-fn uncatalogued(words: Words, place: Place, facts: &mut Vec<Fact>) -> Usage {
+fn uncatalogued(words: Words, provenance: Provenance, facts: &mut Vec<Fact>) -> Usage {
     let has_subcommand = words.len() > 1 && words.kind(1) == WordKind::Literal && is_plain_word(words.text(1));
     // What a project installs is not its own code: `rimraf`, `vercel` and `twine` live there too.
-    let own = place == Place::File
-        && is_made_of(bare_name(words.text(0)), b"-_.+")
+    let own = provenance == Provenance::File
+        && SCRIPT_NAME.accepts(bare_name(words.text(0)))
         && !script_reaches_beyond_project(words, 0);
     if own {
         facts.push(Fact::Path(Use::Execute, Piece::Word(0)));

@@ -1,47 +1,45 @@
 //! The general rules of the `dev` preset. Project tools hand their words on to other parsers, and expand some
 //! themselves, so these hold for every option.
 
-use super::arguments::{Argument, Arguments};
-use super::reading::Reading;
-use super::table::Entry;
-use super::vocabulary::{Mark, Role};
+use super::arguments::Arguments;
+use super::catalog::{Entry, Marker, Slot};
+use super::describer::Describer;
 use super::{Class, Fact, Piece, Use, WordKind};
 
 /// Withdraws the preset from a use in which some word may mean more than its role says.
-pub(super) fn screen(reading: &mut Reading, program: &'static Entry) {
-    let words = reading.words;
+pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arguments) {
+    let words = describer.words;
     let is_as_given = |piece: Piece| matches!(words.kind(piece.word()), WordKind::Literal | WordKind::Glob);
-    for index in 0..reading.facts().len() {
-        match reading.facts()[index] {
+    for index in 0..describer.facts().len() {
+        match describer.facts()[index] {
             Fact::Path(Use::Text, _) => {}
             Fact::Path(Use::Mention, piece) => {
                 if is_as_given(piece) && words.piece(piece).split('=').any(starts_with_expansion) {
-                    reading.unlisted(piece.word());
+                    describer.unlisted(piece.word());
                 }
             }
             // Nobody knows which path this is, so no wide rule can vouch for it either.
             Fact::Path(_, piece) | Fact::Enter(piece) if is_as_given(piece) && may_be_expanded(words.piece(piece)) => {
-                reading.raise(Class::Launcher, piece.word());
+                describer.raise(Class::Launcher, piece.word());
             }
             _ => {}
         }
     }
-    for argument in Arguments::new(words, Some(program), false) {
-        let Argument::Option { known, value: Some(value), .. } = argument else { continue };
+    for (known, value) in arguments.options().filter_map(|option| Some((option.known, option.value?))) {
         let (text, is_whole_word) = (words.piece(value), matches!(value, Piece::Word(_)));
-        let names_file = text.starts_with('@') && !program.has(Mark::AtNames) && !program.has(Mark::NodeTool);
-        let is_reread = holds_option(text) && known.action.role != Role::LinkerFlags || holds_substitution(text);
+        let names_file = text.starts_with('@') && !program.has(Marker::AtNames) && !program.has(Marker::NodeTool);
+        let is_reread = holds_option(text) && !known.marks.has(Marker::TakesFlags) || holds_substitution(text);
         if is_as_given(value) && (names_file || is_reread) {
-            reading.unlisted(value.word());
-            reading.push(Fact::Path(Use::Mention, value));
-        } else if program.has(Mark::PythonTool)
-            && known.action.role == Role::Text
+            describer.unlisted(value.word());
+            describer.push(Fact::Path(Use::Mention, value));
+        } else if program.has(Marker::PythonTool)
+            && known.slot == Slot::ANY_TEXT
             && is_whole_word
             && is_as_given(value)
             && text.contains(['/', '.'])
         {
             // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
-            reading.push(Fact::Path(Use::Mention, value));
+            describer.push(Fact::Path(Use::Mention, value));
         }
     }
 }

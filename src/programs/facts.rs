@@ -15,8 +15,6 @@ pub enum Preset {
 
 /// What it takes to allow a use, its paths aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// With a tag of its own, comparing two takes a third of the code.
-#[repr(u8)]
 pub(crate) enum Class {
     /// Known-safe.
     Safe,

@@ -1,32 +1,38 @@
 //! A program's words to what they read, write and run. This layer knows nothing of the syntax tree or of rules.
 //!
-//! `catalog/*.toml` holds the knowledge, in the terms of `vocabulary`. `arguments` splits words by it, `reading` and
-//! `roles` turn them into facts, and `special` reads the few programs that have a language of their own.
+//! `catalog/*.toml` holds the knowledge, which `loader` turns into a [`Catalog`]. `arguments` splits words by it,
+//! `describer` and `roles` turn them into facts, and `handlers` reads the programs that have a grammar of their own.
 
 mod arguments;
+mod built_in;
+pub(crate) mod catalog;
 mod describe;
+mod describer;
 mod dev;
 mod facts;
-#[path = "catalog/layout.rs"]
-mod layout;
-mod name;
+mod handlers;
+#[cfg(feature = "serde")]
+#[allow(dead_code, reason = "no policy file has programs of its own yet")]
+pub(crate) mod loader;
 mod operands;
-mod output;
 mod preset;
-mod reading;
+mod program_name;
+mod project;
 mod roles;
-mod special;
 mod spell;
-mod table;
+mod task_name;
 mod variables;
-mod vocabulary;
 mod words;
 
+pub(crate) use built_in::BUILT_IN;
+pub(crate) use catalog::Catalog;
 pub(crate) use describe::{Host, describe};
 pub use facts::Preset;
 pub(crate) use facts::*;
-pub(crate) use name::{bare_name, is_wrapper};
+#[allow(unused_imports, reason = "for the layers above")]
+pub(crate) use handlers::test::TestOperator;
 pub use preset::UnknownPreset;
+pub(crate) use program_name::{bare_name, is_wrapper};
 pub(crate) use spell::{OptionId, Token, spell};
 pub(crate) use variables::{Variable, is_dev_assignment, variable};
 pub(crate) use words::*;

@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::arguments::{Argument, Arguments};
-use super::name::{bare_name, dashed_subcommand, look_up};
-use super::vocabulary::{Handler, Mark, Role};
-use super::{Piece, WordKind, Words};
+use super::arguments::{Argument, OptionReader};
+use super::built_in::HTTP_METHOD;
+use super::catalog::{Entry, Handler, Marker, Role};
+use super::handlers::git;
+use super::{BUILT_IN, Catalog, Piece, WordKind, Words, bare_name};
 
 /// One option or operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,105 +29,81 @@ pub(crate) enum OptionId {
     Long(Piece),
 }
 
-/// Appends the tokens of the arguments in `words`. The program's name gives none.
+/// Appends the tokens of the arguments in `words`, as the built-in catalog reads them.
 pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
-    let mut unmarked = tokens.len();
-    let entry = look_up(words.text(0)).filter(|entry| {
-        // These have no option table, so their words are read like those of an unknown program.
-        !entry.has(Mark::TextOnly) && !matches!(entry.handler, Handler::Test | Handler::Printf)
-    });
-    let mut arguments = Arguments::new(words, entry, false);
-    let (mut has_dashes, mut operands, mut last_option) = (false, 0, 0);
-    if let Some(subcommand) = dashed_subcommand(words.text(0)) {
-        let known = look_up("git").and_then(|git| git.subcommand(subcommand.as_bytes()));
-        let text = known.map_or(last_bytes(words, 0, subcommand), |(_, name)| Piece::Fixed(name));
-        tokens.push(Token::Operand { text, maybe_value: false });
-    }
-    loop {
-        let argument = arguments.next();
-        if arguments.after_dashes && !core::mem::replace(&mut has_dashes, true) {
-            tokens.push(Token::Dashes);
-        }
-        let Some(argument) = argument else { return };
-        if let Argument::Option { word, .. } = argument {
-            last_option = word;
+    BUILT_IN.spell(words, tokens);
+}
+
+impl Catalog {
+    /// Appends the tokens of the arguments in `words`. The program's name gives none.
+    pub fn spell(&self, words: Words, tokens: &mut Vec<Token>) {
+        // The options from here on are global if a subcommand follows.
+        let mut level = tokens.len();
+        // These have no list of options, so their words are read like those of an unknown program.
+        let has_options = |entry: &&Entry| {
+            !entry.has(Marker::TextOnly) && !matches!(entry.handler, Some(Handler::Test | Handler::Printf))
+        };
+        let mut reader = OptionReader::new(self, words, self.look_up(words.text(0)).filter(has_options), false);
+        if let Some(name) = git::dashed_subcommand(words.text(0)) {
+            let text = self.canonical(reader.entry, name).unwrap_or(words.ending(0, name));
+            tokens.push(Token::Operand { text, maybe_value: false });
         }
         let option = |id, value| Token::Option { id, value, global: false };
-        let token = match argument {
-            Argument::Option { known, value: Some(value), .. } if known.action.role == Role::Method => {
-                let methods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
-                let method = methods.into_iter().find(|method| method.eq_ignore_ascii_case(words.piece(value)));
-                option(OptionId::Known(known.id), Some(method.map_or(value, Piece::Fixed)))
-            }
-            Argument::Option { known, value, .. } => option(OptionId::Known(known.id), value),
-            Argument::Unknown { id, value, .. } => option(id, value),
-            Argument::Count { digits, .. } => option(OptionId::Long(digits), None),
-            Argument::Operand(operand) => {
-                let (word, text) = (operand.word, words.text(operand.word));
-                let role =
-                    arguments.entry.and_then(|entry| entry.shape().roles().iter().take(operands + 1).next_back());
-                operands += usize::from(!operand.maybe_value);
-                let text = match role {
-                    _ if words.kind(word) != WordKind::Literal => Piece::Word(word as u32),
-                    Some(Role::PushedRef) => last_bytes(words, word, updated_branch(text)),
-                    _ if matches!(tokens.last(), Some(Token::Option { .. }))
-                        && word == last_option
-                        && text.ends_with(bare_name(text)) =>
-                    {
-                        last_bytes(words, word, bare_name(text))
-                    }
-                    _ => Piece::Word(word as u32),
-                };
-                Token::Operand { text, maybe_value: operand.maybe_value }
-            }
-            Argument::Subcommand { name, .. } => {
-                for earlier in &mut tokens[unmarked..] {
-                    if let Token::Option { global, .. } = earlier {
-                        *global = true;
-                    }
+        let (mut has_dashes, mut operands, mut last_option) = (false, 0, 0);
+        while let Some(argument) = reader.next() {
+            match argument {
+                Argument::Dashes if core::mem::replace(&mut has_dashes, true) => {}
+                Argument::Dashes => tokens.push(Token::Dashes),
+                Argument::Option(given) if given.known.means.is_empty() => {
+                    last_option = given.word;
+                    let is_method = given.known.slot.role == Role::Method;
+                    let in_capitals =
+                        |value| HTTP_METHOD.words().find(|name| name.eq_ignore_ascii_case(words.piece(value)));
+                    let method = given.value.filter(|_| is_method).and_then(in_capitals);
+                    tokens.push(option(OptionId::Known(given.id), method.map(Piece::Fixed).or(given.value)));
                 }
-                if arguments.entry.is_some_and(|entry| entry.has(Mark::Shorthand))
-                    && let Some(Token::Operand { maybe_value, .. }) = tokens.get_mut(unmarked)
-                {
-                    *maybe_value = true;
+                Argument::Option(given) => {
+                    tokens
+                        .extend(self.words(given.known.means).map(|(_, id)| option(OptionId::Known(id), given.value)));
                 }
-                unmarked = tokens.len();
-                Token::Operand { text: Piece::Fixed(name), maybe_value: false }
+                Argument::Unknown { id, value, .. } => tokens.push(option(id, value)),
+                Argument::Count { digits, .. } => tokens.push(option(OptionId::Long(digits), None)),
+                Argument::Operand(operand) => {
+                    let (word, text) = (operand.word, words.text(operand.word));
+                    let name = match reader.entry.and_then(|entry| entry.handler) {
+                        _ if words.kind(word) != WordKind::Literal => text,
+                        Some(Handler::GitPush) if operands > 0 => git::updated_branch(text),
+                        // The `pip` of `python -mpip`.
+                        _ if word == last_option && text.ends_with(bare_name(text)) => bare_name(text),
+                        _ => text,
+                    };
+                    operands += usize::from(!operand.maybe_value);
+                    tokens.push(Token::Operand { text: words.ending(word, name), maybe_value: operand.maybe_value });
+                    let entry = reader.entry.filter(|entry| entry.has(Marker::Repository));
+                    let implied = entry.and_then(|entry| self.option(entry, git::implied_option(text)?, false));
+                    tokens.extend(implied.map(|id| option(OptionId::Known(id), None)));
+                }
+                Argument::Subcommand { word, entry, .. } => {
+                    for (place, earlier) in tokens[level..].iter_mut().enumerate() {
+                        match earlier {
+                            Token::Option { global, .. } => *global = true,
+                            Token::Operand { maybe_value, .. } => {
+                                *maybe_value |= place == 0 && entry.has(Marker::Shorthand)
+                            }
+                            Token::Dashes => {}
+                        }
+                    }
+                    level = tokens.len();
+                    let text = self.canonical(Some(entry), words.text(word)).unwrap_or(Piece::whole(word));
+                    tokens.push(Token::Operand { text, maybe_value: false });
+                }
             }
-        };
-        // git has shorthands for the options that rules most often name.
-        let git = arguments.entry.filter(|entry| entry.has(Mark::Repository));
-        let long = |name: &[u8]| Some(option(OptionId::Known(git?.long_option(name, false)?.id), None));
-        match argument {
-            Argument::Option { known, .. } if known.action.marks.has(Mark::ForcedDelete) => {
-                tokens.extend([long(b"delete"), long(b"force")].into_iter().flatten());
-            }
-            Argument::Option { known, .. } if known.action.marks.has(Mark::Forces) => {
-                tokens.push(token);
-                tokens.extend(long(b"force"));
-            }
-            Argument::Operand(operand) if words.text(operand.word).starts_with('+') => {
-                tokens.push(token);
-                tokens.extend(long(b"force"));
-            }
-            Argument::Operand(operand) if words.text(operand.word).starts_with(':') => {
-                tokens.push(token);
-                tokens.extend(long(b"delete"));
-            }
-            _ => tokens.push(token),
         }
     }
-}
 
-/// The `main` of `+HEAD:refs/heads/main`.
-fn updated_branch(refspec: &str) -> &str {
-    let target =
-        refspec.rsplit(':').next().filter(|target| !target.is_empty()).unwrap_or(refspec).trim_start_matches('+');
-    target.strip_prefix("refs/heads/").or(target.strip_prefix("heads/")).unwrap_or(target)
-}
-
-/// The piece for `end`, with which the word ends.
-fn last_bytes(words: Words, word: usize, end: &str) -> Piece {
-    let length = words.text(word).len();
-    Piece::part(word, length - end.len()..length)
+    /// The name that a built-in subcommand's alias stands for: `install` for npm's `i`.
+    fn canonical(&self, entry: Option<&Entry>, alias: &str) -> Option<Piece> {
+        let entry = entry.filter(|entry| self.find(entry.aliases, alias.as_bytes()).is_some())?;
+        BUILT_IN.text.get(entry.name.range()).map(Piece::Fixed)
+    }
 }

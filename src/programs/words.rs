@@ -44,8 +44,13 @@ impl<'a> Words<'a> {
         &self.text[word.start as usize..word.end as usize]
     }
 
+    /// The piece for `end`, with which a word ends.
+    pub(super) fn ending(self, word: usize, end: &str) -> Piece {
+        let length = self.text(word).len();
+        if end.len() == length { Piece::whole(word) } else { Piece::part(word, length - end.len()..length) }
+    }
+
     /// A word's text as bytes, which spares the checks that slicing a string makes.
-    #[inline]
     pub(super) fn bytes(self, index: usize) -> &'a [u8] {
         let word = self.list[index];
         &self.text.as_bytes()[word.start as usize..word.end as usize]
@@ -76,8 +81,12 @@ pub(crate) enum Piece {
 }
 
 impl Piece {
+    pub(super) fn whole(word: usize) -> Self {
+        Self::Word(word as u32)
+    }
+
     pub(super) fn part(word: usize, bytes: Range<usize>) -> Self {
-        Self::Word(word as u32).slice(bytes)
+        Self::whole(word).slice(bytes)
     }
 
     /// Some bytes of this piece's text.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shvet::Preset;
 
-use crate::source::Entry;
+use crate::programs::loader::Table;
 use crate::{Policy, catalog};
 
 /// The classes that an entry has in any of its modes.
-pub fn classes(entry: &Entry) -> Vec<&str> {
+pub fn classes(entry: &Table) -> Vec<&str> {
     let options = format!("{} {}", entry.options, entry.unlisted);
     let alone = options.contains(":alone").then(|| if options.contains(":alone-dev") { "dev" } else { "safe" });
     let modes = entry.when.iter().map(|mode| mode.class.as_deref());
@@ -29,7 +29,7 @@ fn every_entry_has_its_examples() {
 fn allowed_examples_pass_under_their_own_preset() {
     let catalog = catalog();
     for preset in [None].into_iter().chain(Preset::ALL.map(Some)) {
-        let preset_of = |entry: &Entry| classes(entry).iter().find_map(|class| class.parse::<Preset>().ok());
+        let preset_of = |entry: &Table| classes(entry).iter().find_map(|class| class.parse::<Preset>().ok());
         let entries = catalog.values().filter(|entry| preset_of(entry) == preset);
         let examples: Vec<_> = entries.filter_map(|entry| entry.allow.as_deref()).collect();
         assert!(!examples.is_empty());
@@ -41,7 +41,7 @@ fn allowed_examples_pass_under_their_own_preset() {
 fn examples_of_a_preset_pass_under_no_other() {
     let catalog = catalog();
     for preset in Preset::ALL {
-        let is_own = |entry: &&Entry| {
+        let is_own = |entry: &&Table| {
             entry.class.as_deref() == Some(preset.name())
                 && entry.when.iter().all(|mode| mode.class.as_deref() != Some("safe"))
         };
@@ -59,7 +59,7 @@ fn refused_examples_pass_under_no_preset() {
 }
 
 /// Where the words of an entry's name end in its example: after `build` in `./gradlew build -q`.
-fn end_of_name(name: &str, entry: &Entry, example: &str) -> Option<usize> {
+fn end_of_name(name: &str, entry: &Table, example: &str) -> Option<usize> {
     let own = name.rsplit(' ').next().unwrap();
     let names: Vec<_> = entry.also.split_whitespace().chain(entry.aliases.split_whitespace()).chain([own]).collect();
     let mut end = 0;
@@ -106,7 +106,7 @@ fn spellings(option: &str) -> impl Iterator<Item = &str> {
 /// shared option that may precede one is named in `shared-options.txt`, with why the same subcommand runs.
 #[test]
 fn an_option_before_a_subcommand_is_shared_only_where_it_has_been_checked() {
-    fn expand<'a>(catalog: &'a BTreeMap<String, Entry>, list: &'a str) -> Vec<&'a str> {
+    fn expand<'a>(catalog: &'a BTreeMap<String, Table>, list: &'a str) -> Vec<&'a str> {
         let words = list.split_whitespace();
         words
             .flat_map(|word| if word.starts_with('@') { expand(catalog, &catalog[word].options) } else { vec![word] })

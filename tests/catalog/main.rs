@@ -1,14 +1,17 @@
 //! The program catalog, through the public gate.
 
+extern crate alloc;
+
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../../src/programs/catalog/source.rs"]
-#[expect(dead_code, reason = "only the build script reads every key")]
-mod source;
+#[path = "../../src/programs/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "the tests need only the loader and the vocabulary")]
+mod programs;
 
 mod daily;
 mod examples;
 mod languages;
+mod loading;
 mod options;
 mod presets;
 mod reference;
@@ -18,10 +21,19 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use programs::loader::Table;
 use shvet::{Analysis, Decision, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
 
-fn catalog() -> BTreeMap<String, source::Entry> {
-    source::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/programs/catalog")).unwrap()
+/// The tables of each file of the catalog, by the file's stem.
+fn families() -> BTreeMap<String, BTreeMap<String, Table>> {
+    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/programs/catalog").read_dir().unwrap();
+    let paths = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml"));
+    let read = |path: &Path| toml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
+    paths.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), read(&path))).collect()
+}
+
+fn catalog() -> BTreeMap<String, Table> {
+    families().into_values().flatten().collect()
 }
 
 /// The tools that `npx` finds installed.

@@ -1,12 +1,13 @@
-//! Generates `docs/programs.md`, and fails if the page is out of date.
+//! Generates `docs/programs.md`, and fails if that page or the guide is out of date.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::catalog;
 use crate::examples::classes;
-use crate::source::Entry;
+use crate::families;
+use crate::programs::catalog::{Handler, Marker, Role};
+use crate::programs::loader::Table;
 
 const INTRODUCTION: &str = "# Programs
 
@@ -59,7 +60,7 @@ fn code(text: &str) -> String {
     format!("`{}`", text.replace('|', "\\|"))
 }
 
-fn covered_by(entry: &Entry) -> String {
+fn covered_by(entry: &Table) -> String {
     let label = |class| match class {
         "safe" => "default".to_owned(),
         "edit" | "dev" | "remote" => code(class),
@@ -74,7 +75,7 @@ fn covered_by(entry: &Entry) -> String {
     all.filter(|class| seen.insert(*class)).map(label).collect::<Vec<_>>().join(", ")
 }
 
-fn listed_options(entry: &Entry) -> String {
+fn listed_options(entry: &Table) -> String {
     let inherited = entry.inherit.split_whitespace().filter(|word| word.starts_with('@'));
     let mut seen = BTreeSet::new();
     let options = entry.options.split_whitespace().chain(inherited).filter(|option| seen.insert(*option));
@@ -84,18 +85,16 @@ fn listed_options(entry: &Entry) -> String {
 }
 
 fn page() -> String {
-    let catalog = catalog();
     let mut page = INTRODUCTION.to_owned();
-    let families: BTreeSet<_> =
-        catalog.values().map(|entry| (title(&entry.family).to_lowercase(), &entry.family)).collect();
-    for (_, family) in families {
+    let shown = |(name, entry): &(&String, &Table)| !(name.starts_with('@') && entry.options.is_empty());
+    let families = families().into_iter().filter(|(_, catalog)| catalog.iter().any(|entry| shown(&entry)));
+    let families: BTreeMap<_, _> = families.map(|family| (title(&family.0).to_lowercase(), family)).collect();
+    for (family, catalog) in families.values() {
         writeln!(page, "\n## {}\n", title(family)).unwrap();
         page.push_str(
             "| program | covered by | listed options | allowed | refused |\n| --- | --- | --- | --- | --- |\n",
         );
-        let shown =
-            |name: &str, entry: &Entry| entry.family == *family && !(name.starts_with('@') && entry.options.is_empty());
-        for (name, entry) in catalog.iter().filter(|(name, entry)| shown(name, entry)) {
+        for (name, entry) in catalog.iter().filter(shown) {
             let others = entry.aliases.split_whitespace().chain(entry.also.split_whitespace());
             let names: Vec<_> = [name.as_str()].into_iter().chain(others).map(code).collect();
             let class = if name.starts_with('@') { "shared options".to_owned() } else { covered_by(entry) };
@@ -119,4 +118,18 @@ fn the_reference_page_is_current() {
         stored.lines().eq(page().lines()),
         "run `UPDATE_DOCS=1 cargo test --test catalog` to update docs/programs.md"
     );
+}
+
+#[test]
+fn the_guide_explains_every_role_mark_and_handler_and_no_other() {
+    let guide = include_str!("../../docs/adding-a-program.md");
+    let explained = |heading: &str| -> BTreeSet<String> {
+        let section = guide.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
+        let first_cells = section.lines().filter_map(|row| row.strip_prefix("| `")?.split(" | ").next());
+        first_cells.flat_map(|cell| cell.split(", ")).map(|word| word.replace(['`', '-'], "")).collect()
+    };
+    let lower = |names: &mut dyn Iterator<Item = &str>| names.map(str::to_lowercase).collect::<BTreeSet<_>>();
+    assert_eq!(explained("Roles"), lower(&mut Role::ALL.iter().map(|role| role.name())));
+    assert_eq!(explained("Marks"), lower(&mut Marker::ALL.iter().map(|mark| mark.name())));
+    assert_eq!(explained("Handlers"), lower(&mut Handler::ALL.iter().map(|handler| handler.name())));
 }

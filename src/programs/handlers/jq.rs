@@ -1,14 +1,12 @@
 //! jq filters, which can reach the environment and load modules but never write or run anything.
 
-use super::{Cursor, is_name_byte};
-use crate::programs::reading::Reading;
-use crate::programs::{Class, Fact, Piece};
+use super::*;
 
 /// Stands in the stack of open brackets for the `\(` of a string.
 const INTERPOLATION: u8 = b'"';
 const DEEPEST: usize = 64;
 
-pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
+pub(crate) fn read(describer: &mut Describer, piece: Piece, text: &str) {
     let mut cursor = Cursor::new(text);
     let (mut open, mut depth) = ([0; DEEPEST], 0);
     let mut previous = 0;
@@ -26,8 +24,8 @@ pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str)
                 let starts_key = !commented && matches!(previous, b'{' | b',') && open[..depth].last() == Some(&b'{');
                 match name {
                     _ if is_field || starts_key && cursor.peek() == Some(b':') => {}
-                    "env" | "ENV" => reading.push(Fact::PrintsSecret),
-                    "import" | "include" | "modulemeta" => reading.raise(Class::Launcher, piece.word()),
+                    "env" | "ENV" => describer.push(Fact::PrintsSecret),
+                    "import" | "include" | "modulemeta" => describer.raise(Class::Launcher, piece.word()),
                     _ => {}
                 }
             }
@@ -63,14 +61,13 @@ fn string(cursor: &mut Cursor) -> Option<u8> {
 }
 
 /// Two programs are called yq, with different grammars, so a risky name counts wherever it stands.
-pub(in crate::programs) fn read_yq(reading: &mut Reading, piece: Piece, text: &str) {
-    read(reading, piece, text);
-    // Go's takes a first operand that ends in `.yq` for the file that holds its program.
-    if text.ends_with(".yq") || "env( envsubst load eval system".split(' ').any(|name| text.contains(name)) {
-        reading.raise(Class::Launcher, piece.word());
+pub(crate) fn read_yq(describer: &mut Describer, piece: Piece, text: &str) {
+    read(describer, piece, text);
+    if YQ_BEYOND_INPUT.accepts(text) {
+        describer.raise(Class::Launcher, piece.word());
     }
     // One of them takes its first operand for a file, if there is such a file.
     if text != "." {
-        reading.push(Fact::Path(crate::programs::Use::Mention, piece));
+        describer.push(Fact::Path(Use::Mention, piece));
     }
 }

@@ -1,14 +1,11 @@
 //! awk programs, read closely enough to tell printing from running, writing and reading other things.
 
-use super::{Cursor, is_name_byte};
-use crate::programs::name::is_one_of;
-use crate::programs::reading::Reading;
-use crate::programs::{Class, Fact, Piece, Use};
+use super::*;
 
-pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
+pub(super) fn program(describer: &mut Describer, piece: Piece, text: &str) {
     let cursor = Cursor::new(text);
     let mut program =
-        Program { cursor, text, piece, reading, slash: Slash::Regex, depth: 0, print: None, getline: false };
+        Program { cursor, text, piece, describer, slash: Slash::Regex, depth: 0, print: None, getline: false };
     loop {
         let start = program.cursor.at;
         let Some(byte) = program.cursor.take() else { return };
@@ -31,7 +28,7 @@ struct Program<'a, 'b> {
     cursor: Cursor<'a>,
     text: &'a str,
     piece: Piece,
-    reading: &'a mut Reading<'b>,
+    describer: &'a mut Describer<'b>,
     slash: Slash,
     /// How many parentheses are open.
     depth: usize,
@@ -56,7 +53,7 @@ impl Program<'_, '_> {
                 // Some awks join the halves of a name across a continuation.
                 let after_blank = self.text[..self.cursor.at - 1].ends_with([' ', '\t', ',']);
                 if !(after_blank && self.cursor.eat(b'\n')) {
-                    self.reading.raise(Class::Launcher, word);
+                    self.describer.raise(Class::Launcher, word);
                 }
                 return Some(());
             }
@@ -81,18 +78,18 @@ impl Program<'_, '_> {
             b'$' => slash = Slash::Either,
             b'|' if self.cursor.eat(b'|') => {}
             b'|' => {
-                self.reading.raise(Class::Launcher, word);
+                self.describer.raise(Class::Launcher, word);
                 if let Some(script) = self.literal_operand() {
-                    self.reading.launch(script);
+                    self.describer.launch(script);
                 }
             }
-            b'@' => self.reading.raise(Class::Launcher, word),
+            b'@' => self.describer.raise(Class::Launcher, word),
             b'>' if self.print.is_some_and(|depth| self.depth <= depth) => self.redirect(),
             b'<' if self.getline => {
-                self.reading.unlisted(word);
+                self.describer.unlisted(word);
                 match self.literal_operand() {
-                    Some(file) => self.reading.push(Fact::Path(Use::Read, file)),
-                    None => self.reading.raise(Class::Launcher, word),
+                    Some(file) => self.describer.push(Fact::Path(Use::Read, file)),
+                    None => self.describer.raise(Class::Launcher, word),
                 }
             }
             _ if is_name_byte(byte) || byte == b'.' => slash = self.name(),
@@ -111,19 +108,19 @@ impl Program<'_, '_> {
         let is = |keyword: &str| name == keyword || numeric && name.ends_with(keyword);
         let word = self.piece.word();
         if is("system") {
-            self.reading.raise(Class::Launcher, word);
+            self.describer.raise(Class::Launcher, word);
             self.cursor.skip_blanks();
             if self.cursor.eat(b'(') {
                 self.depth += 1;
                 if let Some(script) = self.literal_operand() {
-                    self.reading.launch(script);
+                    self.describer.launch(script);
                 }
                 return Slash::Regex;
             }
         } else if is("ENVIRON") {
-            self.reading.push(Fact::PrintsSecret);
+            self.describer.push(Fact::PrintsSecret);
         } else if is("ARGV") || is("SYMTAB") || is("extension") {
-            self.reading.raise(Class::Launcher, word);
+            self.describer.raise(Class::Launcher, word);
         } else if is("print") || is("printf") {
             self.print = Some(self.depth);
             return Slash::Regex;
@@ -133,23 +130,23 @@ impl Program<'_, '_> {
         }
         // A keyword or a built-in function may be followed by either, so only the usual variables divide for sure.
         let is_number = numeric && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let is_variable = name.len() == 1 || is_one_of(name, "NR NF FNR sum total count");
+        let is_variable = name.len() == 1 || matches!(name, "NR" | "NF" | "FNR" | "sum" | "total" | "count");
         if is_number || is_variable { Slash::Division } else { Slash::Either }
     }
 
     fn redirect(&mut self) {
         self.cursor.eat(b'>');
         match self.literal_operand() {
-            Some(file) if self.reading.words.piece(file) == "/dev/stderr" => {
+            Some(file) if self.describer.words.piece(file) == "/dev/stderr" => {
                 // It may be reopened, so the policy must see it as a redirect's target.
-                self.reading.push(Fact::Path(Use::Write, file));
+                self.describer.push(Fact::Path(Use::Write, file));
             }
             Some(file) => {
-                self.reading.unlisted(self.piece.word());
-                self.reading.change(Use::Write, file);
+                self.describer.unlisted(self.piece.word());
+                self.describer.change(Use::Write, file);
             }
             // No rule for awk can vouch for a path that only the program knows.
-            None => self.reading.raise(Class::Launcher, self.piece.word()),
+            None => self.describer.raise(Class::Launcher, self.piece.word()),
         }
     }
 
@@ -199,19 +196,19 @@ impl Program<'_, '_> {
         let rest = &self.text[start..];
         let word = self.piece.word();
         if rest.contains("system") || rest.contains('@') || rest.split("||").any(|part| part.contains('|')) {
-            self.reading.raise(Class::Launcher, word);
+            self.describer.raise(Class::Launcher, word);
         }
         if rest.contains("ENVIRON") {
-            self.reading.push(Fact::PrintsSecret);
+            self.describer.push(Fact::PrintsSecret);
         }
         let follows = |open: bool, keyword: &str, operator: char| {
             if open { Some(0) } else { rest.find(keyword) }.is_some_and(|at| rest[at..].contains(operator))
         };
         if follows(self.print.is_some(), "print", '>')
             || follows(self.getline, "getline", '<')
-            || "ARGV SYMTAB extension \\\n".split(' ').any(|name| rest.contains(name))
+            || ["ARGV", "SYMTAB", "extension", "\\\n"].into_iter().any(|name| rest.contains(name))
         {
-            self.reading.raise(Class::Launcher, word);
+            self.describer.raise(Class::Launcher, word);
         }
     }
 }

@@ -1,25 +1,30 @@
 //! sed scripts. One that is not understood may do anything.
 
-use super::{Cursor, is_name_byte};
-use crate::programs::reading::Reading;
-use crate::programs::vocabulary::Mark;
-use crate::programs::{Class, Fact, Piece, Preset, Use};
+use super::*;
 
-pub(in crate::programs) fn read(reading: &mut Reading, piece: Piece, text: &str) {
-    if text.starts_with("#n\n") {
-        reading.marks.set(Mark::Quiet);
+pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    let may_print = describer.has_mode("prints") || describer.has_mode("script-file");
+    if describer.has_mode("quiet") && describer.has_mode("in-place") && !may_print {
+        describer.push(Fact::EmptiesInput);
     }
-    let mut script = Script { cursor: Cursor::new(text), piece, reading };
+}
+
+pub(super) fn script(describer: &mut Describer, piece: Piece, text: &str) {
+    if text.starts_with("#n\n") {
+        describer.switch_on("quiet");
+    }
+    let mut script = Script { cursor: Cursor::new(text), piece, describer };
     if script.commands().is_none() {
-        reading.raise(Class::Launcher, piece.word());
-        reading.marks.set(Mark::Prints);
+        describer.raise(Class::Launcher, piece.word());
+        describer.switch_on("prints");
     }
 }
 
 struct Script<'a, 'b> {
     cursor: Cursor<'a>,
     piece: Piece,
-    reading: &'a mut Reading<'b>,
+    describer: &'a mut Describer<'b>,
 }
 
 impl Script<'_, '_> {
@@ -55,7 +60,7 @@ impl Script<'_, '_> {
     fn command(&mut self) -> Option<()> {
         let command = self.cursor.take()?;
         if b"pP=laicrRFe".contains(&command) {
-            self.reading.marks.set(Mark::Prints);
+            self.describer.switch_on("prints");
         }
         match command {
             b'{' => return Some(()),
@@ -69,13 +74,13 @@ impl Script<'_, '_> {
             b'a' | b'i' | b'c' => return self.text(),
             b'r' | b'R' => {
                 let file = self.argument();
-                self.reading.raise(Class::Preset(Preset::Edit), file.word());
-                self.reading.push(Fact::Path(Use::Read, file));
+                self.describer.raise(Class::Preset(Preset::Edit), file.word());
+                self.describer.push(Fact::Path(Use::Read, file));
             }
             b'w' | b'W' => self.write(),
             b'e' => {
                 let script = self.argument();
-                self.reading.launch(script);
+                self.describer.launch(script);
             }
             b's' => self.substitution()?,
             b'y' => {
@@ -90,7 +95,7 @@ impl Script<'_, '_> {
     }
 
     fn label(&mut self) -> Option<()> {
-        if self.reading.bsd {
+        if self.describer.bsd {
             self.cursor.rest_of_line();
             return Some(());
         }
@@ -120,9 +125,9 @@ impl Script<'_, '_> {
         loop {
             self.cursor.skip(|byte| byte.is_ascii_digit() || b"giImM \t".contains(&byte));
             if self.cursor.eat(b'p') {
-                self.reading.marks.set(Mark::Prints);
+                self.describer.switch_on("prints");
             } else if self.cursor.eat(b'e') {
-                self.reading.raise(Class::Launcher, self.piece.word());
+                self.describer.raise(Class::Launcher, self.piece.word());
             } else {
                 if self.cursor.eat(b'w') {
                     self.write();
@@ -134,7 +139,7 @@ impl Script<'_, '_> {
 
     fn write(&mut self) {
         let file = self.argument();
-        self.reading.change(Use::Write, file);
+        self.describer.change(Use::Write, file);
     }
 
     fn argument(&mut self) -> Piece {

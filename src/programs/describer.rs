@@ -1,0 +1,436 @@
+//! Works out one use of a catalogued program, as the GNU tool or as the BSD one would take its words.
+
+use alloc::vec::Vec;
+
+use smallvec::SmallVec;
+
+use super::arguments::{Argument, Arguments, GivenOption, OptionReader};
+use super::catalog::{Arity, Catalog, Entry, Marker, Markers, Mode, Printing, Role, Slot};
+use super::task_name::is_plain_word;
+use super::{Class, Fact, Filter, Output, Piece, Preset, Usage, Use, WordKind, Words, dev, handlers};
+
+/// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
+const MOST_MOVED_ENTERS: usize = 16;
+
+pub(super) struct Describer<'a> {
+    pub catalog: &'a Catalog,
+    /// The innermost subcommand so far, or the program.
+    pub entry: &'a Entry,
+    pub words: Words<'a>,
+    pub bsd: bool,
+    pub marks: Markers,
+    /// The names of the modes that have been switched on.
+    modes: SmallVec<[&'a str; 8]>,
+    /// What it prints, where a handler knows.
+    pub output: Option<Output>,
+    /// The last value with the role `kept`.
+    pub kept: Option<Piece>,
+    /// The last value with the role `suffix`, if it asks for a backup.
+    pub backup_suffix: Option<Piece>,
+    /// Whether an unknown option or word may have moved the operands: in `grep --bogus a b`, `b` may be the pattern.
+    pub unsure: bool,
+    /// Whether it runs other commands or removes trees, so that no wider grant is offered.
+    pub narrow: bool,
+    /// What the arguments demand, whatever the class of the entry.
+    class: Class,
+    cause: usize,
+    facts: &'a mut Vec<Fact>,
+    first_fact: usize,
+    enters: usize,
+}
+
+/// The class of a use that is both `one` and `other`.
+pub(super) fn worse(one: Class, other: Class) -> Class {
+    if other == Class::Safe {
+        return one;
+    }
+    let rank = |class| match class {
+        Class::Safe => 0,
+        Class::Wrapper => 1,
+        Class::Preset(_) => 2,
+        Class::Unlisted => 3,
+        Class::Launcher => 4,
+        Class::UnknownWrapper => 5,
+        Class::Shell => 6,
+        Class::OwnSettings => 7,
+    };
+    match if rank(one) <= rank(other) { (one, other) } else { (other, one) } {
+        (Class::Wrapper, Class::Preset(_) | Class::Unlisted | Class::Launcher) => Class::UnknownWrapper,
+        (Class::Preset(_), Class::Preset(_)) if one != other => Class::Unlisted,
+        (_, higher) => higher,
+    }
+}
+
+/// Takes out the filters from `start` on that narrow a walk.
+pub(super) fn drop_filters(facts: &mut Vec<Fact>, start: usize) {
+    let narrows_walk = |fact: &mut Fact| match fact {
+        Fact::Filter(filter, _) => !matches!(filter, Filter::Pathspec | Filter::RevisionOrPathspec),
+        _ => false,
+    };
+    facts.extract_if(start.., narrows_walk).for_each(drop);
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(catalog: &'a Catalog, entry: &'a Entry, words: Words<'a>, bsd: bool, facts: &'a mut Vec<Fact>) -> Self {
+        Self {
+            catalog,
+            entry,
+            modes: SmallVec::new(),
+            words,
+            bsd,
+            marks: if entry.has_subcommands() { Markers::default() } else { entry.usual.marks },
+            output: None,
+            kept: None,
+            backup_suffix: None,
+            unsure: false,
+            narrow: false,
+            class: Class::Safe,
+            cause: 0,
+            first_fact: facts.len(),
+            facts,
+            enters: 0,
+        }
+    }
+
+    pub fn describe(&mut self) -> Usage {
+        let program = self.entry;
+        let mut arguments = Arguments::new(OptionReader::new(self.catalog, self.words, Some(program), self.bsd));
+        let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
+        if self.words.len() == 2 && self.has_alone_option() && self.is_one_option(program) {
+            let class = if self.marks.has(Marker::Alone) { Class::Safe } else { Class::Preset(Preset::Dev) };
+            return Usage { class, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
+        }
+        if program.has(Marker::ResponseFiles)
+            && let Some(word) = (1..self.words.len()).find(|&word| self.may_start_with_at(word))
+        {
+            self.may_be_any_option(word);
+        }
+        self.marks.add(self.entry.usual.marks);
+        self.marks.set(if has_operands { Marker::HasOperands } else { Marker::Bare });
+        let mode = self.mode();
+        self.marks.add(mode.marks);
+        handlers::read_operands(self, mode, &arguments);
+        if mode.class == Class::Preset(Preset::Dev) {
+            dev::screen(self, program, &arguments);
+        }
+        self.finish(mode, arguments.named)
+    }
+
+    /// The first of the entry's modes that holds.
+    fn mode(&self) -> &'a Mode {
+        let holds = |mode: &&Mode| {
+            self.marks.has_all(mode.needed_marks)
+                && self.catalog.words(mode.needed_names).all(|(name, _)| self.has_mode(name))
+        };
+        self.catalog.modes[self.entry.modes.range()].iter().find(holds).unwrap_or(&self.entry.usual)
+    }
+
+    pub fn has_mode(&self, name: &str) -> bool {
+        self.modes.contains(&name)
+    }
+
+    pub fn switch_on(&mut self, mode: &'a str) {
+        if !mode.is_empty() && !self.has_mode(mode) {
+            self.modes.push(mode);
+        }
+    }
+
+    /// The name of the mode that an option switches on.
+    pub fn mode_of(&self, option: &GivenOption) -> &'a str {
+        self.catalog.text(option.known.mode)
+    }
+
+    fn has_alone_option(&self) -> bool {
+        self.marks.has(Marker::Alone) || self.marks.has(Marker::AloneDev)
+    }
+
+    /// Whether the first argument is a single option, and no cluster of several.
+    fn is_one_option(&self, entry: &Entry) -> bool {
+        let text = self.words.text(1);
+        !self.unsure && (text.len() == 2 || text.starts_with("--") || entry.has(Marker::SingleDash))
+    }
+
+    fn may_start_with_at(&self, word: usize) -> bool {
+        let text = self.words.text(word);
+        text.starts_with('@')
+            || self.words.kind(word) != WordKind::Literal
+                && (self.is_unknown(word) || text.starts_with(['*', '?', '[']))
+    }
+
+    /// Takes in subcommands and options, and returns whether there are operands.
+    fn read_options(&mut self, arguments: &mut Arguments<'a>) -> bool {
+        let (mut has_operands, mut overflow) = (false, None);
+        while let Some(argument) = arguments.read(&mut overflow) {
+            match argument {
+                _ if argument.ends_options() => return true,
+                Argument::Subcommand { word, entry, after_dashes } => {
+                    // Programs differ on what they make of `--version` beside a subcommand.
+                    if after_dashes || has_operands || self.has_alone_option() {
+                        self.unlisted(word);
+                    }
+                    (self.entry, arguments.named, has_operands) = (entry, word + 1, false);
+                }
+                Argument::Operand(operand) => {
+                    if operand.maybe_value {
+                        self.mention(operand.word);
+                    } else if operand.before_subcommand {
+                        // A glob may give any subcommand, as `git reflog exp*` does.
+                        self.unlisted(operand.word);
+                        self.mention(operand.word);
+                    }
+                    if operand.among_options && self.is_unknown(operand.word) {
+                        self.may_be_any_option(operand.word);
+                    }
+                    has_operands = true;
+                }
+                _ => self.option(argument),
+            }
+        }
+        has_operands
+    }
+
+    pub fn option(&mut self, argument: Argument<'a>) {
+        match argument {
+            Argument::Option(option) => self.known_option(option),
+            Argument::Count { word, .. } if self.words.kind(word) == WordKind::Literal => {}
+            // `head -$(nproc)`
+            Argument::Count { word, .. }
+                if self.words.kind(word) == WordKind::Token && self.words.text(word) == "-1" =>
+            {
+                self.text(word)
+            }
+            Argument::Count { word, .. } | Argument::Unknown { word, .. } => self.may_be_any_option(word),
+            Argument::Subcommand { .. } | Argument::Operand(_) | Argument::Dashes => {}
+        }
+    }
+
+    fn known_option(&mut self, option: GivenOption<'a>) {
+        let GivenOption { word, known, value, .. } = option;
+        let has_role = known.slot != Slot::ANY_TEXT;
+        if option.ambiguous {
+            self.may_be_any_option(word);
+            self.mention(value.map_or(word, Piece::word));
+        // A program may fill in a missing value from words of its own, as `git stash list --output` does.
+        } else if !known.listed || known.arity == Arity::One && has_role && value.is_none() {
+            self.unlisted(word);
+        }
+        self.marks.add(known.marks);
+        if !known.mode.is_empty() {
+            self.switch_on(self.mode_of(&option));
+        }
+        for index in word..word + 1 + usize::from(option.taken) {
+            if self.words.kind(index) != WordKind::Literal {
+                self.inexact_option_word(index, &option);
+            }
+        }
+        if let Some(value) = value.filter(|_| has_role) {
+            self.fill(known.slot, if known.marks.has(Marker::WholeWord) { Piece::whole(value.word()) } else { value });
+            handlers::git::option_from_top(self, known.slot.role, value);
+        }
+    }
+
+    /// Judges a word of an option that is not a literal: `--include=*.rs`, `-j$(nproc)`, or the value in `-m "$text"`.
+    fn inexact_option_word(&mut self, word: usize, option: &GivenOption) {
+        let (GivenOption { known, value, .. }, separate) = (*option, word > option.word);
+        // Each letter of `-abc$x` comes here, so only the first may look at the whole word.
+        if self.unsure && !separate {
+            return self.mention(word);
+        }
+        let text = self.words.text(word);
+        let before_value = match value {
+            Some(Piece::Part { start, .. }) => &text[..start as usize],
+            _ => text,
+        };
+        let has_role = known.slot != Slot::ANY_TEXT
+            && (known.arity == Arity::One || value.is_some_and(|value| value.word() == word));
+        let is_filter =
+            matches!(known.slot.role, Role::Include | Role::Exclude | Role::ExcludeDirectory | Role::Override);
+        match self.words.kind(word) {
+            // With no fact, the glob must match nothing, and so reaches the program as written.
+            WordKind::Glob if !has_role || is_filter => {}
+            // The unknown digits must be in the value, as in `-j1`, and not among the option's letters.
+            WordKind::Token if separate || !before_value.contains('1') && !before_value.ends_with('a') => {
+                self.text_unless(has_role, word)
+            }
+            WordKind::UnknownOne if separate || text.starts_with("--") && before_value.ends_with('=') => {
+                self.text_unless(has_role, word);
+            }
+            _ => self.may_be_any_option(word),
+        }
+    }
+
+    fn text_unless(&mut self, has_role: bool, word: usize) {
+        if !has_role {
+            self.text(word);
+        }
+    }
+
+    fn finish(&mut self, mode: &Mode, named: usize) -> Usage {
+        // A project's tools write its files as a matter of course.
+        let covered = mode.class == Class::Preset(Preset::Dev) && self.class == Class::Preset(Preset::Edit);
+        let class = if covered { mode.class } else { worse(mode.class, self.class) };
+        if self.marks.has(Marker::Repository) {
+            self.facts.insert(
+                self.first_fact + self.enters,
+                Fact::Repository { submodules: self.marks.has(Marker::Submodules) },
+            );
+        }
+        if self.enters > 0 && class == Class::Preset(Preset::Dev) {
+            self.push(Fact::Path(Use::Execute, Piece::Fixed(".")));
+        }
+        for (mark, fact) in [
+            (Marker::GitConfig, Fact::GitConfig),
+            (Marker::PrintsSecret, Fact::PrintsSecret),
+            (Marker::WipesDisk, Fact::WipesDisk),
+        ] {
+            if self.marks.has(mark) {
+                self.push(fact);
+            }
+        }
+        if class == Class::Shell && self.class != Class::Safe {
+            self.push(Fact::ShellOptions);
+        }
+        if self.marks.has(Marker::Unfiltered) {
+            drop_filters(self.facts, self.first_fact);
+        }
+        Usage {
+            class,
+            cause: if class == mode.class && self.class != class { named - 1 } else { self.cause } as u32,
+            wider: self.wider(class, named),
+            output: if class == Class::Safe {
+                self.output.unwrap_or_else(|| self.printed(mode, named))
+            } else {
+                Output::Unknown
+            },
+            text_only: false,
+        }
+    }
+
+    /// What it prints, where `named` words end with the innermost subcommand.
+    fn printed(&self, mode: &Mode, named: usize) -> Output {
+        let (catalog, words) = (self.catalog, self.words);
+        let fits = |((wanted, value), word): ((&str, u32), usize)| {
+            matches!(words.kind(word), WordKind::Literal | WordKind::Token)
+                && if wanted.is_empty() { catalog.accepts(value, words.text(word)) } else { wanted == words.text(word) }
+        };
+        let holds = |printing: &&Printing| {
+            named + printing.arguments.range().len() == words.len()
+                && !(printing.padded && self.bsd)
+                && !(1..named).any(|word| words.text(word).starts_with('-'))
+                && catalog.words(printing.arguments).zip(named..).all(fits)
+        };
+        catalog.printings[self.entry.printings.range()].iter().find(holds).map_or(mode.prints, |it| it.output)
+    }
+
+    /// How many words the wider grant names, where `named` words end with the innermost subcommand.
+    fn wider(&self, class: Class, named: usize) -> u8 {
+        if class == Class::Preset(Preset::Dev) && self.runs_tool(named) {
+            return u8::try_from(named + 1).unwrap_or(0);
+        }
+        if self.narrow
+            || self.marks.has(Marker::Narrow)
+            || !matches!(class, Class::Safe | Class::Preset(_) | Class::Unlisted)
+        {
+            return 0;
+        }
+        let is_literal = |word| self.words.kind(word) == WordKind::Literal;
+        let count = if !self.entry.has_subcommands() && !self.marks.has(Marker::Tasks) {
+            named
+        } else if named < self.words.len() && is_plain_word(self.words.text(named)) {
+            named + 1
+        } else {
+            0
+        };
+        if (0..count).all(is_literal) { u8::try_from(count).unwrap_or(0) } else { 0 }
+    }
+
+    /// Whether the command at `word` is a tool whose name bounds what it does, as in `npx tsc` or `uv run pytest`.
+    fn runs_tool(&self, word: usize) -> bool {
+        let is_bounded = |tool: &Entry| {
+            (tool.has(Marker::NodeTool) || tool.has(Marker::PythonTool))
+                && !tool.has(Marker::Narrow)
+                && !tool.has_subcommands()
+        };
+        let is_run = |fact: &Fact| matches!(*fact, Fact::Runs { start, .. } if start as usize == word);
+        self.facts[self.first_fact..].iter().any(is_run)
+            && (0..=word).all(|word| self.words.kind(word) == WordKind::Literal)
+            && self.catalog.look_up(self.words.text(word)).is_some_and(is_bounded)
+    }
+
+    /// The facts of this use so far.
+    pub fn facts(&mut self) -> &mut [Fact] {
+        &mut self.facts[self.first_fact..]
+    }
+
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    /// Makes the use at least as demanding as `class`, on account of `word`.
+    pub fn raise(&mut self, class: Class, word: usize) {
+        let raised = worse(self.class, class);
+        if raised != self.class {
+            (self.class, self.cause) = (raised, word);
+        }
+    }
+
+    pub fn unlisted(&mut self, word: usize) {
+        self.raise(Class::Unlisted, word);
+    }
+
+    /// Notes a word that may be any option, and so may change what the others mean.
+    pub fn may_be_any_option(&mut self, word: usize) {
+        self.unlisted(word);
+        self.mention(word);
+        self.unsure = true;
+        self.marks.set(Marker::Unfiltered);
+    }
+
+    pub fn mention(&mut self, word: usize) {
+        let fact = Fact::Path(Use::Mention, Piece::whole(word));
+        // Every letter of an unknown cluster comes here.
+        if self.facts[self.first_fact..].last() != Some(&fact) {
+            self.push(fact);
+        }
+    }
+
+    pub fn mention_from(&mut self, start: usize) {
+        (start..self.words.len()).for_each(|word| self.mention(word));
+    }
+
+    /// Says that a word is mere text, which goes without saying for a literal.
+    pub fn text(&mut self, word: usize) {
+        if self.words.kind(word) != WordKind::Literal {
+            self.push(Fact::Path(Use::Text, Piece::whole(word)));
+        }
+    }
+
+    /// Records a change of directory, which holds for the whole command wherever the option stands.
+    pub fn enter(&mut self, directory: Piece) {
+        if self.enters > 0 && !self.marks.has(Marker::Chained) {
+            self.raise(Class::Launcher, directory.word());
+        } else if self.enters < MOST_MOVED_ENTERS || self.facts.len() == self.first_fact + self.enters {
+            self.facts.insert(self.first_fact + self.enters, Fact::Enter(directory));
+            self.enters += 1;
+        } else {
+            self.raise(Class::Launcher, directory.word());
+        }
+    }
+
+    pub fn push(&mut self, fact: Fact) {
+        self.narrow |= matches!(
+            fact,
+            Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::Path(Use::RemoveTree, _)
+        );
+        self.facts.push(fact);
+    }
+
+    pub fn is_unknown(&self, word: usize) -> bool {
+        matches!(self.words.kind(word), WordKind::UnknownOne | WordKind::Unknown)
+    }
+
+    /// The text of a piece, if that is exactly what the program gets.
+    pub fn literal(&self, piece: Piece) -> Option<&'a str> {
+        (self.words.kind(piece.word()) == WordKind::Literal).then(|| self.words.piece(piece))
+    }
+}

@@ -1,0 +1,15 @@
+//! `cargo test`, whose words after `--` go to the test harness.
+
+use super::*;
+
+/// The harness writes the file that `--logfile` names.
+pub(super) fn harness_argument(describer: &mut Describer, word: usize) {
+    let text = describer.words.text(word);
+    if text.starts_with("--logfile=") {
+        describer.change(Use::Write, Piece::part(word, "--logfile=".len()..text.len()));
+    } else if describer.words.text(word - 1) == "--logfile" {
+        describer.change(Use::Write, Piece::whole(word));
+    } else {
+        describer.mention(word);
+    }
+}

@@ -1,0 +1,17 @@
+//! `cmake`.
+
+use super::*;
+
+/// `cmake -E chdir DIR COMMAND…` runs a command, and the words after `--` are options of make's or ninja's.
+pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    let words = describer.words;
+    for operand in arguments.operands() {
+        let (word, text) = (operand.word, words.text(operand.word));
+        if describer.has_mode("command") && text == "chdir" && word + 2 < words.len() {
+            return describer.runs(word + 2, words.len(), Feed::Unknown);
+        } else if operand.after_dashes && text.starts_with('-') && !NATIVE_BUILD_FLAG.accepts(text) {
+            describer.unlisted(word);
+        }
+    }
+    describer.operands(mode, arguments.operands());
+}

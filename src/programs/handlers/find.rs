@@ -1,0 +1,175 @@
+//! `find` expressions. bfs also takes a starting point among them, so an unknown word is never listed.
+
+use super::*;
+
+/// What the expression so far says about the names that reach its actions.
+#[derive(Default)]
+struct Expression {
+    /// How many parentheses are open.
+    nesting: usize,
+    /// Whether the next test is negated.
+    negated: bool,
+    /// Whether `-o` or `,` stands outside all parentheses, so that no test is sure to hold.
+    alternatives: bool,
+    actions: usize,
+    /// Whether `Include` filters have been given. Further ones would widen them.
+    named: bool,
+    files_only: bool,
+    depth: Option<u8>,
+    deletes: bool,
+    /// Whether it prints anything but names.
+    formats: bool,
+    nul: bool,
+}
+
+pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReader<'a>) {
+    let words = describer.words;
+    let mut reader = from_the_top.clone();
+    let mut expression = Expression::default();
+    let mut first = 1;
+    while first < words.len() && matches!(words.text(first), "-H" | "-L" | "-P" | "-E" | "-X" | "-s" | "-x" | "--") {
+        first += 1;
+    }
+    let is_start = |&word: &usize| !matches!(words.text(word).as_bytes(), [b'-', _, ..] | b"(" | b"!");
+    let starts = first..first + (first..words.len()).take_while(is_start).count();
+
+    while let Some(argument) = reader.next() {
+        match argument {
+            Argument::Operand(operand) if starts.contains(&operand.word) && !describer.is_unknown(operand.word) => {}
+            Argument::Operand(operand) => expression.operator(describer, operand.word),
+            Argument::Option(option @ GivenOption { word, value, .. }) => {
+                describer.option(argument);
+                expression.primary(describer, word, value);
+                if describer.mode_of(&option) == "exec" {
+                    reader.word = end_of_command(words, word + 1, true).min(words.len() - 1) + 1;
+                }
+            }
+            _ => describer.option(argument),
+        }
+    }
+
+    if expression.alternatives {
+        describer.marks.set(Marker::Unfiltered);
+    }
+    let walk = Walk {
+        hidden: true,
+        follow_links: describer.marks.has(Marker::Follow),
+        ignore: Ignore::None,
+        depth: expression.depth.filter(|_| !describer.unsure).unwrap_or(u8::MAX),
+        files_only: expression.files_only && !describer.marks.has(Marker::Unfiltered),
+    };
+
+    let here = starts.is_empty().then_some(Piece::Fixed("."));
+    for start in starts.map(|word| Piece::whole(word)).chain(here) {
+        describer.push(Fact::Path(Use::Find(walk), start));
+        if expression.deletes {
+            describer.change(Use::RemoveTree, start);
+        }
+    }
+    if !expression.formats && expression.actions <= 1 {
+        describer.output = Some(Output::Found { nul: expression.nul });
+    }
+    if describer.has_mode("exec") {
+        commands(describer, from_the_top.clone());
+    }
+}
+
+impl Expression {
+    fn operator(&mut self, describer: &mut Describer, word: usize) {
+        match describer.literal(Piece::whole(word)) {
+            Some("!") => return self.negated = !self.negated,
+            Some("(") => {
+                if self.nesting == 0 && self.actions == 0 && !self.negated && !self.named {
+                    self.named = include_any_of(describer, word + 1);
+                }
+                self.nesting += 1;
+            }
+            Some(")") if self.nesting > 0 => self.nesting -= 1,
+            Some(",") => self.alternatives |= self.nesting == 0,
+            _ => describer.may_be_any_option(word),
+        }
+        self.negated = false;
+    }
+
+    fn primary(&mut self, describer: &mut Describer, word: usize, value: Option<Piece>) {
+        let negated = core::mem::take(&mut self.negated);
+        let holds = self.nesting == 0 && self.actions == 0;
+        let pattern =
+            value.filter(|value| matches!(describer.words.kind(value.word()), WordKind::Literal | WordKind::Glob));
+        let literal = value.and_then(|value| describer.literal(value));
+        match &describer.words.text(word)[1..] {
+            "not" => self.negated = !negated,
+            "o" | "or" => self.alternatives |= self.nesting == 0,
+            "name" if holds && !negated && !self.named => {
+                self.named = pattern.is_some();
+                pattern.into_iter().for_each(|pattern| describer.push(Fact::Filter(Filter::Include, pattern)));
+            }
+            "path" | "wholename" if holds && negated => {
+                pattern.into_iter().for_each(|pattern| describer.push(Fact::Filter(Filter::ExcludePath, pattern)));
+            }
+            "type" if holds && !negated => self.files_only |= literal == Some("f"),
+            "maxdepth" => self.depth = literal.and_then(|depth| depth.parse().ok()),
+            "print" | "exec" | "execdir" | "ok" | "okdir" => self.actions += 1,
+            "print0" => (self.nul, self.actions) = (true, self.actions + 1),
+            "delete" => (self.deletes, self.actions) = (true, self.actions + 1),
+            "ls" | "printf" | "fls" | "fprint" | "fprint0" | "fprintf" | "-help" | "-version" => {
+                (self.formats, self.actions) = (true, self.actions + 1);
+            }
+            // find takes no `--name`, and fails.
+            other if other.starts_with('-') => describer.may_be_any_option(word),
+            _ => {}
+        }
+    }
+}
+
+/// If the words from `start` are `-name A -o -name B … )`, gives each pattern as a filter.
+fn include_any_of(describer: &mut Describer, start: usize) -> bool {
+    let words = describer.words;
+    let literal = |word: usize| (word < words.len() && words.kind(word) == WordKind::Literal).then(|| words.text(word));
+    let mut at = start;
+    while literal(at) == Some("-name") && literal(at + 1).is_some() {
+        match literal(at + 2) {
+            Some("-o") => at += 3,
+            Some(")") => {
+                (start + 1..at + 2)
+                    .step_by(3)
+                    .for_each(|word| describer.push(Fact::Filter(Filter::Include, Piece::whole(word))));
+                return true;
+            }
+            _ => break,
+        }
+    }
+    false
+}
+
+/// Records each `-exec`, once it is known whether anything else about the use is unlisted.
+fn commands(describer: &mut Describer, mut reader: OptionReader) {
+    let words = describer.words;
+    let listed = describer.class() == Class::Safe;
+    while let Some(argument) = reader.next() {
+        let Argument::Option(option @ GivenOption { word, .. }) = argument else { continue };
+        if describer.mode_of(&option) == "exec" {
+            let (start, end) = (word + 1, end_of_command(words, word + 1, true));
+            // A word of unknown value may be the `;`, which makes the rest part of the expression.
+            let is_plain = |word| {
+                words.kind(word) == WordKind::Literal && (words.text(word) == "{}" || !words.text(word).contains("{}"))
+            };
+            let plain = listed && words.text(word) == "-exec" && (start..end).all(is_plain);
+            describer.raise(Class::Launcher, word);
+            if start < end {
+                describer.runs(start, end, if plain { Feed::Found } else { Feed::Unknown });
+            }
+            reader.word = words.len().min(end + 1);
+        }
+    }
+}
+
+/// The word that ends a command, or the number of words if none does.
+pub(super) fn end_of_command(words: Words, start: usize, plus_ends: bool) -> usize {
+    let ends = |&word: &usize| match words.text(word) {
+        ";" => true,
+        "+" => plus_ends && words.text(word - 1) == "{}",
+        _ => false,
+    };
+    (start..words.len()).find(ends).unwrap_or(words.len())
+}

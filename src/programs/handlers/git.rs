@@ -1,0 +1,268 @@
+//! git's revisions, pathspecs and settings.
+
+use super::*;
+
+pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
+    let text = describer.words.piece(piece);
+    if describer.literal(piece).is_none_or(may_name_stash) {
+        describer.marks.set(Marker::AllRefs);
+    }
+    match describer.words.kind(piece.word()) {
+        WordKind::Literal => {}
+        WordKind::Token if is_hash_or_range(text) => return describer.text(piece.word()),
+        _ => return describer.push(Fact::Path(Use::Tracked, piece)),
+    }
+    let Some(colon) = text.bytes().position(|byte| byte == b':') else {
+        return describer.push(Fact::Path(Use::Tracked, piece));
+    };
+    // With a second colon it may be `-L:^function:FILE`.
+    if excludes(text) && text[1..].split_once(':').is_none() {
+        return;
+    }
+    if text.starts_with(":(") {
+        describer.push(Fact::Path(Use::Tracked, piece));
+    }
+    // `:(icase)F`, `:/F`, `HEAD:F`, `:2:F`, `HEAD@{10:30}:F`, `-L1,5:F`
+    let first = path_start(text).max(colon + 1);
+    let last = text.rfind(':').map_or(first, |colon| first.max(colon + 1));
+    for start in [Some(first), (last > first).then_some(last)].into_iter().flatten() {
+        if start < text.len() {
+            describer.push(Fact::Path(Use::Tracked, piece.slice(start..text.len())));
+        }
+    }
+}
+
+/// `stash^3`, `main..refs/stash`, `:/untracked` or a hash, which `git log --all` shows for a stash too.
+fn may_name_stash(revision: &str) -> bool {
+    let is_hash = |part: &str| part.len() >= 4 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    // `git describe` writes a hash as `v1-2-g1a2b3c`.
+    let is_stash = |part: &str| part.eq_ignore_ascii_case("stash") || is_hash(part.trim_start_matches('g'));
+    revision.starts_with(":/") || revision.split(|c: char| !c.is_ascii_alphanumeric()).any(is_stash)
+}
+
+/// Whether a word that holds a hash is sure to name commits, and no guarded file.
+fn is_hash_or_range(text: &str) -> bool {
+    let starts = text
+        .strip_prefix("a1")
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['^', '~']) || rest.starts_with(".."));
+    (starts || text.ends_with("..a1"))
+        && COMMIT_CHARACTERS.accepts(text)
+        && !text.contains("/.")
+        && !text.starts_with(['.', '/'])
+}
+
+fn excludes(pathspec: &str) -> bool {
+    pathspec.starts_with(":!") || pathspec.starts_with(":^") || pathspec.starts_with(":(exclude)")
+}
+
+/// Where the path starts after a pathspec's magic.
+fn path_start(pathspec: &str) -> usize {
+    match pathspec.as_bytes() {
+        [b':', b'(', ..] => pathspec.find(')').map_or(1, |close| close + 1),
+        [b':', b'/', ..] => 2,
+        _ => 0,
+    }
+}
+
+pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
+    let ignore = if describer.marks.has(Marker::NoIgnore) { Ignore::None } else { Ignore::Git };
+    search(describer, piece, ignore);
+}
+
+/// git moves to the top of its work tree, and only some options in some releases make up for that.
+pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piece) {
+    let how = match role {
+        Role::Read => Use::Read,
+        Role::Write => Use::Write,
+        _ => return,
+    };
+    if describer.marks.has(Marker::Repository) && describer.literal(value).is_some_and(|path| path != "-") {
+        describer.push(Fact::PathFromTop(how, value));
+    }
+}
+
+/// Says what a subcommand does to the files of the work tree, as its marks have it.
+pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item = Operand> + Clone) {
+    let marks = describer.marks;
+    let prints_lines = describer.has_mode("patch") || !marks.has(Marker::Summary) || describer.unsure;
+    let is_dry_run = (describer.has_mode("dry-run") || describer.has_mode("index"))
+        && !describer.has_mode("work-tree")
+        && !describer.unsure;
+    let uses = [
+        (marks.has(Marker::AllRefs) && prints_lines, GitUse::ReadsStashes),
+        (marks.has(Marker::ReadsChanged) && prints_lines, GitUse::ReadsChanged),
+        (marks.has(Marker::Reverts) && !is_dry_run, GitUse::Reverts),
+        (marks.has(Marker::Rewrites) && !is_dry_run, GitUse::Rewrites),
+        (marks.has(Marker::Cleans) && !is_dry_run, GitUse::Cleans { ignored: marks.has(Marker::NoIgnore) }),
+        (marks.has(Marker::Switches) && !is_dry_run, GitUse::Switches),
+    ];
+    let mut needs_pathspecs = !marks.has(Marker::WholeTree);
+    for (_, how) in uses.into_iter().filter(|&(holds, _)| holds) {
+        let otherwise = match how {
+            GitUse::Cleans { .. } if !marks.has(Marker::Reverts) => ".",
+            GitUse::Rewrites if !marks.has(Marker::WholeTree) => "",
+            GitUse::Reverts if marks.has(Marker::Revisions) && !marks.has(Marker::WholeTree) => "",
+            _ => ":/",
+        };
+        if !matches!(how, GitUse::ReadsStashes | GitUse::Switches) && core::mem::take(&mut needs_pathspecs) {
+            pathspecs(describer, operands.clone(), otherwise);
+        }
+        describer.push(Fact::Path(Use::Git(how), Piece::Fixed(otherwise)));
+    }
+}
+
+/// Gives the operands as filters. `otherwise` is the pathspec that holds if none of them is one.
+fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> + Clone, otherwise: &'static str) {
+    let has_dashes = (1..describer.words.len()).any(|word| describer.words.text(word) == "--");
+    // An operand may really be an unknown option's value.
+    if describer.unsure && !otherwise.is_empty() {
+        describer.push(Fact::Filter(Filter::Pathspec, Piece::Fixed(otherwise)));
+    }
+    for operand in operands {
+        let filter = match describer.marks.has(Marker::Revisions) && !operand.after_dashes {
+            false => Filter::Pathspec,
+            true if has_dashes && !describer.unsure => Filter::Revision,
+            true => Filter::RevisionOrPathspec,
+        };
+        let piece = operand.piece();
+        describer.push(match describer.words.kind(operand.word) {
+            WordKind::Literal | WordKind::Glob => Fact::Filter(filter, piece),
+            WordKind::Token if filter != Filter::Pathspec => continue,
+            _ => Fact::Filter(Filter::Pathspec, Piece::Fixed(":/")),
+        });
+    }
+}
+
+/// `git checkout` and `git switch` go to a branch, make one, or put files back, as their operands have it.
+pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    let operands = arguments.operands();
+    describer.operands(mode, operands.clone());
+    let words = describer.words;
+    let mut leading = operands.clone().filter(|operand| !operand.after_dashes);
+    let names_commit = leading.next().is_some_and(|first| !matches!(words.text(first.word), "HEAD" | "."));
+    if names_commit || describer.unsure {
+        describer.marks.set(Marker::Switches);
+    }
+    if names_commit && operands.count() > 1 {
+        describer.marks.set(Marker::Rewrites);
+    }
+}
+
+/// `git grep` reads the tracked files under its pathspecs.
+pub(super) fn grep(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    pathspecs(describer, arguments.operands().skip(usize::from(!describer.marks.has(Marker::Given))), ".");
+    describer.push(Fact::Path(Use::Git(GitUse::ReadsTracked), Piece::Fixed(".")));
+}
+
+/// Searches a directory that holds all that a pathspec matches.
+fn search(describer: &mut Describer, piece: Piece, ignore: Ignore) {
+    let walk = Walk { hidden: true, follow_links: false, ignore, depth: u8::MAX, files_only: false };
+    let path = match describer.literal(piece) {
+        Some(text) if text.starts_with(':') => {
+            // Magic can reach the whole work tree, whose top is not known here.
+            let stays_below =
+                excludes(text) || text.starts_with(":(glob)") && !text.contains("..") && !text.contains(")/");
+            if !stays_below {
+                describer.unlisted(piece.word());
+            }
+            Piece::Fixed(".")
+        }
+        // git's own wildcards match at any depth below the directory that precedes them.
+        Some(text) => match text
+            .bytes()
+            .position(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\'))
+            .map(|wildcard| text[..wildcard].rfind('/'))
+        {
+            Some(Some(slash)) => piece.slice(0..slash + 1),
+            Some(None) => Piece::Fixed("."),
+            None => piece,
+        },
+        None => piece,
+    };
+    describer.push(Fact::Path(Use::Search(walk), path));
+}
+
+/// `git diff` compares real files when told to, or when one of two paths is outside the repository.
+pub(super) fn diff(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    let words = describer.words;
+    let operands = arguments.operands();
+    let leaves =
+        |text: &str| text.starts_with('/') || text.as_bytes().split(|&byte| byte == b'/').any(|part| part == b"..");
+    let is_several = |word| matches!(words.kind(word), WordKind::Glob | WordKind::Found);
+    let is_pair = operands.clone().map(|operand| 1 + usize::from(is_several(operand.word))).sum::<usize>() >= 2;
+    if describer.has_mode("no-index") || operands.clone().any(|operand| leaves(words.text(operand.word))) && is_pair {
+        describer.marks.set(Marker::Hidden);
+        operands.for_each(|operand| describer.give(Role::Search, operand.piece()));
+    } else {
+        describer.operands(mode, operands.clone());
+        for operand in operands.clone().filter(|operand| words.kind(operand.word) != WordKind::Token) {
+            if is_pair {
+                describer.push(Fact::Path(Use::Compared, operand.piece()));
+            }
+        }
+    }
+}
+
+/// `-c NAME=value`. A few settings only change how output looks, and many name a program.
+pub(crate) fn setting(describer: &mut Describer, piece: Piece) {
+    let word = piece.word();
+    let Some(text) = describer.literal(piece) else {
+        return describer.raise(Class::Launcher, word);
+    };
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    let cosmetic =
+        name.starts_with("color.") || name.starts_with("advice.") || name.eq_ignore_ascii_case("core.quotepath");
+    let is_pager = name == "core.pager" || name.starts_with("pager.");
+    let is_off = value == "false" && matches!(name, "core.fsmonitor" | "log.showSignature" | "diff.renames");
+    if cosmetic
+        || is_off
+        || is_pager && matches!(value, "cat" | "false" | "")
+        || matches!(name, "user.name" | "user.email")
+    {
+        return;
+    }
+    describer.unlisted(word);
+    describer.narrow = true;
+    let (section, key) = (name.split('.').next().unwrap_or(name), name.rsplit('.').next().unwrap_or(name));
+    let is = str::eq_ignore_ascii_case;
+    let start = text.len() - value.len();
+    if value.starts_with('!') {
+        describer.launch(piece.slice(start + 1..text.len()));
+    } else if ["alias", "include", "includeif"].into_iter().any(|known| is(section, known)) || is(key, "hookspath") {
+        describer.raise(Class::Launcher, word);
+    } else if (is(section, "pager") || GIT_PROGRAM_KEY.words().any(|known| is(key, known)))
+        && !matches!(value, "true" | "false" | ":" | "")
+    {
+        describer.launch(piece.slice(start..text.len()));
+    }
+}
+
+/// `git stash list -- --output=F` drops the `--` and hands its words to `git log`, which takes them for options.
+pub(crate) fn may_be_read_again(describer: &Describer, word: usize) -> bool {
+    describer.marks.has(Marker::Repository)
+        && !describer.marks.has(Marker::Getopt)
+        && (describer.words.text(word).starts_with('-') || describer.is_unknown(word))
+}
+
+/// The `push` of `/usr/lib/git-core/git-push`.
+pub(crate) fn dashed_subcommand(name: &str) -> Option<&str> {
+    let (directory, file) = name.split_at(name.bytes().rposition(|byte| byte == b'/')?);
+    file.strip_prefix("/git-").filter(|_| directory.ends_with("git-core") && file.is_ascii())
+}
+
+/// The option that the first byte of a refspec stands for: `+main` forces, and `:main` deletes.
+pub(crate) fn implied_option(refspec: &str) -> Option<&'static [u8]> {
+    match refspec.bytes().next()? {
+        b'+' => Some(b"force"),
+        b':' => Some(b"delete"),
+        _ => None,
+    }
+}
+
+/// The `main` of `+HEAD:refs/heads/main`.
+pub(crate) fn updated_branch(refspec: &str) -> &str {
+    let target =
+        refspec.rsplit(':').next().filter(|target| !target.is_empty()).unwrap_or(refspec).trim_start_matches('+');
+    target.strip_prefix("refs/heads/").or(target.strip_prefix("heads/")).unwrap_or(target)
+}

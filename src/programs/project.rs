@@ -1,0 +1,174 @@
+//! What the `dev` preset accepts as the project's own code: files, tasks and tools, but nothing inline or fetched.
+
+use super::built_in::*;
+use super::catalog::{Entry, Marker};
+use super::describer::Describer;
+use super::task_name::{is_plain_word, ships_or_wipes};
+use super::{Class, Fact, Piece, Use, Variable, WordKind, Words, bare_name, is_dev_assignment, variable};
+
+/// How many of a script's plain words are taken for subcommands.
+const MOST_SUBCOMMANDS: usize = 3;
+
+pub(super) fn execute(describer: &mut Describer, piece: Piece) {
+    // `@FILE` holds further options.
+    if describer.words.piece(piece).starts_with('@') {
+        describer.unlisted(piece.word());
+        describer.push(Fact::Path(Use::Mention, piece));
+    }
+    code(describer, piece);
+}
+
+fn code(describer: &mut Describer, piece: Piece) {
+    let text = describer.words.piece(piece);
+    let is_stream = text == "-" || text.starts_with("/dev/") || text.starts_with("/proc/");
+    // `https://…`, `npm:x`, `data:…`; but `test.py::case` and `a.rb:12` are files.
+    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
+    // jest and ruff take settings where a file's name would stand.
+    let is_inline = text.bytes().take_while(|&byte| byte != b':').any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
+    // `node inspect HOST:PORT`, `vitest init`
+    let is_subcommand = matches!(text, "inspect" | "init");
+    let strays = describer.words.kind(piece.word()) == WordKind::Literal && pattern_may_stray(text);
+    if is_stream || has_scheme || is_inline || is_subcommand || strays {
+        describer.unlisted(piece.word());
+    }
+    describer.push(Fact::Path(Use::Execute, piece));
+}
+
+/// Whether a pattern that the tool expands itself may name a hidden file, as `src/.*` does, or one outside its first
+/// directories, as `{../x,a}` does.
+fn pattern_may_stray(text: &str) -> bool {
+    let path = text.split_once(':').map_or(text, |(path, _)| path).as_bytes();
+    let Some(wildcard) = path.iter().position(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'(')) else {
+        return false;
+    };
+    let start = path[..wildcard].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
+    let leads_away =
+        |pair: &[u8]| matches!(pair, [b'/', b'.'] | [b'{' | b',' | b'(' | b'|' | b'[', b'.' | b'/' | b'~']);
+    let in_hidden = path[..start].split(|&byte| byte == b'/').any(|name| matches!(name, [b'.', _, ..]));
+    in_hidden || path[start] == b'.' || path[start..].windows(2).any(leads_away)
+}
+
+pub(super) fn script_file(describer: &mut Describer, word: usize) {
+    // An installed package may be npm or pip itself.
+    let mut directories = describer.words.text(word).split('/');
+    let is_installed = directories.any(|name| matches!(name, "node_modules" | "site-packages" | ".venv" | "venv"));
+    if is_installed || script_reaches_beyond_project(describer.words, word) {
+        describer.unlisted(word);
+    }
+    code_from_input(describer, word);
+    execute(describer, Piece::whole(word));
+    describer.mention_from(word + 1);
+}
+
+/// The same words run other code each time that the code comes from a stream, so no grant can stand for them.
+pub(super) fn code_from_input(describer: &mut Describer, word: usize) {
+    let text = describer.words.text(word);
+    if text == "-" || text == "/dev/stdin" || text.starts_with("/dev/fd/") || text.starts_with("/proc/") {
+        describer.raise(Class::Launcher, word);
+    }
+}
+
+/// Whether a script's name or subcommand says that it does what no preset covers: `./deploy.sh`, `setup.py install`.
+pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
+    let name = bare_name(words.text(word));
+    let is_uncovered =
+        |text: &str| ships_or_wipes(text) || UNCOVERED_SUBCOMMAND.accepts(text.split(':').next().unwrap_or(text));
+    // Options may come first, and `setup.py` takes several subcommands.
+    let arguments = (word + 1..words.len()).map(|word| words.text(word));
+    !name.starts_with("test") && ships_or_wipes(name)
+        || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
+}
+
+pub(super) fn module(describer: &mut Describer, piece: Piece) {
+    // `example.com/tool@latest` is downloaded.
+    if describer.words.piece(piece).bytes().skip(1).any(|byte| byte == b'@') {
+        describer.unlisted(piece.word());
+    }
+    code(describer, piece);
+}
+
+pub(super) fn task(describer: &mut Describer, piece: Piece) {
+    if describer.words.piece(piece).contains('=') {
+        return setting(describer, piece);
+    }
+    // Task runners paste their arguments into shell scripts, and `npm run env` prints the environment.
+    describer.require(piece, |name| TASK_NAME.accepts(name) && !OTHER_PROJECT.accepts(name) && !ships_or_wipes(name));
+    if describer.words.piece(piece).contains(['/', '.']) {
+        describer.push(Fact::Path(Use::Mention, piece));
+    }
+}
+
+/// `V=1` is harmless where `SHELL=python` or `CMD=rm` is not.
+pub(super) fn setting(describer: &mut Describer, piece: Piece) {
+    describer.require(piece, |text| {
+        let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        SETTING_NAME.accepts(name)
+            && match variable(name) {
+                _ if SELECTOR.accepts(name) => SELECTION.accepts(value) && !OTHER_PROJECT.accepts(value),
+                Variable::OutputOnly | Variable::Dev => PLAIN_SETTING.accepts(value),
+                Variable::Ordinary => SWITCH_SETTING.accepts(value),
+                Variable::Sensitive => is_dev_assignment(text),
+            }
+    });
+}
+
+fn is_tool(describer: &Describer, word: usize, mark: Marker) -> bool {
+    describer
+        .literal(Piece::whole(word))
+        .filter(|name| !name.contains(['/', '@']) && !name.starts_with('-'))
+        .and_then(|name| describer.catalog.look_up(name))
+        .is_some_and(|entry| entry.has(mark))
+}
+
+pub(super) fn tool(describer: &mut Describer, word: usize, mark: Marker) {
+    if !is_tool(describer, word, mark) {
+        describer.unlisted(word);
+    }
+    describer.command(word);
+}
+
+/// `python -m`: a catalogued tool, or a module in a package whose name only projects use.
+pub(super) fn python_module(describer: &mut Describer, word: usize) {
+    let name = describer.literal(Piece::whole(word)).unwrap_or_default();
+    if PROJECT_MODULE.accepts(name) {
+        script_file(describer, word);
+    } else {
+        tool(describer, word, Marker::PythonTool);
+    }
+}
+
+pub(super) fn package_script(describer: &mut Describer, word: usize) {
+    let is_program = |entry: &Entry| entry.has(Marker::NodeTool) || entry.has(Marker::Narrow);
+    let name = describer.words.text(word);
+    if name.starts_with('-') {
+        describer.unlisted(word);
+    } else if describer.marks.has(Marker::RunsDependencies)
+        && name != "watch"
+        && describer.catalog.look_up(name).is_some_and(is_program)
+    {
+        return tool(describer, word, Marker::NodeTool);
+    }
+    task(describer, Piece::whole(word));
+    describer.mention_from(word + 1);
+}
+
+/// `pnpm find` runs the program `find` if there is no such script, so only the usual names count as scripts.
+pub(super) fn runnable(describer: &mut Describer, word: usize) {
+    let piece = Piece::whole(word);
+    let name = describer.words.text(word);
+    if name == "run" && word + 1 < describer.words.len() && describer.marks.has(Marker::RunsDependencies) {
+        return package_script(describer, word + 1);
+    } else if SCRIPT_EXTENSION.accepts(name) || name == "-" {
+        return script_file(describer, word);
+    } else if describer.marks.has(Marker::AnyCommand) {
+        // `uv run` is meant to run any command, which is then judged on its own.
+        return describer.command(word);
+    } else if USUAL_SCRIPT.accepts(name) {
+        task(describer, piece);
+    } else if describer.catalog.look_up(name).is_some() {
+        return tool(describer, word, Marker::NodeTool);
+    } else {
+        describer.unlisted(word);
+    }
+    describer.mention_from(word + 1);
+}

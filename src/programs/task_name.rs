@@ -1,0 +1,41 @@
+//! What the name of a task or script says that it does.
+
+use super::built_in::{BUILDING_VERB, SHIPPING_PART, SHIPPING_VERB, VERB_AFFIX, WORD};
+use super::program_name::lower_case;
+
+/// Whether the name says that it ships or wipes: `deploy`, `releaseProd`, `DB_RESET`, `dropdb`.
+pub(super) fn ships_or_wipes(name: &str) -> bool {
+    let holds = |part: &str| name.as_bytes().windows(part.len()).any(|it| it.eq_ignore_ascii_case(part.as_bytes()));
+    // In `assembleRelease` it is a kind of build.
+    let builds = || words(name).next().is_some_and(|first| BUILDING_VERB.accepts(first)) && !name.contains("And");
+    SHIPPING_PART.words().any(holds) || words(name).any(|word| is_verb(word) && !(word == "Release" && builds()))
+}
+
+/// `Reset`, `prerelease` or `dropdb`, but not `preset` or `dropdown`.
+fn is_verb(word: &str) -> bool {
+    let mut buffer = [0; 32];
+    let Some(word) = lower_case(word, &mut buffer) else { return false };
+    let mut without_prefix = VERB_AFFIX.words().filter_map(|prefix| word.strip_prefix(prefix)).chain([word]);
+    without_prefix.any(|rest| {
+        let mut stems = VERB_AFFIX.words().filter_map(|suffix| rest.strip_suffix(suffix)).chain([rest]);
+        stems.any(|stem| SHIPPING_VERB.accepts(stem))
+    })
+}
+
+/// The runs of letters in a name, also cut before a capital that starts a word: `DB` and `Reset` for `DBReset`.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|letter: char| !letter.is_ascii_alphabetic()).flat_map(|mut run| {
+        core::iter::from_fn(move || {
+            let is_small = |at: usize| run.as_bytes().get(at).is_some_and(u8::is_ascii_lowercase);
+            let end = (1..run.len()).find(|&at| !is_small(at) && (is_small(at - 1) || is_small(at + 1)));
+            let word;
+            (word, run) = run.split_at(end.unwrap_or(run.len()));
+            (!word.is_empty()).then_some(word)
+        })
+    })
+}
+
+/// Whether a word looks like a subcommand or task, and not like a file, an option or a value.
+pub(super) fn is_plain_word(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_alphabetic()) && WORD.accepts(word)
+}
