@@ -50,9 +50,14 @@ pub(crate) const MAX_RESOLVED_BYTES: usize = 40 << 20;
 /// Reasons that one verdict keeps.
 pub(crate) const MAX_REASONS: usize = 256;
 
-/// The largest ignore file or git index that is read from the disk.
-#[cfg(feature = "std")]
-pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
+/// Steps, each some ten nanoseconds, for all that one check does on the disk. Past them the answer is one-shot.
+pub(crate) const MAX_DISK_STEPS: usize = 160 << 20;
+
+/// The largest git index that is read.
+pub(crate) const MAX_INDEX_BYTES: usize = 128 << 20;
+
+/// The largest ignore file, or other text file of git's, that is read.
+pub(crate) const MAX_TEXT_FILE_BYTES: usize = 1 << 20;
 
 /// The longest glob for one name, and the most filters of one search. Each is tried on every entry.
 pub(crate) const MAX_PATTERN_BYTES: usize = 1024;

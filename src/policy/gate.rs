@@ -3,11 +3,11 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use super::fs::resolve::canonical;
-use super::judge::{self, Findings, Space};
+use super::judge::{self, Findings, Space, Venue};
 use super::report::Tier;
 use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
 use super::wildcard::Matching;
+use super::world::{Budget, canonical};
 use super::{Analysis, Decision, FileKind, FileSystem, Grant, Rule, Settings, SettingsError, Verdict, Writes};
 use crate::analysis::{Analyzer, Context, PresetSet, path};
 use crate::programs::Host;
@@ -151,9 +151,10 @@ impl Gate {
         let cwd = Some(cwd).filter(|cwd| cwd.starts_with('/'));
         let mut context = self.context(cwd);
         let Scratch { analyzer, space, findings } = scratch;
+        let budget = Budget::default();
         loop {
             analyzer.analyze(command, &context);
-            judge::judge(self, fs, cwd, &analyzer.effects, space, findings);
+            judge::judge(self, Venue { view: fs, cwd, budget: &budget }, &analyzer.effects, space, findings);
             // Only a one-shot answer can gain from more proofs, so `deep` never overturns an allow or a deny.
             let is_one_shot = matches!(findings.worst, Tier::OneShot | Tier::Opaque);
             if context.deep || self.analysis == Analysis::Conservative || !is_one_shot {

@@ -40,39 +40,3 @@ impl<V: Default> AnyCaseMap<V> {
         &mut entry.or_insert_with(|| (name.into(), V::default())).into_mut().1
     }
 }
-
-/// Numbers filed under hashes. Whoever needs to be sure of a match compares what the number stands for.
-#[derive(Default)]
-pub(super) struct Filing(HashTable<(u64, u32)>);
-
-fn hash_of(entry: &(u64, u32)) -> u64 {
-    entry.0
-}
-
-impl Filing {
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    pub fn add(&mut self, hash: u64, number: u32) {
-        self.0.insert_unique(hash, (hash, number), hash_of);
-    }
-
-    /// Notes a hash alone, and says whether it is new.
-    pub fn add_new(&mut self, hash: u64) -> bool {
-        let is_new = !self.has(hash);
-        if is_new {
-            self.add(hash, 0);
-        }
-        is_new
-    }
-
-    pub fn has(&self, hash: u64) -> bool {
-        self.find(hash, &mut |_| true).is_some()
-    }
-
-    /// Offers `accept` each number under `hash`, until it returns true.
-    pub fn find(&self, hash: u64, accept: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
-        self.0.find(hash, |&(held, number)| held == hash && accept(number)).map(|entry| entry.1)
-    }
-}

@@ -2,7 +2,6 @@
 
 mod fs;
 mod gate;
-mod git;
 mod guards;
 mod hashing;
 mod judge;
@@ -10,6 +9,7 @@ mod report;
 mod rules;
 mod settings;
 mod wildcard;
+mod world;
 
 #[cfg(feature = "std")]
 pub use fs::OsFileSystem;

@@ -224,6 +224,13 @@ pub(crate) enum Filter {
     RevisionOrPathspec,
 }
 
+impl Filter {
+    /// Whether it is for a walk, and not for a [`Use::Git`].
+    pub fn narrows_walk(self) -> bool {
+        !matches!(self, Self::Pathspec | Self::Revision | Self::RevisionOrPathspec)
+    }
+}
+
 /// How a file gets to its destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Transfer {

@@ -11,6 +11,7 @@ mod describer;
 mod dev;
 mod facts;
 mod handlers;
+mod installed;
 #[cfg(feature = "serde")]
 #[allow(dead_code, reason = "no policy file has programs of its own yet")]
 pub(crate) mod loader;
@@ -31,6 +32,7 @@ pub use facts::Preset;
 pub(crate) use facts::*;
 #[allow(unused_imports, reason = "for the layers above")]
 pub(crate) use handlers::test::TestOperator;
+pub(crate) use installed::{INSTALLED_TOOLS, is_linked_interpreter};
 pub use preset::UnknownPreset;
 pub(crate) use program_name::{bare_name, is_wrapper};
 pub(crate) use spell::{OptionId, Token, spell};

@@ -1,9 +1,8 @@
-//! The host's view of the file system, and path resolution through it.
+//! The host's view of the file system.
 
 mod memory;
 #[cfg(feature = "std")]
 mod os;
-pub(super) mod resolve;
 
 use alloc::{string::String, vec::Vec};
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Read};
 
 use super::{FileKind, FileSystem, FsError};
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::MAX_INDEX_BYTES;
 
 /// The files that this process can see.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,7 +57,7 @@ impl FileSystem for OsFileSystem {
     }
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        let size = fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(contents)?;
-        if (size as u64) < MAX_FILE_BYTES { Ok(()) } else { Err(FsError::Unavailable) }
+        let size = fs::File::open(path)?.take(MAX_INDEX_BYTES as u64).read_to_end(contents)?;
+        if size < MAX_INDEX_BYTES { Ok(()) } else { Err(FsError::Unavailable) }
     }
 }

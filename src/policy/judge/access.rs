@@ -1,48 +1,24 @@
-//! From one access to the files that it stands for: in each directory, for each match, under each of their names.
+//! From one access to the files that it stands for, in each directory that the shell may be in.
 
-use alloc::string::String;
-
-use super::places::Directory;
-use super::{Finding, Judge, Route};
-use crate::analysis::{Access, Act, Origin, Run, path};
+use super::findings::Outcome;
+use super::permits::project;
+use super::{Basis, Finding, Findings, Permits};
+use crate::analysis::{Access, Act, Effects, Need, Origin, SegmentId, path};
 use crate::limits::MAX_PATH_BYTES;
-use crate::policy::fs::resolve::{LastLink, Resolved};
-use crate::policy::guards::{Guards, guards, is_connection};
+use crate::policy::guards::is_connection;
 use crate::policy::rules::PathUse;
-use crate::policy::{Code, FileKind};
+use crate::policy::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
+use crate::policy::{Code, FileKind, Gate, Writes};
 use crate::programs::{Transfer, Use};
 
-/// One file that an access reaches.
-#[derive(Clone, Copy)]
-pub(super) struct File<'a> {
-    /// Where it really is.
-    pub target: &'a str,
-    /// The names that it is reached by, if links make them differ from `target`; otherwise empty.
-    pub aliases: [&'a str; 2],
-    pub resolved: Resolved,
-    pub route: Route,
-}
-
-impl<'a> File<'a> {
-    /// An entry of a directory, reached through no link.
-    pub fn entry(target: &'a str, kind: FileKind, route: Route) -> Self {
-        Self { target, aliases: ["", ""], resolved: Resolved { kind, through_link: false, broken: false }, route }
-    }
-
-    /// Every name that guards and deny rules must see.
-    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        [self.target, self.aliases[0], self.aliases[1]].into_iter().filter(|name| !name.is_empty())
-    }
-
-    #[inline]
-    pub fn guards(&self) -> Guards {
-        let of_alias = |alias: &str| if alias.is_empty() { Guards::NONE } else { guards(alias) };
-        guards(self.target) | of_alias(self.aliases[0]) | of_alias(self.aliases[1])
-    }
-
-    pub fn is_directory(&self) -> bool {
-        self.resolved.kind == FileKind::Directory
-    }
+/// Judges one access. Every method returns what it made of its part.
+pub(super) struct AccessJudge<'j, 'w> {
+    pub gate: &'j Gate,
+    pub effects: &'j Effects,
+    pub permits: Permits<'j>,
+    pub world: &'j mut World<'w>,
+    pub out: &'j mut Findings,
+    pub access: Access,
 }
 
 /// Whether an access changes what its path names, and whether it acts on a final link or on the link's target.
@@ -56,186 +32,235 @@ fn manner(act: Act) -> (PathUse, LastLink) {
     }
 }
 
-impl Judge<'_> {
-    pub(super) fn access(&mut self, access: &Access) {
-        let written = self.effects.str(access.path);
-        match access.act {
-            _ if access.origin == Origin::Redirect && is_connection(written) => {
-                self.report(Code::Connection, access, written)
-            }
-            _ if access.origin == Origin::Unresolved => self.unresolved(access, written),
-            _ if access.origin == Origin::Glob => self.in_each_directory(access, written, Self::glob),
-            Act::Use { how: Use::Text, .. } => {}
-            Act::Use { how: Use::Mention, .. } => self.mentions(access, written),
-            Act::Use { how: Use::Tracked, .. } => self.in_each_directory(access, written, Self::tracked),
-            Act::Use { how: Use::InstalledTool, .. } => self.in_each_directory(access, written, Self::installed_tool),
-            Act::Repository { .. } | Act::GitConfig | Act::WorkTree => {
-                self.in_each_directory(access, "", Self::repository)
-            }
-            _ => self.in_each_directory(access, written, Self::named),
+impl<'j, 'w> AccessJudge<'j, 'w> {
+    pub fn new(permits: Permits<'j>, world: &'j mut World<'w>, out: &'j mut Findings, access: Access) -> Self {
+        Self { gate: permits.gate, effects: permits.effects, permits, world, out, access }
+    }
+
+    /// A judge for something that this access also amounts to.
+    pub fn also(&mut self, access: Access) -> AccessJudge<'_, 'w> {
+        AccessJudge::new(self.permits, self.world, self.out, access)
+    }
+
+    pub fn now(&self) -> Moment<'_, 'w> {
+        self.world.at(self.access.clock)
+    }
+
+    pub fn judge(&mut self) -> Outcome {
+        let written = self.effects.str(self.access.path);
+        match (self.access.origin, self.access.act) {
+            (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
+            (Origin::Unresolved, _) => self.unresolved(written),
+            (Origin::Glob, _) => self.in_each_directory(written, Self::glob),
+            (_, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
+            (_, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
+            (_, Act::Use { how: Use::Tracked, .. }) => self.in_each_directory(written, Self::tracked),
+            (_, Act::Use { how: Use::InstalledTool, .. }) => self.in_each_directory(written, Self::installed_tool),
+            _ => self.in_each_directory(written, Self::named),
         }
     }
 
-    pub(super) fn in_each_directory(
+    pub fn in_each_directory(
         &mut self,
-        access: &Access,
         written: &str,
-        judge: fn(&mut Self, &Access, Directory, &str),
-    ) {
+        judge: fn(&mut Self, Directory<'_>, &str) -> Outcome,
+    ) -> Outcome {
         let needs_directory = !written.starts_with('/')
-            || matches!(access.act, Act::Transfer { to, .. } if !self.effects.str(to).starts_with('/'));
+            || matches!(self.access.act, Act::Transfer { to, .. } if !self.effects.str(to).starts_with('/'));
         if !needs_directory {
-            return judge(self, access, Directory::default(), written);
+            return judge(self, Directory::default(), written);
         }
-        let Some(members) = self.directories(access.place) else {
-            self.report(Code::UnknownDirectory, access, "");
-            return self.guard_by_name(access, Directory::default(), written);
+        let Some(mut members) = self.world.directories(self.access.place) else {
+            return self.object(Code::UnknownDirectory, "") & self.guard_by_name(Directory::default(), written);
         };
-        // Each further directory costs as much as several entries of a walk.
-        let affordable = members.len() < 2 || self.afford(members.len() * 8);
-        if !affordable {
-            self.report(Code::UnknownDirectory, access, "");
+        let mut outcome = Outcome::Proven;
+        if members.len() > 1 && self.world.tree.budget.spend(members.len() * 32 * ENTRY_STEPS).is_err() {
+            (outcome, members.end) = (self.object(Code::UnknownDirectory, ""), members.start + 1);
         }
-        for index in members.take(if affordable { usize::MAX } else { 1 }) {
-            judge(self, access, self.space.places.member(index), written);
+        for member in members {
+            // Copied, since judging adds to the world.
+            let Directory { name, real, is_missing } = self.world.directory(member);
+            let (names, split) = (self.world.tree.text(&[name, real]), name.len());
+            outcome &= judge(self, Directory { name: &names[..split], real: &names[split..], is_missing }, written);
         }
+        outcome
     }
 
-    /// The command asks in any case, but what is written around the unknown part may still deny it.
-    fn unresolved(&mut self, access: &Access, written: &str) {
+    /// The analysis has a doubt about the word, but what is written around the unknown part may still deny the command.
+    fn unresolved(&mut self, written: &str) -> Outcome {
         // Taken whole, `/$x/..` would read as the root.
-        self.guard_by_name(access, Directory::default(), written.trim_start_matches('/'));
-        if let Act::Transfer { to, .. } = access.act {
-            let landing = Access { act: Act::Use { how: Use::Write, filtered_by: None }, path: to, ..*access };
-            self.in_each_directory(&landing, self.effects.str(to), Self::guard_by_name);
-        }
+        let source = self.guard_by_name(Directory::default(), written.trim_start_matches('/'));
+        let Act::Transfer { to, .. } = self.access.act else { return source };
+        let (landing, to) = (self.landing(to), self.effects.str(to));
+        source & self.also(landing).in_each_directory(to, AccessJudge::guard_by_name)
     }
 
     /// Judges the file that `written` names.
-    pub(super) fn named(&mut self, access: &Access, start: Directory, written: &str) {
-        let ((class, last), mut is_linked_in) = (manner(access.act), false);
-        self.with_file(access, start, written, last, &mut |judge, file| {
-            judge.act_on(access, start, written, file);
-            is_linked_in = file.resolved.through_link && judge.is_trusted(file.target);
-        });
-        // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
-        if is_linked_in && class == PathUse::Edit {
-            self.with_file(access, start, written, LastLink::Keep, &mut |judge, link| {
-                judge.check_write_zone(access, link)
-            });
-        }
+    pub fn named(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let (class, last) = manner(self.access.act);
+        self.with_file(start, written, last, |judge, file| {
+            let outcome = judge.act_on(start, written, file);
+            if class == PathUse::Read || !file.resolved.through_link || !judge.world.zones.trust(file.target) {
+                return outcome;
+            }
+            // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
+            outcome & judge.with_file(start, written, LastLink::Keep, |judge, link| judge.zone(link, PathUse::Edit))
+        })
     }
 
-    pub(super) fn act_on(&mut self, access: &Access, start: Directory, written: &str, file: &File<'_>) {
-        match access.act {
-            Act::Use { how: Use::Inspect | Use::Text, .. } | Act::PlainMatches | Act::MatchNothing => {
-                self.inspect(access, file)
+    fn act_on(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
+        let (how, filtered_by) = match self.access.act {
+            Act::Use { how, filtered_by } => (how, filtered_by),
+            Act::PlainMatches | Act::MatchNothing => return self.inspect(file),
+            Act::Transfer { how, to, into } => return self.transfer(start, (written, file), how, to, into),
+            Act::Script => return self.script(file),
+            Act::RegularFile => {
+                return self.require(file.resolved.kind != FileKind::Other, Code::UnprovenPath, file.target);
             }
+            Act::Found { source, then, split } => return self.found(file, written, source, then, split),
+            Act::Repository { submodules } => return self.repository(file, submodules),
+            Act::GitConfig => return self.configuration(file),
+            Act::WorkTree => return self.work_tree(file),
+        };
+        match how {
+            Use::Inspect | Use::Text => self.inspect(file),
             // A program could open it again as `/dev/stdin`, and search it.
-            Act::Use { how: Use::Read, .. } if access.origin == Origin::Redirect && file.is_directory() => {
-                self.report(Code::UnprovenPath, access, file.target)
+            Use::Read if self.access.origin == Origin::Redirect && file.is_directory() => {
+                self.object(Code::UnprovenPath, file.target)
             }
-            Act::Use { how: Use::Read | Use::Tracked, .. } => self.read(access, file),
-            Act::Use { how: Use::Search(walk), filtered_by } => self.search(access, file, written, walk, filtered_by),
-            Act::Use { how: Use::Find(walk), filtered_by } => self.find(access, file, written, walk, filtered_by),
-            Act::Use { how: Use::Mention, .. } => self.mention(access, file),
-            Act::Use { how: Use::Execute, .. } => self.execute(access, file),
-            Act::Use { how: Use::Write, .. } => self.write_file(access, file),
-            Act::Use { how: Use::CreateDirectory, .. } => self.create_directory(access, file, written),
-            Act::Use { how: Use::Remove, .. } => self.remove(access, file),
-            Act::Use { how: Use::RemoveTree, filtered_by } => self.remove_tree(access, file, written, filtered_by),
-            Act::Use { how: Use::WriteTree, .. } => self.write_tree(access, file),
-            Act::Transfer { how, to, into } => self.transfer(access, start, (written, file), how, to, into),
-            Act::RegularFile if file.resolved.kind == FileKind::Other => {
-                self.report(Code::UnprovenPath, access, file.target)
-            }
-            Act::RegularFile => {}
-            Act::Use { how: Use::Git(how), .. } => self.git(access, file, how),
-            Act::Use { how: Use::Compared, .. } => {}
-            Act::Script => self.script(access, file),
-            Act::Found { source, then, split } => self.found(access, file, written, source, then, split),
-            Act::Repository { .. } | Act::GitConfig | Act::WorkTree | Act::Use { how: Use::InstalledTool, .. } => {}
+            Use::Read | Use::Tracked => self.read(file),
+            Use::Search(walk) => self.search(file, written, walk, filtered_by),
+            Use::Find(walk) => self.find(file, written, walk, filtered_by),
+            Use::Compared => Outcome::Proven,
+            Use::Git(how) => self.git(file, how),
+            Use::Mention | Use::InstalledTool => self.mention(file),
+            Use::Execute => self.execute(file),
+            Use::Write => self.write(file, Change::File),
+            Use::CreateDirectory => self.create_directory(file, written),
+            Use::Remove => self.remove(file),
+            Use::RemoveTree => self.remove_tree(file, written, filtered_by),
+            Use::WriteTree => self.write_tree(file),
         }
     }
 
-    /// Resolves a path and hands the file to `judge`, or reports that it is unproven.
-    pub(super) fn with_file(
+    /// Resolves a path and hands the file to `judge`, or objects that it is unproven.
+    pub fn with_file(
         &mut self,
-        access: &Access,
-        start: Directory,
+        start: Directory<'_>,
         written: &str,
         last: LastLink,
-        judge: &mut dyn FnMut(&mut Self, &File<'_>),
-    ) {
+        judge: impl FnOnce(&mut Self, &File<'_>) -> Outcome,
+    ) -> Outcome {
         if written.len() > MAX_PATH_BYTES {
-            return self.report(Code::UnprovenPath, access, "");
+            return self.object(Code::UnprovenPath, "");
         }
-        self.space.resolved_bytes += written.len();
-        let (mut target, mut aliases) = (self.space.buffers.take(), self.space.buffers.take());
-        if let Some(resolved) = self.resolve(start, written, last, access.clock, &mut target) {
-            let is_renamed = start.name != start.real && !written.starts_with('/');
-            let mut split = 0;
-            if resolved.through_link {
-                self.spell(&mut aliases, start.real, written);
-                split = aliases.len();
+        self.out.count_resolved(start.real.len() + written.len());
+        match self.now().locate(start, written, last) {
+            Ok(file) => {
+                judge(self, &file.by(if self.access.origin == Origin::Glob { Route::Matched } else { Route::Named }))
             }
-            if is_renamed {
-                self.with_buffer(|judge, name| {
-                    judge.spell(name, start.name, written);
-                    aliases.push_str(name);
-                });
+            Err(obstacle) => {
+                let name = self.now().spell(start.real, written);
+                self.blocked(obstacle, if name.len() > MAX_PATH_BYTES { "" } else { &name })
+                    & self.guard_by_name(start, written)
             }
-            let route = if access.origin == Origin::Glob { Route::Matched } else { Route::Named };
-            judge(self, &File { target: &target, aliases: aliases.split_at(split).into(), resolved, route });
-        } else {
-            self.spell(&mut target, start.real, written);
-            self.report(Code::UnprovenPath, access, if target.len() > MAX_PATH_BYTES { "" } else { &target });
-            self.guard_by_name(access, start, written);
         }
-        self.space.buffers.give(aliases);
-        self.space.buffers.give(target);
     }
 
-    /// Puts in the empty `name` the path that `written` spells from a directory, with no look at the disk.
-    pub(super) fn spell(&self, name: &mut String, directory: Run, written: &str) {
-        name.clear();
-        if directory.is_empty() && !written.starts_with('/') {
-            return name.push_str(written.trim_end_matches('/'));
+    /// Where a path cannot be followed, its name alone may still be denied or need a person. This adds to an objection,
+    /// and proves nothing by itself.
+    pub fn guard_by_name(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let name =
+            self.now().spell(start.real, if written.len() > MAX_PATH_BYTES { return Outcome::Proven } else { written });
+        let file = File::plain(&name, FileKind::Missing, Route::Named);
+        match self.access.act {
+            _ if name.is_empty() => Outcome::Proven,
+            Act::Use { how: Use::RemoveTree, filtered_by } if self.wipes(&file, filtered_by) => {
+                self.object(Code::Wipe, &name)
+            }
+            act if manner(act).0 == PathUse::Edit => self.guard_write(&file),
+            Act::Use { how: Use::Read | Use::Search(_) | Use::Tracked, .. } | Act::Transfer { .. } => {
+                self.guard_contents(&file)
+            }
+            _ => Outcome::Proven,
         }
-        name.push_str(self.space.places.str(directory));
-        path::follow(name, written);
     }
 
-    /// Where a path cannot be followed, its name alone may still be denied or need a person.
-    pub(super) fn guard_by_name(&mut self, access: &Access, start: Directory, written: &str) {
-        if written.len() > MAX_PATH_BYTES {
-            return;
+    /// Whether the file lies where it may be read or written, or a rule or grant covers it. If not, a grant is offered.
+    pub fn zone(&mut self, file: &File<'_>, class: PathUse) -> Outcome {
+        let (zones, access) = (self.world.zones, self.access);
+        let code = match (class, zones.trust(file.target), self.gate.writes) {
+            (PathUse::Read, true, _) | (PathUse::Edit, true, Writes::Workspace) => return Outcome::Proven,
+            (PathUse::Edit, true, Writes::Deny) => return self.object_to(Code::WritesDenied, file, class, file.target),
+            (PathUse::Edit, true, Writes::Ask) => Code::WriteNeedsApproval,
+            (PathUse::Edit, false, _) => Code::WriteOutside,
+            (PathUse::Read, false, _) => Code::ReadOutside,
+        };
+        if let Err(obstacle) = self.pay_for_rules() {
+            return self.blocked(obstacle, "");
         }
-        self.with_buffer(|judge, name| {
-            judge.spell(name, start.real, written);
-            let file = File::entry(name, FileKind::Missing, Route::Named);
-            match access.act {
-                _ if name.is_empty() => {}
-                Act::Use { how: Use::RemoveTree, filtered_by } if judge.wipes(&file, filtered_by) => {
-                    judge.report(Code::Wipe, access, name)
-                }
-                act if manner(act).0 == PathUse::Edit => judge.guard_write(access, &file),
-                Act::Use { how: Use::Read | Use::Search(_) | Use::Tracked, .. } | Act::Transfer { .. } => {
-                    judge.guard_contents(access, &file)
-                }
-                _ => {}
-            }
+        if self.permits.cover(&access, file, class, &zones) {
+            return Outcome::Proven;
+        }
+        let has_rule = |id: &SegmentId| {
+            let segment = &self.effects.segments[*id];
+            class == PathUse::Read && self.effects.can_be_named(segment) && segment.need != Need::ExactRule
+        };
+        match access.segment.filter(has_rule) {
+            Some(id) if file.is_directory() => self.out.offer_segment(self.effects, id, file.target),
+            Some(id) => self.out.offer_segment(self.effects, id, path::parent(file.target)),
+            None => self.out.offer_path(class, file.target, project(&zones)),
+        }
+        self.object_to(code, file, class, file.target)
+    }
+
+    /// Matching a segment against rules, and offering it, takes time for each of its paths.
+    pub fn pay_for_rules(&self) -> Result<(), Obstacle> {
+        let bytes = self.effects.segment_of(&self.access).map_or(0, |segment| self.effects.joined(segment.words).len());
+        self.world.tree.budget.spend(32 * bytes)
+    }
+
+    /// Applies the deny and ask rules of a class to every name of a file.
+    pub fn path_rules(&mut self, file: &File<'_>, class: PathUse) -> Outcome {
+        let permits = self.permits;
+        let matches = file.names().filter_map(|name| Some((name, permits.path_restriction(class, name)?)));
+        let objections = matches.map(|(name, rule)| {
+            let code = match (permits.denies(rule), class) {
+                (true, PathUse::Read) => Code::ReadDenied,
+                (true, PathUse::Edit) => Code::DenyRule,
+                (false, _) => Code::AskRule,
+            };
+            self.out.object(Finding { rule: Some(rule), class, route: file.route, ..self.finding(code) }, name)
         });
+        objections.collect()
     }
 
-    /// A finding about an access.
-    pub(super) fn finding(&self, code: Code, access: &Access) -> Finding {
-        let span = self.effects.sources[access.word].span;
-        Finding { segment: access.segment, class: manner(access.act).0, ..Finding::new(code, span) }
+    /// Notes why the catalog cannot vouch for the access's segment, which then needs a rule or a grant.
+    pub fn withhold_catalog(&mut self, why: Basis) {
+        if let Some(segment) = self.access.segment {
+            self.out.bases[segment.index()] = why;
+        }
     }
 
-    #[inline(never)]
-    pub(super) fn report(&mut self, code: Code, access: &Access, path: &str) {
-        self.out.add(self.finding(code, access), path);
+    pub fn finding(&self, code: Code) -> Finding {
+        let span = self.effects.sources[self.access.word].span;
+        Finding { segment: self.access.segment, class: manner(self.access.act).0, ..Finding::new(code, span) }
+    }
+
+    pub fn object(&mut self, code: Code, path: &str) -> Outcome {
+        self.out.object(self.finding(code), path)
+    }
+
+    /// Objects to reading or writing a file under one of its names.
+    pub fn object_to(&mut self, code: Code, file: &File<'_>, class: PathUse, name: &str) -> Outcome {
+        self.out.object(Finding { class, route: file.route, ..self.finding(code) }, name)
+    }
+
+    pub fn require(&mut self, holds: bool, code: Code, path: &str) -> Outcome {
+        if holds { Outcome::Proven } else { self.object(code, path) }
+    }
+
+    pub fn blocked(&mut self, obstacle: Obstacle, path: &str) -> Outcome {
+        self.object(if obstacle == Obstacle::OverBudget { Code::LargeWalk } else { Code::UnprovenPath }, path)
     }
 }

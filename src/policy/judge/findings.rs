@@ -1,17 +1,56 @@
 //! What judging a command turns up.
 
 use alloc::{string::String, vec::Vec};
+use core::ops::{BitAnd, BitAndAssign};
 
-use crate::analysis::{Effects, Run, SegmentId};
+use hashbrown::HashTable;
+
+use crate::analysis::{Effects, Run, Segment, SegmentId};
 use crate::limits::MAX_REASONS;
 use crate::policy::Code;
-use crate::policy::hashing::{Filing, hash};
+use crate::policy::hashing::hash;
 use crate::policy::report::Tier;
 use crate::policy::rules::{PathUse, RuleId};
+use crate::policy::world::Route;
 use crate::syntax::Span;
+
+/// What judging one part of a command comes to. Every way out of a judge has to say which, so silence allows nothing.
+/// `&` judges both sides, so that an answer has all its reasons.
+#[must_use]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Proven,
+    Objected(Objection),
+}
+
+/// Only [`Findings::object`] makes one, so every objection has its reason.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Objection(());
+
+impl BitAnd for Outcome {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        if self == Self::Proven { other } else { self }
+    }
+}
+
+impl BitAndAssign for Outcome {
+    fn bitand_assign(&mut self, other: Self) {
+        *self = *self & other;
+    }
+}
+
+impl FromIterator<Self> for Outcome {
+    fn from_iter<I: IntoIterator<Item = Self>>(outcomes: I) -> Self {
+        outcomes.into_iter().fold(Self::Proven, BitAnd::bitand)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Findings {
+    /// Whether every part of the command is proven.
+    pub is_proven: bool,
     pub worst: Tier,
     pub opaque: bool,
     pub list: Vec<Finding>,
@@ -22,10 +61,12 @@ pub(crate) struct Findings {
     pub reads: Vec<PathRecord>,
     pub writes: Vec<PathRecord>,
     pub offers: Vec<Offered>,
-    /// The hashes of `offers`.
-    offered: Filing,
+    /// Each of `offers` and its hash, by what it would grant.
+    offered: HashTable<(u64, Offered)>,
     /// The text of every path above.
-    pub(super) paths: String,
+    paths: String,
+    /// The length of every path that has been resolved.
+    resolved_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -46,21 +87,6 @@ impl Finding {
         let (segment, path) = (None, Run::default());
         Self { code, span, segment, path, class: PathUse::Read, route: Route::Named, rule: None, detail: None }
     }
-}
-
-/// How a command comes to a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Route {
-    Named,
-    /// A word of unknown role names it.
-    Mentioned,
-    Matched,
-    /// A glob matches it, for a program that sees only its name.
-    Listed,
-    /// A walk comes to it.
-    Found,
-    /// A walk comes to it, unless a filter that is not followed exactly keeps it out.
-    MaybeFound,
 }
 
 /// What vouches for a segment's program.
@@ -100,7 +126,7 @@ pub(crate) enum Subject {
 
 impl Findings {
     pub(super) fn reset(&mut self, segments: usize) {
-        (self.worst, self.opaque) = (Tier::Allow, false);
+        (self.is_proven, self.worst, self.opaque, self.resolved_bytes) = (false, Tier::Allow, false, 0);
         self.list.clear();
         self.bases.clear();
         self.bases.resize(segments, Basis::Missing);
@@ -120,8 +146,32 @@ impl Findings {
         Run::append(&mut self.paths, path)
     }
 
-    /// Adds a finding about `path`, which may be empty. Past the cap it still weighs on the decision.
-    pub(super) fn add(&mut self, finding: Finding, path: &str) {
+    pub(super) fn count_resolved(&mut self, bytes: usize) {
+        self.resolved_bytes += bytes;
+    }
+
+    pub(super) fn resolved_bytes(&self) -> usize {
+        self.resolved_bytes.max(self.paths.len())
+    }
+
+    /// Lists a path among those that the command reads or writes.
+    pub(super) fn record(&mut self, class: PathUse, path: &str, segment: Option<SegmentId>) {
+        let record = PathRecord { path: self.keep_path(path), segment };
+        if class == PathUse::Read { self.reads.push(record) } else { self.writes.push(record) }
+    }
+
+    pub(super) fn conclude(&mut self, outcome: Outcome) {
+        self.is_proven = outcome == Outcome::Proven && self.worst == Tier::Allow;
+    }
+
+    /// Objects, with a finding about `path`, which may be empty.
+    pub(super) fn object(&mut self, finding: Finding, path: &str) -> Outcome {
+        self.add(finding, path);
+        Outcome::Objected(Objection(()))
+    }
+
+    /// Past the cap a finding still weighs on the decision.
+    fn add(&mut self, finding: Finding, path: &str) {
         let tier = finding.code.tier();
         let is_heaviest = tier > self.worst;
         self.worst = self.worst.max(tier);
@@ -139,22 +189,41 @@ impl Findings {
         }
     }
 
-    pub(super) fn offer_segment(&mut self, effects: &Effects, index: SegmentId, directory: &str) {
-        let segment = &effects.segments[index];
+    pub(super) fn offer_segment(&mut self, effects: &Effects, id: SegmentId, directory: &str) {
         // `rm *` and `rm '*'` have the same words, but not the same rule.
-        let inexact = if segment.literal { &[] } else { effects.view(segment.words).list };
-        let globs =
-            inexact.iter().fold(u64::from(segment.assignments), |bits, word| bits.rotate_left(3) ^ word.kind as u64);
-        if self.offered.add_new(hash(hash(globs, effects.joined(segment.words).as_bytes()), directory.as_bytes())) {
-            let dir = self.keep_path(directory);
-            self.offers.push(Offered { subject: Subject::Segment(index), dir });
+        let rule = |id: SegmentId| {
+            let Segment { words, assignments, .. } = effects.segments[id];
+            (effects.joined(words), assignments, words.iter().map(|word| effects.kind(word)))
+        };
+        let (text, assignments, kinds) = rule(id);
+        let is_same = |(_, held): &(u64, Offered)| match held.subject {
+            Subject::Segment(other) if self.path(held.dir) == directory => {
+                let other = rule(other);
+                (other.0, other.1) == (text, assignments) && other.2.eq(kinds.clone())
+            }
+            _ => false,
+        };
+        let hash = hash(
+            hash(kinds.clone().fold(0_u64, |all, kind| all.rotate_left(3) ^ kind as u64), text.as_bytes()),
+            directory.as_bytes(),
+        );
+        if self.offered.find(hash, is_same).is_none() {
+            self.offer(hash, Subject::Segment(id), directory);
         }
     }
 
     pub(super) fn offer_path(&mut self, class: PathUse, path: &str, directory: &str) {
-        if self.offered.add_new(hash(class as u64, path.as_bytes())) {
-            let (path, dir) = (self.keep_path(path), self.keep_path(directory));
-            self.offers.push(Offered { subject: Subject::Path(class, path), dir });
+        let is_same = |(_, held): &(u64, Offered)| matches!(held.subject, Subject::Path(other, file) if other == class && self.path(file) == path);
+        let hash = hash(class as u64, path.as_bytes());
+        if self.offered.find(hash, is_same).is_none() {
+            let file = self.keep_path(path);
+            self.offer(hash, Subject::Path(class, file), directory);
         }
+    }
+
+    fn offer(&mut self, hash: u64, subject: Subject, directory: &str) {
+        let offer = Offered { subject, dir: self.keep_path(directory) };
+        self.offered.insert_unique(hash, (hash, offer), |held| held.0);
+        self.offers.push(offer);
     }
 }

@@ -1,167 +1,219 @@
-//! Judging what a command writes.
+//! Judging what a command writes, removes, copies, moves or links.
 
-use super::access::File;
-use super::changes::Change;
-use super::tree::Purpose;
-use super::{Finding, Judge, PathRecord, Route};
-use crate::analysis::{Access, Act, Clock, SegmentId, path};
-use crate::policy::fs::resolve::LastLink;
-use crate::policy::guards::{Guards, is_disk, write_guards};
+use super::access::AccessJudge;
+use super::findings::Outcome;
+use super::trees::Purpose;
+use crate::analysis::{Access, Act, Origin, Run, SegmentId, path};
+use crate::policy::guards::{Guards, guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
-use crate::policy::{Code, FileKind, Writes};
-use crate::programs::{Filter, Use};
+use crate::policy::world::{Change, Directory, File, LastLink, Route};
+use crate::policy::{Code, FileKind};
+use crate::programs::{Filter, Into, Transfer, Use};
 
-impl Judge<'_> {
-    pub(super) fn write_file(&mut self, access: &Access, file: &File<'_>) {
-        self.write(access, file, Change::File);
+/// The source of a transfer as the command spells it, and the file.
+type Source<'a> = (&'a str, &'a File<'a>);
+
+impl AccessJudge<'_, '_> {
+    pub fn write(&mut self, file: &File<'_>, change: Change) -> Outcome {
+        self.out.record(PathUse::Edit, file.target, self.access.segment);
+        let outcome = self.guard_write(file) & self.zone(file, PathUse::Edit);
+        self.world.change(file.target, change, &self.access);
+        outcome
     }
 
-    pub(super) fn create_directory(&mut self, access: &Access, file: &File<'_>, written: &str) {
-        self.write(access, file, Change::Directory);
-        // `mkdir -p a/../b` also creates `a`.
-        if file.resolved.broken && path::has_parent_step(written.trim_start_matches(['.', '/'])) {
-            self.report(Code::UnprovenPath, access, file.target);
+    pub fn create_directory(&mut self, file: &File<'_>, written: &str) -> Outcome {
+        let outcome = self.write(file, Change::Directory);
+        if !file.resolved.broken {
+            return outcome;
         }
-        if file.resolved.broken {
-            let fs = self.fs;
-            for parent in
-                path::ancestors(file.target).skip(1).take_while(|parent| fs.kind(parent) == Ok(FileKind::Missing))
-            {
-                // Each is kept, so a long path counts against the limit on resolved text.
-                self.out.keep_path(parent);
-                self.space.changes.add(parent, Change::Directory, access, self.effects);
+        for parent in path::ancestors(file.target).skip(1) {
+            if self.world.tree.kind(parent) != Ok(FileKind::Missing) {
+                break;
             }
+            self.out.count_resolved(parent.len());
+            self.world.change(parent, Change::Directory, &self.access);
         }
+        // `mkdir -p a/../b` also creates `a`.
+        let goes_straight = !path::has_parent_step(written.trim_start_matches(['.', '/']));
+        outcome & self.require(goes_straight, Code::UnprovenPath, file.target)
     }
 
-    pub(super) fn remove(&mut self, access: &Access, file: &File<'_>) {
+    pub fn remove(&mut self, file: &File<'_>) -> Outcome {
         // Without a directory or link, a `cd` fails and another file can take the name.
         let was_passable = matches!(file.resolved.kind, FileKind::Directory | FileKind::Symlink);
-        self.write(access, file, if was_passable { Change::Replaced } else { Change::File });
+        self.write(file, if was_passable { Change::Replaced } else { Change::File })
     }
 
-    pub(super) fn remove_tree(
-        &mut self,
-        access: &Access,
-        file: &File<'_>,
-        written: &str,
-        filtered_by: Option<SegmentId>,
-    ) {
+    pub fn remove_tree(&mut self, file: &File<'_>, written: &str, filtered_by: Option<SegmentId>) -> Outcome {
         if self.wipes(file, filtered_by) {
-            return self.report(Code::Wipe, access, file.target);
+            return self.object(Code::Wipe, file.target);
         }
-        self.remove(access, file);
-        self.walk_everything(access, file, written, filtered_by, Purpose::Remove);
+        self.remove(file) & self.walk_everything(file, written, filtered_by, Purpose::Remove)
     }
 
-    pub(super) fn write_tree(&mut self, access: &Access, file: &File<'_>) {
-        self.write(access, file, Change::Replaced);
-        if self.holds_home(file.target) {
-            self.out
-                .add(Finding { route: Route::MaybeFound, ..self.finding(Code::ProtectedFile, access) }, file.target);
+    pub fn write_tree(&mut self, file: &File<'_>) -> Outcome {
+        let outcome = self.write(file, Change::Replaced);
+        if !self.holds_home(file.target) {
+            return outcome;
         }
+        outcome & self.object_to(Code::ProtectedFile, &file.by(Route::MaybeFound), PathUse::Edit, file.target)
     }
 
     /// Whether removing the tree takes the root or the home directory whole.
-    pub(super) fn wipes(&mut self, file: &File<'_>, filtered_by: Option<SegmentId>) -> bool {
+    pub fn wipes(&self, file: &File<'_>, filtered_by: Option<SegmentId>) -> bool {
         let narrows = |&(filter, pattern): &(Filter, _)| filter == Filter::Include && self.effects.str(pattern) != "*";
         !self.filters_of(filtered_by).iter().any(narrows)
             && file.resolved.kind != FileKind::Symlink
             && self.holds_home(file.target)
     }
 
-    fn holds_home(&mut self, directory: &str) -> bool {
-        let Some(home) = self.gate.home.as_deref() else { return directory == "/" };
+    fn holds_home(&self, directory: &str) -> bool {
+        let Some(home) = self.world.zones.home else { return directory == "/" };
         path::is_within_any_case(home, directory)
-            || self.with_buffer(|judge, real| {
-                judge.resolve_from(real, home, LastLink::Follow, Clock::START).is_some()
-                    && path::is_within(real, directory)
-            })
-    }
-
-    pub(super) fn write(&mut self, access: &Access, file: &File<'_>, change: Change) {
-        let path = self.out.keep_path(file.target);
-        self.out.writes.push(PathRecord { path, segment: access.segment });
-        self.space.changes.add(file.target, change, access, self.effects);
-        self.guard_write(access, file);
-        self.check_write_zone(access, file);
-    }
-
-    pub(super) fn check_write_zone(&mut self, access: &Access, file: &File<'_>) {
-        let code = match (self.is_trusted(file.target), self.gate.writes) {
-            (true, Writes::Workspace) => return,
-            (true, Writes::Deny) => {
-                return self.out.add(self.write_finding(Code::WritesDenied, access, file), file.target);
-            }
-            (true, Writes::Ask) => Code::WriteNeedsApproval,
-            (false, _) => Code::WriteOutside,
-        };
-        if self.afford_rules(access) && !self.is_allowed_path(access, file, PathUse::Edit) {
-            self.out.add(self.write_finding(code, access, file), file.target);
-            self.offer_path(PathUse::Edit, file.target);
-        }
+            || self.world.tree.real("", home).is_ok_and(|(real, _)| path::is_within(&real, directory))
     }
 
     /// Applies the deny and ask rules and the guards to every name of a written file.
-    pub(super) fn guard_write(&mut self, access: &Access, file: &File<'_>) {
-        self.apply_path_rules(access, file, PathUse::Edit);
-        let mut all_guards = Guards::NONE;
+    pub fn guard_write(&mut self, file: &File<'_>) -> Outcome {
+        let mut outcome = self.path_rules(file, PathUse::Edit);
         for name in file.names() {
-            let guards = write_guards(name);
-            all_guards = all_guards | guards;
+            let (guards, is_lifted) = (write_guards(name), |guard| self.permits.lift(guard, file, PathUse::Edit));
             let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
-            let code = if guards.has(Guards::GIT) {
-                if is_aimed_at_git(access, file, name) { Code::GitWrite } else { Code::ProtectedFile }
-            } else if is_disk(name) {
-                Code::Wipe
-            } else if guards.has(Guards::SECRET) && !self.lifts(Guards::SECRET, file, PathUse::Edit) {
-                Code::SecretFile
-            } else if is_protected && !self.lifts(Guards::PROTECTED, file, PathUse::Edit) {
-                Code::ProtectedFile
-            } else {
-                continue;
+            let code = match () {
+                () if guards.has(Guards::GIT) && self.is_aimed_at_git(file, name) => Code::GitWrite,
+                () if guards.has(Guards::GIT) => Code::ProtectedFile,
+                () if is_disk(name) => Code::Wipe,
+                () if guards.has(Guards::SECRET) && !is_lifted(Guards::SECRET) => Code::SecretFile,
+                () if is_protected && !is_lifted(Guards::PROTECTED) => Code::ProtectedFile,
+                () => continue,
             };
-            self.out.add(self.write_finding(code, access, file), name);
+            outcome &= self.object_to(code, file, PathUse::Edit, name);
         }
-        self.guard_own_files(access, file, all_guards);
+        outcome & self.guard_own_files(file)
     }
 
-    /// Asks if the file, whose names have `guards`, is one of the gate's own.
-    pub(super) fn guard_own_files(&mut self, access: &Access, file: &File<'_>, guards: Guards) {
-        let is_listed = |name: &str| self.gate.own_files.iter().any(|own| path::is_within_any_case(name, own));
+    /// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which
+    /// is what git itself advises.
+    fn is_aimed_at_git(&self, file: &File<'_>, name: &str) -> bool {
+        let clears_lock = matches!(self.access.act, Act::Use { how: Use::Remove, .. }) && name.ends_with(".lock");
+        !clears_lock && !matches!(file.route, Route::Found | Route::MaybeFound)
+    }
+
+    /// Objects if the file is one of the gate's own, by name, as the settings list it, or behind a link from there.
+    pub fn guard_own_files(&mut self, file: &File<'_>) -> Outcome {
+        let own_files = &self.gate.own_files;
+        let is_own =
+            |name| guards(name).has(Guards::OWN) || own_files.iter().any(|own| path::is_within_any_case(name, own));
         let may_be_behind_link = file.route != Route::Mentioned || file.resolved.kind == FileKind::File;
-        if guards.has(Guards::OWN)
-            || file.names().any(is_listed)
-            || (may_be_behind_link && self.is_own_target(file.target))
-        {
-            self.out.add(self.write_finding(Code::OwnSettings, access, file), file.target);
+        let is_behind_link =
+            || self.world.real_paths(own_files).iter().any(|own| path::is_within_any_case(file.target, own));
+        if file.names().any(is_own) || may_be_behind_link && is_behind_link() {
+            return self.object_to(Code::OwnSettings, file, PathUse::Edit, file.target);
         }
+        Outcome::Proven
     }
 
-    /// Whether one of the gate's own files, which may be a link, really is at `target`.
-    fn is_own_target(&mut self, target: &str) -> bool {
-        if self.gate.own_files.is_empty() {
-            return false;
-        }
-        if self.space.own_targets.is_empty() {
-            for own in &self.gate.own_files {
-                self.with_buffer(|judge, real| {
-                    let resolved = judge.resolve_from(real, own, LastLink::Follow, Clock::START);
-                    judge.space.own_targets.extend([resolved.map_or(own.as_str(), |_| real), "\0"]);
-                });
+    /// The write of a transfer's destination.
+    pub fn landing(&self, to: Run) -> Access {
+        let origin = if self.access.origin == Origin::Glob { Origin::Argument } else { self.access.origin };
+        Access { act: Act::Use { how: Use::Write, filtered_by: None }, origin, path: to, ..self.access }
+    }
+
+    /// `cp`, `mv` and `ln`: one source, and where it lands.
+    pub fn transfer(
+        &mut self,
+        start: Directory<'_>,
+        source: Source<'_>,
+        how: Transfer,
+        to: Run,
+        into: Into,
+    ) -> Outcome {
+        let (written, file) = source;
+        let taken = match how {
+            Transfer::Copy => self.read(file),
+            Transfer::CopyTree => self.read(file) & self.walk_everything(file, written, None, Purpose::Read),
+            // Under another name, a guarded file would be free to read.
+            Transfer::Move => {
+                self.path_rules(file, PathUse::Read)
+                    & self.guard_contents(file)
+                    & self.walk_everything(file, written, None, Purpose::Read)
+                    & self.remove(file)
+                    & self.walk_everything(file, written, None, Purpose::Remove)
             }
+            Transfer::Link => self.mention(file),
+        };
+        let (landing, to) = (self.landing(to), self.effects.str(to));
+        let name = Some(path::file_name(written.trim_end_matches('/'))).filter(|&name| name != "..").unwrap_or(".");
+        let inside = self.world.tree.text(&[to, "/", name]);
+        let mut judge = self.also(landing);
+        taken
+            & match into {
+                Into::Never => judge.land(start, to, source, how),
+                Into::Always => judge.land(start, &inside, source, how),
+                Into::Suffix => judge.land(start, &judge.world.tree.text(&[written, to]), source, how),
+                Into::Maybe => {
+                    let destination = judge.now().locate(start, to, LastLink::Follow).ok();
+                    let is_directory =
+                        destination.as_ref().is_some_and(|found| found.resolved.kind == FileKind::Directory);
+                    let is_created =
+                        destination.is_some_and(|found| judge.now().earlier.create_directory(&found.target));
+                    // BSD's `cp -R a/ b` copies what is in `a`.
+                    let as_named = !is_directory || (judge.gate.host.bsd_tools && written.ends_with('/'));
+                    let places = [(as_named, to), (is_directory || is_created, inside.as_str())];
+                    places
+                        .into_iter()
+                        .filter(|place| place.0)
+                        .map(|(_, to)| judge.land(start, to, source, how))
+                        .collect()
+                }
+            }
+    }
+
+    fn land(&mut self, start: Directory<'_>, to: &str, (written, source): Source<'_>, how: Transfer) -> Outcome {
+        let is_new_file =
+            source.resolved.kind == FileKind::Missing && self.now().earlier.create_only_file(source.target);
+        let is_plain_file = (source.resolved.kind == FileKind::File || is_new_file) && !source.resolved.through_link;
+        let change = if how == Transfer::Copy || (is_plain_file && how != Transfer::Link) {
+            Change::File
+        } else {
+            Change::Replaced
+        };
+        let landed = self.with_file(start, to, LastLink::Follow, |judge, destination| {
+            let written_there = judge.write(destination, change);
+            if !matches!(how, Transfer::CopyTree | Transfer::Move) {
+                return written_there;
+            }
+            written_there
+                & judge.walk_everything(source, written, None, Purpose::Land(destination.target))
+                & judge.land_new_entries(source.target, destination.target)
+        });
+        if how == Transfer::Copy {
+            return landed;
         }
-        self.space.own_targets.split_terminator('\0').any(|own| path::is_within_any_case(target, own))
+        // `mv` and `ln -f` replace a link at the destination, rather than write through it.
+        landed
+            & self.with_file(start, to, LastLink::Keep, |judge, link| match link.resolved.kind {
+                FileKind::Symlink => judge.write(link, Change::Replaced),
+                _ => Outcome::Proven,
+            })
     }
 
-    fn write_finding(&self, code: Code, access: &Access, file: &File<'_>) -> Finding {
-        Finding { class: PathUse::Edit, route: file.route, ..self.finding(code, access) }
+    /// What the command itself has put under the source goes along with it.
+    fn land_new_entries(&mut self, source: &str, destination: &str) -> Outcome {
+        let (mut entries, earlier) = (self.world.tree.paths(), self.now().earlier);
+        if let Err(obstacle) = self.world.tree.budget.spend(earlier.steps()) {
+            return self.blocked(obstacle, source);
+        }
+        earlier.below(source).for_each(|(relative, _)| entries.push(relative));
+        entries.iter().map(|relative| self.land_entry(destination, relative)).collect()
     }
-}
 
-/// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which is
-/// what git itself advises.
-fn is_aimed_at_git(access: &Access, file: &File<'_>, name: &str) -> bool {
-    let clears_lock = matches!(access.act, Act::Use { how: Use::Remove, .. }) && name.ends_with(".lock");
-    !clears_lock && !matches!(file.route, Route::Found | Route::MaybeFound)
+    /// An entry of a copied or moved tree is written at `relative` under `destination`, through any link that is there.
+    pub fn land_entry(&mut self, destination: &str, relative: &str) -> Outcome {
+        let written = self.world.tree.text(&[destination, "/", relative]);
+        self.with_file(Directory::default(), &written, LastLink::Follow, |judge, file| match file.by(Route::Found) {
+            file if file.resolved.through_link => judge.write(&file, Change::Replaced),
+            file => judge.guard_write(&file),
+        })
+    }
 }

@@ -6,8 +6,9 @@ use super::text::{Shown, write_command_rule, write_path_rule, write_word};
 use super::{Code, Segment, Verdict, quote};
 use crate::analysis::{Need, assigned_name, path};
 use crate::policy::Rule;
-use crate::policy::judge::{Basis, Finding, Route};
+use crate::policy::judge::{Basis, Finding};
 use crate::policy::rules::PathUse;
+use crate::policy::world::Route;
 use crate::programs::Preset;
 use crate::syntax::Span;
 

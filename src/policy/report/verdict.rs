@@ -1,11 +1,11 @@
 //! The answer to one check.
 
+use alloc::collections::BTreeSet;
 use core::fmt::{Display, Formatter};
 
 use super::text::{Shown, write_words};
 use super::{Code, Offer, Reason, Tier};
 use crate::analysis::{self, Effects, Listing, Need, SegmentId};
-use crate::policy::hashing::{Filing, hash};
 use crate::policy::judge::{Basis, Finding, Findings, PathRecord};
 use crate::policy::{Decision, Gate};
 use crate::syntax::Span;
@@ -26,10 +26,10 @@ impl<'a> Verdict<'a> {
     /// Allow, ask or deny.
     pub fn decision(&self) -> Decision {
         match self.findings.worst {
+            _ if self.findings.is_proven => Decision::Allow,
             Tier::Deny => Decision::Deny,
-            Tier::Opaque | Tier::OneShot | Tier::Grantable if self.gate.headless => Decision::Deny,
-            Tier::Opaque | Tier::OneShot | Tier::Grantable => Decision::Ask,
-            Tier::Allow => Decision::Allow,
+            _ if self.gate.headless => Decision::Deny,
+            _ => Decision::Ask,
         }
     }
 
@@ -91,8 +91,17 @@ impl<'a> Verdict<'a> {
         self.paths(&self.findings.writes, None)
     }
 
-    fn paths(&self, records: &'a [PathRecord], segment: Option<SegmentId>) -> Paths<'a> {
-        Paths { findings: self.findings, records, segment, next: 0, seen: Filing::default() }
+    /// The paths of one segment or of all, each once.
+    fn paths(&self, records: &'a [PathRecord], segment: Option<SegmentId>) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (findings, mut seen) = (self.findings, BTreeSet::new());
+        let own = records.iter().filter(move |record| segment.is_none() || record.segment == segment);
+        let paths = own.map(move |record| findings.path(record.path));
+        let earlier = paths.clone();
+        let is_new = move |&(index, path): &(usize, &'a str)| match records.len() {
+            ..=FEW_PATHS => !earlier.clone().take(index).any(|earlier| earlier == path),
+            _ => seen.insert(path),
+        };
+        paths.enumerate().filter(is_new).map(|(_, path)| path)
     }
 
     /// The grants that, all kept, would allow the command. There are none unless it asks and is not one-shot.
@@ -105,47 +114,6 @@ impl<'a> Verdict<'a> {
 
 /// Up to this many paths are compared with each other, which takes no allocation.
 const FEW_PATHS: usize = 16;
-
-/// The paths of one segment or of all, each once.
-struct Paths<'a> {
-    findings: &'a Findings,
-    records: &'a [PathRecord],
-    segment: Option<SegmentId>,
-    next: usize,
-    seen: Filing,
-}
-
-impl<'a> Iterator for Paths<'a> {
-    type Item = &'a str;
-
-    fn next(&mut self) -> Option<&'a str> {
-        let Self { findings, records, segment, .. } = *self;
-        let is_own = |record: &PathRecord| segment.is_none_or(|segment| record.segment == Some(segment));
-        loop {
-            let index = self.next;
-            let record = records.get(index)?;
-            self.next += 1;
-            if !is_own(record) {
-                continue;
-            }
-            let path = findings.path(record.path);
-            let is_same = |earlier: &PathRecord| {
-                earlier.path.len() == path.len() && is_own(earlier) && findings.path(earlier.path) == path
-            };
-            if records.len() <= FEW_PATHS {
-                if !records[..index].iter().any(is_same) {
-                    return Some(path);
-                }
-                continue;
-            }
-            let hash = hash(0, path.as_bytes());
-            if self.seen.find(hash, &mut |earlier| is_same(&records[earlier as usize])).is_none() {
-                self.seen.add(hash, index as u32);
-                return Some(path);
-            }
-        }
-    }
-}
 
 /// One simple command.
 #[derive(Clone, Copy)]

@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::{Rule, RuleId};
 use crate::analysis::{glob::first_wildcard, path};
-use crate::policy::fs::resolve::canonical_from;
 use crate::policy::guards::{Guards, write_guards};
 use crate::policy::hashing::AnyCaseMap;
 use crate::policy::wildcard::{Extent, Matching, is_plain, matches_path};
+use crate::policy::world::canonical_from;
 use crate::policy::{Decision, FileSystem, SettingsError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

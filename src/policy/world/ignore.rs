@@ -3,8 +3,10 @@
 
 use alloc::{string::String, vec::Vec};
 
-use super::Judge;
-use crate::analysis::{Access, Run, path};
+use super::budget::MatchCost;
+use super::{Budget, ENTRY_STEPS, Moment, Seen, Tree};
+use crate::analysis::{Run, path};
+use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::policy::FileKind;
 use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path};
 use crate::programs::Ignore;
@@ -19,21 +21,20 @@ pub(super) struct Present {
 }
 
 impl Present {
-    #[inline]
-    pub fn note(&mut self, name: &str, kind: FileKind) {
-        if !name.starts_with('.') || kind == FileKind::Missing {
-            return;
-        }
-        if name == ".git" {
-            self.git = Some(kind);
-        } else if let Some(index) = IGNORE_FILES.iter().position(|&file| file == name) {
-            self.files[index] = Some(kind);
-        }
+    /// Returns whether the entry is one of them.
+    pub fn note(&mut self, name: &str, kind: FileKind) -> bool {
+        let slot = match name {
+            _ if !name.starts_with('.') || kind == FileKind::Missing => None,
+            ".git" => Some(&mut self.git),
+            _ => IGNORE_FILES.iter().position(|&file| file == name).map(|index| &mut self.files[index]),
+        };
+        slot.map(|slot| slot.replace(kind)).is_some()
     }
 }
 
 struct Line {
     pattern: Run,
+    cost: MatchCost,
     /// The length of the path of the file's directory, if the pattern is anchored there.
     anchor: Option<usize>,
     shows: bool,
@@ -45,13 +46,12 @@ struct Line {
 pub(super) struct IgnoreRules {
     text: String,
     lines: Vec<Line>,
-    contents: Vec<u8>,
     /// The first line of the innermost repository; git's lines before it, or outside any, hide nothing.
     repository: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Mark {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Checkpoint {
     text: usize,
     lines: usize,
     repository: Option<usize>,
@@ -68,23 +68,19 @@ struct Source {
 }
 
 impl IgnoreRules {
-    pub fn is_empty(&self) -> bool {
-        self.lines.is_empty()
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { text: self.text.len(), lines: self.lines.len(), repository: self.repository }
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { text: self.text.len(), lines: self.lines.len(), repository: self.repository }
-    }
-
-    pub fn rewind(&mut self, mark: Mark) {
-        self.text.truncate(mark.text);
-        self.lines.truncate(mark.lines);
-        self.repository = mark.repository;
+    pub fn rewind(&mut self, checkpoint: Checkpoint) {
+        self.text.truncate(checkpoint.text);
+        self.lines.truncate(checkpoint.lines);
+        self.repository = checkpoint.repository;
     }
 
     /// Whether the entry is hidden (`true`) or shown (`false`), if any line speaks of it.
-    #[inline]
-    pub fn judge(&self, entry: &str, name: &str, is_directory: bool) -> Option<bool> {
+    pub fn hides(&self, entry: &str, name: &str, is_directory: bool, budget: &Budget) -> Seen<Option<bool>> {
+        budget.spend(self.lines.len() / 4)?;
         let mut hidden = None;
         for (index, line) in self.lines.iter().enumerate().filter(|(_, line)| is_directory || !line.directories_only) {
             let is_in_force = !line.is_gits || self.repository.is_some_and(|first| index >= first);
@@ -93,26 +89,26 @@ impl IgnoreRules {
             }
             let (pattern, matching) =
                 (&self.text[line.pattern.range()], if line.shows { Matching::May } else { Matching::Must });
+            budget.spend_match(line.cost, if line.anchor.is_some() { entry } else { name })?;
             let matched = match line.anchor {
                 Some(anchor) => matches_path(pattern, &entry[anchor..], matching, Extent::Whole),
                 None => matches_name(pattern, name, matching),
             };
             if matched && line.shows {
-                return Some(false);
+                return Ok(Some(false));
             }
             hidden = hidden.or(matched.then_some(true));
         }
-        hidden
+        Ok(hidden)
     }
 
     /// For a file that cannot be followed, and so may show anything.
     fn show_everything(&mut self) {
-        let pattern = Run::append(&mut self.text, "*");
-        self.lines.push(Line { pattern, anchor: None, shows: true, directories_only: false, is_gits: false });
+        let (pattern, cost) = (Run::append(&mut self.text, "*"), MatchCost::of("*"));
+        self.lines.push(Line { pattern, cost, anchor: None, shows: true, directories_only: false, is_gits: false });
     }
 
-    fn add_contents(&mut self, source: Source) {
-        let Ok(contents) = str::from_utf8(&self.contents) else { return self.show_everything() };
+    fn add_contents(&mut self, contents: &str, source: Source) {
         for line in contents.lines() {
             let shown = line.trim_start_matches('\u{feff}').strip_prefix('!');
             let glob = shown.map_or(line.trim_end_matches(' '), str::trim_end);
@@ -130,94 +126,80 @@ impl IgnoreRules {
                 (_, true) => (pattern, Some(source.directory)),
                 (_, false) => (name, None),
             };
-            let (pattern, directories_only) = (Run::append(&mut self.text, pattern), glob.ends_with('/'));
             self.lines.push(Line {
-                pattern,
+                pattern: Run::append(&mut self.text, pattern),
+                cost: MatchCost::of(pattern),
                 anchor,
                 shows: shown.is_some(),
-                directories_only,
+                directories_only: glob.ends_with('/'),
                 is_gits: source.is_gits,
             });
         }
     }
-}
 
-impl Judge<'_> {
     /// Starts a walk with the ignore files of the directories above its root.
-    pub(super) fn load_ignore_files_above(
-        &mut self,
-        access: &Access,
-        ignore: Ignore,
-        root: &str,
-        rules: &mut IgnoreRules,
-    ) {
-        rules.rewind(Mark { text: 0, lines: 0, repository: None });
+    pub fn start(&mut self, ignore: Ignore, root: &str, now: Moment<'_, '_>) {
+        self.rewind(Checkpoint::default());
         if ignore == Ignore::None {
             return;
         }
         let is_ignore_file =
             |changed: &str| IGNORE_FILES.iter().any(|name| path::file_name(changed).eq_ignore_ascii_case(name));
-        if self.space.changes.seen_at(access.clock, self.effects).all().any(|(changed, _)| is_ignore_file(changed)) {
-            return rules.show_everything();
+        if now.earlier.all().any(|(changed, _)| is_ignore_file(changed)) {
+            return self.show_everything();
         }
-        self.with_buffer(|judge, directory| {
-            directory.push('/');
-            for name in path::components(root) {
-                let mut present = Present::default();
-                for file in IGNORE_FILES.into_iter().chain([".git"]) {
-                    present.note(file, judge.kind_in(directory, file).unwrap_or(FileKind::Other));
-                }
-                judge.load_ignore_files(ignore, directory, present, true, rules);
-                path::push(directory, name);
+        let mut directory = now.tree.text(&["/"]);
+        for name in path::components(root) {
+            let mut present = Present::default();
+            for file in IGNORE_FILES.into_iter().chain([".git"]) {
+                present.note(file, now.tree.kind_in(&directory, file).unwrap_or(FileKind::Other));
             }
-        });
+            self.add_directory(ignore, &directory, present, ignore == Ignore::Git, now.tree);
+            path::push(&mut directory, name);
+        }
     }
 
-    /// Adds the ignore files of `directory`.
-    pub(super) fn load_ignore_files(
+    /// Adds the ignore files of a directory that the walk has opened.
+    pub fn enter(&mut self, ignore: Ignore, directory: &str, present: Present, tree: &Tree<'_>) {
+        if ignore != Ignore::None {
+            self.add_directory(ignore, directory, present, true, tree);
+        }
+    }
+
+    fn add_directory(
         &mut self,
         ignore: Ignore,
-        directory: &mut String,
+        directory: &str,
         present: Present,
-        is_above_root: bool,
-        rules: &mut IgnoreRules,
+        anchors_hold: bool,
+        tree: &Tree<'_>,
     ) {
-        let length = directory.len();
-        let source = |is_gits| Source {
-            directory: length,
-            is_gits,
-            hides: ignore != Ignore::Partial,
-            anchors_hold: !is_above_root || ignore == Ignore::Git,
-        };
-        if let Some(git) = present.git {
-            rules.repository = Some(rules.lines.len());
-            if git == FileKind::Directory {
-                path::push(directory, ".git/info/exclude");
-                let kind = self.fs.kind(directory).unwrap_or(FileKind::Other);
-                self.load_ignore_file(directory, kind, source(true), rules);
-                directory.truncate(length);
-            }
+        let source =
+            |is_gits| Source { directory: directory.len(), is_gits, hides: ignore != Ignore::Partial, anchors_hold };
+        if present.git.is_some() {
+            self.repository = Some(self.lines.len());
         }
-        for (name, kind) in
-            IGNORE_FILES.iter().zip(present.files).take(if ignore == Ignore::Git { 1 } else { IGNORE_FILES.len() })
-        {
-            if let Some(kind) = kind {
-                path::push(directory, name);
-                self.load_ignore_file(directory, kind, source(*name == ".gitignore"), rules);
-                directory.truncate(length);
+        if present.git == Some(FileKind::Directory) {
+            let file = tree.child(directory, ".git/info/exclude");
+            self.add_file(&file, tree.kind(&file).unwrap_or(FileKind::Other), source(true), tree);
+        }
+        for (name, kind) in IGNORE_FILES.into_iter().zip(present.files) {
+            let is_gits = name == ".gitignore";
+            if let Some(kind) = kind.filter(|_| is_gits || ignore != Ignore::Git) {
+                self.add_file(&tree.child(directory, name), kind, source(is_gits), tree);
             }
         }
     }
 
-    fn load_ignore_file(&mut self, file: &str, kind: FileKind, source: Source, rules: &mut IgnoreRules) {
-        rules.contents.clear();
-        match kind {
-            FileKind::Missing | FileKind::Directory => {}
-            FileKind::File if self.fs.read(file, &mut rules.contents).is_ok() => {
-                self.afford(rules.contents.len() >> 6);
-                rules.add_contents(source);
-            }
-            _ => rules.show_everything(),
+    fn add_file(&mut self, file: &str, kind: FileKind, source: Source, tree: &Tree<'_>) {
+        if matches!(kind, FileKind::Missing | FileKind::Directory) {
+            return;
+        }
+        let contents = (kind == FileKind::File).then(|| tree.read(file, MAX_TEXT_FILE_BYTES).ok()).flatten();
+        let text = contents.as_ref().and_then(|contents| str::from_utf8(contents).ok());
+        match text.filter(|text| tree.budget.spend(text.lines().count() * ENTRY_STEPS).is_ok()) {
+            Some(text) => self.add_contents(text, source),
+            None => self.show_everything(),
         }
     }
 }

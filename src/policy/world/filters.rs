@@ -2,9 +2,10 @@
 
 use alloc::{string::String, vec::Vec};
 
+use super::budget::MatchCost;
+use super::{Budget, ENTRY_STEPS, Obstacle, Seen, Tree};
 use crate::analysis::{Effects, Run, path};
 use crate::limits::{MAX_FILTERS, MAX_PATTERN_BYTES};
-
 use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path};
 use crate::programs::{Filter, Host};
 use crate::syntax::{Braces, expand_braces};
@@ -30,20 +31,30 @@ pub(super) struct Filters {
     bsd_tools: bool,
     /// Whether any filter speaks of directories, which most entries that a walk keeps are.
     judges_directories: bool,
+    cost: MatchCost,
 }
 
 impl Filters {
-    /// Takes the filters of a segment, with ripgrep's braces expanded. Returns whether they are within the limits.
-    pub fn prepare(&mut self, effects: &Effects, filters: &[(Filter, Run)], knows_paths: bool, host: Host) -> bool {
+    /// Takes the filters of a segment, with ripgrep's braces expanded.
+    pub fn prepare(
+        &mut self,
+        effects: &Effects,
+        filters: &[(Filter, Run)],
+        knows_paths: bool,
+        host: Host,
+        budget: &Budget,
+    ) -> Seen<()> {
+        budget.spend(filters.len() * ENTRY_STEPS)?;
         self.text.clear();
         self.list.clear();
         (self.knows_paths, self.bsd_tools) = (knows_paths, host.bsd_tools);
-        self.judges_directories =
-            filters.iter().any(|entry| !matches!(entry.0, Filter::Include | Filter::Exclude | Filter::Type));
-        for &(filter, pattern) in filters {
+        self.judges_directories = filters
+            .iter()
+            .any(|entry| matches!(entry.0, Filter::ExcludeDirectory | Filter::ExcludePath | Filter::Override));
+        for &(filter, pattern) in filters.iter().filter(|(filter, _)| filter.narrows_walk()) {
             let pattern = effects.str(pattern);
             if self.list.len() > MAX_FILTERS || pattern.len() > MAX_PATTERN_BYTES {
-                return false;
+                return Err(Obstacle::OverBudget);
             }
             // ripgrep reads each as a line of an ignore file, and so drops blanks and comments.
             if filter == Filter::Override && (pattern.trim_end().is_empty() || pattern.starts_with('#')) {
@@ -66,11 +77,8 @@ impl Filters {
                 self.list.push((filter, Run::append(&mut self.text, "*")));
             }
         }
-        true
-    }
-
-    pub fn pass_directories(&self) -> bool {
-        !self.judges_directories
+        self.cost = self.of(|_| true).fold(MatchCost::default(), |cost, (_, pattern)| cost.and(pattern));
+        budget.spend(self.text.len() + self.list.len() * ENTRY_STEPS)
     }
 
     pub fn forget_paths(&mut self) {
@@ -102,20 +110,25 @@ impl Filters {
         }
     }
 
-    /// Judges the entry `name`, at `relative` under the root `written`. `printed` is a buffer.
+    /// Judges the entry `name`, at `relative` under the root `written`.
     pub fn judge(
         &self,
         written: &str,
         relative: &str,
         name: &str,
         is_directory: bool,
-        printed: &mut String,
-    ) -> Admission {
-        if is_directory && !self.judges_directories {
-            return Admission::Open;
+        tree: &Tree<'_>,
+    ) -> Seen<Admission> {
+        if self.list.is_empty() || is_directory && !self.judges_directories {
+            return Ok(Admission::Open);
         }
-        printed.clear();
-        printed.extend([written, if written.ends_with('/') { "" } else { "/" }, relative]);
+        let mut printed = tree.text(&[written, if written.ends_with('/') { "" } else { "/" }, relative]);
+        tree.budget.spend_match(self.cost, &printed)?;
+        Ok(self.admission(&mut printed, !written.is_empty(), name, is_directory))
+    }
+
+    /// `printed` is the entry's path as the program would print it, if the walk `knows_printed`.
+    fn admission(&self, printed: &mut String, knows_printed: bool, name: &str, is_directory: bool) -> Admission {
         let overridden = self
             .of(|filter| filter == Filter::Override)
             .rev()
@@ -126,7 +139,6 @@ impl Filters {
         let any = |wanted: Filter, test: &dyn Fn(&str) -> bool| {
             self.of(|filter| filter == wanted).any(|(_, pattern)| test(pattern))
         };
-        let knows_printed = !written.is_empty();
         if is_directory {
             // A pattern that ends in a star and matches `dir/` matches all that is in it.
             printed.push('/');

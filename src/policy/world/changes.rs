@@ -2,11 +2,13 @@
 
 use alloc::{string::String, vec::Vec};
 
+use hashbrown::HashTable;
+
 use crate::analysis::{Access, Clock, Effects, Origin, Run, path};
-use crate::policy::hashing::{Filing, hash_any_case};
+use crate::policy::hashing::hash_any_case;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
+pub(crate) enum Change {
     /// An ordinary file is created or rewritten.
     File,
     Directory,
@@ -27,18 +29,11 @@ struct Entry {
 pub(super) struct Changes {
     text: String,
     entries: Vec<Entry>,
-    table: Filing,
+    /// Each of `entries`, by its path in any case.
+    by_path: HashTable<usize>,
     has_replacements: bool,
-    /// Whether a change was added that may precede something already judged.
+    /// Whether a change was added that may precede something already looked at.
     late: bool,
-}
-
-/// The changes that the command at one clock may meet.
-#[derive(Clone, Copy)]
-pub(super) struct Seen<'a> {
-    changes: &'a Changes,
-    clock: Clock,
-    last: Clock,
 }
 
 impl Changes {
@@ -46,7 +41,7 @@ impl Changes {
         if !self.entries.is_empty() {
             self.text.clear();
             self.entries.clear();
-            self.table.clear();
+            self.by_path.clear();
             (self.has_replacements, self.late) = (false, false);
         }
     }
@@ -55,59 +50,60 @@ impl Changes {
         core::mem::take(&mut self.late)
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
     pub fn add(&mut self, path: &str, change: Change, access: &Access, effects: &Effects) {
         let when = effects.when(access.clock);
         // A command's redirects are opened before it runs.
         let made_by = (!when.repeats && access.origin != Origin::Redirect).then_some(access.clock);
-        let hash = hash_any_case(path.as_bytes());
-        let same = self.find(hash, path, &|entry| entry.change == change);
-        match same.map(|index| &mut self.entries[index as usize]) {
+        match self.find(path, |entry| entry.change == change).map(|index| &mut self.entries[index]) {
             Some(entry) if entry.first <= when.first && (entry.made_by.is_none() || entry.made_by == made_by) => return,
             Some(entry) => (entry.first, entry.made_by) = (entry.first.min(when.first), None),
             None => {
-                self.table.add(hash, self.entries.len() as u32);
-                self.entries.push(Entry {
-                    path: Run::append(&mut self.text, path),
-                    change,
-                    first: when.first,
-                    made_by,
-                });
+                let path = Run::append(&mut self.text, path);
+                self.entries.push(Entry { path, change, first: when.first, made_by });
+                let hash = |&index: &usize| hash_any_case(self.text[self.entries[index].path.range()].as_bytes());
+                let index = self.entries.len() - 1;
+                self.by_path.insert_unique(hash(&index), index, hash);
             }
         }
         self.has_replacements |= change == Change::Replaced;
         self.late |= when.repeats || when.first < access.clock || effects.unordered_from <= access.clock;
     }
 
-    fn find(&self, hash: u64, path: &str, wanted: &dyn Fn(&Entry) -> bool) -> Option<u32> {
-        self.table.find(hash, &mut |index| {
-            let entry = &self.entries[index as usize];
-            wanted(entry) && self.text[entry.path.range()].eq_ignore_ascii_case(path)
-        })
+    fn find(&self, path: &str, wanted: impl Fn(&Entry) -> bool) -> Option<usize> {
+        let is_it = |entry: &Entry| wanted(entry) && self.text[entry.path.range()].eq_ignore_ascii_case(path);
+        self.by_path.find(hash_any_case(path.as_bytes()), |&index| is_it(&self.entries[index])).copied()
     }
 
-    #[inline]
-    pub fn seen_at<'a>(&'a self, clock: Clock, effects: &Effects) -> Seen<'a> {
-        Seen {
-            changes: self,
-            clock,
-            last: if self.entries.is_empty() { Clock::START } else { effects.when(clock).last },
-        }
+    pub fn before<'a>(&'a self, clock: Clock, effects: &Effects) -> Earlier<'a> {
+        Earlier { changes: self, clock, last: if self.entries.is_empty() { clock } else { effects.when(clock).last } }
     }
 }
 
-impl<'a> Seen<'a> {
+/// The changes that the command at one clock may meet.
+#[derive(Clone, Copy)]
+pub(crate) struct Earlier<'a> {
+    changes: &'a Changes,
+    clock: Clock,
+    last: Clock,
+}
+
+impl<'a> Earlier<'a> {
     fn counts(&self, entry: &Entry) -> bool {
         entry.first <= self.last && entry.made_by != Some(self.clock)
     }
 
     fn at(&self, path: &str, wanted: fn(Change) -> bool) -> bool {
-        let is_wanted = |entry: &Entry| wanted(entry.change) && self.counts(entry);
-        !self.changes.entries.is_empty()
-            && self.changes.find(hash_any_case(path.as_bytes()), path, &is_wanted).is_some()
+        self.most() > 0 && self.changes.find(path, |entry| wanted(entry.change) && self.counts(entry)).is_some()
+    }
+
+    /// How many there are at most.
+    pub fn most(&self) -> usize {
+        self.changes.entries.len()
+    }
+
+    /// What it costs to go through them all, in steps of the budget.
+    pub fn steps(&self) -> usize {
+        self.most() * 8 + self.changes.text.len() / 8
     }
 
     pub fn touch(&self, path: &str) -> bool {
@@ -122,19 +118,16 @@ impl<'a> Seen<'a> {
         self.at(path, |change| change == Change::Directory)
     }
 
-    #[inline]
     pub fn replace_anything(&self) -> bool {
         self.changes.has_replacements
     }
 
-    #[inline]
     pub fn replace(&self, path: &str) -> bool {
-        self.changes.has_replacements && self.at(path, |change| change == Change::Replaced)
+        self.replace_anything() && self.at(path, |change| change == Change::Replaced)
     }
 
-    #[inline]
     pub fn replace_any_above(&self, path: &str) -> bool {
-        self.changes.has_replacements && path::ancestors(path).any(|directory| self.replace(directory))
+        self.replace_anything() && path::ancestors(path).any(|directory| self.replace(directory))
     }
 
     /// Each changed path.
@@ -144,10 +137,36 @@ impl<'a> Seen<'a> {
     }
 
     /// Each change below `directory`, with its path from there.
-    pub fn below(self, directory: &'a str) -> impl Iterator<Item = (&'a str, Change)> {
+    pub fn below(self, directory: &str) -> impl Iterator<Item = (&'a str, Change)> {
         let inside = self
             .all()
             .filter(move |(path, _)| path.len() > directory.len() && path::is_within_any_case(path, directory));
         inside.map(move |(path, change)| (path[directory.len()..].trim_start_matches('/'), change))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{files, with_world};
+    use super::*;
+
+    /// Whether each `cat` of the command meets what its one `mv` does to `/app/b`.
+    fn meets(command: &str) -> Vec<bool> {
+        let mut met = Vec::new();
+        with_world(&files(&[]), command, |world| {
+            let effects = world.effects;
+            let is_move = |access: &&Access| effects.word(effects.segment_of(access).unwrap().words.start) == "mv";
+            world.change("/app/b", Change::Replaced, effects.accesses.iter().find(is_move).unwrap());
+            let reads = effects.accesses.iter().filter(|access| !is_move(access));
+            met.extend(reads.map(|read| world.at(read.clock).earlier.replace_any_above("/app/B/c")));
+        });
+        met
+    }
+
+    #[test]
+    fn a_change_counts_afterwards_and_in_a_pipeline_or_loop_before_too() {
+        assert_eq!(meets("cat x; mv a b; cat x"), [false, true]);
+        assert_eq!(meets("cat x | mv a b"), [true]);
+        assert_eq!(meets("while true; do cat x; mv a b; done"), [true]);
     }
 }

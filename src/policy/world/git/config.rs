@@ -18,22 +18,28 @@ fn key_and_value(setting: &str) -> (&str, &str) {
     setting.split_once('=').map_or((setting, ""), |(key, value)| (key.trim_end(), value.trim().trim_matches('"')))
 }
 
-/// The keys, by section, that name no program. `*` is any key.
-const INERT_KEYS: &str = "\
-    core: repositoryformatversion filemode bare logallrefupdates ignorecase precomposeunicode symlinks autocrlf eol \
-    sparsecheckout sparsecheckoutcone untrackedcache longpaths\n\
-    remote: url pushurl fetch push tagopt prune gh-resolved\n\
-    branch: *\nuser: name email\nsubmodule: url active branch path\npull: rebase ff\npush: default autosetupremote\n\
-    extensions: objectformat worktreeconfig\ninit: defaultbranch\nlfs: repositoryformatversion";
-
+/// Whether a key is sure to name no program.
 fn is_inert_key(section: &str, key: &str) -> bool {
-    let mut sections = INERT_KEYS.lines().filter_map(|line| line.split_once(": "));
-    let keys = sections.find(|(name, _)| name.eq_ignore_ascii_case(section)).map_or("", |(_, keys)| keys);
-    keys == "*" || (!key.is_empty() && keys.split(' ').any(|inert| inert.eq_ignore_ascii_case(key)))
+    #[rustfmt::skip]
+    const KEYS: [(&str, &[&str]); 9] = [
+        ("core", &["repositoryformatversion", "filemode", "bare", "logallrefupdates", "ignorecase", "precomposeunicode",
+            "symlinks", "autocrlf", "eol", "sparsecheckout", "sparsecheckoutcone", "untrackedcache", "longpaths"]),
+        ("remote", &["url", "pushurl", "fetch", "push", "tagopt", "prune", "gh-resolved"]),
+        ("user", &["name", "email"]),
+        ("submodule", &["url", "active", "branch", "path"]),
+        ("pull", &["rebase", "ff"]),
+        ("push", &["default", "autosetupremote"]),
+        ("extensions", &["objectformat", "worktreeconfig"]),
+        ("init", &["defaultbranch"]),
+        ("lfs", &["repositoryformatversion"]),
+    ];
+    let has_key = |keys: &[&str]| keys.iter().any(|inert| inert.eq_ignore_ascii_case(key));
+    section.eq_ignore_ascii_case("branch")
+        || KEYS.iter().any(|(name, keys)| name.eq_ignore_ascii_case(section) && has_key(keys))
 }
 
 /// Whether a configuration names no program, and no work tree that `is_expected_work_tree` refuses.
-pub(crate) fn is_inert(text: &str, mut is_expected_work_tree: impl FnMut(&str) -> bool) -> bool {
+pub(super) fn is_inert(text: &str, mut is_expected_work_tree: impl FnMut(&str) -> bool) -> bool {
     // An escape, a continuation or a bracket in a quoted name could hide a section from this reader.
     let has_plain_header =
         |line: &str| line.split(']').next().is_none_or(|header| header.matches('"').count() % 2 == 0);
@@ -49,7 +55,7 @@ pub(crate) fn is_inert(text: &str, mut is_expected_work_tree: impl FnMut(&str) -
 }
 
 /// Whether a configuration has a password, a token, or an address with one in it.
-pub(crate) fn has_credential(text: &str) -> bool {
+pub(super) fn has_credential(text: &str) -> bool {
     let has_secret_address = text.match_indices("://").any(|(at, _)| {
         let authority = text[at + 3..].split(['/', '\n', ' ']).next().unwrap_or("");
         // Over HTTP a token often stands where the user's name would.
@@ -69,7 +75,7 @@ pub(crate) fn has_credential(text: &str) -> bool {
 }
 
 /// The files that a configuration includes, under any condition.
-pub(crate) fn includes(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
     let is_include =
         |section: &str| section.eq_ignore_ascii_case("include") || section.eq_ignore_ascii_case("includeif");
     settings(text).filter(move |(section, _)| is_include(section)).map(|(_, setting)| key_and_value(setting).1)

@@ -1,4 +1,0 @@
-//! The two file formats of git's that the policy reads.
-
-pub(super) mod config;
-pub(super) mod index;

@@ -1,0 +1,113 @@
+//! Which of a gate's rules and grants match a segment or a path.
+
+use alloc::vec::Vec;
+
+use super::Finding;
+use crate::analysis::{Access, Effects, Origin, Place, PlaceId, SegmentId, path};
+use crate::policy::guards::Guards;
+use crate::policy::rules::{Certainty, CommandPattern, PathUse, RuleId};
+use crate::policy::wildcard::Matching;
+use crate::policy::world::{File, Route, Zones};
+use crate::policy::{Code, Decision, Gate};
+use crate::programs::Token;
+use crate::syntax::Span;
+
+#[derive(Clone, Copy)]
+pub(super) struct Permits<'a> {
+    pub gate: &'a Gate,
+    pub effects: &'a Effects,
+}
+
+impl<'a> Permits<'a> {
+    /// Fills `found` with the `bash` deny and ask rules that match. They need no look at the disk.
+    pub fn restrictions(self, tokens: &mut Vec<Token>, found: &mut Vec<Finding>) {
+        let Self { gate, effects } = self;
+        let code_of = |rule| if self.denies(rule) { Code::DenyRule } else { Code::AskRule };
+        found.clear();
+        for (id, segment) in effects.each_segment().filter(|_| !gate.restricting.is_empty()) {
+            gate.restricting.each_match(&gate.rules, &effects.words_of(segment), tokens, &mut |rule, certainty| {
+                let code = if certainty == Certainty::Certain { code_of(rule) } else { Code::PossibleMatch };
+                found.push(Finding { segment: Some(id), rule: Some(rule), ..Finding::new(code, segment.span) });
+            });
+        }
+        gate.restricting.each_outline_match(&gate.rules, &effects.outline, |rule| {
+            let spans = effects.segments.iter().map(|segment| segment.span);
+            let whole = spans.reduce(|all, span| Span { start: all.start.min(span.start), end: all.end.max(span.end) });
+            found.push(Finding { rule: Some(rule), ..Finding::new(code_of(rule), whole.unwrap_or_default()) });
+        });
+    }
+
+    pub fn denies(self, rule: RuleId) -> bool {
+        self.gate.rules[rule as usize].decision() == Decision::Deny
+    }
+
+    /// A deny rule that matches the path or, failing that, an ask rule.
+    pub fn path_restriction(self, class: PathUse, path: &str) -> Option<RuleId> {
+        let mut strictest = None;
+        self.gate.path_rules(class).1.find(path, Matching::AnyCase, |rule, _| {
+            strictest = Some(rule);
+            self.denies(rule)
+        });
+        strictest
+    }
+
+    /// An allow rule of the settings that matches a segment.
+    pub fn rule(self, segment: Option<SegmentId>, accept: impl Fn(&CommandPattern) -> bool) -> Option<RuleId> {
+        self.find(segment?, |directory, pattern| directory.is_none() && accept(pattern))
+    }
+
+    /// A grant that matches a segment, and whose directory and rule `accept` agrees to.
+    pub fn grant(self, segment: Option<SegmentId>, accept: impl Fn(&str, &CommandPattern) -> bool) -> Option<RuleId> {
+        self.find(segment?, |directory, pattern| directory.is_some_and(|directory| accept(directory, pattern)))
+    }
+
+    fn find(self, segment: SegmentId, accept: impl Fn(Option<&str>, &CommandPattern) -> bool) -> Option<RuleId> {
+        let (gate, words) = (self.gate, self.effects.words_of(&self.effects.segments[segment]));
+        gate.allowing.find(&gate.rules, &words, &|rule, pattern| accept(gate.grant_dir(rule), pattern))
+    }
+
+    /// Whether a rule or a grant covers a file that the zones do not.
+    pub fn cover(self, access: &Access, file: &File<'_>, class: PathUse, zones: &Zones<'_>) -> bool {
+        let holds =
+            |rule, _| self.gate.grant_dir(rule).is_none_or(|directory| path::is_within(project(zones), directory));
+        self.gate.path_rules(class).0.find(file.target, Matching::Exact, holds).is_some()
+            || (self.spells_out(access, file, zones) && self.rule(access.segment, CommandPattern::is_exact).is_some())
+            || (class == PathUse::Read
+                && self.grant(access.segment, |directory, _| path::is_within(file.target, directory)).is_some())
+    }
+
+    /// Whether an allow rule of the user's names the guard, and matches the file. None does for the match of a glob.
+    pub fn lift(self, guard: Guards, file: &File<'_>, class: PathUse) -> bool {
+        let names_guard = |rule: RuleId, lifts: Guards| {
+            lifts.has(guard) && self.gate.grant_dir(rule).is_none() && self.gate.rules[rule as usize].lifts_guards
+        };
+        !matches!(file.route, Route::Matched | Route::Listed)
+            && self.gate.path_rules(class).0.find(file.target, Matching::Exact, names_guard).is_some()
+    }
+
+    /// Whether the segment's own words say where the file is, with no `cd` and no link out of the workspace in between.
+    pub fn spells_out(self, access: &Access, file: &File<'_>, zones: &Zones<'_>) -> bool {
+        matches!(access.origin, Origin::Argument | Origin::Glob)
+            && !matches!(file.route, Route::Found | Route::MaybeFound)
+            && (self.effects.str(access.path).starts_with('/') || self.is_from_start(access))
+            && !(file.resolved.through_link && zones.trust(file.aliases[0]))
+    }
+
+    /// Whether the access is relative to the first directory, or to one that the segment's own options enter from there.
+    fn is_from_start(self, access: &Access) -> bool {
+        let Some(segment) = self.effects.segment_of(access) else { return false };
+        let (mut place, own_words) = (access.place, self.effects.word_run(segment.words.start).start);
+        loop {
+            place = match self.effects.places[place] {
+                Place::Entered { from, logical: false, to, .. } if to.start >= own_words => from,
+                Place::WorkTree { around, .. } => around,
+                _ => return place == PlaceId::START,
+            }
+        }
+    }
+}
+
+/// The directory that `read` and `edit` grants are held in.
+pub(super) fn project<'a>(zones: &Zones<'a>) -> &'a str {
+    zones.workspace.or(zones.cwd).unwrap_or("/")
+}

@@ -1,0 +1,194 @@
+//! Judging programs that work on a whole tree: what each entry that they come to must pass.
+
+use super::access::AccessJudge;
+use super::findings::Outcome;
+use super::globs::is_plain_name;
+use crate::analysis::{AccessId, Act, FoundUse, Origin, Run, SegmentId, path};
+use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
+use crate::policy::report::Tier;
+use crate::policy::rules::PathUse;
+use crate::policy::world::git;
+use crate::policy::world::{Change, File, Interest, Plan, Route, Step, Visits, Walker};
+use crate::policy::{Code, FileKind, Gate};
+use crate::programs::{Filter, Ignore, Use, Walk};
+
+pub(super) const EVERYTHING: Walk =
+    Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
+
+/// A walk ends once it has this many findings; the message needs only a few.
+const ENOUGH_FINDINGS: usize = 8;
+
+/// What happens to each entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose<'a> {
+    Read,
+    /// Its name is printed, so only links that lead elsewhere matter.
+    List,
+    /// Its name is handed to a program, and perhaps `split` on the way.
+    Hand {
+        then: FoundUse,
+        split: bool,
+    },
+    Remove,
+    /// It is copied or moved to the same place under this directory.
+    Land(&'a str),
+}
+
+/// The entries that a guard or a rule could object to.
+struct Guarded<'a> {
+    gate: &'a Gate,
+    walk: Walk,
+    purpose: Purpose<'a>,
+}
+
+impl Interest for Guarded<'_> {
+    fn in_name(&self, name: &str) -> bool {
+        may_be_guarded(name) || self.gate.path_rules(PathUse::Read).1.may_turn_on(name)
+    }
+
+    fn in_all_under(&self, name: &str) -> bool {
+        may_hold_secrets(name) || self.gate.path_rules(PathUse::Read).1.may_turn_on(name)
+    }
+
+    fn in_nothing_under(&self, directory: &str) -> bool {
+        let class = match self.purpose {
+            Purpose::Read if !self.walk.follow_links => PathUse::Read,
+            Purpose::Remove => PathUse::Edit,
+            _ => return false,
+        };
+        let is_public = is_published_directory(path::file_name(directory))
+            || class == PathUse::Read && directory.ends_with("/.git/objects");
+        is_public && !self.gate.path_rules(class).1.may_match_below(directory)
+    }
+}
+
+impl<'j> AccessJudge<'j, '_> {
+    pub fn filters_of(&self, segment: Option<SegmentId>) -> &'j [(Filter, Run)] {
+        segment.map_or(&[], |segment| &self.effects.filters[self.effects.segments[segment].filters.range()])
+    }
+
+    pub fn search(&mut self, root: &File<'_>, written: &str, walk: Walk, filtered_by: Option<SegmentId>) -> Outcome {
+        let read = self.read(root);
+        if walk.ignore != Ignore::Git || self.access.origin != Origin::Default {
+            return read & self.walk(root, written, walk, filtered_by, Purpose::Read);
+        }
+        // With no path, `git add -A` stages the whole work tree.
+        let top = git::discover(self.now(), root.target).work_tree();
+        let whole = File::plain(top.as_ref().map_or(root.target, |top| top), FileKind::Directory, Route::Named);
+        read & self.inspect(&whole) & self.walk(&whole, written, walk, filtered_by, Purpose::Read)
+    }
+
+    pub fn find(&mut self, root: &File<'_>, written: &str, walk: Walk, filtered_by: Option<SegmentId>) -> Outcome {
+        let inspected = self.inspect(root);
+        if walk.follow_links {
+            inspected & self.walk(root, written, walk, filtered_by, Purpose::List)
+        } else {
+            inspected
+        }
+    }
+
+    /// The names that access `source` finds under `root` are handed to a program.
+    pub fn found(&mut self, root: &File<'_>, written: &str, source: AccessId, then: FoundUse, split: bool) -> Outcome {
+        let Act::Use { how: Use::Find(walk), filtered_by } = self.effects.accesses[source].act else {
+            return self.object(Code::UnknownWord, "");
+        };
+        if split && !is_plain_name(written) {
+            return self.object(Code::GlobMatch, root.target);
+        }
+        let used = if then == FoundUse::Inspect { self.inspect(root) } else { self.read(root) };
+        used & self.walk(root, written, walk, filtered_by, Purpose::Hand { then, split })
+    }
+
+    pub fn walk_everything(
+        &mut self,
+        root: &File<'_>,
+        written: &str,
+        filtered_by: Option<SegmentId>,
+        purpose: Purpose<'_>,
+    ) -> Outcome {
+        self.walk(root, written, EVERYTHING, filtered_by, purpose)
+    }
+
+    pub fn walk(
+        &mut self,
+        root: &File<'_>,
+        written: &str,
+        walk: Walk,
+        filtered_by: Option<SegmentId>,
+        purpose: Purpose<'_>,
+    ) -> Outcome {
+        // A file has no entries, unless the command first puts a tree in its place.
+        if !root.is_directory() && self.now().earlier.most() == 0 {
+            return Outcome::Proven;
+        }
+        let visits = match purpose {
+            Purpose::Read | Purpose::List => Visits::Files,
+            Purpose::Hand { .. } => Visits::AllNames,
+            Purpose::Remove | Purpose::Land(_) => Visits::All,
+        };
+        let is_spoilt_by = &|path: &str, change| {
+            (change == Change::Replaced && purpose != Purpose::Remove)
+                || (matches!(purpose, Purpose::Hand { split: true, .. }) && !is_plain_name(path))
+        };
+        let (filters, host, interest) =
+            (self.filters_of(filtered_by), self.gate.host, &Guarded { gate: self.gate, walk, purpose });
+        let plan = Plan { root: *root, written, walk, visits, filters, host, interest, is_spoilt_by };
+        let mut walker = match Walker::new(self.world, plan) {
+            Ok(walker) => walker,
+            Err(obstacle) => return self.blocked(obstacle, root.target),
+        };
+        let (mut outcome, enough) = (Outcome::Proven, self.out.list.len() + ENOUGH_FINDINGS);
+        while (self.out.list.len() < enough || self.out.worst < Tier::OneShot)
+            && let Some(step) = walker.next(self.now())
+        {
+            outcome &= match step {
+                Step::Blocked(obstacle) => self.blocked(obstacle, walker.path()),
+                Step::Repository if purpose == Purpose::Read => self.stage_repository(path::parent(walker.path())),
+                Step::Repository => Outcome::Proven,
+                Step::Entry(kind) => self.entry(&mut walker, kind, walk, purpose),
+            };
+        }
+        // A recursive reader that is handed the root searches it in its own way.
+        let searches_root = matches!(purpose, Purpose::Hand { then: FoundUse::Search, .. })
+            && !walk.files_only
+            && root.is_directory()
+            && walker.may_include_name(path::file_name(written.trim_end_matches('/')));
+        outcome & self.require(!searches_root, Code::UnprovenPath, root.target)
+    }
+
+    fn entry(&mut self, walker: &mut Walker<'_, '_>, kind: FileKind, walk: Walk, purpose: Purpose<'_>) -> Outcome {
+        let alias = walker.root_alias().map(|root| self.world.tree.child(root, walker.relative()));
+        let route = if purpose == Purpose::Read { walker.route() } else { Route::MaybeFound };
+        let entry =
+            File { aliases: [alias.as_ref().map_or("", |alias| alias), ""], ..File::plain(walker.path(), kind, route) };
+        let is_unfollowed_link = kind == FileKind::Symlink && !walk.follow_links;
+        let reads = match purpose {
+            Purpose::Remove => return self.guard_write(&entry),
+            Purpose::Land(destination) => return self.land_entry(destination, walker.relative()),
+            // Neither a search nor `find -type f` uses a link that it does not follow.
+            Purpose::Read | Purpose::List if is_unfollowed_link => return Outcome::Proven,
+            Purpose::Hand { .. } if is_unfollowed_link && walk.files_only => return Outcome::Proven,
+            Purpose::Hand { split: true, .. } if !is_plain_name(walker.relative()) => {
+                return self.object(Code::GlobMatch, entry.target);
+            }
+            Purpose::Hand { then: FoundUse::Search, .. } if kind != FileKind::File => {
+                return self.object(Code::UnprovenPath, entry.target);
+            }
+            Purpose::Hand { then, .. } => then != FoundUse::Inspect,
+            Purpose::Read | Purpose::List => purpose == Purpose::Read,
+        };
+        if kind != FileKind::Symlink {
+            let rules = self.path_rules(&entry, PathUse::Read);
+            return if reads { rules & self.guard_contents(&entry) } else { rules };
+        }
+        let target = match self.now().locate_in(path::parent(entry.target), path::file_name(entry.target)) {
+            Ok(target) => target,
+            Err(obstacle) => return self.blocked(obstacle, entry.target),
+        };
+        let file = File { aliases: [entry.target, entry.aliases[0]], ..target.by(route) };
+        let used = if reads { self.read(&file) } else { self.inspect(&file) };
+        let followed =
+            if file.is_directory() && walk.follow_links { walker.follow(&target.target, self.now()) } else { Ok(()) };
+        followed.map_or_else(|obstacle| self.blocked(obstacle, &target.target), |()| used)
+    }
+}

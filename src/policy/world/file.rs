@@ -1,0 +1,146 @@
+//! From a path as a command writes it to the file that it reaches, under each of its names.
+
+use alloc::string::String;
+
+use super::{LastLink, Moment, Obstacle, Resolved, Seen, Text};
+use crate::analysis::path;
+use crate::policy::FileKind;
+
+/// A directory that the shell may be in. The default is none, which does for an absolute path.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Directory<'a> {
+    /// The name that the shell has for it.
+    pub name: &'a str,
+    /// Where it really is.
+    pub real: &'a str,
+    /// Whether it is not there now, so that the shell only gets there if something creates it.
+    pub is_missing: bool,
+}
+
+/// How a command comes to a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Named,
+    /// A word of unknown role names it.
+    Mentioned,
+    /// A glob matches it.
+    Matched,
+    /// A glob matches it, for a program that sees only its name.
+    Listed,
+    /// A walk comes to it.
+    Found,
+    /// A walk comes to it, unless a filter that is not followed exactly keeps it out.
+    MaybeFound,
+}
+
+/// One file that a command reaches.
+#[derive(Clone, Copy)]
+pub(crate) struct File<'a> {
+    /// Where it really is.
+    pub target: &'a str,
+    /// The names that it is reached by, if links make them differ from `target`; otherwise empty.
+    pub aliases: [&'a str; 2],
+    pub resolved: Resolved,
+    pub route: Route,
+}
+
+impl<'a> File<'a> {
+    /// A file that is reached through no link.
+    pub fn plain(target: &'a str, kind: FileKind, route: Route) -> Self {
+        Self { target, aliases: ["", ""], resolved: Resolved { kind, through_link: false, broken: false }, route }
+    }
+
+    pub fn by(&self, route: Route) -> Self {
+        Self { route, ..*self }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        [self.target, self.aliases[0], self.aliases[1]].into_iter().filter(|name| !name.is_empty())
+    }
+
+    pub fn is_directory(&self) -> bool {
+        self.resolved.kind == FileKind::Directory
+    }
+}
+
+/// A [`File`] that owns its names.
+pub(crate) struct Located<'a> {
+    pub target: Text<'a>,
+    aliases: [Option<Text<'a>>; 2],
+    pub resolved: Resolved,
+}
+
+impl Located<'_> {
+    pub fn by(&self, route: Route) -> File<'_> {
+        let aliases = self.aliases.each_ref().map(|alias| alias.as_ref().map_or("", |alias| alias.as_str()));
+        File { target: &self.target, aliases, resolved: self.resolved, route }
+    }
+}
+
+impl<'a> Moment<'_, 'a> {
+    /// The path that `written` spells from a directory, with no look at the disk.
+    pub fn spell(&self, directory: &str, written: &str) -> Text<'a> {
+        if directory.is_empty() && !written.starts_with('/') {
+            return self.tree.text(&[written.trim_end_matches('/')]);
+        }
+        let mut name = self.tree.text(&[directory]);
+        path::follow(&mut name, written);
+        name
+    }
+
+    pub fn locate(&self, start: Directory<'_>, written: &str, last: LastLink) -> Seen<Located<'a>> {
+        let is_relative = !written.starts_with('/');
+        // The workspace is already resolved.
+        let in_workspace = || self.zones.workspace.and_then(|root| Some((root, path::below(written, root)?)));
+        let (from, steps) = match is_relative {
+            true => (start.real, written),
+            false => in_workspace().map_or(("", written), |(root, rest)| (root, rest.trim_start_matches('/'))),
+        };
+        let mut target = self.tree.text(&[from]);
+        let mut resolved = self.resolve(&mut target, steps, last)?;
+        if start.is_missing && is_relative {
+            resolved.kind = self.tree.kind(&target)?;
+        }
+        let aliases = [
+            resolved.through_link.then(|| self.spell(start.real, written)),
+            (is_relative && start.name != start.real).then(|| self.spell(start.name, written)),
+        ];
+        Ok(Located { target, aliases, resolved })
+    }
+
+    /// Where `steps` lead from the real `directory`.
+    pub fn locate_in(&self, directory: &str, steps: &str) -> Seen<Located<'a>> {
+        self.locate(Directory { name: directory, real: directory, is_missing: false }, steps, LastLink::Follow)
+    }
+
+    /// Moves the real directory `at` along `steps`, unless the command first puts something else on the way.
+    fn resolve(&self, at: &mut String, steps: &str, last: LastLink) -> Seen<Resolved> {
+        if self.earlier.replace_anything() {
+            self.tree.budget.spend(at.len() * at.len() / 64)?;
+            if self.earlier.replace_any_above(if at.is_empty() { "/" } else { at }) {
+                return Err(Obstacle::Unseen);
+            }
+        }
+        self.tree.resolve(at, steps, last, &|path| self.earlier.replace(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::super::testing::{files, with_world};
+    use super::*;
+    use crate::analysis::Clock;
+
+    #[test]
+    fn a_file_has_its_real_name_and_each_that_it_is_reached_by() {
+        with_world(files(&["/app/.env"]).add_symlink("/app/notes", ".env"), "", |world| {
+            let start = Directory { name: "/shortcut", real: "/app", is_missing: false };
+            let file = world.at(Clock::START).locate(start, "notes", LastLink::Follow).unwrap();
+            assert_eq!(Vec::from_iter(file.by(Route::Named).names()), ["/app/.env", "/app/notes", "/shortcut/notes"]);
+            let link = world.at(Clock::START).locate(start, "notes", LastLink::Keep).unwrap();
+            assert_eq!(link.resolved.kind, FileKind::Symlink);
+        });
+    }
+}

@@ -1,0 +1,150 @@
+//! Repositories that are foreign: not the workspace's own, and able to make git run a program.
+
+use super::super::{Moment, Obstacle, Paths, Seen};
+use super::repository::read_text;
+use super::{Found, Repository, config, discover, index};
+use crate::analysis::path;
+use crate::policy::FileKind;
+
+/// How deep submodules are followed into each other.
+const MAX_SUBMODULE_DEPTH: u32 = 8;
+
+/// The foreign repositories that git would use if it ran in `directory`. To see whether a submodule has changed, a
+/// command that `enters_submodules` runs git there too.
+pub(crate) fn foreign_repositories<'a>(now: Moment<'_, 'a>, directory: &str, enters_submodules: bool) -> Paths<'a> {
+    let mut search = Search { now, foreign: now.tree.paths() };
+    let is_own = |top: &str| holds_workspace(now, top) && now.zones.in_workspace(directory);
+    match discover(now, directory) {
+        Found::Nothing => {}
+        Found::WorkTree(top) if is_own(&top) || search.is_inert(&top) => {
+            if enters_submodules {
+                search.submodules(&top, MAX_SUBMODULE_DEPTH);
+            }
+        }
+        Found::WorkTree(top) | Found::Doubtful(top) => search.foreign.push(&top),
+    }
+    search.foreign
+}
+
+/// The same for a repository that `git add` comes to, and makes a submodule of.
+pub(crate) fn foreign_embedded<'a>(now: Moment<'_, 'a>, top: &str) -> Paths<'a> {
+    let mut search = Search { now, foreign: now.tree.paths() };
+    if !holds_workspace(now, top) {
+        search.embedded(top, MAX_SUBMODULE_DEPTH);
+    }
+    search.foreign
+}
+
+fn holds_workspace(now: Moment<'_, '_>, top: &str) -> bool {
+    now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, top))
+}
+
+struct Search<'m, 'a> {
+    now: Moment<'m, 'a>,
+    foreign: Paths<'a>,
+}
+
+impl<'a> Search<'_, 'a> {
+    fn submodules(&mut self, top: &str, depth_left: u32) {
+        let searched = self.gitlinks(top).and_then(|gitlinks| {
+            gitlinks.iter().try_for_each(|relative| {
+                let inner = self.now.locate_in(top, relative)?;
+                if self.now.tree.kind_in(&inner.target, ".git")? != FileKind::Missing {
+                    self.embedded(&inner.target, depth_left.checked_sub(1).ok_or(Obstacle::Unseen)?);
+                }
+                Ok(())
+            })
+        });
+        if searched.is_err() {
+            self.foreign.push(top);
+        }
+    }
+
+    fn gitlinks(&self, top: &str) -> Seen<Paths<'a>> {
+        let (index, mut paths, mut named) = (index(self.now, top)?, self.now.tree.paths(), Ok(()));
+        if index.has_gitlinks {
+            index.each(self.now.tree, &mut |entry| match str::from_utf8(entry.name) {
+                _ if !entry.is_gitlink => {}
+                Ok("") | Err(_) => named = Err(Obstacle::Unseen),
+                Ok(name) => paths.push(name),
+            })?;
+        }
+        named.map(|()| paths)
+    }
+
+    fn embedded(&mut self, top: &str, depth_left: u32) {
+        if self.is_kept_by_own_repository(top) || self.is_inert(top) {
+            self.submodules(top, depth_left);
+        } else {
+            self.foreign.push(top);
+        }
+    }
+
+    /// Whether its git directory lies inside that of the workspace's repository, as with `git submodule`. Only git and the
+    /// user write there.
+    fn is_kept_by_own_repository(&self, top: &str) -> bool {
+        let (Some(own), Ok(inner)) = (Repository::of_workspace(self.now), Repository::open(self.now.tree, top)) else {
+            return false;
+        };
+        path::is_within(&inner.git_dir, &own.common_dir) && path::is_within(&inner.common_dir, &own.common_dir)
+    }
+
+    /// Whether a repository other than the workspace's names no program to run and no files elsewhere to read.
+    fn is_inert(&self, top: &str) -> bool {
+        let Moment { tree, zones, earlier, .. } = self.now;
+        let Some(workspace) = zones.workspace.filter(|_| zones.trust(top)) else { return false };
+        let Ok(repository) = Repository::open(tree, top) else { return false };
+        let (git_dir, common_dir) = (repository.git_dir.as_str(), repository.common_dir.as_str());
+        // Outside a `.git`, the command itself could rewrite them.
+        let is_safe =
+            |directory| path::components(directory).any(|name| name == ".git") && !earlier.replace_any_above(directory);
+        if !is_safe(git_dir) || !is_safe(common_dir) {
+            return false;
+        }
+        let own = Repository::open(tree, workspace).ok();
+        let within_own = own.as_ref().and_then(|own| path::below(common_dir, &own.common_dir));
+        // Another worktree of the workspace's repository.
+        if within_own == Some("") && path::is_within(git_dir, common_dir) {
+            return true;
+        }
+        let stays_here = |work_tree: &str| tree.real(git_dir, work_tree).is_ok_and(|(real, _)| *real == top);
+        let is_inert = |(directory, name)| {
+            read_text(tree, directory, name).is_ok_and(|text| config::is_inert(text.as_str(), stays_here))
+        };
+        (within_own.is_some() || zones.trust(common_dir))
+            && repository.config_files().into_iter().all(is_inert)
+            && self.has_no_hooks(common_dir)
+    }
+
+    fn has_no_hooks(&self, common_dir: &str) -> bool {
+        let (hooks, mut only_samples) = (self.now.tree.child(common_dir, "hooks"), true);
+        match self.now.tree.kind(&hooks) {
+            Ok(FileKind::Directory) => {
+                self.now.tree.list(&hooks, |name, _| only_samples &= name.ends_with(".sample")).is_ok() && only_samples
+            }
+            kind => kind == Ok(FileKind::Missing),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::super::super::testing::{files, with_world};
+    use super::*;
+    use crate::analysis::Clock;
+
+    #[test]
+    fn a_nested_repository_is_foreign_if_it_has_a_hook_or_names_a_program() {
+        let mut files = files(&["/app/.git/HEAD", "/app/a/.git/HEAD", "/app/b/.git/HEAD", "/app/c/.git/HEAD"]);
+        files.add_file("/app/a/.git/config", "[core]\n\tbare = false\n").add_file("/app/a/.git/hooks/x.sample", "");
+        files.add_file("/app/b/.git/config", "[core] fsmonitor = ./x\n").add_file("/app/c/.git/hooks/post-commit", "");
+        with_world(&files, "", |world| {
+            for (directory, expected) in [("/app", ""), ("/app/a", ""), ("/app/b", "/app/b"), ("/app/c", "/app/c")] {
+                let foreign = foreign_repositories(world.at(Clock::START), directory, true);
+                assert_eq!(Vec::from_iter(foreign.iter()).concat(), expected);
+            }
+        });
+    }
+}

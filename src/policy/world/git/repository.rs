@@ -1,0 +1,132 @@
+//! Finding the repository that git would use from a directory, and its parts.
+
+use alloc::vec::Vec;
+
+use super::super::pool::Lent;
+use super::super::{Moment, Obstacle, Seen, Text, Tree};
+use crate::analysis::path;
+use crate::limits::MAX_TEXT_FILE_BYTES;
+use crate::policy::FileKind;
+
+/// Where git's search for a repository ends.
+pub(crate) enum Found<'a> {
+    Nothing,
+    /// At the top of a work tree.
+    WorkTree(Text<'a>),
+    /// At a directory that git may take for a bare repository, or that cannot be seen.
+    Doubtful(Text<'a>),
+}
+
+impl<'a> Found<'a> {
+    pub fn work_tree(self) -> Option<Text<'a>> {
+        if let Self::WorkTree(top) = self { Some(top) } else { None }
+    }
+}
+
+/// Searches upwards from the real `directory`.
+pub(crate) fn discover<'a>(now: Moment<'_, 'a>, directory: &str) -> Found<'a> {
+    let tree = now.tree;
+    for directory in path::ancestors(directory) {
+        let has_repository = match tree.kind_in(directory, ".git/HEAD") {
+            // A linked worktree's `.git` is a file.
+            Ok(FileKind::Missing) => {
+                tree.kind_in(directory, ".git").map(|kind| !matches!(kind, FileKind::Missing | FileKind::Directory))
+            }
+            head => head.map(|_| true),
+        };
+        let has_head = || {
+            let head = tree.child(directory, "HEAD");
+            tree.kind(&head) != Ok(FileKind::Missing) || now.earlier.touch(&head)
+        };
+        match has_repository {
+            // git passes over a `.git` that is damaged, and then tries the directory itself.
+            Ok(true) if now.zones.workspace == Some(directory) || !has_head() => {
+                return Found::WorkTree(tree.text(&[directory]));
+            }
+            Ok(false) if !has_head() => {}
+            _ => return Found::Doubtful(tree.text(&[directory])),
+        }
+    }
+    Found::Nothing
+}
+
+/// The real directories of one work tree.
+pub(crate) struct Repository<'a> {
+    /// Where its `HEAD` and index are.
+    pub git_dir: Text<'a>,
+    /// Where its objects, refs, configuration and hooks are.
+    pub common_dir: Text<'a>,
+}
+
+impl<'a> Repository<'a> {
+    pub fn open(tree: &Tree<'a>, top: &str) -> Seen<Self> {
+        let follow = |from: &str, file: &str, prefix: &str| {
+            let text = read_text(tree, from, file)?;
+            let steps = text.as_str().strip_prefix(prefix).ok_or(Obstacle::Unseen)?;
+            tree.real(from, steps.trim_end_matches(['\r', '\n'])).map(|(directory, _)| directory)
+        };
+        let git_dir = match tree.real(top, ".git")? {
+            (directory, FileKind::Directory) => directory,
+            _ => follow(top, ".git", "gitdir: ")?,
+        };
+        Ok(Self { common_dir: follow(&git_dir, "commondir", "")?, git_dir })
+    }
+
+    /// The repository that the workspace is in.
+    pub fn of_workspace(now: Moment<'_, 'a>) -> Option<Self> {
+        Self::open(now.tree, &discover(now, now.zones.workspace?).work_tree()?).ok()
+    }
+
+    /// Its own configuration files, each as a directory and a name.
+    pub(super) fn config_files(&self) -> [(&str, &str); 2] {
+        [(&self.common_dir, "config"), (&self.git_dir, "config.worktree")]
+    }
+}
+
+/// A file's contents, which are UTF-8.
+pub(super) struct FileText<'a>(Lent<'a, Vec<u8>>);
+
+impl FileText<'_> {
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default()
+    }
+}
+
+/// One of git's small files. A missing one is empty.
+pub(super) fn read_text<'a>(tree: &Tree<'a>, directory: &str, steps: &str) -> Seen<FileText<'a>> {
+    let contents = tree.read_in(directory, steps, MAX_TEXT_FILE_BYTES)?;
+    // Its readers go over it several times.
+    tree.budget.spend(8 * contents.len())?;
+    if str::from_utf8(&contents).is_ok() { Ok(FileText(contents)) } else { Err(Obstacle::Unseen) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::super::testing::{files, with_world};
+    use super::*;
+    use crate::analysis::Clock;
+
+    #[test]
+    fn the_search_ends_at_a_work_tree_or_at_what_looks_like_a_bare_repository() {
+        with_world(
+            &files(&["/app/.git/HEAD", "/app/src/a", "/app/odd/HEAD", "/app/odd/in/a", "/else/a"]),
+            "",
+            |world| {
+                let found = |directory| discover(world.at(Clock::START), directory);
+                assert!(matches!(found("/app/src"), Found::WorkTree(top) if *top == "/app"));
+                assert!(matches!(found("/app/odd/in"), Found::Doubtful(top) if *top == "/app/odd"));
+                assert!(matches!(found("/else"), Found::Nothing));
+            },
+        );
+    }
+
+    #[test]
+    fn a_linked_worktree_shares_the_directory_of_its_repository() {
+        let mut files = files(&["/main/.git/HEAD"]);
+        files.add_file("/app/.git", "gitdir: ../main/.git/worktrees/app\r\n");
+        with_world(files.add_file("/main/.git/worktrees/app/commondir", "../..\n"), "", |world| {
+            let Repository { git_dir, common_dir, .. } = Repository::open(&world.tree, "/app").unwrap();
+            assert_eq!([&**git_dir, &**common_dir], ["/main/.git/worktrees/app", "/main/.git"]);
+        });
+    }
+}

@@ -1,0 +1,98 @@
+//! The names that a leaf glob may match.
+
+use super::budget::MatchCost;
+use super::{Change, File, Moment, Obstacle, Paths, Seen, Text};
+use crate::analysis::glob::LeafGlob;
+use crate::analysis::path;
+use crate::policy::FileKind;
+use crate::policy::wildcard::{Matching, matches_name};
+
+pub(crate) struct Matches<'a> {
+    /// Each name, after an `f` for a regular file or a `?` for anything else.
+    names: Paths<'a>,
+    /// Whether every shell is sure to find a match, and so not to pass on the glob itself.
+    pub has_sure_match: bool,
+    /// A symlink in the covering directory, whether or not it matches.
+    pub link: Option<Text<'a>>,
+    /// Whether these are all the matches.
+    pub complete: Seen<()>,
+}
+
+impl<'a> Matches<'a> {
+    /// Scans the `covering` directory, with what the command has put there by `now`.
+    pub fn of(glob: &LeafGlob<'_>, covering: &File<'_>, now: Moment<'_, 'a>) -> Self {
+        let (tree, cost) = (now.tree, MatchCost::of(glob.name));
+        let mut matches = Self { names: tree.paths(), has_sure_match: false, link: None, complete: Ok(()) };
+        let (mut link, mut affordable) = (None, tree.budget.spend(1 + now.earlier.steps()));
+        if affordable.is_err() {
+            return Self { complete: affordable, ..matches };
+        }
+        let mut add = |name: &str, kind: FileKind| {
+            affordable = affordable.and_then(|()| tree.budget.spend_match(cost, name));
+            let may_match = affordable.is_ok()
+                && (!name.starts_with('.') || glob.name.starts_with('.'))
+                && matches_name(glob.name, name, Matching::May);
+            if may_match && !(glob.directories_only && matches!(kind, FileKind::File | FileKind::Other)) {
+                matches.names.0.push(if kind == FileKind::File { 'f' } else { '?' });
+                matches.names.push(name);
+                matches.has_sure_match = matches.has_sure_match || matches_name(glob.name, name, Matching::Must);
+            }
+            may_match
+        };
+        let mut complete = Ok(());
+        if covering.is_directory() {
+            complete = tree.list(covering.target, |name, kind| {
+                if kind == FileKind::Symlink && link.is_none() {
+                    link = Some(tree.child(covering.target, name));
+                }
+                add(name, kind);
+            });
+            // dash matches these too.
+            add(".", FileKind::Directory);
+            add("..", FileKind::Directory);
+        }
+        for (changed, change) in now.earlier.below(covering.target) {
+            let name = path::components(changed).next().unwrap_or("");
+            let kind = if change == Change::File && name == changed { FileKind::File } else { FileKind::Directory };
+            if add(name, kind) && change == Change::Replaced && name == changed {
+                complete = Err(Obstacle::Unseen);
+            }
+        }
+        // An earlier part of the command may have removed what is there now.
+        let has_sure_match = matches.has_sure_match && now.earlier.most() == 0;
+        Self { has_sure_match, link, complete: affordable.and(complete), ..matches }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.0.is_empty()
+    }
+
+    /// Each name, and whether it is a regular file's.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.names.iter().map(|entry| (&entry[1..], entry.starts_with('f')))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::super::Route;
+    use super::super::testing::{files, with_world};
+    use super::*;
+    use crate::analysis::Clock;
+
+    #[test]
+    fn a_glob_matches_hidden_names_only_with_a_dot_of_its_own() {
+        with_world(files(&["/app/a.rs", "/app/.env", "/app/src/b.rs"]).add_symlink("/app/z", "a.rs"), "", |world| {
+            let scan = |name, directories_only| {
+                let glob = LeafGlob { directory: "", name, directories_only };
+                Matches::of(&glob, &File::plain("/app", FileKind::Directory, Route::Named), world.at(Clock::START))
+            };
+            assert_eq!(Vec::from_iter(scan("*", false).iter()), [("a.rs", true), ("src", false), ("z", false)]);
+            assert_eq!(Vec::from_iter(scan(".*", true).iter()), [(".", false), ("..", false)]);
+            assert_eq!(scan("x*", false).link.unwrap().as_str(), "/app/z");
+            assert!(scan("*.rs", false).has_sure_match && !scan("x*", false).has_sure_match);
+        });
+    }
+}

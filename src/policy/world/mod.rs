@@ -1,0 +1,153 @@
+//! What is on the disk, and what will be there when each part of a command runs. These services return values, and know
+//! nothing of rules or findings.
+
+mod budget;
+mod changes;
+mod file;
+mod filters;
+pub(crate) mod git;
+mod glob;
+mod ignore;
+mod places;
+mod pool;
+#[cfg(test)]
+mod testing;
+mod tree;
+mod walk;
+
+use alloc::{boxed::Box, string::String};
+use core::cell::{OnceCell, RefCell};
+use core::ops::Range;
+
+pub(crate) use budget::{Budget, ENTRY_STEPS, Obstacle, Seen};
+pub(crate) use changes::Change;
+pub(crate) use file::{Directory, File, Located, Route};
+pub(crate) use glob::Matches;
+pub(crate) use pool::{Paths, Text};
+pub(crate) use tree::{LastLink, Resolved, Tree, canonical, canonical_from};
+pub(crate) use walk::{Interest, Plan, Step, Visits, Walker};
+
+use crate::analysis::{Access, Clock, Effects, PlaceId, path};
+use crate::policy::FileSystem;
+use changes::{Changes, Earlier};
+use places::Places;
+use pool::{Pool, Shelf};
+
+/// The directories that a check is given, as clean paths. The workspace and the trusted ones have no link in them.
+#[derive(Clone, Copy)]
+pub(crate) struct Zones<'a> {
+    pub workspace: Option<&'a str>,
+    pub trusted: &'a [String],
+    pub home: Option<&'a str>,
+    pub cwd: Option<&'a str>,
+}
+
+impl Zones<'_> {
+    pub fn in_workspace(&self, path: &str) -> bool {
+        self.workspace.is_some_and(|workspace| path::is_within(path, workspace))
+    }
+
+    pub fn trust(&self, path: &str) -> bool {
+        self.in_workspace(path) || self.trusted.iter().any(|directory| path::is_within(path, directory))
+    }
+}
+
+/// What a [`World`] reuses from one check to the next.
+#[derive(Default)]
+pub(crate) struct Space {
+    tree: tree::TreeSpace,
+    changes: Changes,
+    places: Places,
+    walks: Shelf<Option<Box<walk::WalkSpace>>>,
+}
+
+/// The files that one command meets.
+pub(crate) struct World<'a> {
+    pub tree: Tree<'a>,
+    pub zones: Zones<'a>,
+    effects: &'a Effects,
+    changes: &'a mut Changes,
+    places: &'a mut Places,
+    walks: Pool<'a, Option<Box<walk::WalkSpace>>>,
+    git: RefCell<git::Memo<'a>>,
+    real_paths: OnceCell<Paths<'a>>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(
+        view: &'a dyn FileSystem,
+        zones: Zones<'a>,
+        effects: &'a Effects,
+        budget: &'a Budget,
+        space: &'a mut Space,
+    ) -> Self {
+        let Space { tree, changes, places, walks } = space;
+        changes.clear();
+        let tree = Tree::new(view, budget, tree);
+        places.reset(effects.places.len());
+        Self {
+            tree,
+            zones,
+            effects,
+            changes,
+            places,
+            walks: walks.open(),
+            git: RefCell::default(),
+            real_paths: OnceCell::new(),
+        }
+    }
+
+    /// Forgets what was worked out from the changes, which stay.
+    pub fn start_again(&mut self) {
+        self.places.reset(self.effects.places.len());
+        self.tree.budget.recount_entries();
+    }
+
+    pub fn at(&self, clock: Clock) -> Moment<'_, 'a> {
+        Moment {
+            tree: &self.tree,
+            zones: &self.zones,
+            earlier: self.changes.before(clock, self.effects),
+            git: &self.git,
+        }
+    }
+
+    /// Where each of some absolute paths really is. A check has one such list, which is looked up once.
+    pub fn real_paths(&self, paths: &[String]) -> &Paths<'a> {
+        self.real_paths.get_or_init(|| {
+            let mut real = self.tree.paths();
+            paths.iter().flat_map(|path| self.tree.real("", path)).for_each(|(path, _)| real.push(&path));
+            real
+        })
+    }
+
+    /// Notes what an access does to the file at the real `path`.
+    pub fn change(&mut self, path: &str, change: Change, access: &Access) {
+        self.changes.add(path, change, access, self.effects);
+    }
+
+    /// Whether, since this was last asked, a change was noted that may come before something already looked at.
+    pub fn take_late_change(&mut self) -> bool {
+        self.changes.take_late()
+    }
+
+    /// The directories that a place stands for, to be passed to [`World::directory`]. `None` if they are not known.
+    pub fn directories(&mut self, place: PlaceId) -> Option<Range<usize>> {
+        let (tree, zones, effects, changes, git) = (&self.tree, &self.zones, self.effects, &*self.changes, &self.git);
+        let at = &|clock| Moment { tree, zones, earlier: changes.before(clock, effects), git };
+        places::members(self.places, place, effects, at)
+    }
+
+    pub fn directory(&self, member: usize) -> Directory<'_> {
+        self.places.directory(member)
+    }
+}
+
+/// The world as one command of the line meets it.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'m, 'a> {
+    pub tree: &'m Tree<'a>,
+    pub zones: &'m Zones<'a>,
+    pub earlier: Earlier<'m>,
+    git: &'m RefCell<git::Memo<'a>>,
+}

@@ -1,0 +1,199 @@
+//! The directories that each place of the analysis stands for.
+
+use alloc::{string::String, vec::Vec};
+use core::ops::Range;
+
+use super::git::{Found, discover};
+use super::{Directory, LastLink, Located, Moment, Text};
+use crate::analysis::{Clock, Effects, Place, PlaceId, Run, path};
+use crate::limits::{MAX_DIRECTORIES, MAX_DIRECTORY_CHANGES, MAX_PATH_BYTES};
+use crate::policy::FileKind;
+
+#[derive(Default)]
+pub(super) struct Places {
+    text: String,
+    members: Vec<Member>,
+    /// For each place that has been worked out, its set if that is known.
+    sets: Vec<Option<Option<Set>>>,
+    changes_followed: usize,
+}
+
+/// A [`Directory`], as runs of [`Places::text`].
+#[derive(Clone, Copy)]
+struct Member {
+    name: Run,
+    real: Run,
+    is_missing: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Set {
+    members: Run,
+    /// Whether the `cd` that leads here may fail.
+    may_fail: bool,
+    /// Whether no shell gets here, as to the `ls` of `cd src || ls`. It is judged all the same, but adds nothing to what
+    /// follows.
+    unreachable: bool,
+}
+
+impl Places {
+    pub fn reset(&mut self, count: usize) {
+        self.text.clear();
+        self.members.clear();
+        self.sets.clear();
+        self.sets.resize(count, None);
+        self.changes_followed = 0;
+    }
+
+    pub fn directory(&self, member: usize) -> Directory<'_> {
+        let Member { name, real, is_missing } = self.members[member];
+        Directory { name: &self.text[name.range()], real: &self.text[real.range()], is_missing }
+    }
+
+    /// Adds a member to the set that starts at `first`, unless it has it.
+    fn add(&mut self, first: usize, member: Member) {
+        let names = |member: &Member| (&self.text[member.name.range()], &self.text[member.real.range()]);
+        if !self.members[first..].iter().any(|held| names(held) == names(&member)) {
+            self.members.push(member);
+        }
+    }
+
+    fn add_named(&mut self, first: usize, name: &str, real: &str, kind: FileKind) {
+        let real_run = Run::append(&mut self.text, real);
+        let name = if name == real { real_run } else { Run::append(&mut self.text, name) };
+        self.add(first, Member { name, real: real_run, is_missing: kind != FileKind::Directory });
+    }
+
+    fn set_from(&self, first: usize, may_fail: bool) -> Option<Set> {
+        let members = Run::new(first, self.members.len());
+        (members.len() <= MAX_DIRECTORIES).then_some(Set { members, may_fail, unreachable: false })
+    }
+}
+
+/// The members of a place, or `None` if it is unknown. `at` gives the world at a clock.
+pub(super) fn members<'m, 'a: 'm>(
+    places: &mut Places,
+    place: PlaceId,
+    effects: &Effects,
+    at: &dyn Fn(Clock) -> Moment<'m, 'a>,
+) -> Option<Range<usize>> {
+    Finder { places, effects, at }.set(place, MAX_DIRECTORY_CHANGES).map(|set| set.members.range())
+}
+
+struct Finder<'f, 'm, 'a> {
+    places: &'f mut Places,
+    effects: &'f Effects,
+    at: &'f dyn Fn(Clock) -> Moment<'m, 'a>,
+}
+
+impl<'a> Finder<'_, '_, 'a> {
+    fn set(&mut self, place: PlaceId, depth_left: usize) -> Option<Set> {
+        if let Some(set) = self.places.sets[place.index()] {
+            return set;
+        }
+        let set = depth_left.checked_sub(1).and_then(|depth_left| self.work_out(place, depth_left));
+        self.places.sets[place.index()] = Some(set);
+        set
+    }
+
+    fn work_out(&mut self, place: PlaceId, depth_left: usize) -> Option<Set> {
+        match self.effects.places[place] {
+            Place::Unknown => None,
+            Place::Start => {
+                let (zones, first) = ((self.at)(Clock::START).zones, self.places.members.len());
+                match zones.cwd? {
+                    cwd if zones.workspace == Some(cwd) => self.places.add_named(first, cwd, cwd, FileKind::Directory),
+                    cwd => drop(self.enter(None, cwd, true, Clock::START, first)?),
+                }
+                self.places.set_from(first, false)
+            }
+            Place::Entered { from, to, logical, clock } => {
+                let target = self.effects.str(to);
+                self.places.changes_followed += 1;
+                (self.places.changes_followed <= MAX_DIRECTORY_CHANGES).then_some(())?;
+                let starts = if target.starts_with('/') { None } else { Some(self.set(from, depth_left)?.members) };
+                let (first, mut may_fail) = (self.places.members.len(), false);
+                for start in starts.map_or(0..1, Run::range) {
+                    may_fail |= !self.enter(starts.and(Some(start)), target, logical, clock, first)?;
+                }
+                self.places.set_from(first, may_fail)
+            }
+            Place::Stayed { attempt } => {
+                let Place::Entered { from, .. } = self.effects.places[attempt] else { return None };
+                let attempted = self.set(attempt, depth_left).filter(|set| !set.may_fail && self.can_search(*set));
+                let stayed = self.set(from, depth_left).or(attempted)?;
+                Some(Set { unreachable: attempted.is_some(), ..stayed })
+            }
+            Place::Either(one, other) => match (self.set(one, depth_left)?, self.set(other, depth_left)?) {
+                (gone, kept) | (kept, gone) if gone.unreachable && !kept.unreachable => Some(kept),
+                (one, other) => {
+                    let first = self.places.members.len();
+                    for index in one.members.range().chain(other.members.range()) {
+                        self.places.add(first, self.places.members[index]);
+                    }
+                    self.places.set_from(first, false).map(|set| Set { unreachable: one.unreachable, ..set })
+                }
+            },
+            Place::WorkTree { around, clock } => {
+                let (starts, first) = (self.set(around, depth_left)?, self.places.members.len());
+                for start in starts.members.range() {
+                    match discover((self.at)(clock), self.places.directory(start).real) {
+                        Found::WorkTree(top) => self.places.add_named(first, &top, &top, FileKind::Directory),
+                        Found::Nothing | Found::Doubtful(_) => self.places.add(first, self.places.members[start]),
+                    }
+                }
+                self.places.set_from(first, false)
+            }
+        }
+    }
+
+    /// Adds where a change of directory from member `start` may lead, and says whether it is sure to get there.
+    fn enter(&mut self, start: Option<usize>, target: &str, logical: bool, clock: Clock, first: usize) -> Option<bool> {
+        let (now, start) = ((self.at)(clock), start.map_or(Directory::default(), |start| self.places.directory(start)));
+        let name: Text<'a> = Some(now.spell(start.name, target)).filter(|name| name.len() <= MAX_PATH_BYTES)?;
+        let by_target = now.locate(start, target, LastLink::Follow).ok()?;
+        // A shell drops `link/..` from the name as typed, and only falls back on the link's target.
+        let drops_step = logical && path::has_parent_step(target);
+        let by_name = if drops_step { Some(now.locate(start, &name, LastLink::Follow).ok()?) } else { None };
+        let mut add = |name: &str, Located { target, resolved, .. }: &Located<'_>| {
+            self.places.add_named(first, name, target, resolved.kind);
+            resolved.kind == FileKind::Directory && !resolved.broken
+        };
+        let arrives = add(if logical && !drops_step { &name } else { &by_target.target }, &by_target);
+        Some(by_name.is_none_or(|by_name| add(&name, &by_name)) && arrives)
+    }
+
+    /// Whether the user may enter every member, which shows in being able to look up a name there.
+    fn can_search(&self, set: Set) -> bool {
+        let tree = (self.at)(Clock::START).tree;
+        set.members.range().all(|member| tree.kind_in(self.places.directory(member).real, ".git").is_ok())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::{string::String, vec::Vec};
+
+    use super::super::testing::{files, with_world};
+
+    fn last_directories(command: &str) -> Option<Vec<String>> {
+        let mut found = None;
+        with_world(files(&["/app/src/a", "/other/deep/a"]).add_symlink("/app/link", "/other/deep"), command, |world| {
+            let members = world.directories(world.effects.segments.last().unwrap().place);
+            found = members.map(|members| members.map(|member| world.directory(member).real.into()).collect());
+        });
+        found
+    }
+
+    #[test]
+    fn a_change_may_fail_unless_the_directory_is_there() {
+        assert_eq!(last_directories("cd src; ls").unwrap(), ["/app/src"]);
+        assert_eq!(last_directories("cd missing; ls").unwrap(), ["/app/missing", "/app"]);
+        assert_eq!(last_directories("cd -; ls"), None);
+    }
+
+    #[test]
+    fn a_step_up_is_taken_from_the_link_and_from_its_target() {
+        assert_eq!(last_directories("cd link/.. && ls").unwrap(), ["/other", "/app"]);
+    }
+}

@@ -1,0 +1,290 @@
+//! The files as they are now: the host's view, with each call charged to the budget, and paths followed through it as the
+//! kernel would.
+
+use alloc::{string::String, vec::Vec};
+use core::cell::Cell;
+
+use super::budget::{Budget, CALL_STEPS, Obstacle, Seen};
+use super::pool::{Lent, Paths, Pool, Shelf, Text};
+use crate::analysis::{Run, path};
+use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_SYMLINKS};
+use crate::policy::{FileKind, FileSystem};
+
+/// Where a path leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Resolved {
+    pub kind: FileKind,
+    /// Whether a symlink was followed, so that the name as written is another.
+    pub through_link: bool,
+    /// Whether some directory on the way is not there.
+    pub broken: bool,
+}
+
+/// Whether a symlink at the end of a path is followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LastLink {
+    Follow,
+    Keep,
+}
+
+/// The first answers of one check. Most commands name the same few directories again and again.
+#[derive(Default)]
+struct Memo {
+    paths: String,
+    kinds: Vec<(Run, FileKind)>,
+}
+
+/// Past this many, looking through the answers would cost more than it saves.
+const MEMO_ENTRIES: usize = 24;
+
+#[derive(Default)]
+pub(super) struct TreeSpace {
+    texts: Shelf<String>,
+    bytes: Shelf<Vec<u8>>,
+    memo: Memo,
+}
+
+pub(crate) struct Tree<'a> {
+    pub(super) view: &'a dyn FileSystem,
+    pub budget: &'a Budget,
+    texts: Pool<'a, String>,
+    bytes: Pool<'a, Vec<u8>>,
+    memo: &'a Cell<Memo>,
+}
+
+impl<'a> Tree<'a> {
+    pub(super) fn new(view: &'a dyn FileSystem, budget: &'a Budget, space: &'a mut TreeSpace) -> Self {
+        space.memo.paths.clear();
+        space.memo.kinds.clear();
+        Self {
+            view,
+            budget,
+            texts: space.texts.open(),
+            bytes: space.bytes.open(),
+            memo: Cell::from_mut(&mut space.memo),
+        }
+    }
+
+    /// The parts, one after another.
+    pub fn text(&self, parts: &[&str]) -> Text<'a> {
+        let mut text = self.texts.take();
+        text.clear();
+        text.extend(parts.iter().copied());
+        text
+    }
+
+    pub fn paths(&self) -> Paths<'a> {
+        Paths(self.text(&[]))
+    }
+
+    pub(super) fn bytes(&self) -> Lent<'a, Vec<u8>> {
+        let mut bytes = self.bytes.take();
+        bytes.clear();
+        bytes
+    }
+
+    /// The path of `name` in a clean directory.
+    pub fn child(&self, directory: &str, name: &str) -> Text<'a> {
+        let mut child = self.text(&[directory]);
+        path::push(&mut child, name);
+        child
+    }
+
+    /// Pays for a call to the view, which cannot be asked about a name that it could not spell.
+    fn call(&self, path: &str) -> Seen<()> {
+        if path.len() > MAX_PATH_BYTES || !path.is_ascii() && path.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(Obstacle::Unseen);
+        }
+        self.budget.spend(CALL_STEPS + path.len())
+    }
+
+    pub fn kind(&self, path: &str) -> Seen<FileKind> {
+        let mut memo = self.memo.take();
+        let known =
+            memo.kinds.iter().find(|(known, _)| known.len() == path.len() && memo.paths[known.range()] == *path);
+        let kind = match known {
+            Some(&(_, kind)) => Ok(kind),
+            None => self.call(path).and_then(|()| Ok(self.view.kind(path)?)).inspect(|&kind| {
+                if memo.kinds.len() < MEMO_ENTRIES {
+                    memo.kinds.push((Run::append(&mut memo.paths, path), kind));
+                }
+            }),
+        };
+        self.memo.set(memo);
+        kind
+    }
+
+    pub fn kind_in(&self, directory: &str, name: &str) -> Seen<FileKind> {
+        self.kind(&self.child(directory, name))
+    }
+
+    pub(super) fn list(&self, directory: &str, mut each: impl FnMut(&str, FileKind)) -> Seen<()> {
+        self.call(directory)?;
+        // Opening a directory takes several calls to the kernel.
+        self.budget.spend(3 * CALL_STEPS)?;
+        let mut affordable = self.budget.spend_entries(1);
+        self.view.list(directory, &mut |name, kind| {
+            affordable = affordable.and_then(|()| self.budget.spend_entries(1)).inspect(|()| each(name, kind));
+        })?;
+        affordable
+    }
+
+    /// The contents of the regular file at the real path `file`, unless it has more than `limit` bytes.
+    pub(super) fn read(&self, file: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
+        self.call(file)?;
+        let mut contents = self.bytes();
+        let read = self.view.read(file, &mut contents);
+        self.budget.spend(contents.len() / 2)?;
+        read?;
+        if contents.len() > limit { Err(Obstacle::Unseen) } else { Ok(contents) }
+    }
+
+    /// Like [`Tree::read`], through any links on the way from the real `directory`. A missing file is empty.
+    pub(super) fn read_in(&self, directory: &str, steps: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
+        match self.real(directory, steps)? {
+            (_, FileKind::Missing) => Ok(self.bytes()),
+            (file, FileKind::File) => self.read(&file, limit),
+            _ => Err(Obstacle::Unseen),
+        }
+    }
+
+    /// Where `steps` lead from the real `directory`, and what is there.
+    pub fn real(&self, directory: &str, steps: &str) -> Seen<(Text<'a>, FileKind)> {
+        let mut at = self.text(&[directory]);
+        let resolved = self.resolve(&mut at, steps, LastLink::Follow, &|_| false)?;
+        Ok((at, resolved.kind))
+    }
+
+    /// Moves `at`, a directory with no link in it, along `steps`, none of which may lead to a path that `is_unproven`.
+    pub(super) fn resolve(
+        &self,
+        at: &mut String,
+        steps: &str,
+        last: LastLink,
+        is_unproven: &dyn Fn(&str) -> bool,
+    ) -> Seen<Resolved> {
+        let resolved = Resolved { kind: FileKind::Directory, through_link: false, broken: false };
+        let mut journey = Journey { tree: self, at, resolved, links_left: MAX_SYMLINKS, is_unproven };
+        journey.follow(steps, last).map(|()| journey.resolved)
+    }
+}
+
+/// One path being resolved.
+struct Journey<'j> {
+    tree: &'j Tree<'j>,
+    at: &'j mut String,
+    resolved: Resolved,
+    links_left: u32,
+    is_unproven: &'j dyn Fn(&str) -> bool,
+}
+
+impl Journey<'_> {
+    fn follow(&mut self, steps: &str, last: LastLink) -> Seen<()> {
+        if may_fold_to_ascii(steps) {
+            return Err(Obstacle::Unseen);
+        }
+        if steps.starts_with('/') {
+            self.at.clear();
+            self.at.push('/');
+        }
+        // The length of `at` from which nothing is on the disk.
+        let mut missing_from = usize::MAX;
+        let keeps_last = last == LastLink::Keep && !steps.ends_with('/') && !steps.ends_with("/.");
+        let mut names = path::components(steps);
+        self.tree.budget.spend(steps.len())?;
+        while let Some(name) = names.next() {
+            self.resolved.broken |= self.resolved.kind != FileKind::Directory;
+            if name == ".." {
+                path::pop(self.at);
+                if self.at.len() < missing_from {
+                    (self.resolved.kind, missing_from) = (FileKind::Directory, usize::MAX);
+                }
+                continue;
+            }
+            path::push(self.at, name);
+            self.tree.budget.spend(self.at.len() / 8)?;
+            if self.at.len() > MAX_PATH_BYTES || (self.is_unproven)(self.at) || depends_on_process(self.at) {
+                return Err(Obstacle::Unseen);
+            }
+            let is_missing = self.at.len() > missing_from || name.len() > MAX_NAME_BYTES;
+            self.resolved.kind = if is_missing { FileKind::Missing } else { self.tree.kind(self.at)? };
+            match self.resolved.kind {
+                FileKind::Missing => missing_from = missing_from.min(self.at.len()),
+                FileKind::Symlink if !(keeps_last && names.rest().is_empty()) => self.follow_link()?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_link(&mut self) -> Seen<()> {
+        self.links_left = self.links_left.checked_sub(1).ok_or(Obstacle::Unseen)?;
+        self.tree.call(self.at)?;
+        let mut target = self.tree.text(&[]);
+        self.tree.view.read_link(self.at, &mut target)?;
+        path::pop(self.at);
+        (self.resolved.kind, self.resolved.through_link) = (FileKind::Directory, true);
+        self.follow(&target, LastLink::Follow)
+    }
+}
+
+/// Whether the path means something else to the shell than to the gate, as `/proc/self` does.
+fn depends_on_process(path: &str) -> bool {
+    path.starts_with("/proc/")
+        && matches!(path::file_name(path), "self" | "thread-self" | "cwd" | "root" | "fd" | "map_files")
+        || matches!(path.strip_prefix("/dev/"), Some("fd" | "stdin" | "stdout" | "stderr"))
+}
+
+/// Whether macOS could take a name in the path for a guarded one: it folds these to ASCII letters, or ignores them.
+fn may_fold_to_ascii(path: &str) -> bool {
+    let folds = |c| matches!(c, 'ſ' | '\u{212a}' | 'ﬀ'..='ﬆ' | '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
+    !path.is_ascii() && path.contains(folds)
+}
+
+/// Where an absolute path really is or, if the view cannot say, its clean name.
+pub(crate) fn canonical(view: &dyn FileSystem, absolute: &str) -> String {
+    canonical_from(view, "/", absolute)
+}
+
+/// Like [`canonical`], for `steps` from a directory that is already resolved.
+pub(crate) fn canonical_from(view: &dyn FileSystem, start: &str, steps: &str) -> String {
+    let (budget, mut space, mut at) = (Budget::default(), TreeSpace::default(), String::from(start));
+    if Tree::new(view, &budget, &mut space).resolve(&mut at, steps, LastLink::Follow, &|_| false).is_err() {
+        at.replace_range(.., start);
+        path::follow(&mut at, steps);
+    }
+    at
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{files, with_world};
+    use super::*;
+
+    #[test]
+    fn a_step_up_after_a_link_leaves_its_target() {
+        with_world(files(&["/a/b/c"]).add_symlink("/app/link", "../a/b"), "", |world| {
+            let (real, kind) = world.tree.real("/app", "link/../b/c").unwrap();
+            assert_eq!((real.as_str(), kind), ("/a/b/c", FileKind::File));
+        });
+    }
+
+    #[test]
+    fn a_loop_of_links_and_a_name_that_was_not_utf8_are_unseen() {
+        with_world(files(&["/app/caf\u{fffd}/a"]).add_symlink("/app/loop", "loop"), "", |world| {
+            assert_eq!(world.tree.real("/app", "loop").err(), Some(Obstacle::Unseen));
+            assert_eq!(world.tree.real("/app", "caf\u{fffd}/a").err(), Some(Obstacle::Unseen));
+            assert_eq!(world.tree.list("/app/caf\u{fffd}", |_, _| ()), Err(Obstacle::Unseen));
+        });
+    }
+
+    #[test]
+    fn what_was_seen_once_costs_no_further_call() {
+        with_world(&files(&["/app/a", "/app/b"]), "", |world| {
+            assert_eq!(world.tree.kind("/app/a"), Ok(FileKind::File));
+            assert!(world.tree.budget.spend(usize::MAX).is_err());
+            assert_eq!(world.tree.kind("/app/a"), Ok(FileKind::File));
+            assert_eq!(world.tree.kind("/app/b"), Err(Obstacle::OverBudget));
+        });
+    }
+}

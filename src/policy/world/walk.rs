@@ -1,0 +1,346 @@
+//! Walking a tree as a recursive program would: which entries it comes to.
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+
+use super::filters::{Admission, Filters};
+use super::ignore::{Checkpoint, IgnoreRules, Present};
+use super::pool::Lent;
+use super::{Change, File, Moment, Obstacle, Route, Seen, World};
+use crate::analysis::{Run, path};
+use crate::policy::FileKind;
+use crate::programs::{Filter, Host, Ignore, Walk};
+
+/// Which entries the caller cares about. The walk passes over the others, which are nearly all.
+pub(crate) trait Interest {
+    fn in_name(&self, name: &str) -> bool;
+    /// Whether everything under a directory of this name matters, whatever its own name.
+    fn in_all_under(&self, name: &str) -> bool;
+    fn in_nothing_under(&self, directory: &str) -> bool;
+}
+
+/// Which entries a program acts on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Visits {
+    /// Files and links, of which only some are of interest.
+    Files,
+    /// Every entry, directories too.
+    All,
+    /// The same, with the directories whose contents a filter leaves out, since `find` still prints their names.
+    AllNames,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'p> {
+    pub root: File<'p>,
+    /// The root as the command spells it.
+    pub written: &'p str,
+    pub walk: Walk,
+    pub visits: Visits,
+    pub filters: &'p [(Filter, Run)],
+    pub host: Host,
+    pub interest: &'p dyn Interest,
+    /// Whether an earlier change, at this path under the root, keeps the disk from showing what the program will find.
+    pub is_spoilt_by: &'p dyn Fn(&str, Change) -> bool,
+}
+
+/// What a walk has come to at [`Walker::path`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Entry(FileKind),
+    /// A `.git`, which git's own walk does not enter.
+    Repository,
+    Blocked(Obstacle),
+}
+
+#[derive(Default)]
+pub(super) struct WalkSpace {
+    at: String,
+    /// The entries still to be visited, of every open directory.
+    entries: Vec<(Run, FileKind)>,
+    names: String,
+    open: Vec<OpenDirectory>,
+    /// The directories that followed links lead to, each ended by a NUL.
+    linked: String,
+    filters: Filters,
+    ignore: IgnoreRules,
+}
+
+/// The lengths of the buffers when a directory was opened.
+struct OpenDirectory {
+    path: usize,
+    entries: usize,
+    names: usize,
+    ignore: Checkpoint,
+    /// Whether every entry in and below it matters, whatever its name.
+    keeps_all: bool,
+}
+
+/// What a walk does before it takes another entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pending {
+    Nothing,
+    Start,
+    Descend,
+}
+
+pub(crate) struct Walker<'p, 'a> {
+    plan: Plan<'p>,
+    space: Lent<'a, Option<Box<WalkSpace>>>,
+    pending: Pending,
+    /// The length of the path of the tree being walked: the root, and then each linked directory.
+    root_length: usize,
+    /// How much of `linked` has been walked.
+    linked_done: usize,
+}
+
+impl<'p, 'a> Walker<'p, 'a> {
+    pub fn new(world: &World<'a>, plan: Plan<'p>) -> Seen<Self> {
+        let (Plan { root, written, .. }, mut lent) = (plan, world.walks.take());
+        let space = lent.get_or_insert_default();
+        space.linked.clear();
+        space.open.clear();
+        space.at.replace_range(.., root.target);
+        let knows_paths = !root.resolved.through_link && !written.starts_with('/') && !path::has_parent_step(written);
+        space.filters.prepare(world.effects, plan.filters, knows_paths, plan.host, world.tree.budget)?;
+        Ok(Self { plan, space: lent, pending: Pending::Start, root_length: root.target.len(), linked_done: 0 })
+    }
+
+    fn space(&self) -> &WalkSpace {
+        self.space.as_ref().expect("`new` has filled it")
+    }
+
+    pub fn path(&self) -> &str {
+        &self.space().at
+    }
+
+    /// The path from the root, or from the linked directory that it is in.
+    pub fn relative(&self) -> &str {
+        self.path()[self.root_length..].trim_start_matches('/')
+    }
+
+    /// The root's other name, if it has one, which a rule may go by.
+    pub fn root_alias(&self) -> Option<&'p str> {
+        self.plan.root.names().nth(1).filter(|_| self.linked_done == 0)
+    }
+
+    /// Whether ignore files, which are not followed exactly, may keep the program from what the walk comes to.
+    pub fn route(&self) -> Route {
+        if self.plan.walk.ignore == Ignore::None { Route::Found } else { Route::MaybeFound }
+    }
+
+    /// Whether the filters may let an entry of this name through.
+    pub fn may_include_name(&self, name: &str) -> bool {
+        self.space().filters.may_include_name(name)
+    }
+
+    /// Walks the real `directory`, which a link leads to, after the others, unless it has been.
+    pub fn follow(&mut self, directory: &str, now: Moment<'_, '_>) -> Seen<()> {
+        let linked = &mut self.space.get_or_insert_default().linked;
+        now.tree.budget.spend(linked.len() / 4)?;
+        if !linked.split('\0').any(|known| known == directory) {
+            linked.extend([directory, "\0"]);
+        }
+        Ok(())
+    }
+
+    pub fn next(&mut self, now: Moment<'_, '_>) -> Option<Step> {
+        let step = self.advance(now).unwrap_or_else(|obstacle| Some(Step::Blocked(obstacle)));
+        if step == Some(Step::Blocked(Obstacle::OverBudget)) {
+            let space = self.space.get_or_insert_default();
+            space.at.truncate(self.root_length);
+            space.open.clear();
+            (self.pending, self.linked_done) = (Pending::Nothing, space.linked.len());
+        }
+        step
+    }
+
+    fn advance(&mut self, now: Moment<'_, '_>) -> Seen<Option<Step>> {
+        let space = &mut **self.space.get_or_insert_default();
+        loop {
+            match core::mem::replace(&mut self.pending, Pending::Nothing) {
+                Pending::Nothing => {}
+                Pending::Start => space.start(&self.plan, now)?,
+                Pending::Descend => space.open(&self.plan, now)?,
+            }
+            let Some(directory) = space.open.last() else {
+                let Some(length) = space.linked[self.linked_done..].find('\0') else { return Ok(None) };
+                space.at.replace_range(.., &space.linked[self.linked_done..][..length]);
+                (self.pending, self.root_length) = (Pending::Start, length);
+                self.linked_done += length + 1;
+                // Filters and ignore files go by the link's name, which is not kept; without them the walk is wider.
+                let Walk { hidden, ignore, .. } = self.plan.walk;
+                let walk = Walk { hidden: hidden || ignore != Ignore::None, ignore: Ignore::None, ..self.plan.walk };
+                let root = File::plain("", FileKind::Directory, Route::Found);
+                self.plan = Plan { walk, root, written: "", ..self.plan };
+                space.filters.forget_paths();
+                continue;
+            };
+            space.at.truncate(directory.path);
+            let has_entry = space.entries.len() > directory.entries;
+            let Some((name, kind)) = space.entries.pop_if(|_| has_entry) else {
+                space.names.truncate(directory.names);
+                space.ignore.rewind(directory.ignore);
+                space.open.pop();
+                continue;
+            };
+            let name = &space.names[name.range()];
+            path::push(&mut space.at, name);
+            if self.plan.walk.ignore == Ignore::Git && name == ".git" {
+                return Ok(Some(Step::Repository));
+            }
+            let (is_directory, is_admitted) =
+                (kind == FileKind::Directory, space.admits(&self.plan, self.root_length, name, kind, now)?);
+            let acts_on_directory = || !self.plan.walk.files_only && space.filters.may_include_name(name);
+            if is_directory && is_admitted {
+                self.pending = Pending::Descend;
+            }
+            let is_visited = match self.plan.visits {
+                _ if !is_directory => is_admitted,
+                Visits::Files => false,
+                Visits::All => is_admitted && acts_on_directory(),
+                Visits::AllNames => acts_on_directory(),
+            };
+            if is_visited {
+                // The caller goes through the whole path for its guards and rules.
+                now.tree.budget.spend(4 * space.at.len())?;
+                return Ok(Some(Step::Entry(kind)));
+            }
+        }
+    }
+}
+
+impl WalkSpace {
+    fn start(&mut self, plan: &Plan<'_>, now: Moment<'_, '_>) -> Seen<()> {
+        now.tree.budget.spend(now.earlier.steps())?;
+        if now.earlier.below(&self.at).any(|(path, change)| (plan.is_spoilt_by)(path, change)) {
+            return Err(Obstacle::Unseen);
+        }
+        if !plan.root.is_directory() {
+            return Ok(());
+        }
+        self.entries.clear();
+        self.names.clear();
+        self.ignore.start(plan.walk.ignore, &self.at, now);
+        self.open(plan, now)
+    }
+
+    /// Lists the directory that the walk is at, and keeps the entries that could matter.
+    fn open(&mut self, plan: &Plan<'_>, now: Moment<'_, '_>) -> Seen<()> {
+        let (directory, interest) = (self.at.as_str(), plan.interest);
+        let is_too_deep = plan.walk.depth != u8::MAX && self.open.len() >= usize::from(plan.walk.depth);
+        if is_too_deep || interest.in_nothing_under(directory) {
+            return Ok(());
+        }
+        let keeps_all = match self.open.last() {
+            Some(above) => above.keeps_all || interest.in_all_under(path::file_name(directory)),
+            None => {
+                let mut above = plan.root.names().chain([directory]).flat_map(path::components).chain([""]);
+                plan.visits != Visits::Files || above.any(|name| interest.in_all_under(name))
+            }
+        };
+        let (entries, names, ignore) = (self.entries.len(), self.names.len(), self.ignore.checkpoint());
+        self.open.push(OpenDirectory { path: directory.len(), entries, names, ignore, keeps_all });
+        let mut present = Present::default();
+        let listed = now.tree.list(directory, |name, kind| {
+            let leads_on = kind == FileKind::Directory || (kind == FileKind::Symlink && plan.walk.follow_links);
+            if present.note(name, kind) || leads_on || keeps_all || interest.in_name(name) {
+                self.entries.push((Run::append(&mut self.names, name), kind));
+            }
+        });
+        self.ignore.enter(plan.walk.ignore, directory, present, now.tree);
+        match listed {
+            // The program cannot look there either.
+            Ok(()) | Err(Obstacle::Denied) => Ok(()),
+            Err(obstacle) => {
+                self.entries.truncate(entries);
+                Err(obstacle)
+            }
+        }
+    }
+
+    /// Whether the program's filters may let it come to the entry `name`, which the walk is at.
+    fn admits(
+        &self,
+        plan: &Plan<'_>,
+        root_length: usize,
+        name: &str,
+        kind: FileKind,
+        now: Moment<'_, '_>,
+    ) -> Seen<bool> {
+        let relative = self.at[root_length..].trim_start_matches('/');
+        let admits_as = |is_directory: bool| -> Seen<bool> {
+            let admission = self.filters.judge(plan.written, relative, name, is_directory, now.tree)?;
+            if matches!(admission, Admission::Forced | Admission::Skipped) {
+                return Ok(admission == Admission::Forced);
+            }
+            let is_ignored = self.ignore.hides(&self.at, name, is_directory, now.tree.budget)?;
+            Ok(!is_ignored.unwrap_or(!plan.walk.hidden && name.starts_with('.') && admission != Admission::Shown))
+        };
+        let may_lead_to_directory = || {
+            let target = now.locate_in(path::parent(&self.at), name);
+            !target.is_ok_and(|target| target.resolved.kind == FileKind::File)
+        };
+        let is_followed = kind == FileKind::Symlink && plan.walk.follow_links;
+        Ok(admits_as(kind == FileKind::Directory)? || (is_followed && admits_as(true)? && may_lead_to_directory()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{files, with_world};
+    use super::*;
+    use crate::analysis::Act;
+    use crate::policy::MemoryFileSystem;
+    use crate::programs::Use;
+
+    struct Everything;
+
+    impl Interest for Everything {
+        fn in_name(&self, _: &str) -> bool {
+            true
+        }
+
+        fn in_all_under(&self, _: &str) -> bool {
+            false
+        }
+
+        fn in_nothing_under(&self, directory: &str) -> bool {
+            directory.ends_with("/.git")
+        }
+    }
+
+    /// The files under `/app` that a search comes to.
+    fn searched(files: &MemoryFileSystem, command: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        with_world(files, command, |world| {
+            let access = world.effects.accesses.last().unwrap();
+            let Act::Use { how: Use::Search(walk), .. } = access.act else { panic!("`{command}` is no search") };
+            let (root, filters) = (File::plain("/app", FileKind::Directory, Route::Named), &world.effects.filters);
+            let (visits, host, interest) = (Visits::Files, Host::default(), &Everything);
+            let plan = Plan { root, written: ".", walk, visits, filters, host, interest, is_spoilt_by: &|_, _| true };
+            let mut walker = Walker::new(world, plan).unwrap();
+            while let Some(step) = walker.next(world.at(access.clock)) {
+                assert_eq!(step, Step::Entry(FileKind::File));
+                found.push(walker.relative().into());
+            }
+        });
+        found.sort();
+        found
+    }
+
+    #[test]
+    fn filters_narrow_a_walk() {
+        let files = files(&["/app/.env", "/app/a.md", "/app/src/b.rs", "/app/target/c.rs"]);
+        assert_eq!(searched(&files, "grep -r x ."), [".env", "a.md", "src/b.rs", "target/c.rs"]);
+        assert_eq!(searched(&files, "grep -r --exclude-dir=target --exclude='*.md' x ."), [".env", "src/b.rs"]);
+        assert_eq!(searched(&files, "rg -g '*.{md,env}' x ."), [".env", "a.md"]);
+    }
+
+    #[test]
+    fn ignore_files_hide_and_show_and_those_of_git_only_in_a_repository() {
+        let mut files = files(&["/app/.env", "/app/a.log", "/app/src/b.rs", "/app/src/c.rs"]);
+        files.add_file("/app/.gitignore", "*.log\n").add_file("/app/.ignore", "!.env\n/src/b.rs\n");
+        assert_eq!(searched(&files, "rg x ."), [".env", "a.log", "src/c.rs"]);
+        assert_eq!(searched(files.add_file("/app/.git/HEAD", ""), "rg x ."), [".env", "src/c.rs"]);
+    }
+}
