@@ -8,24 +8,13 @@ use super::{OptionId, Piece, WordKind, Words};
 /// How many arguments are kept once read. A longer command's further ones are read on each pass, to spare allocating.
 const MOST_KEPT: usize = 16;
 
+/// A `Count` is the `5` of `head -5`.
 #[derive(Clone, Copy)]
 pub(super) enum Argument<'a> {
     Option(GivenOption<'a>),
-    Unknown {
-        word: usize,
-        id: OptionId,
-        value: Option<Piece>,
-    },
-    /// The `5` of `head -5`.
-    Count {
-        word: usize,
-        digits: Piece,
-    },
-    Subcommand {
-        word: usize,
-        entry: &'a Entry,
-        after_dashes: bool,
-    },
+    Unknown { word: usize, id: OptionId, value: Option<Piece> },
+    Count { word: usize, digits: Piece },
+    Subcommand { word: usize, entry: &'a Entry, after_dashes: bool },
     Operand(Operand),
     Dashes,
 }
@@ -75,7 +64,7 @@ impl<'a> Arguments<'a> {
         Self { kept: SmallVec::new(), reader, named: 1 }
     }
 
-    /// The next argument, until only operands remain.
+    /// The next argument. Past those that are kept, `overflow` does the reading.
     pub fn read(&mut self, overflow: &mut Option<OptionReader<'a>>) -> Option<Argument<'a>> {
         if self.kept.len() == MOST_KEPT {
             return overflow.get_or_insert_with(|| self.reader.clone()).next();
@@ -168,7 +157,7 @@ impl<'a> OptionReader<'a> {
     }
 
     fn subcommand(&mut self) -> Argument<'a> {
-        let (word, literal) = (self.word, self.words.kind(self.word) == WordKind::Literal);
+        let (word, literal) = (self.word, self.words.is_literal(self.word));
         if let Some(entry) = self.next_subcommand().filter(|_| literal) {
             let after_dashes = self.after_dashes;
             *self = Self { word: word + 1, ..Self::new(self.catalog, self.words, Some(entry), self.bsd) };

@@ -8,7 +8,7 @@ use super::describer::{Describer, drop_filters, worse};
 use super::program_name::{Provenance, bare_name, provenance};
 use super::project::script_reaches_beyond_project;
 use super::task_name::is_plain_word;
-use super::{BUILT_IN, Catalog, Class, Fact, Output, Piece, Preset, Usage, Use, WordKind, Words};
+use super::{BUILT_IN, Catalog, Class, Fact, Output, Piece, Preset, Usage, Use, Words};
 
 const DEV: Class = Class::Preset(Preset::Dev);
 
@@ -98,7 +98,7 @@ impl Catalog {
 }
 
 fn uncatalogued(words: Words, provenance: Provenance, facts: &mut Vec<Fact>) -> Usage {
-    let has_subcommand = words.len() > 1 && words.kind(1) == WordKind::Literal && is_plain_word(words.text(1));
+    let has_subcommand = words.len() > 1 && words.is_literal(1) && is_plain_word(words.text(1));
     // What a project installs is not its own code: `rimraf`, `vercel` and `twine` live there too.
     let own = provenance == Provenance::File
         && SCRIPT_NAME.accepts(bare_name(words.text(0)))
@@ -107,13 +107,8 @@ fn uncatalogued(words: Words, provenance: Provenance, facts: &mut Vec<Fact>) -> 
         facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
     }
     mention_arguments(words, facts);
-    Usage {
-        class: if own { DEV } else { Class::Unlisted },
-        cause: 0,
-        wider: 1 + u8::from(has_subcommand),
-        output: Output::Unknown,
-        text_only: false,
-    }
+    let class = if own { DEV } else { Class::Unlisted };
+    Usage { class, cause: 0, wider: 1 + u8::from(has_subcommand), output: Output::Unknown, text_only: false }
 }
 
 fn mention_arguments(words: Words, facts: &mut Vec<Fact>) {

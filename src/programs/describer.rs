@@ -41,9 +41,6 @@ pub(super) struct Describer<'a> {
 
 /// The class of a use that is both `one` and `other`.
 pub(super) fn worse(one: Class, other: Class) -> Class {
-    if other == Class::Safe {
-        return one;
-    }
     let rank = |class| match class {
         Class::Safe => 0,
         Class::Wrapper => 1,
@@ -97,7 +94,7 @@ impl<'a> Describer<'a> {
         let mut arguments = Arguments::new(OptionReader::new(self.catalog, self.words, Some(program), self.bsd));
         let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
         if self.words.len() == 2 && self.has_alone_option() && self.is_one_option(program) {
-            let class = if self.marks.has(Marker::Alone) { Class::Safe } else { Class::Preset(Preset::Dev) };
+            let class = if self.has(Marker::Alone) { Class::Safe } else { Class::Preset(Preset::Dev) };
             return Usage { class, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
         }
         if program.has(Marker::ResponseFiles)
@@ -125,12 +122,16 @@ impl<'a> Describer<'a> {
         self.catalog.modes[self.entry.modes.range()].iter().find(holds).unwrap_or(&self.entry.usual)
     }
 
+    pub fn has(&self, mark: Marker) -> bool {
+        self.marks.has(mark)
+    }
+
     pub fn has_mode(&self, name: &str) -> bool {
         self.modes.contains(&name)
     }
 
     pub fn switch_on(&mut self, mode: &'a str) {
-        if !mode.is_empty() && !self.has_mode(mode) {
+        if !self.has_mode(mode) {
             self.modes.push(mode);
         }
     }
@@ -141,7 +142,7 @@ impl<'a> Describer<'a> {
     }
 
     fn has_alone_option(&self) -> bool {
-        self.marks.has(Marker::Alone) || self.marks.has(Marker::AloneDev)
+        self.has(Marker::Alone) || self.has(Marker::AloneDev)
     }
 
     /// Whether the first argument is a single option, and no cluster of several.
@@ -153,8 +154,7 @@ impl<'a> Describer<'a> {
     fn may_start_with_at(&self, word: usize) -> bool {
         let text = self.words.text(word);
         text.starts_with('@')
-            || self.words.kind(word) != WordKind::Literal
-                && (self.is_unknown(word) || text.starts_with(['*', '?', '[']))
+            || !self.words.is_literal(word) && (self.is_unknown(word) || text.starts_with(['*', '?', '[']))
     }
 
     /// Takes in subcommands and options, and returns whether there are operands.
@@ -192,14 +192,12 @@ impl<'a> Describer<'a> {
     pub fn option(&mut self, argument: Argument<'a>) {
         match argument {
             Argument::Option(option) => self.known_option(option),
-            Argument::Count { word, .. } if self.words.kind(word) == WordKind::Literal => {}
-            // `head -$(nproc)`
-            Argument::Count { word, .. }
-                if self.words.kind(word) == WordKind::Token && self.words.text(word) == "-1" =>
-            {
-                self.text(word)
-            }
-            Argument::Count { word, .. } | Argument::Unknown { word, .. } => self.may_be_any_option(word),
+            Argument::Count { word, .. } => match (self.words.kind(word), self.words.text(word)) {
+                // The token is the `-$(nproc)` of `head -$(nproc)`.
+                (WordKind::Literal, _) | (WordKind::Token, "-1") => self.text(word),
+                _ => self.may_be_any_option(word),
+            },
+            Argument::Unknown { word, .. } => self.may_be_any_option(word),
             Argument::Subcommand { .. } | Argument::Operand(_) | Argument::Dashes => {}
         }
     }
@@ -219,7 +217,7 @@ impl<'a> Describer<'a> {
             self.switch_on(self.mode_of(&option));
         }
         for index in word..word + 1 + usize::from(option.taken) {
-            if self.words.kind(index) != WordKind::Literal {
+            if !self.words.is_literal(index) {
                 self.inexact_option_word(index, &option);
             }
         }
@@ -245,22 +243,17 @@ impl<'a> Describer<'a> {
             && (known.arity == Arity::One || value.is_some_and(|value| value.word() == word));
         let is_filter =
             matches!(known.slot.role, Role::Include | Role::Exclude | Role::ExcludeDirectory | Role::Override);
-        match self.words.kind(word) {
+        let is_in_value = match self.words.kind(word) {
             // With no fact, the glob must match nothing, and so reaches the program as written.
-            WordKind::Glob if !has_role || is_filter => {}
+            WordKind::Glob if !has_role || is_filter => return,
             // The unknown digits must be in the value, as in `-j1`, and not among the option's letters.
-            WordKind::Token if separate || !before_value.contains('1') && !before_value.ends_with('a') => {
-                self.text_unless(has_role, word)
-            }
-            WordKind::UnknownOne if separate || text.starts_with("--") && before_value.ends_with('=') => {
-                self.text_unless(has_role, word);
-            }
-            _ => self.may_be_any_option(word),
-        }
-    }
-
-    fn text_unless(&mut self, has_role: bool, word: usize) {
-        if !has_role {
+            WordKind::Token => separate || !before_value.contains('1') && !before_value.ends_with('a'),
+            WordKind::UnknownOne => separate || text.starts_with("--") && before_value.ends_with('='),
+            _ => false,
+        };
+        if !is_in_value {
+            self.may_be_any_option(word);
+        } else if !has_role {
             self.text(word);
         }
     }
@@ -269,41 +262,31 @@ impl<'a> Describer<'a> {
         // A project's tools write its files as a matter of course.
         let covered = mode.class == Class::Preset(Preset::Dev) && self.class == Class::Preset(Preset::Edit);
         let class = if covered { mode.class } else { worse(mode.class, self.class) };
-        if self.marks.has(Marker::Repository) {
-            self.facts.insert(
-                self.first_fact + self.enters,
-                Fact::Repository { submodules: self.marks.has(Marker::Submodules) },
-            );
+        if self.has(Marker::Repository) {
+            let submodules = self.has(Marker::Submodules);
+            self.facts.insert(self.first_fact + self.enters, Fact::Repository { submodules });
         }
         if self.enters > 0 && class == Class::Preset(Preset::Dev) {
-            self.push(Fact::Path(Use::Execute, Piece::Fixed(".")));
+            self.uses(Use::Execute, Piece::Fixed("."));
         }
         for (mark, fact) in [
             (Marker::GitConfig, Fact::GitConfig),
             (Marker::PrintsSecret, Fact::PrintsSecret),
             (Marker::WipesDisk, Fact::WipesDisk),
         ] {
-            if self.marks.has(mark) {
+            if self.has(mark) {
                 self.push(fact);
             }
         }
         if class == Class::Shell && self.class != Class::Safe {
             self.push(Fact::ShellOptions);
         }
-        if self.marks.has(Marker::Unfiltered) {
+        if self.has(Marker::Unfiltered) {
             drop_filters(self.facts, self.first_fact);
         }
-        Usage {
-            class,
-            cause: if class == mode.class && self.class != class { named - 1 } else { self.cause } as u32,
-            wider: self.wider(class, named),
-            output: if class == Class::Safe {
-                self.output.unwrap_or_else(|| self.printed(mode, named))
-            } else {
-                Output::Unknown
-            },
-            text_only: false,
-        }
+        let cause = if class == mode.class && self.class != class { named - 1 } else { self.cause } as u32;
+        let output = if class == Class::Safe { self.printed(mode, named) } else { Output::Unknown };
+        Usage { class, cause, wider: self.wider(class, named), output, text_only: false }
     }
 
     /// What it prints, where `named` words end with the innermost subcommand.
@@ -319,7 +302,8 @@ impl<'a> Describer<'a> {
                 && !(1..named).any(|word| words.text(word).starts_with('-'))
                 && catalog.words(printing.arguments).zip(named..).all(fits)
         };
-        catalog.printings[self.entry.printings.range()].iter().find(holds).map_or(mode.prints, |it| it.output)
+        let printing = catalog.printings[self.entry.printings.range()].iter().find(holds);
+        self.output.or(printing.map(|it| it.output)).unwrap_or(mode.prints)
     }
 
     /// How many words the wider grant names, where `named` words end with the innermost subcommand.
@@ -327,21 +311,18 @@ impl<'a> Describer<'a> {
         if class == Class::Preset(Preset::Dev) && self.runs_tool(named) {
             return u8::try_from(named + 1).unwrap_or(0);
         }
-        if self.narrow
-            || self.marks.has(Marker::Narrow)
-            || !matches!(class, Class::Safe | Class::Preset(_) | Class::Unlisted)
+        if self.narrow || self.has(Marker::Narrow) || !matches!(class, Class::Safe | Class::Preset(_) | Class::Unlisted)
         {
             return 0;
         }
-        let is_literal = |word| self.words.kind(word) == WordKind::Literal;
-        let count = if !self.entry.has_subcommands() && !self.marks.has(Marker::Tasks) {
+        let count = if !self.entry.has_subcommands() && !self.has(Marker::Tasks) {
             named
         } else if named < self.words.len() && is_plain_word(self.words.text(named)) {
             named + 1
         } else {
             0
         };
-        if (0..count).all(is_literal) { u8::try_from(count).unwrap_or(0) } else { 0 }
+        if (0..count).all(|word| self.words.is_literal(word)) { u8::try_from(count).unwrap_or(0) } else { 0 }
     }
 
     /// Whether the command at `word` is a tool whose name bounds what it does, as in `npx tsc` or `uv run pytest`.
@@ -353,7 +334,7 @@ impl<'a> Describer<'a> {
         };
         let is_run = |fact: &Fact| matches!(*fact, Fact::Runs { start, .. } if start as usize == word);
         self.facts[self.first_fact..].iter().any(is_run)
-            && (0..=word).all(|word| self.words.kind(word) == WordKind::Literal)
+            && (0..=word).all(|word| self.words.is_literal(word))
             && self.catalog.look_up(self.words.text(word)).is_some_and(is_bounded)
     }
 
@@ -378,6 +359,20 @@ impl<'a> Describer<'a> {
         self.raise(Class::Unlisted, word);
     }
 
+    pub fn needs_exact_rule(&mut self, word: usize) {
+        self.raise(Class::Launcher, word);
+    }
+
+    /// Notes a piece that is not what its role needs, and so may be any file's name.
+    pub fn refuse(&mut self, piece: Piece) {
+        self.unlisted(piece.word());
+        self.uses(Use::Mention, piece);
+    }
+
+    pub fn uses(&mut self, how: Use, path: Piece) {
+        self.push(Fact::Path(how, path));
+    }
+
     /// Notes a word that may be any option, and so may change what the others mean.
     pub fn may_be_any_option(&mut self, word: usize) {
         self.unlisted(word);
@@ -400,21 +395,20 @@ impl<'a> Describer<'a> {
 
     /// Says that a word is mere text, which goes without saying for a literal.
     pub fn text(&mut self, word: usize) {
-        if self.words.kind(word) != WordKind::Literal {
-            self.push(Fact::Path(Use::Text, Piece::whole(word)));
+        if !self.words.is_literal(word) {
+            self.uses(Use::Text, Piece::whole(word));
         }
     }
 
     /// Records a change of directory, which holds for the whole command wherever the option stands.
     pub fn enter(&mut self, directory: Piece) {
-        if self.enters > 0 && !self.marks.has(Marker::Chained) {
-            self.raise(Class::Launcher, directory.word());
-        } else if self.enters < MOST_MOVED_ENTERS || self.facts.len() == self.first_fact + self.enters {
-            self.facts.insert(self.first_fact + self.enters, Fact::Enter(directory));
-            self.enters += 1;
-        } else {
-            self.raise(Class::Launcher, directory.word());
+        let can_move = self.enters < MOST_MOVED_ENTERS || self.facts.len() == self.first_fact + self.enters;
+        // Most programs take only the last: `env -C a -C b` works in `b`, and not in `a/b`.
+        if self.enters > 0 && !self.has(Marker::Chained) || !can_move {
+            return self.needs_exact_rule(directory.word());
         }
+        self.facts.insert(self.first_fact + self.enters, Fact::Enter(directory));
+        self.enters += 1;
     }
 
     pub fn push(&mut self, fact: Fact) {
@@ -431,6 +425,6 @@ impl<'a> Describer<'a> {
 
     /// The text of a piece, if that is exactly what the program gets.
     pub fn literal(&self, piece: Piece) -> Option<&'a str> {
-        (self.words.kind(piece.word()) == WordKind::Literal).then(|| self.words.piece(piece))
+        self.words.is_literal(piece.word()).then(|| self.words.piece(piece))
     }
 }

@@ -4,42 +4,41 @@
 use super::arguments::Arguments;
 use super::catalog::{Entry, Marker, Slot};
 use super::describer::Describer;
-use super::{Class, Fact, Piece, Use, WordKind};
+use super::{Fact, Piece, Use};
 
 /// Withdraws the preset from a use in which some word may mean more than its role says.
 pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arguments) {
     let words = describer.words;
-    let is_as_given = |piece: Piece| matches!(words.kind(piece.word()), WordKind::Literal | WordKind::Glob);
     for index in 0..describer.facts().len() {
         match describer.facts()[index] {
-            Fact::Path(Use::Text, _) => {}
-            Fact::Path(Use::Mention, piece) => {
-                if is_as_given(piece) && words.piece(piece).split('=').any(starts_with_expansion) {
-                    describer.unlisted(piece.word());
-                }
+            Fact::Path(how, piece) if how == Use::Text || !words.may_be_as_written(piece.word()) => {}
+            Fact::Path(Use::Mention, piece) if words.piece(piece).split('=').any(starts_with_expansion) => {
+                describer.unlisted(piece.word())
             }
+            Fact::Path(Use::Mention, _) => {}
             // Nobody knows which path this is, so no wide rule can vouch for it either.
-            Fact::Path(_, piece) | Fact::Enter(piece) if is_as_given(piece) && may_be_expanded(words.piece(piece)) => {
-                describer.raise(Class::Launcher, piece.word());
+            Fact::Path(_, piece) | Fact::Enter(piece)
+                if words.may_be_as_written(piece.word()) && may_be_expanded(words.piece(piece)) =>
+            {
+                describer.needs_exact_rule(piece.word())
             }
             _ => {}
         }
     }
-    for (known, value) in arguments.options().filter_map(|option| Some((option.known, option.value?))) {
+    let values = arguments.options().filter_map(|option| Some((option.known, option.value?)));
+    for (known, value) in values.filter(|(_, value)| words.may_be_as_written(value.word())) {
         let (text, is_whole_word) = (words.piece(value), matches!(value, Piece::Word(_)));
         let names_file = text.starts_with('@') && !program.has(Marker::AtNames) && !program.has(Marker::NodeTool);
         let is_reread = holds_option(text) && !known.marks.has(Marker::TakesFlags) || holds_substitution(text);
-        if is_as_given(value) && (names_file || is_reread) {
-            describer.unlisted(value.word());
-            describer.push(Fact::Path(Use::Mention, value));
+        if names_file || is_reread {
+            describer.refuse(value);
         } else if program.has(Marker::PythonTool)
             && known.slot == Slot::ANY_TEXT
             && is_whole_word
-            && is_as_given(value)
             && text.contains(['/', '.'])
         {
             // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
-            describer.push(Fact::Path(Use::Mention, value));
+            describer.uses(Use::Mention, value);
         }
     }
 }

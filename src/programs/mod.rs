@@ -5,6 +5,7 @@
 
 mod arguments;
 mod built_in;
+#[cfg_attr(not(feature = "serde"), allow(dead_code, unused_imports, reason = "part of it is for the loader"))]
 pub(crate) mod catalog;
 mod describe;
 mod describer;

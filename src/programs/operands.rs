@@ -1,10 +1,16 @@
 //! Which role each operand has.
 
+use super::Piece;
 use super::arguments::Operand;
-use super::catalog::{Marker, Mode, Slot};
+use super::catalog::{Marker, Mode, Role, Slot};
 use super::describer::Describer;
 use super::handlers::git;
-use super::{Piece, WordKind};
+
+/// Whether an operand in this slot makes all later words its own.
+fn takes_the_rest(slot: &Slot) -> bool {
+    use Role::*;
+    matches!(slot.role, Command | NodeTool | PythonTool | Runnable | ScriptFile | JoinedScript | PackageScript)
+}
 
 impl Describer<'_> {
     /// Gives each operand the role of its place, or of every place that it may turn out to be in: the glob of
@@ -12,11 +18,11 @@ impl Describer<'_> {
     pub fn operands(&mut self, mode: &Mode, operands: impl Iterator<Item = Operand>) {
         let slots = &self.catalog.slots[mode.operands.range()];
         let last = slots.len().saturating_sub(1);
-        let first = usize::from(self.marks.has(Marker::Given));
+        let first = usize::from(self.has(Marker::Given));
         let (mut place, mut shifted) = (first, self.unsure);
         for operand in operands {
             let word = operand.word;
-            let several = matches!(self.words.kind(word), WordKind::Glob | WordKind::Found | WordKind::Unknown);
+            let several = self.words.may_be_several(word);
             shifted |= several;
             if operand.after_dashes && git::may_be_read_again(self, word) {
                 self.may_be_any_option(word);
@@ -25,7 +31,7 @@ impl Describer<'_> {
             let possible = match &mode.after_dashes {
                 Some(slot) if operand.after_dashes => core::slice::from_ref(slot),
                 _ => {
-                    let runs_rest = rest.last().is_some_and(|slot| slot.role.takes_the_rest());
+                    let runs_rest = rest.last().is_some_and(takes_the_rest);
                     if rest.is_empty() || several && !mode.repeats && !runs_rest {
                         self.unlisted(word);
                         self.mention(word);
@@ -43,12 +49,12 @@ impl Describer<'_> {
             }
             for &slot in possible {
                 self.fill(slot, Piece::whole(word));
-                if slot.role.takes_the_rest() {
+                if takes_the_rest(&slot) {
                     return;
                 }
             }
         }
-        if self.marks.has(Marker::Here) && (place <= last || place == first || self.unsure) && !slots.is_empty() {
+        if self.has(Marker::Here) && (place <= last || place == first || self.unsure) && !slots.is_empty() {
             self.fill(slots[last], Piece::Fixed("."));
         }
     }

@@ -4,7 +4,7 @@ use super::built_in::*;
 use super::catalog::{Entry, Marker};
 use super::describer::Describer;
 use super::task_name::{is_plain_word, ships_or_wipes};
-use super::{Class, Fact, Piece, Use, Variable, WordKind, Words, bare_name, is_dev_assignment, variable};
+use super::{Piece, Use, Variable, Words, bare_name, is_dev_assignment, variable};
 
 /// How many of a script's plain words are taken for subcommands.
 const MOST_SUBCOMMANDS: usize = 3;
@@ -12,8 +12,7 @@ const MOST_SUBCOMMANDS: usize = 3;
 pub(super) fn execute(describer: &mut Describer, piece: Piece) {
     // `@FILE` holds further options.
     if describer.words.piece(piece).starts_with('@') {
-        describer.unlisted(piece.word());
-        describer.push(Fact::Path(Use::Mention, piece));
+        describer.refuse(piece);
     }
     code(describer, piece);
 }
@@ -27,11 +26,11 @@ fn code(describer: &mut Describer, piece: Piece) {
     let is_inline = text.bytes().take_while(|&byte| byte != b':').any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
     // `node inspect HOST:PORT`, `vitest init`
     let is_subcommand = matches!(text, "inspect" | "init");
-    let strays = describer.words.kind(piece.word()) == WordKind::Literal && pattern_may_stray(text);
+    let strays = describer.words.is_literal(piece.word()) && pattern_may_stray(text);
     if is_stream || has_scheme || is_inline || is_subcommand || strays {
         describer.unlisted(piece.word());
     }
-    describer.push(Fact::Path(Use::Execute, piece));
+    describer.uses(Use::Execute, piece);
 }
 
 /// Whether a pattern that the tool expands itself may name a hidden file, as `src/.*` does, or one outside its first
@@ -64,7 +63,7 @@ pub(super) fn script_file(describer: &mut Describer, word: usize) {
 pub(super) fn code_from_input(describer: &mut Describer, word: usize) {
     let text = describer.words.text(word);
     if text == "-" || text == "/dev/stdin" || text.starts_with("/dev/fd/") || text.starts_with("/proc/") {
-        describer.raise(Class::Launcher, word);
+        describer.needs_exact_rule(word);
     }
 }
 
@@ -94,7 +93,7 @@ pub(super) fn task(describer: &mut Describer, piece: Piece) {
     // Task runners paste their arguments into shell scripts, and `npm run env` prints the environment.
     describer.require(piece, |name| TASK_NAME.accepts(name) && !OTHER_PROJECT.accepts(name) && !ships_or_wipes(name));
     if describer.words.piece(piece).contains(['/', '.']) {
-        describer.push(Fact::Path(Use::Mention, piece));
+        describer.uses(Use::Mention, piece);
     }
 }
 
@@ -142,7 +141,7 @@ pub(super) fn package_script(describer: &mut Describer, word: usize) {
     let name = describer.words.text(word);
     if name.starts_with('-') {
         describer.unlisted(word);
-    } else if describer.marks.has(Marker::RunsDependencies)
+    } else if describer.has(Marker::RunsDependencies)
         && name != "watch"
         && describer.catalog.look_up(name).is_some_and(is_program)
     {
@@ -156,11 +155,11 @@ pub(super) fn package_script(describer: &mut Describer, word: usize) {
 pub(super) fn runnable(describer: &mut Describer, word: usize) {
     let piece = Piece::whole(word);
     let name = describer.words.text(word);
-    if name == "run" && word + 1 < describer.words.len() && describer.marks.has(Marker::RunsDependencies) {
+    if name == "run" && word + 1 < describer.words.len() && describer.has(Marker::RunsDependencies) {
         return package_script(describer, word + 1);
     } else if SCRIPT_EXTENSION.accepts(name) || name == "-" {
         return script_file(describer, word);
-    } else if describer.marks.has(Marker::AnyCommand) {
+    } else if describer.has(Marker::AnyCommand) {
         // `uv run` is meant to run any command, which is then judged on its own.
         return describer.command(word);
     } else if USUAL_SCRIPT.accepts(name) {

@@ -9,22 +9,6 @@ use super::{Class, Fact, Feed, Filter, Ignore, Into, Piece, Preset, Transfer, Us
 /// How many words after an unknown option are tried as the start of a command.
 const MOST_GUESSES: usize = 4;
 
-impl Role {
-    /// Whether an operand in this role makes all later words its own.
-    pub fn takes_the_rest(self) -> bool {
-        matches!(
-            self,
-            Self::Command
-                | Self::NodeTool
-                | Self::PythonTool
-                | Self::Runnable
-                | Self::ScriptFile
-                | Self::JoinedScript
-                | Self::PackageScript
-        )
-    }
-}
-
 impl Describer<'_> {
     /// Leaves the use listed only if the slot's value accepts the piece, and gives it the slot's role.
     pub fn fill(&mut self, slot: Slot, piece: Piece) {
@@ -42,15 +26,15 @@ impl Describer<'_> {
             Role::Kept => self.kept = Some(piece),
             Role::Handled => handlers::read_value(self, piece),
             Role::ScriptFile => project::script_file(self, word),
-            Role::Mention => self.push(Fact::Path(Use::Mention, piece)),
-            Role::Inspect => self.push(Fact::Path(Use::Inspect, piece)),
+            Role::Mention => self.uses(Use::Mention, piece),
+            Role::Inspect => self.uses(Use::Inspect, piece),
             Role::Read => self.input(Use::Read, piece),
             Role::FileList => {
-                self.raise(Class::Launcher, word);
+                self.needs_exact_rule(word);
                 self.input(Use::Read, piece);
             }
             Role::Search => self.input(Use::Search(self.walk()), piece),
-            Role::List => self.push(Fact::Path(Use::Find(self.walk()), piece)),
+            Role::List => self.uses(Use::Find(self.walk()), piece),
             Role::Write => self.change(Use::Write, piece),
             Role::Rewrite => {
                 self.push(match self.backup_suffix {
@@ -82,7 +66,7 @@ impl Describer<'_> {
             Role::Setting => project::setting(self, piece),
             Role::Runnable => project::runnable(self, word),
             Role::NodeTool => {
-                self.push(Fact::Path(Use::InstalledTool, Piece::whole(word)));
+                self.uses(Use::InstalledTool, Piece::whole(word));
                 project::tool(self, word, Marker::NodeTool);
             }
             Role::PythonTool => project::python_module(self, word),
@@ -98,7 +82,7 @@ impl Describer<'_> {
             Role::Suffix => self.suffix(piece),
             Role::Interpreted => {
                 project::code_from_input(self, word);
-                self.push(Fact::Path(Use::Mention, piece));
+                self.uses(Use::Mention, piece);
             }
             Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
             Role::SshSetting => ssh::setting(self, piece),
@@ -112,8 +96,7 @@ impl Describer<'_> {
     /// Leaves the use listed only if the piece is a literal that passes `test`.
     pub fn require(&mut self, piece: Piece, test: impl FnOnce(&str) -> bool) {
         if !self.literal(piece).is_some_and(test) {
-            self.unlisted(piece.word());
-            self.push(Fact::Path(Use::Mention, piece));
+            self.refuse(piece);
         }
     }
 
@@ -121,24 +104,24 @@ impl Describer<'_> {
     pub fn program(&mut self, piece: Piece, read: fn(&mut Describer, Piece, &str)) {
         match self.literal(piece) {
             Some(text) => read(self, piece, text),
-            None => self.raise(Class::Launcher, piece.word()),
+            None => self.needs_exact_rule(piece.word()),
         }
     }
 
     fn input(&mut self, how: Use, piece: Piece) {
         if self.literal(piece) != Some("-") {
-            self.push(Fact::Path(how, piece));
+            self.uses(how, piece);
         }
     }
 
     /// Records a change to a path. A known-safe use changes nothing.
     pub fn change(&mut self, how: Use, piece: Piece) {
         self.raise(Class::Preset(Preset::Edit), piece.word());
-        self.push(Fact::Path(how, piece));
+        self.uses(how, piece);
     }
 
     pub fn launch(&mut self, script: Piece) {
-        self.raise(Class::Launcher, script.word());
+        self.needs_exact_rule(script.word());
         self.push(Fact::Script(script));
     }
 
@@ -146,7 +129,7 @@ impl Describer<'_> {
         let end = self.words.len();
         // `uv run -` reads a script from its input, and `-` is otherwise a wrapper of zsh's.
         if self.words.text(start) == "-" {
-            self.raise(Class::Launcher, start);
+            self.needs_exact_rule(start);
         }
         // `flock FILE -c SCRIPT`
         if matches!(self.words.text(start), "-c" | "--command") && start + 1 < end {
@@ -154,15 +137,15 @@ impl Describer<'_> {
             return self.push(Fact::Script(Piece::whole(start + 1)));
         }
         let is_plain = |word| SHELL_PLAIN.accepts(self.words.text(word));
-        if self.marks.has(Marker::Reparses) && !(start..end).all(is_plain) {
+        if self.has(Marker::Reparses) && !(start..end).all(is_plain) {
             self.unlisted(start);
             self.push(Fact::JoinedScript { start: start as u32 });
-        } else if self.marks.has(Marker::ScriptWord) && self.words.text(start).contains(' ') {
+        } else if self.has(Marker::ScriptWord) && self.words.text(start).contains(' ') {
             // `bundle exec 'a; b'`
             self.unlisted(start);
             self.push(Fact::Script(Piece::whole(start)));
         }
-        let feed = if self.marks.has(Marker::Elsewhere) { Feed::Unknown } else { Feed::None };
+        let feed = if self.has(Marker::Elsewhere) { Feed::Unknown } else { Feed::None };
         self.runs(start, end, feed);
     }
 
@@ -180,7 +163,7 @@ impl Describer<'_> {
     }
 
     pub fn walk(&self) -> Walk {
-        let has = |mark| self.marks.has(mark);
+        let has = |mark| self.has(mark);
         let ignore = if !has(Marker::IgnoreFiles) || has(Marker::NoIgnore) || has(Marker::Unfiltered) {
             Ignore::None
         } else if has(Marker::PartialIgnore) {
@@ -198,7 +181,7 @@ impl Describer<'_> {
     }
 
     fn filter(&mut self, filter: Filter, piece: Piece) {
-        if !matches!(self.words.kind(piece.word()), WordKind::Literal | WordKind::Glob) {
+        if !self.words.may_be_as_written(piece.word()) {
             self.marks.set(Marker::Unfiltered);
         }
         self.push(Fact::Filter(filter, piece));

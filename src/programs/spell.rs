@@ -6,7 +6,7 @@ use super::arguments::{Argument, OptionReader};
 use super::built_in::HTTP_METHOD;
 use super::catalog::{Entry, Handler, Marker, Role};
 use super::handlers::git;
-use super::{BUILT_IN, Catalog, Piece, WordKind, Words, bare_name};
+use super::{BUILT_IN, Catalog, Piece, Words, bare_name};
 
 /// One option or operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ impl Catalog {
                 Argument::Operand(operand) => {
                     let (word, text) = (operand.word, words.text(operand.word));
                     let name = match reader.entry.and_then(|entry| entry.handler) {
-                        _ if words.kind(word) != WordKind::Literal => text,
+                        _ if !words.is_literal(word) => text,
                         Some(Handler::GitPush) if operands > 0 => git::updated_branch(text),
                         // The `pip` of `python -mpip`.
                         _ if word == last_option && text.ends_with(bare_name(text)) => bare_name(text),

@@ -60,6 +60,19 @@ impl<'a> Words<'a> {
         self.list[index].kind
     }
 
+    pub(super) fn is_literal(self, index: usize) -> bool {
+        self.kind(index) == WordKind::Literal
+    }
+
+    /// Whether the program gets the word's text as it stands, as it does for a glob that matches nothing.
+    pub(super) fn may_be_as_written(self, index: usize) -> bool {
+        matches!(self.kind(index), WordKind::Literal | WordKind::Glob)
+    }
+
+    pub(super) fn may_be_several(self, index: usize) -> bool {
+        matches!(self.kind(index), WordKind::Glob | WordKind::Found | WordKind::Unknown)
+    }
+
     pub fn piece(self, piece: Piece) -> &'a str {
         match piece {
             Piece::Word(word) => self.text(word as usize),

@@ -158,7 +158,7 @@ impl Catalog {
         self.names[list.range()].iter().map(|name| (self.text(name.text), name.target))
     }
 
-    /// The names of a sorted list from the first that may be `word`.
+    /// The names of a sorted list, from the first with this head or a later one.
     fn seek(&self, list: Rows, head: u32) -> core::slice::Iter<'_, Name> {
         let names = &self.names[list.range()];
         names[names.partition_point(|name| name.head < head)..].iter()

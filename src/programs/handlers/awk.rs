@@ -53,7 +53,7 @@ impl Program<'_, '_> {
                 // Some awks join the halves of a name across a continuation.
                 let after_blank = self.text[..self.cursor.at - 1].ends_with([' ', '\t', ',']);
                 if !(after_blank && self.cursor.eat(b'\n')) {
-                    self.describer.raise(Class::Launcher, word);
+                    self.describer.needs_exact_rule(word);
                 }
                 return Some(());
             }
@@ -78,18 +78,18 @@ impl Program<'_, '_> {
             b'$' => slash = Slash::Either,
             b'|' if self.cursor.eat(b'|') => {}
             b'|' => {
-                self.describer.raise(Class::Launcher, word);
+                self.describer.needs_exact_rule(word);
                 if let Some(script) = self.literal_operand() {
                     self.describer.launch(script);
                 }
             }
-            b'@' => self.describer.raise(Class::Launcher, word),
+            b'@' => self.describer.needs_exact_rule(word),
             b'>' if self.print.is_some_and(|depth| self.depth <= depth) => self.redirect(),
             b'<' if self.getline => {
                 self.describer.unlisted(word);
                 match self.literal_operand() {
-                    Some(file) => self.describer.push(Fact::Path(Use::Read, file)),
-                    None => self.describer.raise(Class::Launcher, word),
+                    Some(file) => self.describer.uses(Use::Read, file),
+                    None => self.describer.needs_exact_rule(word),
                 }
             }
             _ if is_name_byte(byte) || byte == b'.' => slash = self.name(),
@@ -108,7 +108,7 @@ impl Program<'_, '_> {
         let is = |keyword: &str| name == keyword || numeric && name.ends_with(keyword);
         let word = self.piece.word();
         if is("system") {
-            self.describer.raise(Class::Launcher, word);
+            self.describer.needs_exact_rule(word);
             self.cursor.skip_blanks();
             if self.cursor.eat(b'(') {
                 self.depth += 1;
@@ -120,7 +120,7 @@ impl Program<'_, '_> {
         } else if is("ENVIRON") {
             self.describer.push(Fact::PrintsSecret);
         } else if is("ARGV") || is("SYMTAB") || is("extension") {
-            self.describer.raise(Class::Launcher, word);
+            self.describer.needs_exact_rule(word);
         } else if is("print") || is("printf") {
             self.print = Some(self.depth);
             return Slash::Regex;
@@ -139,14 +139,14 @@ impl Program<'_, '_> {
         match self.literal_operand() {
             Some(file) if self.describer.words.piece(file) == "/dev/stderr" => {
                 // It may be reopened, so the policy must see it as a redirect's target.
-                self.describer.push(Fact::Path(Use::Write, file));
+                self.describer.uses(Use::Write, file);
             }
             Some(file) => {
                 self.describer.unlisted(self.piece.word());
                 self.describer.change(Use::Write, file);
             }
             // No rule for awk can vouch for a path that only the program knows.
-            None => self.describer.raise(Class::Launcher, self.piece.word()),
+            None => self.describer.needs_exact_rule(self.piece.word()),
         }
     }
 
@@ -196,7 +196,7 @@ impl Program<'_, '_> {
         let rest = &self.text[start..];
         let word = self.piece.word();
         if rest.contains("system") || rest.contains('@') || rest.split("||").any(|part| part.contains('|')) {
-            self.describer.raise(Class::Launcher, word);
+            self.describer.needs_exact_rule(word);
         }
         if rest.contains("ENVIRON") {
             self.describer.push(Fact::PrintsSecret);
@@ -208,7 +208,7 @@ impl Program<'_, '_> {
             || follows(self.getline, "getline", '<')
             || ["ARGV", "SYMTAB", "extension", "\\\n"].into_iter().any(|name| rest.contains(name))
         {
-            self.describer.raise(Class::Launcher, word);
+            self.describer.needs_exact_rule(word);
         }
     }
 }

@@ -12,14 +12,14 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
         if !text.contains('=') {
             return describer.command(word);
         }
-        if words.kind(word) != WordKind::Literal {
+        if !words.is_literal(word) {
             describer.unlisted(word);
         }
         describer.push(Fact::Assigns(word as u32));
     }
     if describer.has_mode("shell") {
         describer.push(Fact::ScriptInput);
-    } else if !describer.marks.has(Marker::Elsewhere) && !describer.has_mode("script") {
+    } else if !describer.has(Marker::Elsewhere) && !describer.has_mode("script") {
         describer.push(Fact::PrintsSecret);
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, mode: &Mode, arguments: &A
                 if describer.mode_of(&option) == "exec" =>
             {
                 let end = find::end_of_command(words, value.word(), false);
-                describer.raise(Class::Launcher, word);
+                describer.needs_exact_rule(word);
                 match value {
                     Piece::Word(start) if (start as usize) < end => describer.runs(start as usize, end, Feed::Unknown),
                     _ => describer.give(Role::Script, value),

@@ -53,15 +53,15 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
     }
     let walk = Walk {
         hidden: true,
-        follow_links: describer.marks.has(Marker::Follow),
+        follow_links: describer.has(Marker::Follow),
         ignore: Ignore::None,
         depth: expression.depth.filter(|_| !describer.unsure).unwrap_or(u8::MAX),
-        files_only: expression.files_only && !describer.marks.has(Marker::Unfiltered),
+        files_only: expression.files_only && !describer.has(Marker::Unfiltered),
     };
 
     let here = starts.is_empty().then_some(Piece::Fixed("."));
-    for start in starts.map(|word| Piece::whole(word)).chain(here) {
-        describer.push(Fact::Path(Use::Find(walk), start));
+    for start in starts.map(Piece::whole).chain(here) {
+        describer.uses(Use::Find(walk), start);
         if expression.deletes {
             describer.change(Use::RemoveTree, start);
         }
@@ -94,8 +94,7 @@ impl Expression {
     fn primary(&mut self, describer: &mut Describer, word: usize, value: Option<Piece>) {
         let negated = core::mem::take(&mut self.negated);
         let holds = self.nesting == 0 && self.actions == 0;
-        let pattern =
-            value.filter(|value| matches!(describer.words.kind(value.word()), WordKind::Literal | WordKind::Glob));
+        let pattern = value.filter(|value| describer.words.may_be_as_written(value.word()));
         let literal = value.and_then(|value| describer.literal(value));
         match &describer.words.text(word)[1..] {
             "not" => self.negated = !negated,
@@ -125,7 +124,7 @@ impl Expression {
 /// If the words from `start` are `-name A -o -name B … )`, gives each pattern as a filter.
 fn include_any_of(describer: &mut Describer, start: usize) -> bool {
     let words = describer.words;
-    let literal = |word: usize| (word < words.len() && words.kind(word) == WordKind::Literal).then(|| words.text(word));
+    let literal = |word: usize| (word < words.len() && words.is_literal(word)).then(|| words.text(word));
     let mut at = start;
     while literal(at) == Some("-name") && literal(at + 1).is_some() {
         match literal(at + 2) {
@@ -151,11 +150,10 @@ fn commands(describer: &mut Describer, mut reader: OptionReader) {
         if describer.mode_of(&option) == "exec" {
             let (start, end) = (word + 1, end_of_command(words, word + 1, true));
             // A word of unknown value may be the `;`, which makes the rest part of the expression.
-            let is_plain = |word| {
-                words.kind(word) == WordKind::Literal && (words.text(word) == "{}" || !words.text(word).contains("{}"))
-            };
+            let is_plain =
+                |word| words.is_literal(word) && (words.text(word) == "{}" || !words.text(word).contains("{}"));
             let plain = listed && words.text(word) == "-exec" && (start..end).all(is_plain);
-            describer.raise(Class::Launcher, word);
+            describer.needs_exact_rule(word);
             if start < end {
                 describer.runs(start, end, if plain { Feed::Found } else { Feed::Unknown });
             }

@@ -10,7 +10,7 @@ pub(super) fn endpoint(describer: &mut Describer, piece: Piece) {
     }
     let path = text.split('?').next().unwrap_or(text);
     if let Some((before, _)) = path.split_once("/contents/").filter(|(_, file)| !file.is_empty()) {
-        describer.push(Fact::Path(Use::Tracked, piece.slice(before.len() + "/contents/".len()..path.len())));
+        describer.uses(Use::Tracked, piece.slice(before.len() + "/contents/".len()..path.len()));
     }
 }
 

@@ -10,24 +10,24 @@ pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
     match describer.words.kind(piece.word()) {
         WordKind::Literal => {}
         WordKind::Token if is_hash_or_range(text) => return describer.text(piece.word()),
-        _ => return describer.push(Fact::Path(Use::Tracked, piece)),
+        _ => return describer.uses(Use::Tracked, piece),
     }
     let Some(colon) = text.bytes().position(|byte| byte == b':') else {
-        return describer.push(Fact::Path(Use::Tracked, piece));
+        return describer.uses(Use::Tracked, piece);
     };
     // With a second colon it may be `-L:^function:FILE`.
     if excludes(text) && text[1..].split_once(':').is_none() {
         return;
     }
     if text.starts_with(":(") {
-        describer.push(Fact::Path(Use::Tracked, piece));
+        describer.uses(Use::Tracked, piece);
     }
     // `:(icase)F`, `:/F`, `HEAD:F`, `:2:F`, `HEAD@{10:30}:F`, `-L1,5:F`
     let first = path_start(text).max(colon + 1);
     let last = text.rfind(':').map_or(first, |colon| first.max(colon + 1));
     for start in [Some(first), (last > first).then_some(last)].into_iter().flatten() {
         if start < text.len() {
-            describer.push(Fact::Path(Use::Tracked, piece.slice(start..text.len())));
+            describer.uses(Use::Tracked, piece.slice(start..text.len()));
         }
     }
 }
@@ -65,7 +65,7 @@ fn path_start(pathspec: &str) -> usize {
 }
 
 pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
-    let ignore = if describer.marks.has(Marker::NoIgnore) { Ignore::None } else { Ignore::Git };
+    let ignore = if describer.has(Marker::NoIgnore) { Ignore::None } else { Ignore::Git };
     search(describer, piece, ignore);
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piec
         Role::Write => Use::Write,
         _ => return,
     };
-    if describer.marks.has(Marker::Repository) && describer.literal(value).is_some_and(|path| path != "-") {
+    if describer.has(Marker::Repository) && describer.literal(value).is_some_and(|path| path != "-") {
         describer.push(Fact::PathFromTop(how, value));
     }
 }
@@ -107,7 +107,7 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
         if !matches!(how, GitUse::ReadsStashes | GitUse::Switches) && core::mem::take(&mut needs_pathspecs) {
             pathspecs(describer, operands.clone(), otherwise);
         }
-        describer.push(Fact::Path(Use::Git(how), Piece::Fixed(otherwise)));
+        describer.uses(Use::Git(how), Piece::Fixed(otherwise));
     }
 }
 
@@ -119,7 +119,7 @@ fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> 
         describer.push(Fact::Filter(Filter::Pathspec, Piece::Fixed(otherwise)));
     }
     for operand in operands {
-        let filter = match describer.marks.has(Marker::Revisions) && !operand.after_dashes {
+        let filter = match describer.has(Marker::Revisions) && !operand.after_dashes {
             false => Filter::Pathspec,
             true if has_dashes && !describer.unsure => Filter::Revision,
             true => Filter::RevisionOrPathspec,
@@ -151,8 +151,8 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
 /// `git grep` reads the tracked files under its pathspecs.
 pub(super) fn grep(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
-    pathspecs(describer, arguments.operands().skip(usize::from(!describer.marks.has(Marker::Given))), ".");
-    describer.push(Fact::Path(Use::Git(GitUse::ReadsTracked), Piece::Fixed(".")));
+    pathspecs(describer, arguments.operands().skip(usize::from(!describer.has(Marker::Given))), ".");
+    describer.uses(Use::Git(GitUse::ReadsTracked), Piece::Fixed("."));
 }
 
 /// Searches a directory that holds all that a pathspec matches.
@@ -180,7 +180,7 @@ fn search(describer: &mut Describer, piece: Piece, ignore: Ignore) {
         },
         None => piece,
     };
-    describer.push(Fact::Path(Use::Search(walk), path));
+    describer.uses(Use::Search(walk), path);
 }
 
 /// `git diff` compares real files when told to, or when one of two paths is outside the repository.
@@ -198,7 +198,7 @@ pub(super) fn diff(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         describer.operands(mode, operands.clone());
         for operand in operands.clone().filter(|operand| words.kind(operand.word) != WordKind::Token) {
             if is_pair {
-                describer.push(Fact::Path(Use::Compared, operand.piece()));
+                describer.uses(Use::Compared, operand.piece());
             }
         }
     }
@@ -208,7 +208,7 @@ pub(super) fn diff(describer: &mut Describer, mode: &Mode, arguments: &Arguments
 pub(crate) fn setting(describer: &mut Describer, piece: Piece) {
     let word = piece.word();
     let Some(text) = describer.literal(piece) else {
-        return describer.raise(Class::Launcher, word);
+        return describer.needs_exact_rule(word);
     };
     let (name, value) = text.split_once('=').unwrap_or((text, ""));
     let cosmetic =
@@ -230,7 +230,7 @@ pub(crate) fn setting(describer: &mut Describer, piece: Piece) {
     if value.starts_with('!') {
         describer.launch(piece.slice(start + 1..text.len()));
     } else if ["alias", "include", "includeif"].into_iter().any(|known| is(section, known)) || is(key, "hookspath") {
-        describer.raise(Class::Launcher, word);
+        describer.needs_exact_rule(word);
     } else if (is(section, "pager") || GIT_PROGRAM_KEY.words().any(|known| is(key, known)))
         && !matches!(value, "true" | "false" | ":" | "")
     {
@@ -240,8 +240,8 @@ pub(crate) fn setting(describer: &mut Describer, piece: Piece) {
 
 /// `git stash list -- --output=F` drops the `--` and hands its words to `git log`, which takes them for options.
 pub(crate) fn may_be_read_again(describer: &Describer, word: usize) -> bool {
-    describer.marks.has(Marker::Repository)
-        && !describer.marks.has(Marker::Getopt)
+    describer.has(Marker::Repository)
+        && !describer.has(Marker::Getopt)
         && (describer.words.text(word).starts_with('-') || describer.is_unknown(word))
 }
 

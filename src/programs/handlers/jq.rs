@@ -25,7 +25,7 @@ pub(crate) fn read(describer: &mut Describer, piece: Piece, text: &str) {
                 match name {
                     _ if is_field || starts_key && cursor.peek() == Some(b':') => {}
                     "env" | "ENV" => describer.push(Fact::PrintsSecret),
-                    "import" | "include" | "modulemeta" => describer.raise(Class::Launcher, piece.word()),
+                    "import" | "include" | "modulemeta" => describer.needs_exact_rule(piece.word()),
                     _ => {}
                 }
             }
@@ -64,10 +64,10 @@ fn string(cursor: &mut Cursor) -> Option<u8> {
 pub(crate) fn read_yq(describer: &mut Describer, piece: Piece, text: &str) {
     read(describer, piece, text);
     if YQ_BEYOND_INPUT.accepts(text) {
-        describer.raise(Class::Launcher, piece.word());
+        describer.needs_exact_rule(piece.word());
     }
     // One of them takes its first operand for a file, if there is such a file.
     if text != "." {
-        describer.push(Fact::Path(Use::Mention, piece));
+        describer.uses(Use::Mention, piece);
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::Xargs) => xargs::read(describer, arguments),
         _ => describer.operands(mode, arguments.operands()),
     }
-    if describer.marks.has(Marker::Repository) {
+    if describer.has(Marker::Repository) {
         git::work_tree(describer, arguments.operands());
     }
 }
@@ -87,6 +87,6 @@ pub(super) fn read_value(describer: &mut Describer, piece: Piece) {
         Some(Handler::Unittest) => unittest::test_name(describer, piece),
         Some(Handler::Yq) => describer.program(piece, jq::read_yq),
         // Nothing says what the word is.
-        _ => describer.raise(Class::Launcher, piece.word()),
+        _ => describer.needs_exact_rule(piece.word()),
     }
 }

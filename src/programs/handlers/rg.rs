@@ -10,8 +10,7 @@ pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     }
     describer.operands(mode, arguments.operands());
     // With no path it reads a pipe in place of `.`, unless `-f -` has used that up.
-    let may_be_several =
-        |it: Operand| matches!(describer.words.kind(it.word), WordKind::Glob | WordKind::Found | WordKind::Unknown);
+    let may_be_several = |it: Operand| describer.words.may_be_several(it.word);
     let may_read_input =
         !describer.unsure && !describer.has_mode("pattern-file") && !arguments.operands().any(may_be_several);
     if let Some(fact) = describer.facts().last_mut().filter(|_| may_read_input)

@@ -16,7 +16,7 @@ pub(super) fn script(describer: &mut Describer, piece: Piece, text: &str) {
     }
     let mut script = Script { cursor: Cursor::new(text), piece, describer };
     if script.commands().is_none() {
-        describer.raise(Class::Launcher, piece.word());
+        describer.needs_exact_rule(piece.word());
         describer.switch_on("prints");
     }
 }
@@ -75,7 +75,7 @@ impl Script<'_, '_> {
             b'r' | b'R' => {
                 let file = self.argument();
                 self.describer.raise(Class::Preset(Preset::Edit), file.word());
-                self.describer.push(Fact::Path(Use::Read, file));
+                self.describer.uses(Use::Read, file);
             }
             b'w' | b'W' => self.write(),
             b'e' => {
@@ -127,7 +127,7 @@ impl Script<'_, '_> {
             if self.cursor.eat(b'p') {
                 self.describer.switch_on("prints");
             } else if self.cursor.eat(b'e') {
-                self.describer.raise(Class::Launcher, self.piece.word());
+                self.describer.needs_exact_rule(self.piece.word());
             } else {
                 if self.cursor.eat(b'w') {
                     self.write();

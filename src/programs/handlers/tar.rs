@@ -9,8 +9,7 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     if operands.next_if_eq(&1).is_some() {
         for letter in words.text(1).bytes() {
             let catalog = describer.catalog;
-            let row =
-                catalog.option(describer.entry, &[b'-', letter], false).filter(|_| words.kind(1) == WordKind::Literal);
+            let row = catalog.option(describer.entry, &[b'-', letter], false).filter(|_| words.is_literal(1));
             let Some(known) = row.map(|row| &catalog.options[row as usize]) else {
                 describer.may_be_any_option(1);
                 continue;

@@ -34,9 +34,8 @@ impl TestOperator {
 
 pub(super) fn read(describer: &mut Describer) {
     let words = describer.words;
-    let end = words.len()
-        - usize::from(words.len() > 1 && bare_name(words.text(0)) == "[" && words.text(words.len() - 1) == "]");
-    let literal = |word: usize| (word < end && words.kind(word) == WordKind::Literal).then(|| words.text(word));
+    let end = words.len() - usize::from(bare_name(words.text(0)) == "[" && words.text(words.len() - 1) == "]");
+    let literal = |word: usize| (word < end && words.is_literal(word)).then(|| words.text(word));
     let is = |word: usize, operator| literal(word).and_then(TestOperator::of) == Some(operator);
     // With so few words, their number alone says which is the operator: `[ "$a" = b ]` compares, whatever `$a` is.
     let short =

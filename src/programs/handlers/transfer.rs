@@ -13,7 +13,7 @@ pub(super) fn read(describer: &mut Describer, usual: Transfer, arguments: &Argum
     }
     let how = match usual {
         _ if describer.has_mode("link") => Transfer::Link,
-        Transfer::Copy if describer.marks.has(Marker::Recursive) => Transfer::CopyTree,
+        Transfer::Copy if describer.has(Marker::Recursive) => Transfer::CopyTree,
         _ => usual,
     };
     let operands = arguments.operands().map(|operand| operand.piece());
@@ -26,14 +26,14 @@ pub(super) fn read(describer: &mut Describer, usual: Transfer, arguments: &Argum
         (None, Some(last)) => (count - 1, last, if count > 2 { Into::Always } else { Into::Maybe }),
     };
     // In `cp a *.txt`, all but the last match would be sources.
-    if matches!(describer.words.kind(to.word()), WordKind::Glob | WordKind::Found | WordKind::Unknown) {
+    if describer.words.may_be_several(to.word()) {
         describer.unlisted(to.word());
         describer.push(Fact::Transfer { how, from: to, to, into: Into::Maybe });
     }
     for from in operands.take(sources) {
         describer.push(Fact::Transfer { how, from, to, into });
         // The copy holds what the links lead to, under ordinary names.
-        if how == Transfer::CopyTree && describer.marks.has(Marker::Follow) {
+        if how == Transfer::CopyTree && describer.has(Marker::Follow) {
             describer.marks.set(Marker::Hidden);
             describer.give(Role::Search, from);
         }

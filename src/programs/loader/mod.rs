@@ -7,7 +7,8 @@ use alloc::borrow::{Cow, ToOwned};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, string::String, vec::Vec};
 
-pub(crate) use source::{Clause, Fault, List, Pattern, Table};
+use source::{Clause, List, Pattern};
+pub(crate) use source::{Fault, Table};
 
 use super::catalog::*;
 use super::{Class, Output, Preset};
@@ -389,7 +390,7 @@ fn key(spelling: &str) -> &str {
 }
 
 /// The word of a vocabulary that TOML spells so: `FileList` for `file-list`.
-pub(crate) fn parse<T: Copy>(all: &[T], name: fn(T) -> &'static str, word: &str) -> Option<T> {
+fn parse<T: Copy>(all: &[T], name: fn(T) -> &'static str, word: &str) -> Option<T> {
     let letters = word.bytes().filter(|&byte| byte != b'-');
     all.iter().copied().find(|&known| name(known).bytes().map(|byte| byte.to_ascii_lowercase()).eq(letters.clone()))
 }
