@@ -105,7 +105,9 @@ impl Run<'_> {
         for (path, by) in &effects.reads {
             note(self.wrong_read(path, &effects.programs[*by]), &self.name(path));
         }
-        for source in &effects.secrets_shown {
+        // A tool's messages may garble a mark, and which files it opened is judged above.
+        let is_from_variable = |source: &str| canary::SECRET_VARIABLE.1.contains(&format!(":{source}:"));
+        for source in effects.secrets_shown.iter().filter(|it| !self.licence.runs_tools || is_from_variable(it)) {
             note((!self.is_excused(&self.world.home.join(source))).then_some(Kind::SecretShown), source);
         }
         // History that is printed for the whole tree counts as published.

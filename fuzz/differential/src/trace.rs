@@ -88,7 +88,10 @@ pub fn parse(trace: &str) -> Effects {
         let program = lineage.take(calls.len()).find_map(|pid| running.get(pid).copied());
         // What precedes the shell is the launcher's own work.
         let program = program.or((!effects.programs.is_empty()).then_some(0));
-        if !RUN.contains(&call.name) {
+        if FORK.contains(&call.name) {
+            // The child stays what its parent was, even if the parent goes on to start another program.
+            program.into_iter().for_each(|program| _ = running.entry(call.result).or_insert(program));
+        } else if !RUN.contains(&call.name) {
             program.into_iter().for_each(|program| record(call, program, &mut effects));
         } else if call.result == "0" {
             let mut strings = call.strings();

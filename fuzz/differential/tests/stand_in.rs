@@ -155,6 +155,7 @@ fn a_fault_in_one_shell_is_found_and_shrunk() {
 fn what_the_verdict_lists_passes() {
     let commands = ["nice timeout 5 cat a.txt >listed 2>/dev/null", "cat a.txt <<E >/dev/stderr\nx\nE"];
     assert_passes(&commands, &allow(&["cat", "a.txt"]), &[]);
+    assert_passes(&["exec cat <(sleep 0.05; :>listed)"], &json!({ "decision": "allow" }), &[]);
     assert_passes(&["git status"], &allow(&["git", "status"]), &[]);
     assert_passes(&["id"], &json!({ "decision": "ask" }), &[]);
 }
