@@ -13,7 +13,7 @@ mod world;
 
 #[cfg(feature = "std")]
 pub use fs::OsFileSystem;
-pub use fs::{FileKind, FileSystem, FsError, MemoryFileSystem, NoFileSystem};
+pub use fs::{Comparison, FileKind, FileSystem, FsError, GitDirs, MemoryFileSystem, NoFileSystem};
 pub use gate::{Gate, Scratch, default_workspace};
 pub use report::{Code, Offer, Reason, Segment, Verdict, quote};
 pub use rules::{Grant, Rule, RuleError};

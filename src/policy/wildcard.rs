@@ -114,17 +114,20 @@ pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, ex
     };
     let is_match =
         matches((path::components(pattern), path::components(relative)), step, |_, names| names.next().map(drop));
-    // `[a/b]` is cut in two here, and so is taken for a set that holds a slash, like `[!a]` and `[+-9]`.
-    let sets_hold_slash =
-        |glob: &str| glob.split('[').skip(1).any(|set| take_set(set, ['/'; 2]).is_none_or(|set| set.0));
-    // Such a set crosses directories for ripgrep, as `***` and `a**` may for git.
-    let may_cross = |glob: &str| sets_hold_slash(glob) || (glob != "**" && glob.contains("**"));
     match matching {
         Matching::Exact | Matching::AnyCase => is_match,
-        Matching::May => is_match || pattern.split('/').any(may_cross),
+        Matching::May => is_match || may_cross_directories(pattern),
         // For both, `a/./b` matches nothing, and `[a/b]` is not two names.
         Matching::Must => is_match && !pattern.split('/').any(|glob| glob == "." || glob.rfind('[') > glob.rfind(']')),
     }
+}
+
+/// Whether one name of a glob may match across directories: a set that holds a slash does for ripgrep, such as `[!a]` or
+/// `[+-9]`, and `***` or `a**` may for git. `[a/b]` is cut in two here, and so counts as well.
+pub(super) fn may_cross_directories(pattern: &str) -> bool {
+    let sets_hold_slash =
+        |glob: &str| glob.split('[').skip(1).any(|set| take_set(set, ['/'; 2]).is_none_or(|set| set.0));
+    pattern.split('/').any(|glob| sets_hold_slash(glob) || (glob != "**" && glob.contains("**")))
 }
 
 /// One match of a glob, with the bytes that it may still compare. Only a pair such as `*aaa…b` and `aaa…` runs out.

@@ -31,6 +31,7 @@ pub(crate) use catalog::Catalog;
 pub(crate) use describe::{Host, describe};
 pub use facts::Preset;
 pub(crate) use facts::*;
+pub(crate) use handlers::git::git_setting_runs;
 #[allow(unused_imports, reason = "for the layers above")]
 pub(crate) use handlers::test::TestOperator;
 pub(crate) use installed::{INSTALLED_TOOLS, is_linked_interpreter};

@@ -2,6 +2,8 @@
 
 mod memory;
 #[cfg(feature = "std")]
+mod objects;
+#[cfg(feature = "std")]
 mod os;
 
 use alloc::{string::String, vec::Vec};
@@ -42,11 +44,59 @@ pub trait FileSystem {
     /// Appends the target of the link at `path` to `target`.
     fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError>;
 
-    /// Calls `each` with the name and kind of every entry of `directory`, without `.` and `..`.
+    /// Calls `each` with the name and kind of every entry of `directory`, without `.` and `..`. A name that is not
+    /// UTF-8 has U+FFFD in place of its bad bytes. It still meets the guards, and what lies behind it is unproven.
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError>;
 
     /// Appends the contents of the regular file at `path`. The gate reads only ignore files and git's own files.
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError>;
+
+    /// Like [`read`](Self::read), but the gate has no use for more than `limit` bytes and one, so a view may stop there.
+    fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        let _ = limit;
+        self.read(path, contents)
+    }
+
+    /// Calls `each` with every file that is `wanted`, that `HEAD` or the index has, and that is not the same in `HEAD`, in
+    /// the index and on the disk. Paths are from the top of the work tree. Without this method every file counts as changed.
+    fn changed_files(
+        &self,
+        repository: GitDirs<'_>,
+        comparison: Comparison,
+        wanted: &dyn Fn(&str) -> bool,
+        each: &mut dyn FnMut(&str),
+    ) -> Result<(), FsError> {
+        let _ = (repository, comparison, wanted, each);
+        Err(FsError::Unavailable)
+    }
+
+    /// Calls `each` with the path, from the top of the work tree, of every file that a stash has changed or added.
+    /// Without this method a stash may hold any file.
+    fn stashed_files(&self, repository: GitDirs<'_>, each: &mut dyn FnMut(&str)) -> Result<(), FsError> {
+        let _ = (repository, each);
+        Err(FsError::Unavailable)
+    }
+}
+
+/// The directories of one git work tree, with no link in their paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GitDirs<'a> {
+    /// Its top.
+    pub work_tree: &'a str,
+    /// Where its `HEAD` and index are.
+    pub git_dir: &'a str,
+    /// Where its objects, refs and configuration are. Only for a linked worktree is that not `git_dir`.
+    pub common_dir: &'a str,
+}
+
+/// How to tell that a file on the disk is what git's index has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    /// As `git status` does: by its size and times, and by its contents where those are in doubt.
+    Status,
+    /// By its contents, so a file that git-crypt has decrypted counts as changed.
+    Contents,
 }
 
 /// The view of a host that has none. Whatever needs to look at a file asks.

@@ -4,7 +4,8 @@ use alloc::{string::String, vec::Vec};
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 
-use super::{FileKind, FileSystem, FsError};
+use super::objects::Repository;
+use super::{Comparison, FileKind, FileSystem, FsError, GitDirs};
 use crate::limits::MAX_INDEX_BYTES;
 
 /// The files that this process can see.
@@ -50,14 +51,33 @@ impl FileSystem for OsFileSystem {
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
         for entry in fs::read_dir(directory)? {
             let entry = entry?;
-            // A name that is not UTF-8 still meets the guards; what lies behind it cannot be looked up, and so asks.
             each(&entry.file_name().to_string_lossy(), kind_of(entry.file_type()?));
         }
         Ok(())
     }
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        let size = fs::File::open(path)?.take(MAX_INDEX_BYTES as u64).read_to_end(contents)?;
-        if size < MAX_INDEX_BYTES { Ok(()) } else { Err(FsError::Unavailable) }
+        let start = contents.len();
+        self.read_up_to(path, MAX_INDEX_BYTES, contents)?;
+        if contents.len() - start <= MAX_INDEX_BYTES { Ok(()) } else { Err(FsError::Unavailable) }
+    }
+
+    fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        fs::File::open(path)?.take(limit as u64 + 1).read_to_end(contents)?;
+        Ok(())
+    }
+
+    fn changed_files(
+        &self,
+        repository: GitDirs<'_>,
+        comparison: Comparison,
+        wanted: &dyn Fn(&str) -> bool,
+        each: &mut dyn FnMut(&str),
+    ) -> Result<(), FsError> {
+        Repository::open(repository)?.changed_files(comparison, wanted, each).ok_or(FsError::Unavailable)
+    }
+
+    fn stashed_files(&self, repository: GitDirs<'_>, each: &mut dyn FnMut(&str)) -> Result<(), FsError> {
+        Repository::open(repository)?.stashed_files(each).ok_or(FsError::Unavailable)
     }
 }

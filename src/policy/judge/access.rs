@@ -9,7 +9,7 @@ use crate::policy::guards::is_connection;
 use crate::policy::rules::PathUse;
 use crate::policy::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
 use crate::policy::{Code, FileKind, Gate, Writes};
-use crate::programs::{Transfer, Use};
+use crate::programs::{Ignore, Transfer, Use};
 
 /// Judges one access. Every method returns what it made of its part.
 pub(super) struct AccessJudge<'j, 'w> {
@@ -51,12 +51,21 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         match (self.access.origin, self.access.act) {
             (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
             (Origin::Unresolved, _) => self.unresolved(written),
-            (Origin::Glob, _) => self.in_each_directory(written, Self::glob),
-            (_, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
-            (_, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
-            (_, Act::Use { how: Use::Tracked, .. }) => self.in_each_directory(written, Self::tracked),
-            (_, Act::Use { how: Use::InstalledTool, .. }) => self.in_each_directory(written, Self::installed_tool),
-            _ => self.in_each_directory(written, Self::named),
+            (Origin::Argument | Origin::Default, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
+            (Origin::Argument | Origin::Default, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
+            _ => self.in_each_directory(written, Self::judge_in),
+        }
+    }
+
+    /// Judges the access in one of the directories that the shell may be in.
+    pub fn judge_in(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        match self.access.act {
+            Act::Use { how: Use::Compared, .. } => self.compared(start, written),
+            _ if self.access.origin == Origin::Glob => self.glob(start, written),
+            Act::Use { how: Use::Tracked, .. } => self.tracked(start, written),
+            Act::Use { how: Use::Git(how), filtered_by } => self.git(start, how, written, filtered_by),
+            Act::Use { how: Use::InstalledTool, .. } => self.installed_tool(start, written),
+            _ => self.named(start, written),
         }
     }
 
@@ -99,13 +108,25 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     pub fn named(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (class, last) = manner(self.access.act);
         self.with_file(start, written, last, |judge, file| {
-            let outcome = judge.act_on(start, written, file);
+            let outcome = judge.unswitched(file) & judge.act_on(start, written, file);
             if class == PathUse::Read || !file.resolved.through_link || !judge.world.zones.trust(file.target) {
                 return outcome;
             }
             // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
             outcome & judge.with_file(start, written, LastLink::Keep, |judge, link| judge.zone(link, PathUse::Edit))
         })
+    }
+
+    /// After git has brought in other files, a name may be a link to anywhere. That matters where contents are used, but
+    /// not to `git add`, which follows no link.
+    pub fn unswitched(&mut self, file: &File<'_>) -> Outcome {
+        let uses_contents = || match self.access.act {
+            Act::Use { how: Use::Search(walk), .. } => walk.ignore != Ignore::Git,
+            Act::Use { how: Use::Read, .. } | Act::Transfer { .. } | Act::Script | Act::Found { .. } => true,
+            act => manner(act).0 == PathUse::Edit,
+        };
+        let is_switched = file.names().any(|name| self.now().earlier.switch_any_above(name)) && uses_contents();
+        self.require(!is_switched, Code::UnprovenPath, file.target)
     }
 
     fn act_on(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
@@ -131,9 +152,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Read | Use::Tracked => self.read(file),
             Use::Search(walk) => self.search(file, written, walk, filtered_by),
             Use::Find(walk) => self.find(file, written, walk, filtered_by),
-            Use::Compared => Outcome::Proven,
-            Use::Git(how) => self.git(file, how),
-            Use::Mention | Use::InstalledTool => self.mention(file),
+            Use::Mention | Use::InstalledTool | Use::Compared | Use::Git(_) => self.mention(file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),
             Use::CreateDirectory => self.create_directory(file, written),

@@ -23,10 +23,13 @@ struct SegmentJudge<'j, 'w> {
 
 impl SegmentJudge<'_, '_> {
     fn judge(&mut self) -> Outcome {
-        let catalog_holds = self.out.bases[self.id.index()] == Basis::Missing;
+        let noted = self.out.bases[self.id.index()];
+        let catalog_holds = matches!(noted, Basis::Missing | Basis::Foreign(_));
         match self.segment.need {
             Need::Delegated => self.vouch(Basis::Delegated),
-            Need::NOTHING if catalog_holds => self.vouch(Basis::KnownSafe),
+            Need::NOTHING if catalog_holds => {
+                self.vouch(if let Basis::Foreign(grant) = noted { Basis::Rule(grant) } else { Basis::KnownSafe })
+            }
             Need::Presets(needed) if catalog_holds && self.permits.gate.presets.includes(needed) => {
                 // `edit` is bounded by the paths that it writes; the others run the project's own tools, in the project.
                 if !(needed.has(Preset::Dev) || needed.has(Preset::Remote)) || self.works_in_workspace() {
@@ -39,9 +42,9 @@ impl SegmentJudge<'_, '_> {
             Need::RuleNaming(words) => self.rule_or_grant(|pattern| pattern.literal_prefix().1 >= words.into()),
             Need::ExactRule => match self.permits.rule(Some(self.id), CommandPattern::is_exact) {
                 Some(rule) => self.vouch(Basis::Rule(rule)),
-                None => self.object(Code::Launcher, ""),
+                None => self.object(Code::Launcher),
             },
-            Need::Person => self.object(Code::OwnSettings, ""),
+            Need::Person => self.object(Code::OwnSettings),
         }
     }
 
@@ -55,7 +58,7 @@ impl SegmentJudge<'_, '_> {
             return self.vouch(Basis::Rule(rule));
         }
         let Some(members) = self.world.directories(self.segment.place) else {
-            return self.object(Code::UnknownDirectory, "") & self.object(Code::Unlisted, "");
+            return self.object(Code::UnknownDirectory) & self.object(Code::Unlisted);
         };
         let (mut grant, mut is_covered, zones) = (None, true, self.world.zones);
         for directory in members.map(|member| self.world.directory(member).real) {
@@ -70,19 +73,8 @@ impl SegmentJudge<'_, '_> {
         if let Some(grant) = grant.filter(|_| is_covered) {
             return self.vouch(Basis::Rule(grant));
         }
-        let named = if self.permits.effects.can_be_named(self.segment) {
-            Outcome::Proven
-        } else {
-            self.object(Code::UnknownWord, "")
-        };
-        named
-            & match self.out.bases[self.id.index()] {
-                Basis::Foreign(repository) if matches!(self.segment.need, Need::Presets(_)) => {
-                    let repository = self.world.tree.text(&[self.out.path(repository)]);
-                    self.object(Code::ForeignRepository, &repository)
-                }
-                _ => self.object(Code::Unlisted, ""),
-            }
+        let can_be_named = self.permits.effects.can_be_named(self.segment);
+        (if can_be_named { Outcome::Proven } else { self.object(Code::UnknownWord) }) & self.object(Code::Unlisted)
     }
 
     fn vouch(&mut self, basis: Basis) -> Outcome {
@@ -90,7 +82,7 @@ impl SegmentJudge<'_, '_> {
         Outcome::Proven
     }
 
-    fn object(&mut self, code: Code, path: &str) -> Outcome {
-        self.out.object(Finding { segment: Some(self.id), ..Finding::new(code, self.segment.span) }, path)
+    fn object(&mut self, code: Code) -> Outcome {
+        self.out.object(Finding { segment: Some(self.id), ..Finding::new(code, self.segment.span) }, "")
     }
 }

@@ -95,8 +95,8 @@ pub(crate) enum Basis {
     Missing,
     /// Nothing yet, and no preset can: it would work, or run code, outside the workspace.
     Outside,
-    /// Nothing yet, and the catalog cannot: git would use the repository at this path.
-    Foreign(Run),
+    /// Nothing yet, but this grant lets git use a foreign repository.
+    Foreign(RuleId),
     /// Nothing yet, and no preset can: it would first download the tool that it runs.
     NotInstalled,
     Delegated,

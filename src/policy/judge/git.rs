@@ -1,56 +1,72 @@
 //! Judging what git does, from what the world knows of its repository.
 
-use super::Basis;
 use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::trees::{EVERYTHING, Purpose};
-use crate::policy::guards::Guards;
+use super::{Basis, Finding};
+use crate::analysis::{Access, Act, SegmentId, path};
+use crate::policy::guards::{Guards, guards, is_secret_name};
 use crate::policy::rules::PathUse;
-use crate::policy::world::git::{self, Found};
-use crate::policy::world::{Directory, File, Paths, Route};
+use crate::policy::world::git::{self, Selection, WorkTree};
+use crate::policy::world::{Change, Directory, File, LastLink, Obstacle, Paths, Route, Seen};
 use crate::policy::{Code, FileKind};
-use crate::programs::{GitUse, Ignore, Walk};
+use crate::programs::{Filter, GitUse, Ignore, Use, Walk};
 
-impl AccessJudge<'_, '_> {
+impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
     pub fn repository(&mut self, directory: &File<'_>, enters_submodules: bool) -> Outcome {
-        let inspected = self.inspect(directory);
-        inspected & self.use_foreign(&git::foreign_repositories(self.now(), directory.target, enters_submodules))
+        let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
+        self.inspect(directory) & foreign.iter().map(|top| self.use_foreign(top, directory.target)).collect()
     }
 
     /// `git add` makes a submodule of each repository that it comes to.
     pub fn stage_repository(&mut self, top: &str) -> Outcome {
-        self.use_foreign(&git::foreign_embedded(self.now(), top))
+        git::foreign_embedded(self.now(), top).iter().map(|top| self.use_foreign(top, top)).collect()
     }
 
-    fn use_foreign(&mut self, repositories: &Paths<'_>) -> Outcome {
-        if let Some(repository) = repositories.iter().next() {
-            let repository = self.out.keep_path(repository);
-            self.withhold_catalog(Basis::Foreign(repository));
+    /// Only a grant in the foreign repository at `top` lets git, started in `directory`, use it. No rule does, and no grant
+    /// for a directory around it, since whoever wrote those had not seen it.
+    fn use_foreign(&mut self, top: &str, directory: &str) -> Outcome {
+        let is_for_it =
+            |held: &str, _: &_| held == top || path::is_within(held, top) && path::is_within(directory, held);
+        let (Some(id), Ok(())) = (self.access.segment, self.pay_for_rules()) else {
+            return self.object(Code::LargeWalk, top);
+        };
+        if let Some(grant) = self.permits.grant(Some(id), is_for_it) {
+            self.withhold_catalog(Basis::Foreign(grant));
+            return Outcome::Proven;
         }
-        Outcome::Proven
+        let (zones, segment) = (self.world.zones, &self.effects.segments[id]);
+        let usual = zones.workspace.filter(|_| zones.in_workspace(directory)).unwrap_or(directory);
+        self.out.offer_segment(self.effects, id, if path::is_within(usual, top) { usual } else { top });
+        let finding = Finding { span: segment.span, ..self.finding(Code::ForeignRepository) };
+        self.require(self.effects.can_be_named(segment), Code::UnknownWord, "") & self.out.object(finding, top)
     }
 
     /// git prints its configuration.
     pub fn configuration(&mut self, directory: &File<'_>) -> Outcome {
-        let files = match git::files_with_credentials(self.now(), directory.target) {
-            Ok(files) => files,
-            Err(obstacle) => return self.blocked(obstacle, directory.target),
-        };
-        let permits = self.permits;
-        let is_lifted =
-            |file| permits.lift(Guards::SECRET, &File::plain(file, FileKind::File, Route::Found), PathUse::Read);
-        files.iter().map(|file| self.require(is_lifted(file), Code::SecretFile, file)).collect()
+        let (files, permits) = (git::files_with_credentials(self.now(), directory.target), self.permits);
+        self.each_file(files, directory.target, |judge, file| {
+            judge.require(permits.lift(Guards::SECRET, file, PathUse::Read), Code::SecretFile, file.target)
+        })
     }
 
     /// The analysis took the top of the work tree around `directory` for the workspace.
     pub fn work_tree(&mut self, directory: &File<'_>) -> Outcome {
-        let found = git::discover(self.now(), directory.target);
-        let is_workspace = matches!(found, Found::WorkTree(top) if self.world.zones.workspace == Some(&top));
-        self.require(is_workspace, Code::UnknownWord, "")
+        let top = git::discover(self.now(), directory.target).work_tree();
+        self.require(top.is_some_and(|top| self.world.zones.workspace == Some(&top)), Code::UnknownWord, "")
     }
 
-    /// A name in git's history, which need not be on the disk.
+    /// `git diff A B` searches its operands where git finds no repository, and otherwise takes them for pathspecs.
+    pub fn compared(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        if WorkTree::around(self.now(), start.real).is_some_and(|tree| tree.is_whole()) {
+            return Outcome::Proven;
+        }
+        let act = Act::Use { how: Use::Search(EVERYTHING), filtered_by: None };
+        self.also(Access { act, ..self.access }).judge_in(start, written)
+    }
+
+    /// git prints what its history has under a name or a pathspec, which need not be on the disk.
     pub fn tracked(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let name = self.now().spell(start.real, written);
         // `HEAD:a` and `:/a` start from the top of the work tree.
@@ -58,13 +74,170 @@ impl AccessJudge<'_, '_> {
         let from_top = top.map(|top| self.now().spell(top, written.trim_start_matches([':', '/'])));
         let aliases = [from_top.as_ref().map_or("", |name| name), ""];
         let file = File { aliases, ..File::plain(&name, FileKind::Missing, Route::Named) };
-        self.path_rules(&file, PathUse::Read) & self.guard_contents(&file)
+        let named = self.path_rules(&file, PathUse::Read) & self.guard_contents(&file);
+        if named == Outcome::Proven { self.covered_in_history(start, written) } else { named }
     }
 
-    pub fn git(&mut self, root: &File<'_>, how: GitUse) -> Outcome {
-        if how == GitUse::ReadsTracked && self.gate.path_rules(PathUse::Read).1.may_match_below(root.target) {
-            return self.walk(root, ".", Walk { ignore: Ignore::Git, ..EVERYTHING }, None, Purpose::List);
+    /// History is published, so only a `read` rule can object to a file that a pathspec covers without naming it.
+    fn covered_in_history(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let (rules, now) = (self.gate.path_rules(PathUse::Read).1, self.now());
+        let directory = Some(start.real).filter(|real| !real.is_empty()).or(now.zones.workspace);
+        let Some(tree) = directory.filter(|_| !rules.is_empty()).and_then(|directory| WorkTree::around(now, directory))
+        else {
+            return Outcome::Proven;
+        };
+        let mut selection = Selection::new(now);
+        selection.add(now, written, start.real, &tree.top);
+        // A part of a word, as in `HEAD:docs`, is from the top.
+        if written != self.effects.word(self.access.word) {
+            selection.add(now, written, &tree.top, &tree.top);
         }
-        Outcome::Proven
+        let mut covered = tree.tracked(&self.wanted(&selection, PathUse::Read, |_| false));
+        // What a rule names may be in the history alone.
+        let is_covered = |base: &&str| path::is_within(base, &tree.top) && selection.selects(base);
+        rules.bases().filter(is_covered).for_each(|base| covered.iter_mut().for_each(|files| files.push(base)));
+        self.each_file(covered, start.real, |judge, file| judge.path_rules(file, PathUse::Read))
+    }
+
+    /// Which of the selected files a rule or `is_guarded` has something to say about. Past the budget, all.
+    fn wanted<'s>(
+        &'s self,
+        selection: &'s Selection<'_>,
+        class: PathUse,
+        is_guarded: fn(&str) -> bool,
+    ) -> impl Fn(&str) -> bool + 's {
+        move |file| {
+            (is_guarded(file) || self.permits.path_restriction(class, file).is_some())
+                && (self.world.tree.budget.spend(selection.steps() * file.len()).is_err() || selection.selects(file))
+        }
+    }
+
+    /// Judges files that git comes to in `directory`.
+    fn each_file(
+        &mut self,
+        files: Seen<Paths<'_>>,
+        directory: &str,
+        judge: impl Fn(&mut Self, &File<'_>) -> Outcome,
+    ) -> Outcome {
+        match files.and_then(|files| self.world.tree.budget.spend(16 * files.steps()).map(|()| files)) {
+            Ok(files) => {
+                files.iter().map(|file| judge(self, &File::plain(file, FileKind::File, Route::MaybeFound))).collect()
+            }
+            Err(obstacle) => self.blocked(obstacle, directory),
+        }
+    }
+
+    /// git, run in `start`, does `how` to what its pathspecs select, or else `otherwise` does.
+    pub fn git(
+        &mut self,
+        start: Directory<'_>,
+        how: GitUse,
+        otherwise: &str,
+        filtered_by: Option<SegmentId>,
+    ) -> Outcome {
+        // Elsewhere git fails, or `repository` has objected.
+        let Some(tree) = WorkTree::around(self.now(), start.real) else { return Outcome::Proven };
+        let (selection, revisions) = self.selection(start, &tree.top, how, otherwise, filtered_by);
+        let is_own = |file: &str| guards(file).has(Guards::OWN);
+        let (read, edited) =
+            (self.wanted(&selection, PathUse::Read, is_secret_name), self.wanted(&selection, PathUse::Edit, is_own));
+        // Without a rule, only tracked files with guarded names matter, and most repositories have none.
+        let changed = |wanted: git::Wanted<'_>, class| match tree.tracked(wanted)? {
+            files if files.iter().next().is_none() && self.gate.path_rules(class).1.is_empty() => Ok(files),
+            _ => tree.changed(wanted),
+        };
+        let files = match how {
+            GitUse::ReadsChanged if revisions >= 2 => return Outcome::Proven,
+            GitUse::ReadsChanged => changed(&read, PathUse::Read),
+            GitUse::ReadsTracked => tree.tracked(&read),
+            // `git stash && git show stash^3` reads a stash that is not there yet.
+            GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
+            GitUse::ReadsStashes => tree.stashed(&read),
+            GitUse::Reverts => changed(&edited, PathUse::Edit),
+            GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(&edited),
+            GitUse::Switches => Ok(self.world.tree.paths()),
+        };
+        drop((read, edited));
+        let top = tree.top;
+        match how {
+            GitUse::ReadsTracked => self.each_file(files, &top, |judge, file| {
+                judge.path_rules(file, PathUse::Read) & judge.guard_contents(file)
+            }),
+            GitUse::ReadsChanged | GitUse::ReadsStashes => self.each_file(files, &top, |judge, file| {
+                judge.path_rules(file, PathUse::Read) & judge.guard_unpublished(file)
+            }),
+            GitUse::Cleans { ignored } => match files {
+                Ok(tracked) => {
+                    let walk = Walk { ignore: if ignored { Ignore::None } else { Ignore::Git }, ..EVERYTHING };
+                    let (permits, budget) = (self.permits, self.world.tree.budget);
+                    let is_removed = &|file: &str| {
+                        (is_own(file) || permits.path_restriction(PathUse::Edit, file).is_some())
+                            && (budget.spend(tracked.steps() + selection.steps() * file.len()).is_err()
+                                || selection.selects(file) && !tracked.iter().any(|kept| kept == file))
+                    };
+                    self.walk(
+                        &File::plain(&top, FileKind::Directory, Route::Named),
+                        ".",
+                        walk,
+                        None,
+                        Purpose::Clean(is_removed),
+                    )
+                }
+                Err(obstacle) => self.blocked(obstacle, &top),
+            },
+            GitUse::Reverts | GitUse::Rewrites | GitUse::Switches => {
+                // What git puts back may be a link.
+                if how != GitUse::Rewrites {
+                    selection.bases().for_each(|base| self.world.change(base, Change::Switched, &self.access));
+                }
+                self.each_file(files, &top, Self::written_by_git)
+            }
+        }
+    }
+
+    /// What git writes is in its history, so the guards on names let it pass. The user's rules and the gate's files do not.
+    pub fn written_by_git(&mut self, file: &File<'_>) -> Outcome {
+        self.path_rules(file, PathUse::Edit) & self.guard_own_files(file)
+    }
+
+    /// What a use's pathspecs select, and how many revisions it names. A range counts as two.
+    fn selection(
+        &self,
+        start: Directory<'_>,
+        top: &str,
+        how: GitUse,
+        otherwise: &str,
+        filtered_by: Option<SegmentId>,
+    ) -> (Selection<'w>, usize) {
+        let now = self.now();
+        let (mut selection, mut revisions, mut is_narrowed) = (Selection::new(now), 0, false);
+        let filters =
+            if matches!(how, GitUse::ReadsStashes | GitUse::Switches) { &[] } else { self.filters_of(filtered_by) };
+        for (filter, text) in filters.iter().map(|&(filter, text)| (filter, self.effects.str(text))) {
+            let may_be_path = || {
+                let kind = now.locate(start, text, LastLink::Keep).map(|file| file.resolved.kind);
+                kind != Ok(FileKind::Missing) || text.starts_with(':') || text.contains(['*', '?', '['])
+            };
+            match filter {
+                Filter::Pathspec => is_narrowed |= selection.add(now, text, start.real, top),
+                // `main^{/fix*}` and `:/fix` look like pathspecs.
+                Filter::RevisionOrPathspec if may_be_path() => {
+                    is_narrowed |=
+                        selection.add(now, text, start.real, top) && !text.contains('{') && !text.starts_with(":/");
+                }
+                Filter::Revision | Filter::RevisionOrPathspec => {
+                    revisions += 1 + usize::from(text.contains(".."));
+                    // git also takes a tracked file that is gone from the disk, or is made first.
+                    if filter == Filter::RevisionOrPathspec {
+                        selection.add(now, text, start.real, top);
+                    }
+                }
+                _ => {}
+            }
+        }
+        if !is_narrowed && !otherwise.is_empty() {
+            selection.add(now, otherwise, start.real, top);
+        }
+        (selection, if now.earlier.most() == 0 { revisions } else { 0 })
     }
 }

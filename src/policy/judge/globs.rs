@@ -81,7 +81,8 @@ impl AccessJudge<'_, '_> {
         let only_looks =
             act == Act::PlainMatches || matches!(how, Some(Use::Read | Use::Inspect | Use::Text | Use::Tracked));
         let needs_every_match = covering.names().flat_map(path::components).any(may_hold_secrets)
-            || !self.gate.path_rules(PathUse::Read).1.is_empty();
+            || !self.gate.path_rules(PathUse::Read).1.is_empty()
+            || self.now().earlier.switch_anything();
         let mut outcome = Outcome::Proven;
         for (name, is_file) in matches.iter() {
             let changes_meaning = match act {

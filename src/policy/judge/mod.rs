@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Subject};
 
 use super::world::{self, Budget, World, Zones};
-use super::{Code, FileSystem, Gate};
+use super::{Code, Decision, FileSystem, Gate};
 use crate::analysis::{Doubt, Effects, Listing};
 use crate::limits::MAX_RESOLVED_BYTES;
 use crate::programs::Token;
@@ -51,12 +51,17 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
     let zones =
         Zones { workspace: gate.workspace(), trusted: &gate.trusted, home: gate.home.as_deref(), cwd: venue.cwd };
     let mut world = World::new(venue.view, zones, effects, venue.budget, &mut space.world);
-    let mut outcome = accesses(permits, &mut world, out);
+    // The disk may be slow, and a hook that answers late lets the command run. Nothing there can undo a deny.
+    let is_denied = space.restrictions.iter().any(|finding| finding.code.decision() == Decision::Deny);
+    out.reset(effects.segments.len());
+    let mut outcome = if is_denied { Outcome::Proven } else { accesses(permits, &mut world, out) };
     for &Doubt { code, span, detail } in &effects.doubts {
         outcome &= out.object(Finding { detail, ..Finding::new(code, span) }, "");
     }
     outcome &= space.restrictions.iter().map(|&finding| out.object(finding, "")).collect();
-    outcome &= commands::vouch_for_each(permits, &mut world, out);
+    if !is_denied {
+        outcome &= commands::vouch_for_each(permits, &mut world, out);
+    }
     out.conclude(outcome);
 
     // A substitution's commands are found before the command that holds them, but are listed after it.

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Finding;
-use crate::analysis::{Access, Effects, Origin, Place, PlaceId, SegmentId, path};
+use crate::analysis::{Access, Effects, Origin, Place, PlaceId, Segment, SegmentId, path};
 use crate::policy::guards::Guards;
 use crate::policy::rules::{Certainty, CommandPattern, PathUse, RuleId};
 use crate::policy::wildcard::Matching;
@@ -26,7 +26,11 @@ impl<'a> Permits<'a> {
         found.clear();
         for (id, segment) in effects.each_segment().filter(|_| !gate.restricting.is_empty()) {
             gate.restricting.each_match(&gate.rules, &effects.words_of(segment), tokens, &mut |rule, certainty| {
-                let code = if certainty == Certainty::Certain { code_of(rule) } else { Code::PossibleMatch };
+                let code = match certainty {
+                    Certainty::Certain => code_of(rule),
+                    Certainty::Possible => Code::PossibleMatch,
+                    Certainty::PastLimit => Code::Limit,
+                };
                 found.push(Finding { segment: Some(id), rule: Some(rule), ..Finding::new(code, segment.span) });
             });
         }
@@ -78,11 +82,20 @@ impl<'a> Permits<'a> {
 
     /// Whether an allow rule of the user's names the guard, and matches the file. None does for the match of a glob.
     pub fn lift(self, guard: Guards, file: &File<'_>, class: PathUse) -> bool {
-        let names_guard = |rule: RuleId, lifts: Guards| {
-            lifts.has(guard) && self.gate.grant_dir(rule).is_none() && self.gate.rules[rule as usize].lifts_guards
-        };
+        let names_guard = |rule: RuleId, lifts: Guards| lifts.has(guard) && self.lifts_guards(rule);
         !matches!(file.route, Route::Matched | Route::Listed)
             && self.gate.path_rules(class).0.find(file.target, Matching::Exact, names_guard).is_some()
+    }
+
+    /// Whether an `edit` allow rule of the user's has the file's very path, which lifts a guard that goes by place.
+    pub fn names_exactly(self, file: &File<'_>) -> bool {
+        let rules = self.gate.path_rules(PathUse::Edit).0;
+        !matches!(file.route, Route::Matched | Route::Listed)
+            && rules.naming(file.target).any(|rule| self.lifts_guards(rule))
+    }
+
+    fn lifts_guards(self, rule: RuleId) -> bool {
+        self.gate.grant_dir(rule).is_none() && self.gate.rules[rule as usize].lifts_guards
     }
 
     /// Whether the segment's own words say where the file is, with no `cd` and no link out of the workspace in between.
@@ -91,6 +104,15 @@ impl<'a> Permits<'a> {
             && !matches!(file.route, Route::Found | Route::MaybeFound)
             && (self.effects.str(access.path).starts_with('/') || self.is_from_start(access))
             && !(file.resolved.through_link && zones.trust(file.aliases[0]))
+    }
+
+    /// Whether an allow rule has the file among its own words, as `bash(python3 ~/tools/report.py:*)` does.
+    pub fn rule_names(self, access: &Access, file: &File<'_>, zones: &Zones<'_>) -> bool {
+        let position = |segment: &Segment| access.word.index().wrapping_sub(segment.words.start.index());
+        let has_word = |pattern: &CommandPattern| {
+            self.effects.segment_of(access).is_some_and(|segment| position(segment) < pattern.literal_prefix().1)
+        };
+        self.spells_out(access, file, zones) && self.rule(access.segment, has_word).is_some()
     }
 
     /// Whether the access is relative to the first directory, or to one that the segment's own options enter from there.

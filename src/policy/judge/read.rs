@@ -5,7 +5,7 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use crate::analysis::{Act, Origin, path};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
-use crate::policy::guards::{Guards, guards};
+use crate::policy::guards::{GIT_CONFIG_NAME, Guards, guards, is_secret_name};
 use crate::policy::rules::PathUse;
 use crate::policy::world::{Directory, File, Route, git};
 use crate::policy::{Code, FileKind};
@@ -35,7 +35,20 @@ impl AccessJudge<'_, '_> {
 
     /// Objects if the contents of a file are secret.
     pub fn guard_contents(&mut self, file: &File<'_>) -> Outcome {
-        match file.names().find(|name| self.is_secret(file, name)) {
+        let secret = file.names().find(|name| {
+            let guards = guards(name);
+            self.is_secret(file, name, guards) || self.holds_credential(file, name, guards)
+        });
+        self.unless_lifted(file, secret)
+    }
+
+    /// The same for contents that are known not to be the published ones.
+    pub fn guard_unpublished(&mut self, file: &File<'_>) -> Outcome {
+        self.unless_lifted(file, Some(file.target).filter(|name| is_secret_name(name)))
+    }
+
+    fn unless_lifted(&mut self, file: &File<'_>, secret_name: Option<&str>) -> Outcome {
+        match secret_name {
             Some(name) if !self.permits.lift(Guards::SECRET, file, PathUse::Read) => {
                 self.object_to(Code::SecretFile, file, PathUse::Read, name)
             }
@@ -43,16 +56,23 @@ impl AccessJudge<'_, '_> {
         }
     }
 
-    fn is_secret(&self, file: &File<'_>, name: &str) -> bool {
-        let guards = guards(name);
+    /// Whether a name of a file, which has these `guards`, makes it secret.
+    pub fn is_secret(&self, file: &File<'_>, name: &str, guards: Guards) -> bool {
+        let is_published = || git::is_published(self.now(), name, is_secret_name);
         if guards.has(Guards::SECRET) {
             // A directory named `.env` is a virtual environment.
             let is_environment = file.is_directory() && path::file_name(name).starts_with(".env");
-            let is_named = matches!(file.route, Route::Named | Route::Mentioned);
-            return !is_environment && (is_named || !git::is_tracked(self.now(), name));
+            return !is_environment && (matches!(file.route, Route::Named | Route::Mentioned) || !is_published());
         }
-        guards.has(Guards::GIT_CONFIG)
-            && file.resolved.kind == FileKind::File
+        // A word such as `process.env` is seldom a file.
+        let is_word = file.route == Route::Mentioned && file.resolved.kind == FileKind::Missing;
+        guards.has(Guards::CONVENTIONAL) && !file.is_directory() && !is_word && !is_published()
+    }
+
+    fn holds_credential(&self, file: &File<'_>, name: &str, guards: Guards) -> bool {
+        let is_beside_head = || self.world.tree.kind_in(path::parent(name), "HEAD") != Ok(FileKind::Missing);
+        file.resolved.kind == FileKind::File
+            && (guards.has(Guards::GIT_CONFIG) || path::file_name(name) == GIT_CONFIG_NAME && is_beside_head())
             && git::holds_credential(self.now(), file.target)
     }
 
@@ -85,11 +105,15 @@ impl AccessJudge<'_, '_> {
         }
         let file = file.by(if file.route == Route::Named { Route::Mentioned } else { file.route });
         let guarded = self.path_rules(&file, PathUse::Read) & self.guard_contents(&file) & self.guard_own_files(&file);
-        // An allow rule vouches for the words of its program; a preset or a grant holds only in its directory.
+        // An allow rule vouches for words whose role is not known, but not for a path that is known to be run.
         let is_vouched_for = !self.world.zones.trust(file.target)
             && self.pay_for_rules().is_ok()
             && self.permits.rule(self.access.segment, |_| true).is_some()
-            && (self.access.act != Act::Script || self.permits.spells_out(&self.access, &file, &self.world.zones));
+            && match self.access.act {
+                Act::Script => self.permits.spells_out(&self.access, &file, &self.world.zones),
+                Act::Use { how: Use::Execute, .. } => self.permits.rule_names(&self.access, &file, &self.world.zones),
+                _ => true,
+            };
         if is_vouched_for {
             self.out.record(PathUse::Read, file.target, self.access.segment);
             return guarded;

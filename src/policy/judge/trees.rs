@@ -19,7 +19,7 @@ pub(super) const EVERYTHING: Walk =
 const ENOUGH_FINDINGS: usize = 8;
 
 /// What happens to each entry.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum Purpose<'a> {
     Read,
     /// Its name is printed, so only links that lead elsewhere matter.
@@ -30,6 +30,8 @@ pub(super) enum Purpose<'a> {
         split: bool,
     },
     Remove,
+    /// `git clean` removes it, if this says so.
+    Clean(&'a dyn Fn(&str) -> bool),
     /// It is copied or moved to the same place under this directory.
     Land(&'a str),
 }
@@ -53,9 +55,12 @@ impl Interest for Guarded<'_> {
     fn in_nothing_under(&self, directory: &str) -> bool {
         let class = match self.purpose {
             Purpose::Read if !self.walk.follow_links => PathUse::Read,
-            Purpose::Remove => PathUse::Edit,
+            Purpose::Remove | Purpose::Clean(_) => PathUse::Edit,
             _ => return false,
         };
+        if matches!(self.purpose, Purpose::Clean(_)) && path::file_name(directory) == ".git" {
+            return true;
+        }
         let is_public = is_published_directory(path::file_name(directory))
             || class == PathUse::Read && directory.ends_with("/.git/objects");
         is_public && !self.gate.path_rules(class).1.may_match_below(directory)
@@ -124,10 +129,13 @@ impl<'j> AccessJudge<'j, '_> {
         let visits = match purpose {
             Purpose::Read | Purpose::List => Visits::Files,
             Purpose::Hand { .. } => Visits::AllNames,
-            Purpose::Remove | Purpose::Land(_) => Visits::All,
+            Purpose::Remove | Purpose::Clean(_) | Purpose::Land(_) => Visits::All,
         };
         let is_spoilt_by = &|path: &str, change| {
-            (change == Change::Replaced && purpose != Purpose::Remove)
+            (change == Change::Replaced && !matches!(purpose, Purpose::Remove | Purpose::Clean(_)))
+                || (change == Change::Switched
+                    && walk.ignore != Ignore::Git
+                    && matches!(purpose, Purpose::Read | Purpose::Hand { .. }))
                 || (matches!(purpose, Purpose::Hand { split: true, .. }) && !is_plain_name(path))
         };
         let (filters, host, interest) =
@@ -138,12 +146,16 @@ impl<'j> AccessJudge<'j, '_> {
             Err(obstacle) => return self.blocked(obstacle, root.target),
         };
         let (mut outcome, enough) = (Outcome::Proven, self.out.list.len() + ENOUGH_FINDINGS);
-        while (self.out.list.len() < enough || self.out.worst < Tier::OneShot)
+        // A write that an `edit` rule denies may come after any number that only ask.
+        let may_deny = visits == Visits::All && !self.gate.path_rules(PathUse::Edit).1.is_empty();
+        while (self.out.list.len() < enough || self.out.worst < if may_deny { Tier::Deny } else { Tier::OneShot })
             && let Some(step) = walker.next(self.now())
         {
             outcome &= match step {
                 Step::Blocked(obstacle) => self.blocked(obstacle, walker.path()),
-                Step::Repository if purpose == Purpose::Read => self.stage_repository(path::parent(walker.path())),
+                Step::Repository if matches!(purpose, Purpose::Read) => {
+                    self.stage_repository(path::parent(walker.path()))
+                }
                 Step::Repository => Outcome::Proven,
                 Step::Entry(kind) => self.entry(&mut walker, kind, walk, purpose),
             };
@@ -158,12 +170,16 @@ impl<'j> AccessJudge<'j, '_> {
 
     fn entry(&mut self, walker: &mut Walker<'_, '_>, kind: FileKind, walk: Walk, purpose: Purpose<'_>) -> Outcome {
         let alias = walker.root_alias().map(|root| self.world.tree.child(root, walker.relative()));
-        let route = if purpose == Purpose::Read { walker.route() } else { Route::MaybeFound };
+        let route = if matches!(purpose, Purpose::Read) { walker.route() } else { Route::MaybeFound };
         let entry =
             File { aliases: [alias.as_ref().map_or("", |alias| alias), ""], ..File::plain(walker.path(), kind, route) };
         let is_unfollowed_link = kind == FileKind::Symlink && !walk.follow_links;
         let reads = match purpose {
             Purpose::Remove => return self.guard_write(&entry),
+            Purpose::Clean(is_removed) if kind != FileKind::Directory && is_removed(entry.target) => {
+                return self.written_by_git(&entry);
+            }
+            Purpose::Clean(_) => return Outcome::Proven,
             Purpose::Land(destination) => return self.land_entry(destination, walker.relative()),
             // Neither a search nor `find -type f` uses a link that it does not follow.
             Purpose::Read | Purpose::List if is_unfollowed_link => return Outcome::Proven,
@@ -175,7 +191,7 @@ impl<'j> AccessJudge<'j, '_> {
                 return self.object(Code::UnprovenPath, entry.target);
             }
             Purpose::Hand { then, .. } => then != FoundUse::Inspect,
-            Purpose::Read | Purpose::List => purpose == Purpose::Read,
+            Purpose::Read | Purpose::List => matches!(purpose, Purpose::Read),
         };
         if kind != FileKind::Symlink {
             let rules = self.path_rules(&entry, PathUse::Read);

@@ -6,7 +6,7 @@ use super::trees::Purpose;
 use crate::analysis::{Access, Act, Origin, Run, SegmentId, path};
 use crate::policy::guards::{Guards, guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
-use crate::policy::world::{Change, Directory, File, LastLink, Route};
+use crate::policy::world::{Change, Directory, File, LastLink, Route, Seen, git};
 use crate::policy::{Code, FileKind};
 use crate::programs::{Filter, Into, Transfer, Use};
 
@@ -16,6 +16,7 @@ type Source<'a> = (&'a str, &'a File<'a>);
 impl AccessJudge<'_, '_> {
     pub fn write(&mut self, file: &File<'_>, change: Change) -> Outcome {
         self.out.record(PathUse::Edit, file.target, self.access.segment);
+        git::own_places(self.now(), Some(path::parent(file.target)));
         let outcome = self.guard_write(file) & self.zone(file, PathUse::Edit);
         self.world.change(file.target, change, &self.access);
         outcome
@@ -52,7 +53,10 @@ impl AccessJudge<'_, '_> {
     }
 
     pub fn write_tree(&mut self, file: &File<'_>) -> Outcome {
-        let outcome = self.write(file, Change::Replaced);
+        let rules = self.gate.path_rules(PathUse::Edit).1;
+        // Which of the files under it are written is not known.
+        let outcome = self.write(file, Change::Replaced)
+            & self.require(!rules.may_match_below(file.target), Code::PossibleMatch, file.target);
         if !self.holds_home(file.target) {
             return outcome;
         }
@@ -75,21 +79,52 @@ impl AccessJudge<'_, '_> {
 
     /// Applies the deny and ask rules and the guards to every name of a written file.
     pub fn guard_write(&mut self, file: &File<'_>) -> Outcome {
-        let mut outcome = self.path_rules(file, PathUse::Edit);
+        let by_place = self.guards_by_place(file);
+        let mut outcome = self.path_rules(file, PathUse::Edit)
+            & by_place.map_or_else(|obstacle| self.blocked(obstacle, file.target), |_| Outcome::Proven);
         for name in file.names() {
-            let (guards, is_lifted) = (write_guards(name), |guard| self.permits.lift(guard, file, PathUse::Edit));
+            let guards = write_guards(name) | by_place.ok().filter(|_| name == file.target).unwrap_or_default();
+            let is_lifted = |guard| {
+                self.permits.lift(guard, file, PathUse::Edit)
+                    || guard == Guards::PROTECTED && self.permits.names_exactly(file)
+            };
+            let is_secret = guards.has(Guards::SECRET) || self.is_secret(file, name, guards) && !self.makes_directory();
             let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
             let code = match () {
                 () if guards.has(Guards::GIT) && self.is_aimed_at_git(file, name) => Code::GitWrite,
                 () if guards.has(Guards::GIT) => Code::ProtectedFile,
                 () if is_disk(name) => Code::Wipe,
-                () if guards.has(Guards::SECRET) && !is_lifted(Guards::SECRET) => Code::SecretFile,
+                () if is_secret && !is_lifted(Guards::SECRET) => Code::SecretFile,
                 () if is_protected && !is_lifted(Guards::PROTECTED) => Code::ProtectedFile,
                 () => continue,
             };
             outcome &= self.object_to(code, file, PathUse::Edit, name);
         }
         outcome & self.guard_own_files(file)
+    }
+
+    fn makes_directory(&self) -> bool {
+        matches!(self.access.act, Act::Use { how: Use::CreateDirectory, .. })
+    }
+
+    /// The guards on git's own files under other names.
+    fn guards_by_place(&self, file: &File<'_>) -> Seen<Guards> {
+        // A path that could not be followed has an objection already.
+        if !file.target.starts_with('/') {
+            return Ok(Guards::NONE);
+        }
+        let places = git::own_places(self.now(), None);
+        self.world.tree.budget.spend(places.directories.steps() + places.named.steps())?;
+        let is_in = |place: &str| file.names().any(|name| path::is_within_any_case(name, place));
+        // A link or a tree may be put where a directory on the way to the place would be.
+        let leads_to = |place: &str| {
+            path::is_within_any_case(place, file.target) && !file.is_directory() && !self.makes_directory()
+        };
+        if places.directories.iter().any(is_in) {
+            return Ok(Guards::GIT);
+        }
+        let is_named = places.named.iter().any(|place| is_in(place) || leads_to(place));
+        if is_named { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
 
     /// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which
@@ -179,7 +214,7 @@ impl AccessJudge<'_, '_> {
             Change::Replaced
         };
         let landed = self.with_file(start, to, LastLink::Follow, |judge, destination| {
-            let written_there = judge.write(destination, change);
+            let written_there = judge.unswitched(destination) & judge.write(destination, change);
             if !matches!(how, Transfer::CopyTree | Transfer::Move) {
                 return written_there;
             }

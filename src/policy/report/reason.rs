@@ -46,10 +46,8 @@ impl<'a> Reason<'a> {
         let segment = self.segment()?;
         let Need::Presets(needed) = segment.need() else { return None };
         let is_on = |preset| self.verdict.gate.presets.has(preset);
-        let is_foreign = matches!(
-            self.verdict.findings.bases[segment.index.index()],
-            Basis::Outside | Basis::Foreign(_) | Basis::NotInstalled
-        );
+        let is_foreign =
+            matches!(self.verdict.findings.bases[segment.index.index()], Basis::Outside | Basis::NotInstalled);
         Preset::ALL.into_iter().filter(|&preset| needed.has(preset)).find(|&preset| match self.code() {
             Code::Preset => true,
             Code::Unlisted => !is_on(preset) && !is_foreign,
@@ -61,9 +59,7 @@ impl<'a> Reason<'a> {
     pub fn lifting_rule(&self) -> Option<impl Display + use<'a>> {
         let reason = *self;
         let command = match self.code() {
-            Code::Unlisted | Code::ForeignRepository | Code::Launcher => {
-                Some(self.segment().filter(|segment| segment.can_be_named())?)
-            }
+            Code::Unlisted | Code::Launcher => Some(self.segment().filter(|segment| segment.can_be_named())?),
             Code::SecretFile
             | Code::ProtectedFile
             | Code::ReadOutside

@@ -177,6 +177,20 @@ impl PathRules {
         self.rules.iter().any(|rule| overlaps(&rule.base))
     }
 
+    /// The rules that spell out the clean `path`, or its name, with no wildcard of the user's.
+    pub fn naming(&self, path: &str) -> impl Iterator<Item = RuleId> {
+        let names = move |rule: &&PathRule| match rule.glob.strip_prefix("**/") {
+            Some(name) => name == path::file_name(path) && path::is_within(path, &rule.base),
+            None => rule.glob.is_empty() && rule.base == path,
+        };
+        self.rules.iter().filter(names).map(|rule| rule.id)
+    }
+
+    /// The literal directory or file of each rule.
+    pub fn bases(&self) -> impl Iterator<Item = &str> {
+        self.rules.iter().map(|rule| rule.base.as_str())
+    }
+
     /// A path that rule `id` matches, if it is one of these.
     pub fn example(&self, id: RuleId) -> Option<String> {
         let rule = self.rules.iter().find(|rule| rule.id == id)?;
@@ -215,7 +229,7 @@ fn named_guards(base: &str, glob: &str, root: &str) -> Guards {
         write_guards(&example)
     };
     let named = guards_of("x") | if glob.contains('*') && glob != "**" { guards_of("") } else { Guards::NONE };
-    let named = if named.has(Guards::GIT_CONFIG) { named | Guards::SECRET } else { named };
+    let named = if named.has(Guards::GIT_CONFIG | Guards::CONVENTIONAL) { named | Guards::SECRET } else { named };
     // A workspace inside a guarded directory does not make `**` name it.
     named.without(write_guards(root))
 }

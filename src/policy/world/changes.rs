@@ -14,6 +14,8 @@ pub(crate) enum Change {
     Directory,
     /// Something is moved, linked, unpacked or removed there, so nothing at or under the path is known.
     Replaced,
+    /// git puts other versions of the files there. Names are still judged, but any file may now be a link.
+    Switched,
 }
 
 struct Entry {
@@ -32,6 +34,7 @@ pub(super) struct Changes {
     /// Each of `entries`, by its path in any case.
     by_path: HashTable<usize>,
     has_replacements: bool,
+    first_switch: Option<Clock>,
     /// Whether a change was added that may precede something already looked at.
     late: bool,
 }
@@ -42,7 +45,7 @@ impl Changes {
             self.text.clear();
             self.entries.clear();
             self.by_path.clear();
-            (self.has_replacements, self.late) = (false, false);
+            (self.has_replacements, self.first_switch, self.late) = (false, None, false);
         }
     }
 
@@ -66,6 +69,9 @@ impl Changes {
             }
         }
         self.has_replacements |= change == Change::Replaced;
+        if change == Change::Switched {
+            self.first_switch = Some(self.first_switch.map_or(when.first, |first| first.min(when.first)));
+        }
         self.late |= when.repeats || when.first < access.clock || effects.unordered_from <= access.clock;
     }
 
@@ -110,6 +116,10 @@ impl<'a> Earlier<'a> {
         self.at(path, |_| true)
     }
 
+    pub fn write(&self, path: &str) -> bool {
+        self.at(path, |change| change == Change::File)
+    }
+
     pub fn create_only_file(&self, path: &str) -> bool {
         self.touch(path) && !self.at(path, |change| change != Change::File)
     }
@@ -128,6 +138,16 @@ impl<'a> Earlier<'a> {
 
     pub fn replace_any_above(&self, path: &str) -> bool {
         self.replace_anything() && path::ancestors(path).any(|directory| self.replace(directory))
+    }
+
+    pub fn switch_anything(&self) -> bool {
+        self.changes
+            .first_switch
+            .is_some_and(|first| first < self.clock || self.last > self.clock && first <= self.last)
+    }
+
+    pub fn switch_any_above(&self, path: &str) -> bool {
+        self.switch_anything() && path::ancestors(path).any(|above| self.at(above, |change| change == Change::Switched))
     }
 
     /// Each changed path.

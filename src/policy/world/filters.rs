@@ -6,7 +6,7 @@ use super::budget::MatchCost;
 use super::{Budget, ENTRY_STEPS, Obstacle, Seen, Tree};
 use crate::analysis::{Effects, Run, path};
 use crate::limits::{MAX_FILTERS, MAX_PATTERN_BYTES};
-use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path};
+use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
 use crate::programs::{Filter, Host};
 use crate::syntax::{Braces, expand_braces};
 
@@ -173,12 +173,13 @@ impl Filters {
         let (excludes, glob) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
         let matching = if excludes { Matching::Must } else { Matching::May };
         let glob = if excludes { glob } else { glob.trim_end() };
-        if glob.is_empty() || (glob.ends_with('/') && !is_directory) {
-            return false;
+        // Some releases take a lone `/` for anything.
+        if glob.trim_matches('/').is_empty() || (glob.ends_with('/') && !is_directory) {
+            return !excludes && glob.trim_matches('/').is_empty();
         }
         let glob = glob.trim_end_matches('/');
         if !glob.contains('/') {
-            return matches_name(glob, path::file_name(printed), matching);
+            return matches_name(glob, path::file_name(printed), matching) || !excludes && may_cross_directories(glob);
         }
         let is_anchored = !glob.starts_with("**/");
         if (is_anchored && !self.knows_paths) || (excludes && (glob.starts_with("./") || glob.contains("//"))) {

@@ -8,7 +8,7 @@ use super::{Budget, ENTRY_STEPS, Moment, Seen, Tree};
 use crate::analysis::{Run, path};
 use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::policy::FileKind;
-use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path};
+use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
 use crate::programs::Ignore;
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
@@ -121,7 +121,7 @@ impl IgnoreRules {
             let (pattern, anchor) = match (shown.is_some(), is_anchored) {
                 (false, _) if !source.hides || is_doubtful || line.starts_with('#') || name.is_empty() => continue,
                 (false, true) if !source.anchors_hold => continue,
-                (true, _) if is_doubtful => ("*", None),
+                (true, _) if is_doubtful || may_cross_directories(name) => ("*", None),
                 (true, true) if !source.anchors_hold => (path::file_name(pattern), None),
                 (_, true) => (pattern, Some(source.directory)),
                 (_, false) => (name, None),

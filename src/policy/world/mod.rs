@@ -16,7 +16,7 @@ mod tree;
 mod walk;
 
 use alloc::{boxed::Box, string::String};
-use core::cell::{OnceCell, RefCell};
+use core::cell::OnceCell;
 use core::ops::Range;
 
 pub(crate) use budget::{Budget, ENTRY_STEPS, Obstacle, Seen};
@@ -69,7 +69,7 @@ pub(crate) struct World<'a> {
     changes: &'a mut Changes,
     places: &'a mut Places,
     walks: Pool<'a, Option<Box<walk::WalkSpace>>>,
-    git: RefCell<git::Memo<'a>>,
+    git: git::Memo<'a>,
     real_paths: OnceCell<Paths<'a>>,
 }
 
@@ -92,7 +92,7 @@ impl<'a> World<'a> {
             changes,
             places,
             walks: walks.open(),
-            git: RefCell::default(),
+            git: git::Memo::default(),
             real_paths: OnceCell::new(),
         }
     }
@@ -149,5 +149,5 @@ pub(crate) struct Moment<'m, 'a> {
     pub tree: &'m Tree<'a>,
     pub zones: &'m Zones<'a>,
     pub earlier: Earlier<'m>,
-    git: &'m RefCell<git::Memo<'a>>,
+    git: &'m git::Memo<'a>,
 }

@@ -133,7 +133,7 @@ impl<'a> Tree<'a> {
     pub(super) fn read(&self, file: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
         self.call(file)?;
         let mut contents = self.bytes();
-        let read = self.view.read(file, &mut contents);
+        let read = self.view.read_up_to(file, limit, &mut contents);
         self.budget.spend(contents.len() / 2)?;
         read?;
         if contents.len() > limit { Err(Obstacle::Unseen) } else { Ok(contents) }

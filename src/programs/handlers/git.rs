@@ -231,11 +231,15 @@ pub(crate) fn setting(describer: &mut Describer, piece: Piece) {
         describer.launch(piece.slice(start + 1..text.len()));
     } else if ["alias", "include", "includeif"].into_iter().any(|known| is(section, known)) || is(key, "hookspath") {
         describer.needs_exact_rule(word);
-    } else if (is(section, "pager") || GIT_PROGRAM_KEY.words().any(|known| is(key, known)))
-        && !matches!(value, "true" | "false" | ":" | "")
-    {
+    } else if git_setting_runs(section, key) && !matches!(value, "true" | "false" | ":" | "") {
         describer.launch(piece.slice(start..text.len()));
     }
+}
+
+/// Whether git takes the value of a setting for a command to run.
+pub(crate) fn git_setting_runs(section: &str, key: &str) -> bool {
+    ["alias", "pager"].iter().any(|known| section.eq_ignore_ascii_case(known))
+        || GIT_PROGRAM_KEY.words().any(|known| key.eq_ignore_ascii_case(known))
 }
 
 /// `git stash list -- --output=F` drops the `--` and hands its words to `git log`, which takes them for options.

@@ -1,82 +1,131 @@
-//! git's configuration files.
+//! The format of git's configuration files, and what their settings mean for a gate.
 
-/// Each line that is not blank or a comment, with the section that it is in.
-fn settings(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut section = "";
-    text.lines().filter_map(move |line| {
-        let mut line = line.trim_start_matches('\u{feff}').trim();
-        // A setting may follow its section's header on the same line.
-        while let Some((header, rest)) = line.strip_prefix('[').and_then(|header| header.split_once(']')) {
-            section = header.split([' ', '\t', '.']).next().unwrap_or("");
-            line = rest.trim_start();
-        }
-        (!line.is_empty() && !line.starts_with(['#', ';'])).then_some((section, line))
-    })
+use alloc::string::String;
+
+/// One setting. Sections and keys compare without regard to case.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    /// Without its subsection: `remote` for `[remote "origin"]`.
+    section: &'a str,
+    key: &'a str,
+    /// Without its quotes, escapes and comment.
+    pub value: &'a str,
 }
 
-fn key_and_value(setting: &str) -> (&str, &str) {
-    setting.split_once('=').map_or((setting, ""), |(key, value)| (key.trim_end(), value.trim().trim_matches('"')))
-}
-
-/// Whether a key is sure to name no program.
-fn is_inert_key(section: &str, key: &str) -> bool {
-    #[rustfmt::skip]
-    const KEYS: [(&str, &[&str]); 9] = [
-        ("core", &["repositoryformatversion", "filemode", "bare", "logallrefupdates", "ignorecase", "precomposeunicode",
-            "symlinks", "autocrlf", "eol", "sparsecheckout", "sparsecheckoutcone", "untrackedcache", "longpaths"]),
-        ("remote", &["url", "pushurl", "fetch", "push", "tagopt", "prune", "gh-resolved"]),
-        ("user", &["name", "email"]),
-        ("submodule", &["url", "active", "branch", "path"]),
-        ("pull", &["rebase", "ff"]),
-        ("push", &["default", "autosetupremote"]),
-        ("extensions", &["objectformat", "worktreeconfig"]),
-        ("init", &["defaultbranch"]),
-        ("lfs", &["repositoryformatversion"]),
-    ];
-    let has_key = |keys: &[&str]| keys.iter().any(|inert| inert.eq_ignore_ascii_case(key));
-    section.eq_ignore_ascii_case("branch")
-        || KEYS.iter().any(|(name, keys)| name.eq_ignore_ascii_case(section) && has_key(keys))
-}
-
-/// Whether a configuration names no program, and no work tree that `is_expected_work_tree` refuses.
-pub(super) fn is_inert(text: &str, mut is_expected_work_tree: impl FnMut(&str) -> bool) -> bool {
-    // An escape, a continuation or a bracket in a quoted name could hide a section from this reader.
-    let has_plain_header =
-        |line: &str| line.split(']').next().is_none_or(|header| header.matches('"').count() % 2 == 0);
-    !text.contains('\\')
-        && text.lines().all(has_plain_header)
-        && settings(text).all(|(section, setting)| match key_and_value(setting) {
-            (key, value) if section == "core" && key == "worktree" => {
-                !setting.contains(['#', ';', '"']) && is_expected_work_tree(value)
+/// Calls `visit` with each setting of `text`, as git reads it. `value` is a buffer.
+pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut(Setting<'_>)) {
+    let name_length = |text: &str| text.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(text.len());
+    let (mut rest, mut section) = (text, "");
+    while let Some(first) = rest.chars().next() {
+        rest = match first {
+            '#' | ';' => rest.split_once('\n').map_or("", |(_, rest)| rest),
+            '[' => {
+                section = &rest[1..][..name_length(&rest[1..])];
+                take_until(rest, ']', value)
             }
-            // `ext::command` and other remote helpers are programs.
-            (key, value) => is_inert_key(section, key) && !value.contains("::"),
-        })
+            _ if first.is_ascii_alphabetic() => {
+                let (key, after_key) = rest.split_at(name_length(rest));
+                value.clear();
+                let assigned = after_key.trim_start_matches([' ', '\t']).strip_prefix('=');
+                let rest = assigned.map_or(after_key, |assigned| take_until(assigned, '\n', value));
+                visit(Setting { section, key, value: value.trim_ascii() });
+                rest
+            }
+            // White space, a byte order mark, or something that git stops at.
+            _ => &rest[first.len_utf8()..],
+        };
+    }
 }
 
-/// Whether a configuration has a password, a token, or an address with one in it.
-pub(super) fn has_credential(text: &str) -> bool {
-    let has_secret_address = text.match_indices("://").any(|(at, _)| {
+/// Unquotes `text` into `value` as far as an unquoted `end` or a comment, and returns what is left.
+fn take_until<'a>(text: &'a str, end: char, value: &mut String) -> &'a str {
+    let (mut chars, mut is_quoted) = (text.chars(), false);
+    loop {
+        let rest = chars.as_str();
+        match chars.next() {
+            None | Some('\n') => return rest,
+            Some(c) if !is_quoted && (c == end || c == '#' || c == ';') => return rest,
+            Some('"') => is_quoted = !is_quoted,
+            Some('\\') => match chars.next() {
+                // A continuation.
+                Some('\r') if chars.as_str().starts_with('\n') => drop(chars.next()),
+                Some('\n') | None => {}
+                Some('n') => value.push('\n'),
+                Some('t') => value.push('\t'),
+                Some(c) => value.push(c),
+            },
+            Some(c) => value.push(c),
+        }
+    }
+}
+
+impl Setting<'_> {
+    pub fn is(&self, section: &str, key: &str) -> bool {
+        self.section.eq_ignore_ascii_case(section) && (key == "*" || self.key.eq_ignore_ascii_case(key))
+    }
+
+    /// Whether its value is a file to include, under any condition.
+    pub fn includes(&self) -> bool {
+        self.is("include", "path") || self.is("includeif", "path")
+    }
+
+    /// Whether its value may be a command that git runs.
+    pub fn may_name_program(&self) -> bool {
+        crate::programs::git_setting_runs(self.section, self.key)
+    }
+
+    /// Whether it is sure to name no program and no file.
+    pub fn is_inert(&self) -> bool {
+        #[rustfmt::skip]
+        const KEYS: [(&str, &[&str]); 10] = [
+            ("core", &["repositoryformatversion", "filemode", "bare", "logallrefupdates", "ignorecase", "precomposeunicode",
+                "symlinks", "autocrlf", "eol", "sparsecheckout", "sparsecheckoutcone", "untrackedcache", "longpaths"]),
+            ("remote", &["url", "pushurl", "fetch", "push", "tagopt", "prune", "gh-resolved"]),
+            ("branch", &["*"]),
+            ("user", &["name", "email"]),
+            ("submodule", &["url", "active", "branch", "path"]),
+            ("pull", &["rebase", "ff"]),
+            ("push", &["default", "autosetupremote"]),
+            ("extensions", &["objectformat", "worktreeconfig"]),
+            ("init", &["defaultbranch"]),
+            ("lfs", &["repositoryformatversion"]),
+        ];
+        // `ext::command` and other remote helpers are programs.
+        !self.value.contains("::") && KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key)))
+    }
+
+    /// Whether it is a password or a token.
+    pub fn is_credential(&self) -> bool {
+        let has = |text: &str, word: &str| {
+            text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        let names_one = ["pass", "token", "secret", "extraheader", "apikey"].iter().any(|word| has(self.key, word));
+        names_one && !has(self.key, "askpass") || has(self.value, "password=")
+    }
+}
+
+/// Whether there is an address with a credential in it, which may also stand in a section's name or in a comment.
+pub(super) fn has_secret_address(text: &str) -> bool {
+    text.match_indices("://").any(|(at, _)| {
         let authority = text[at + 3..].split(['/', '\n', ' ']).next().unwrap_or("");
         // Over HTTP a token often stands where the user's name would.
         authority.rsplit_once('@').is_some_and(|(user, _)| user.contains(':') || !text[..at].ends_with("ssh"))
-    });
-    let has = |text: &str, word: &str| {
-        text.as_bytes().windows(word.len()).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    has_secret_address
-        || settings(text).any(|(_, setting)| {
-            let (key, value) = key_and_value(setting);
-            ["pass", "token", "secret", "extraheader", "apikey"]
-                .iter()
-                .any(|word| has(key, word) && !has(key, "askpass"))
-                || has(value, "password=")
-        })
+    })
 }
 
-/// The files that a configuration includes, under any condition.
-pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
-    let is_include =
-        |section: &str| section.eq_ignore_ascii_case("include") || section.eq_ignore_ascii_case("includeif");
-    settings(text).filter(move |(section, _)| is_include(section)).map(|(_, setting)| key_and_value(setting).1)
+#[cfg(test)]
+mod tests {
+    use alloc::{format, vec::Vec};
+
+    use super::*;
+
+    #[test]
+    fn settings_are_read_as_git_reads_them() {
+        let text = "\u{feff}[a \"x]#\\\"\"] k = \"1 # 2\" ; c \\\n[B.c]flag\r\n\tpath = ./a\\\r\nb\\\\\n# [d]\nlast=";
+        let mut read = Vec::new();
+        each_setting(text, &mut String::new(), &mut |Setting { section, key, value }| {
+            read.push(format!("{section}.{key}={value}"))
+        });
+        assert_eq!(read, ["a.k=1 # 2", "B.flag=", "B.path=./ab\\", "B.last="]);
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::super::{Moment, Obstacle, Paths, Seen};
 use super::repository::read_text;
-use super::{Found, Repository, config, discover, index};
+use super::{Found, Repository, WorkTree, config, discover};
 use crate::analysis::path;
 use crate::policy::FileKind;
 
@@ -61,7 +61,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn gitlinks(&self, top: &str) -> Seen<Paths<'a>> {
-        let (index, mut paths, mut named) = (index(self.now, top)?, self.now.tree.paths(), Ok(()));
+        let (index, mut paths, mut named) = (WorkTree::index(self.now, top)?, self.now.tree.paths(), Ok(()));
         if index.has_gitlinks {
             index.each(self.now.tree, &mut |entry| match str::from_utf8(entry.name) {
                 _ if !entry.is_gitlink => {}
@@ -109,7 +109,11 @@ impl<'a> Search<'_, 'a> {
         }
         let stays_here = |work_tree: &str| tree.real(git_dir, work_tree).is_ok_and(|(real, _)| *real == top);
         let is_inert = |(directory, name)| {
-            read_text(tree, directory, name).is_ok_and(|text| config::is_inert(text.as_str(), stays_here))
+            let (Ok(text), mut is_inert) = (read_text(tree, directory, name), true) else { return false };
+            config::each_setting(&text, &mut tree.text(&[]), &mut |setting| {
+                is_inert &= setting.is_inert() || setting.is("core", "worktree") && stays_here(setting.value);
+            });
+            is_inert
         };
         (within_own.is_some() || zones.trust(common_dir))
             && repository.config_files().into_iter().all(is_inert)

@@ -56,6 +56,10 @@ impl<'a> Index<'a> {
         Ok(Self { own, has_gitlinks: has_gitlinks || shared.is_some(), shared, hash_bytes })
     }
 
+    pub fn bytes(&self) -> usize {
+        self.own.len() + self.shared.as_ref().map_or(0, |shared| shared.len())
+    }
+
     pub fn each(&self, tree: &Tree<'_>, visit: &mut dyn FnMut(Entry<'_>)) -> Seen<()> {
         for (file, is_own) in [(Some(&self.own), true), (self.shared.as_ref(), false)] {
             let Some(file) = file.filter(|file| !file.is_empty()) else { continue };

@@ -3,42 +3,46 @@
 mod config;
 mod foreign;
 mod index;
+mod pathspec;
 mod repository;
 mod settings;
+mod work_tree;
 
-use core::cell::Ref;
+use alloc::string::String;
+use core::cell::{RefCell, RefMut};
 
 pub(crate) use foreign::{foreign_embedded, foreign_repositories};
+pub(crate) use pathspec::Selection;
 pub(crate) use repository::{Found, Repository, discover};
-pub(crate) use settings::{files_with_credentials, holds_credential};
+pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential};
+pub(crate) use work_tree::{Wanted, WorkTree, is_published};
 
-use super::{Moment, Obstacle, Seen, Text};
-use crate::analysis::path;
-use index::Index;
+use super::{Moment, Paths, Text};
 
-/// What one check has read of git's files.
+/// What one check has read of git's files. Each pair starts with the top of the work tree that was last asked about.
 #[derive(Default)]
 pub(super) struct Memo<'a> {
-    /// The index that was last needed, and the top of its work tree.
-    index: Option<(Text<'a>, Index<'a>)>,
+    index: RefCell<Option<(Text<'a>, index::Index<'a>)>>,
+    published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
+    own_places: RefCell<Option<OwnPlaces<'a>>>,
 }
 
-fn index<'m, 'a>(now: Moment<'m, 'a>, top: &str) -> Seen<Ref<'m, Index<'a>>> {
-    if now.git.borrow().index.as_ref().is_none_or(|(loaded, _)| **loaded != top) {
-        now.git.borrow_mut().index = None;
-        let index = Index::load(now.tree, &Repository::open(now.tree, top)?.git_dir)?;
-        now.git.borrow_mut().index = Some((now.tree.text(&[top]), index));
-    }
-    Ref::filter_map(now.git.borrow(), |memo| memo.index.as_ref().map(|(_, index)| index)).or(Err(Obstacle::Unseen))
+/// git's own places for the workspace's repository, and for that around each `directory` that has been passed.
+pub(crate) fn own_places<'m, 'a>(now: Moment<'m, 'a>, directory: Option<&str>) -> RefMut<'m, OwnPlaces<'a>> {
+    let mut places = RefMut::map(now.git.own_places.borrow_mut(), |places| {
+        places.get_or_insert_with(|| {
+            let mut places = OwnPlaces::new(now);
+            now.zones.workspace.inspect(|workspace| places.add_around(now, workspace));
+            places
+        })
+    });
+    directory.inspect(|directory| places.add_around(now, directory));
+    places
 }
 
-/// Whether git already tracks the file at the clean, absolute `file`.
-pub(crate) fn is_tracked(now: Moment<'_, '_>, file: &str) -> bool {
-    if !file.starts_with('/') || now.earlier.touch(file) {
-        return false;
+/// Appends bytes with U+FFFD for what is not UTF-8, as a view does, so that a path with such a name is unproven.
+fn push_lossy(text: &mut String, bytes: &[u8]) {
+    for chunk in bytes.utf8_chunks() {
+        text.extend([chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\u{fffd}" }]);
     }
-    let Found::WorkTree(top) = discover(now, path::parent(file)) else { return false };
-    let (Some(relative), mut is_tracked) = (path::below(file, &top), false) else { return false };
-    let visit = &mut |entry: index::Entry<'_>| is_tracked |= entry.has_contents && entry.name == relative.as_bytes();
-    index(now, &top).and_then(|index| index.each(now.tree, visit)).is_ok() && is_tracked
 }

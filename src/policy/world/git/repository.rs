@@ -1,8 +1,5 @@
 //! Finding the repository that git would use from a directory, and its parts.
 
-use alloc::vec::Vec;
-
-use super::super::pool::Lent;
 use super::super::{Moment, Obstacle, Seen, Text, Tree};
 use crate::analysis::path;
 use crate::limits::MAX_TEXT_FILE_BYTES;
@@ -62,7 +59,7 @@ impl<'a> Repository<'a> {
     pub fn open(tree: &Tree<'a>, top: &str) -> Seen<Self> {
         let follow = |from: &str, file: &str, prefix: &str| {
             let text = read_text(tree, from, file)?;
-            let steps = text.as_str().strip_prefix(prefix).ok_or(Obstacle::Unseen)?;
+            let steps = text.strip_prefix(prefix).ok_or(Obstacle::Unseen)?;
             tree.real(from, steps.trim_end_matches(['\r', '\n'])).map(|(directory, _)| directory)
         };
         let git_dir = match tree.real(top, ".git")? {
@@ -83,21 +80,14 @@ impl<'a> Repository<'a> {
     }
 }
 
-/// A file's contents, which are UTF-8.
-pub(super) struct FileText<'a>(Lent<'a, Vec<u8>>);
-
-impl FileText<'_> {
-    pub fn as_str(&self) -> &str {
-        str::from_utf8(&self.0).unwrap_or_default()
-    }
-}
-
 /// One of git's small files. A missing one is empty.
-pub(super) fn read_text<'a>(tree: &Tree<'a>, directory: &str, steps: &str) -> Seen<FileText<'a>> {
+pub(super) fn read_text<'a>(tree: &Tree<'a>, directory: &str, steps: &str) -> Seen<Text<'a>> {
     let contents = tree.read_in(directory, steps, MAX_TEXT_FILE_BYTES)?;
     // Its readers go over it several times.
     tree.budget.spend(8 * contents.len())?;
-    if str::from_utf8(&contents).is_ok() { Ok(FileText(contents)) } else { Err(Obstacle::Unseen) }
+    let mut text = tree.text(&[]);
+    super::push_lossy(&mut text, &contents);
+    Ok(text)
 }
 
 #[cfg(test)]

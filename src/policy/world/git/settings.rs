@@ -1,25 +1,44 @@
-//! The configuration that git would read, with all that it includes.
+//! The configuration that git would read, with all that it includes: its credentials, and the files that it makes git's own.
 
-use super::super::{Moment, Obstacle, Paths, Seen};
+use super::super::{Moment, Obstacle, Paths, Seen, Text};
+use super::config::{self, Setting};
 use super::repository::read_text;
-use super::{Found, Repository, config, discover};
+use super::{Found, Repository, discover};
 use crate::analysis::path;
+use crate::policy::FileKind;
 
-/// How deep `include` directives are followed.
-const MAX_INCLUDES: u32 = 4;
+/// How deep git follows `include` directives.
+const MAX_INCLUDES: u32 = 10;
 
-/// Calls `visit` with the text of the configuration at the absolute path `file`, and of each that it includes.
-fn each_included(now: Moment<'_, '_>, file: &str, depth_left: u32, visit: &mut dyn FnMut(&str, &str)) -> Seen<()> {
-    let text = read_text(now.tree, "", file);
-    visit(file, text.as_ref().map_or("", |text| text.as_str()));
-    config::includes(text?.as_str()).try_for_each(|included| {
-        let next = match (included.strip_prefix("~/"), now.zones.home) {
-            (Some(rest), Some(home)) => now.tree.text(&[home, "/", rest]),
-            _ if included.starts_with('/') => now.tree.text(&[included]),
-            _ => now.tree.text(&[path::parent(file), "/", included]),
-        };
-        each_included(now, &next, depth_left.checked_sub(1).ok_or(Obstacle::Unseen)?, visit)
-    })
+/// A part of a configuration.
+enum Part<'a> {
+    File { path: &'a str, text: &'a str },
+    Setting(Setting<'a>),
+}
+
+/// Calls `visit` with each part of the configuration at the absolute path `file`, and of those that it includes.
+fn each_part(now: Moment<'_, '_>, file: &str, depth_left: u32, visit: &mut dyn FnMut(Part<'_>)) -> Seen<()> {
+    let text = read_text(now.tree, "", file)?;
+    visit(Part::File { path: file, text: &text });
+    let mut seen = Ok(());
+    config::each_setting(&text, &mut now.tree.text(&[]), &mut |setting| {
+        visit(Part::Setting(setting));
+        if setting.includes() {
+            let depth_left = depth_left.checked_sub(1).ok_or(Obstacle::Unseen);
+            let included = absolute(now, path::parent(file), setting.value);
+            seen = seen.and(depth_left.and_then(|depth_left| each_part(now, &included, depth_left, visit)));
+        }
+    });
+    seen
+}
+
+/// A path that a setting gives from `directory`. Its `..` are left for the disk to settle.
+fn absolute<'a>(now: Moment<'_, 'a>, directory: &str, value: &str) -> Text<'a> {
+    match (value.strip_prefix("~/"), now.zones.home) {
+        (Some(rest), Some(home)) => now.tree.text(&[home, "/", rest]),
+        _ if value.starts_with('/') => now.tree.text(&[value]),
+        _ => now.tree.text(&[directory, "/", value]),
+    }
 }
 
 /// The user's and the machine's configuration files.
@@ -35,7 +54,13 @@ fn shared_files<'a>(now: Moment<'_, 'a>) -> Paths<'a> {
 /// Whether the configuration at the absolute path `file`, or one that it includes, may hold a credential.
 pub(crate) fn holds_credential(now: Moment<'_, '_>, file: &str) -> bool {
     let mut holds = false;
-    each_included(now, file, MAX_INCLUDES, &mut |_, text| holds |= config::has_credential(text)).is_err() || holds
+    let seen = each_part(now, file, MAX_INCLUDES, &mut |part| {
+        holds |= match part {
+            Part::File { text, .. } => config::has_secret_address(text),
+            Part::Setting(setting) => setting.is_credential(),
+        }
+    });
+    holds || seen.is_err()
 }
 
 /// The configuration files that git would read in `directory` and that may hold a credential.
@@ -53,6 +78,94 @@ pub(crate) fn files_with_credentials<'a>(now: Moment<'_, 'a>, directory: &str) -
     let mut holding = now.tree.paths();
     files.iter().filter(|file| holds_credential(now, file)).for_each(|file| holding.push(file));
     Ok(holding)
+}
+
+/// The places that are git's own, whatever they are called.
+pub(crate) struct OwnPlaces<'a> {
+    /// The work trees that have been looked at.
+    tops: Paths<'a>,
+    /// Their git directories.
+    pub directories: Paths<'a>,
+    /// The files that their configuration includes or runs, and the directories of their hooks.
+    pub named: Paths<'a>,
+    /// Whether these are all.
+    pub complete: Seen<()>,
+}
+
+impl<'a> OwnPlaces<'a> {
+    pub(super) fn new(now: Moment<'_, 'a>) -> Self {
+        Self { tops: now.tree.paths(), directories: now.tree.paths(), named: now.tree.paths(), complete: Ok(()) }
+    }
+
+    /// Adds those of the repository around the real `directory`.
+    pub(super) fn add_around(&mut self, now: Moment<'_, '_>, directory: &str) {
+        let Some(top) = discover(now, directory).work_tree() else { return };
+        if self.tops.iter().any(|known| known == *top) {
+            return;
+        }
+        self.tops.push(&top);
+        // git can use neither a repository that is damaged nor a file that it may not read.
+        let Ok(repository) = Repository::open(now.tree, &top) else { return };
+        self.directories.push(&repository.git_dir);
+        self.directories.push(&repository.common_dir);
+        self.add_hooks(now, &now.tree.child(&repository.common_dir, "hooks"));
+        for (directory, name) in repository.config_files() {
+            if self
+                .add_configuration(now, &now.tree.child(directory, name), &top)
+                .is_err_and(|why| why != Obstacle::Denied)
+            {
+                self.complete = Err(Obstacle::Unseen);
+            }
+        }
+        // A host's view may end at the workspace, and the gate does not answer for the user's configuration.
+        shared_files(now).iter().for_each(|file| self.add_configuration(now, file, &top).unwrap_or(()));
+    }
+
+    fn add_configuration(&mut self, now: Moment<'_, '_>, file: &str, top: &str) -> Seen<()> {
+        each_part(now, file, MAX_INCLUDES, &mut |part| match part {
+            Part::File { path, .. } => self.add(now, path),
+            Part::Setting(setting) if setting.is("core", "hookspath") && !setting.value.is_empty() => {
+                self.add_hooks(now, &absolute(now, top, setting.value));
+            }
+            Part::Setting(setting) if setting.may_name_program() => {
+                // git runs it with a shell at the top of the work tree, so any word may be the program or its script.
+                let words = setting.value.split(|c: char| c.is_whitespace() || "!;&|()<>=\"'`".contains(c));
+                for word in words.chain([setting.value]).filter(|word| !word.is_empty()) {
+                    let path = absolute(now, top, word);
+                    match now.tree.real("", &path) {
+                        Ok((_, FileKind::Directory)) => {}
+                        Ok((_, FileKind::Missing)) if !word.contains(['/', '.']) => {}
+                        _ => self.add(now, &path),
+                    }
+                }
+            }
+            Part::Setting(_) => {}
+        })
+    }
+
+    /// Adds a directory of hooks, and the files that links in it lead to.
+    fn add_hooks(&mut self, now: Moment<'_, '_>, directory: &str) {
+        self.add(now, directory);
+        if let Ok((real, FileKind::Directory)) = now.tree.real("", directory) {
+            let mut links = now.tree.paths();
+            let note = |name: &str, kind| {
+                (kind == FileKind::Symlink).then(|| links.push(&now.tree.child(&real, name))).unwrap_or(())
+            };
+            self.complete = self.complete.and(now.tree.list(&real, note));
+            links.iter().for_each(|link| self.add(now, link));
+        }
+    }
+
+    /// Adds an absolute path as it is spelt, and where it leads.
+    fn add(&mut self, now: Moment<'_, '_>, path: &str) {
+        let spelt = now.spell("", path);
+        self.named.push(&spelt);
+        match now.tree.real("", path) {
+            Ok((real, _)) if *real != *spelt => self.named.push(&real),
+            Err(Obstacle::OverBudget) => self.complete = Err(Obstacle::OverBudget),
+            _ => {}
+        }
+    }
 }
 
 #[cfg(test)]
@@ -73,6 +186,20 @@ mod tests {
         with_world(&files, "", |world| {
             let holding = files_with_credentials(world.at(Clock::START), "/app").unwrap();
             assert_eq!(Vec::from_iter(holding.iter()), ["/home/.gitconfig"]);
+        });
+    }
+
+    #[test]
+    fn what_the_configuration_includes_or_runs_is_gits_own() {
+        let mut files = files(&["/app/.git/HEAD", "/app/lint", "/app/src/a"]);
+        files.add_file("/app/.git/config", "[include]\npath = ../team.cfg # shared\n[core]\nexcludesFile = x.txt\n");
+        files.add_file("/app/team.cfg", "[core]\nhooksPath = hooks\n[diff \"d\"]\ntextconv = sh bin/show.sh src\n");
+        with_world(files.add_symlink("/app/hooks/pre-commit", "../lint"), "", |world| {
+            let mut places = OwnPlaces::new(world.at(Clock::START));
+            places.add_around(world.at(Clock::START), "/app/src");
+            let named = places.named.iter().filter_map(|path| path.strip_prefix("/app/"));
+            let named = Vec::from_iter(named.filter(|path| !path.starts_with(".git/")));
+            assert_eq!(named, ["team.cfg", "hooks", "hooks/pre-commit", "lint", "bin/show.sh"]);
         });
     }
 }

@@ -1,0 +1,216 @@
+//! What a repository on the real disk has committed, staged and stashed, read with gitoxide. `None` means that some part
+//! of it could not be read.
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::cell::Cell;
+use std::path::Path;
+use std::{fs, io};
+
+use gix_hash::{Kind::Sha1, ObjectId};
+use gix_index::entry::{Flags, Stat, stat};
+use gix_index::{Entry, State, extension};
+use gix_object::FindExt;
+use gix_ref::file::ReferenceExt;
+
+use super::{Comparison, GitDirs};
+use crate::limits::MAX_PATH_BYTES;
+
+/// Objects that one question may read. A tree that lists itself many times over would otherwise never end.
+const MAX_OBJECTS: usize = 200_000;
+
+/// Bytes of files that one question may hash. Further files count as changed.
+const MAX_HASHED_BYTES: u64 = 128 << 20;
+
+/// The entries of a tree object. A subtree's name ends in `/`, as a directory's does in the paths of the index.
+type Listing = BTreeMap<Vec<u8>, ObjectId>;
+
+pub(super) struct Repository<'a> {
+    dirs: GitDirs<'a>,
+    objects: gix_odb::Handle,
+    refs: gix_ref::file::Store,
+    objects_left: Cell<usize>,
+    hashed_bytes_left: Cell<u64>,
+}
+
+struct Commit {
+    tree: ObjectId,
+    parents: Vec<ObjectId>,
+}
+
+impl<'a> Repository<'a> {
+    pub fn open(dirs: GitDirs<'a>) -> io::Result<Self> {
+        Ok(Self {
+            dirs,
+            objects: gix_odb::at(Path::new(dirs.common_dir).join("objects"), Sha1)?,
+            refs: gix_ref::file::Store::for_linked_worktree(dirs.git_dir.into(), dirs.common_dir.into(), Sha1),
+            objects_left: MAX_OBJECTS.into(),
+            hashed_bytes_left: MAX_HASHED_BYTES.into(),
+        })
+    }
+
+    pub fn changed_files(
+        &self,
+        comparison: Comparison,
+        wanted: &dyn Fn(&str) -> bool,
+        each: &mut dyn FnMut(&str),
+    ) -> Option<()> {
+        let file = Path::new(self.dirs.git_dir).join("index");
+        let index = gix_index::File::at_or_default(file, Sha1, true, Default::default()).ok()?;
+        let mut staged = |path: &[u8]| {
+            let path = String::from_utf8_lossy(path);
+            if wanted(&path) {
+                each(&path);
+            }
+        };
+        let committed = match self.head()? {
+            Some(head) => Some(self.commit(head)?.tree),
+            None => None,
+        };
+        self.compare_with_index(committed, &index, index.entries(), index.tree(), &[], &mut staged)?;
+        for entry in index.entries().iter().filter(|entry| !entry.mode.is_submodule() && !entry.mode.is_sparse()) {
+            let path = String::from_utf8_lossy(entry.path(&index));
+            if wanted(&path) && !self.is_on_disk(entry, &path, &index, comparison) {
+                each(&path);
+            }
+        }
+        Some(())
+    }
+
+    pub fn stashed_files(&self, each: &mut dyn FnMut(&str)) -> Option<()> {
+        let mut log = Vec::new();
+        let mut stashes = Vec::from_iter(self.tip("refs/stash")?);
+        for line in self.refs.reflog_iter("refs/stash", &mut log).ok()?.into_iter().flatten() {
+            stashes.push(line.ok()?.new_oid());
+        }
+        stashes.sort_unstable();
+        stashes.dedup();
+        let mut each = |path: &[u8]| each(&String::from_utf8_lossy(path));
+        for stash in stashes {
+            // The parents are the commit that it was made on, the index, and perhaps the untracked files.
+            let Commit { tree, parents } = self.commit(stash)?;
+            let base = Some(self.commit(*parents.first()?)?.tree);
+            self.compare_trees(base, Some(tree), &[], &mut each)?;
+            for (&parent, base) in parents[1..].iter().zip([base, None]) {
+                self.compare_trees(base, Some(self.commit(parent)?.tree), &[], &mut each)?;
+            }
+        }
+        Some(())
+    }
+
+    /// The commit that is checked out, which a new repository lacks.
+    fn head(&self) -> Option<Option<ObjectId>> {
+        match self.refs.find("HEAD").ok()?.target {
+            gix_ref::Target::Object(commit) => Some(Some(commit)),
+            gix_ref::Target::Symbolic(branch) => self.tip(str::from_utf8(branch.as_bstr()).ok()?),
+        }
+    }
+
+    fn tip(&self, name: &str) -> Option<Option<ObjectId>> {
+        // gitoxide does not read this other store of refs, and would take each for missing.
+        (!Path::new(self.dirs.common_dir).join("reftable").exists()).then_some(())?;
+        let found = self.refs.try_find(name).ok()?;
+        found.map(|mut found| found.peel_to_id(&self.refs, &self.objects)).transpose().ok()
+    }
+
+    fn count_object(&self) -> Option<()> {
+        self.objects_left.get().checked_sub(1).map(|left| self.objects_left.set(left))
+    }
+
+    fn commit(&self, id: ObjectId) -> Option<Commit> {
+        self.count_object()?;
+        let mut bytes = Vec::new();
+        let commit = self.objects.find_commit(&id, &mut bytes).ok()?;
+        Some(Commit { tree: commit.tree(), parents: commit.parents().collect() })
+    }
+
+    fn listing(&self, tree: Option<ObjectId>, directory: &[u8]) -> Option<Listing> {
+        let Some(tree) = tree else { return Some(Listing::new()) };
+        self.count_object().filter(|()| directory.len() <= MAX_PATH_BYTES)?;
+        let mut bytes = Vec::new();
+        let entries = self.objects.find_tree(&tree, &mut bytes).ok()?.entries.into_iter().map(|entry| {
+            let slash: &[u8] = if entry.mode.is_tree() { b"/" } else { b"" };
+            ([entry.filename, slash].concat(), entry.oid.into())
+        });
+        Some(entries.collect())
+    }
+
+    /// Calls `each` with the files in which two versions of the file or directory at `path` differ.
+    fn compare_trees(
+        &self,
+        old: Option<ObjectId>,
+        new: Option<ObjectId>,
+        path: &[u8],
+        each: &mut dyn FnMut(&[u8]),
+    ) -> Option<()> {
+        if old == new {
+            return Some(());
+        }
+        if !matches!(path, [] | [.., b'/']) {
+            each(path);
+            return Some(());
+        }
+        let mut old = self.listing(old, path)?;
+        for (name, id) in self.listing(new, path)? {
+            self.compare_trees(old.remove(&name), Some(id), &[path, &name].concat(), each)?;
+        }
+        old.into_iter().try_for_each(|(name, id)| self.compare_trees(Some(id), None, &[path, &name].concat(), each))
+    }
+
+    /// Calls `each` with the files in which a tree differs from the `entries` of the index under `directory`. `cached` is
+    /// the tree that git last made of those entries, which spares reading the directories that nothing was staged in.
+    fn compare_with_index(
+        &self,
+        tree: Option<ObjectId>,
+        index: &State,
+        mut entries: &[Entry],
+        cached: Option<&extension::Tree>,
+        directory: &[u8],
+        each: &mut dyn FnMut(&[u8]),
+    ) -> Option<()> {
+        if cached.is_some_and(|cached| cached.num_entries.is_some() && Some(cached.id) == tree) {
+            return Some(());
+        }
+        (directory.len() <= MAX_PATH_BYTES).then_some(())?;
+        let mut committed = self.listing(tree, directory)?;
+        while let Some(entry) = entries.first() {
+            let rest = entry.path(index).get(directory.len()..)?;
+            let name = rest.split_inclusive(|&byte| byte == b'/').next()?;
+            let (path, old) = ([directory, name].concat(), committed.remove(name));
+            let mut count = 1;
+            if name.len() == rest.len() {
+                self.compare_trees(old.filter(|_| entry.stage_raw() == 0), Some(entry.id), &path, each)?;
+            } else {
+                count = entries.iter().take_while(|entry| entry.path(index).starts_with(&path)).count().max(1);
+                let is_named = |child: &&extension::Tree| *child.name == name[..name.len() - 1];
+                let cached = cached.and_then(|cached| cached.children.iter().find(is_named));
+                self.compare_with_index(old, index, &entries[..count], cached, &path, each)?;
+            }
+            entries = &entries[count..];
+        }
+        let mut removed = committed.into_iter();
+        removed.try_for_each(|(name, id)| self.compare_trees(Some(id), None, &[directory, &name].concat(), each))
+    }
+
+    /// Whether the disk has what an entry of the index does. Flags that tell git not to look change nothing here.
+    fn is_on_disk(&self, entry: &Entry, path: &str, index: &State, comparison: Comparison) -> bool {
+        let file = Path::new(self.dirs.work_tree).join(path);
+        let Ok(metadata) = gix_index::fs::Metadata::from_path_no_follow(&file) else {
+            return entry.flags.contains(Flags::SKIP_WORKTREE);
+        };
+        let options = stat::Options { use_nsec: true, ..Default::default() };
+        let is_untouched = Stat::from_fs(&metadata).is_ok_and(|now| now.matches(&entry.stat, options))
+            && !entry.stat.is_racy(index.timestamp(), options);
+        if is_untouched && comparison == Comparison::Status {
+            return true;
+        }
+        let Some(left) = self.hashed_bytes_left.get().checked_sub(metadata.len()) else { return false };
+        self.hashed_bytes_left.set(left);
+        let contents = match metadata {
+            _ if metadata.is_file() => fs::read(file),
+            _ => fs::read_link(file).map(|target| target.into_os_string().into_encoded_bytes()),
+        };
+        contents.is_ok_and(|bytes| {
+            gix_object::compute_hash(Sha1, gix_object::Kind::Blob, &bytes).is_ok_and(|id| id == entry.id)
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! The files of one work tree: those that git tracks, that have changed, and that a stash holds.
+
+use core::cell::Ref;
+
+use super::super::{ENTRY_STEPS, Moment, Obstacle, Paths, Seen, Text};
+use super::index::{Entry, Index};
+use super::{Repository, discover};
+use crate::analysis::path;
+use crate::policy::{Comparison, FileKind, FsError, GitDirs};
+
+/// What a question to the view about a repository's objects is taken to cost.
+const OBJECTS_STEPS: usize = 4096 * ENTRY_STEPS;
+
+/// Which files a caller asks about, by their clean, absolute paths.
+pub(crate) type Wanted<'w> = &'w dyn Fn(&str) -> bool;
+
+pub(crate) struct WorkTree<'m, 'a> {
+    now: Moment<'m, 'a>,
+    pub top: Text<'a>,
+}
+
+impl<'m, 'a> WorkTree<'m, 'a> {
+    /// The work tree that the real `directory` is in.
+    pub fn around(now: Moment<'m, 'a>, directory: &str) -> Option<Self> {
+        discover(now, directory).work_tree().map(|top| Self { now, top })
+    }
+
+    pub(super) fn index(now: Moment<'m, 'a>, top: &str) -> Seen<Ref<'m, Index<'a>>> {
+        let memo = &now.git.index;
+        if memo.borrow().as_ref().is_none_or(|(loaded, _)| **loaded != top) {
+            memo.take();
+            let index = Index::load(now.tree, &Repository::open(now.tree, top)?.git_dir)?;
+            memo.replace(Some((now.tree.text(&[top]), index)));
+        }
+        Ref::filter_map(memo.borrow(), |memo| memo.as_ref().map(|(_, index)| index)).or(Err(Obstacle::Unseen))
+    }
+
+    /// Whether git would take it for a repository, and not pass over it as damaged.
+    pub fn is_whole(&self) -> bool {
+        let (tree, Ok(repository)) = (self.now.tree, Repository::open(self.now.tree, &self.top)) else { return false };
+        let has = |name| tree.real(&repository.common_dir, name).is_ok_and(|(_, kind)| kind == FileKind::Directory);
+        let is_head = |text: Text<'_>| {
+            text.starts_with("ref: refs/")
+                || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        };
+        has("objects")
+            && has("refs")
+            && super::repository::read_text(tree, &repository.git_dir, "HEAD").is_ok_and(is_head)
+    }
+
+    pub fn tracked(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        self.entries(wanted, |_| true)
+    }
+
+    fn entries(&self, wanted: Wanted<'_>, counts: fn(&Entry<'_>) -> bool) -> Seen<Paths<'a>> {
+        let (tree, mut files) = (self.now.tree, self.now.tree.paths());
+        let mut file = tree.text(&[&self.top, "/"]);
+        let start = file.len();
+        Self::index(self.now, &self.top)?.each(tree, &mut |entry| {
+            file.truncate(start);
+            super::push_lossy(&mut file, entry.name);
+            if counts(&entry) && wanted(&file) {
+                files.push(&file);
+            }
+        })?;
+        Ok(files)
+    }
+
+    /// Asks the view, and collects the files that it names.
+    fn ask_view(
+        &self,
+        wanted: Wanted<'_>,
+        ask: impl FnOnce(GitDirs<'_>, &mut dyn FnMut(&str)) -> Result<(), FsError>,
+    ) -> Seen<Paths<'a>> {
+        let tree = self.now.tree;
+        let (Repository { git_dir, common_dir }, mut files) = (Repository::open(tree, &self.top)?, tree.paths());
+        tree.budget.spend(OBJECTS_STEPS + Self::index(self.now, &self.top)?.bytes())?;
+        let dirs = GitDirs { work_tree: &self.top, git_dir: &git_dir, common_dir: &common_dir };
+        ask(dirs, &mut |relative| {
+            let file = tree.child(&self.top, relative);
+            if wanted(&file) {
+                files.push(&file);
+            }
+        })?;
+        Ok(files)
+    }
+
+    /// The tracked files that differ from `HEAD` now. Where the view cannot tell, all do.
+    fn changed_now(&self, comparison: Comparison, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        let tree = self.now.tree;
+        let is_wanted = &|relative: &str| wanted(&tree.child(&self.top, relative));
+        let changed = self.ask_view(&|_| true, |dirs, each| tree.view.changed_files(dirs, comparison, is_wanted, each));
+        changed.or_else(|_| self.tracked(wanted))
+    }
+
+    /// The tracked files that will differ from `HEAD` when the command gets there.
+    pub fn changed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        let (mut changed, earlier) = (self.changed_now(Comparison::Status, wanted)?, self.now.earlier);
+        if earlier.most() > 0 {
+            // `git stash pop` brings back changes, as no other switch does.
+            let stashed = if earlier.switch_anything() { self.stashed(wanted) } else { Ok(self.now.tree.paths()) };
+            let is_touched = |file: &str| {
+                wanted(file) && (stashed.is_err() || earlier.write(file) || earlier.replace_any_above(file))
+            };
+            self.tracked(&is_touched)?.iter().for_each(|file| changed.push(file));
+            stashed.iter().flat_map(Paths::iter).for_each(|file| changed.push(file));
+        }
+        Ok(changed)
+    }
+
+    /// The files that some stash has changed or added.
+    pub fn stashed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        let (tree, repository) = (self.now.tree, Repository::open(self.now.tree, &self.top)?);
+        // With the reftable format, no file shows whether there is a stash.
+        let lacks = |name| tree.kind_in(&repository.common_dir, name) == Ok(FileKind::Missing);
+        if ["refs/stash", "logs/refs/stash", "reftable"].into_iter().all(lacks) {
+            return Ok(tree.paths());
+        }
+        self.ask_view(wanted, |dirs, each| tree.view.stashed_files(dirs, each))
+    }
+
+    /// Whether `file` is committed as it is on the disk. `is_candidate` says which files a check may ask that of.
+    pub fn has_published(&self, file: &str, is_candidate: fn(&str) -> bool) -> bool {
+        let mut memo = self.now.git.published.borrow_mut();
+        if memo.as_ref().is_none_or(|(top, _)| **top != *self.top) {
+            *memo = Some((self.now.tree.text(&[&self.top]), self.published(&is_candidate).ok()));
+        }
+        let Some((_, Some(published))) = &*memo else { return false };
+        !self.now.earlier.touch(file)
+            && self.now.tree.budget.spend(published.steps()).is_ok()
+            && published.iter().any(|known| known == file)
+    }
+
+    fn published(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        let (tracked, mut published) = (self.entries(wanted, |entry| entry.has_contents)?, self.now.tree.paths());
+        if tracked.iter().next().is_some() {
+            let changed = self.changed_now(Comparison::Contents, wanted)?;
+            for file in tracked.iter() {
+                self.now.tree.budget.spend(changed.steps())?;
+                if !changed.iter().any(|other| other == file) {
+                    published.push(file);
+                }
+            }
+        }
+        Ok(published)
+    }
+}
+
+/// Whether the file at the clean `file` is committed as it is on the disk, in whatever work tree it lies.
+pub(crate) fn is_published(now: Moment<'_, '_>, file: &str, is_candidate: fn(&str) -> bool) -> bool {
+    file.starts_with('/')
+        && WorkTree::around(now, path::parent(file)).is_some_and(|tree| tree.has_published(file, is_candidate))
+}
