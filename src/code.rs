@@ -124,7 +124,7 @@ codes! {
         "Write the value out. If it is only to be printed, put it in double quotes."
     PossibleMatch "possible-match" OneShot "A glob or a number could complete a deny or ask rule."
         "Write the words out."
-    Launcher "launcher" OneShot "A reader is told to start another program."
+    Launcher "launcher" OneShot "A program is told to start another, or to run code that cannot be seen."
         "`xargs`, `find -exec`, `rg --pre` and their like decide at run time what the other program gets, so only an exact allow rule covers them. The deep analysis follows `find` into a read-only program."
     DeepGlob "deep-glob" OneShot "A glob has a directory after its wildcard, so no one directory bounds its matches."
         "Use a glob whose wildcard is in the last component, name the directories, or use `find`."

@@ -31,6 +31,11 @@ pub mod limits;
 mod policy;
 mod programs;
 pub mod syntax;
+mod text;
+mod world;
 
 pub use policy::*;
 pub use programs::{Preset, UnknownPreset};
+#[cfg(feature = "std")]
+pub use world::fs::OsFileSystem;
+pub use world::fs::{Comparison, FileKind, FileSystem, FsError, GitDirs, MemoryFileSystem, NoFileSystem};

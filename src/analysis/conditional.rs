@@ -1,13 +1,13 @@
 //! `[[ … ]]` and `(( … ))`, of which the deep analysis follows the tests that evaluate nothing.
 
 use super::expand::{Mode, expand};
-use super::glob::has_wildcard;
 use super::reading::Reading;
 use super::state::{Flow, State};
 use super::values::is_number;
 use super::{Code, Origin, Walker, WordId};
-use crate::programs::{Use, WordKind};
+use crate::programs::{TestOperator, Use, WordKind};
 use crate::syntax::{Kind, Node};
+use crate::text::glob::has_wildcard;
 
 impl Walker<'_> {
     pub(super) fn conditional(&mut self, node: Node<'_>, state: State) -> Flow {
@@ -86,18 +86,20 @@ impl Walker<'_> {
     fn test_is_harmless(&mut self, words: [Option<(WordId, &str)>; 3], state: State) -> bool {
         let is_integer = |text: &str| text.is_empty() || is_number(text.strip_prefix('-').unwrap_or(text));
         let is_numeric = |word| self.out.but_for_digits(word).is_some_and(is_integer);
+        let is = |(_, written), operator| TestOperator::of(written) == Some(operator);
         match words {
-            [Some(_), None, None] | [Some((_, "-n" | "-z")), Some(_), None] => true,
-            [Some(_), Some((_, "=" | "==" | "!=")), Some(_)] => true,
-            [Some((left, _)), Some((_, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge")), Some((right, _))] => {
-                is_numeric(left) && is_numeric(right)
-            }
-            [Some((_, "-e" | "-f" | "-d" | "-s" | "-r" | "-w" | "-x" | "-L" | "-h")), Some((file, _)), None] => {
+            [Some(_), None, None] => true,
+            [Some(operator), Some(_), None] if is(operator, TestOperator::TestsText) => true,
+            [Some(operator), Some((file, _)), None] if is(operator, TestOperator::TestsFile) => {
                 self.inspect(file, state)
             }
-            [Some((left, _)), Some((_, "-nt" | "-ot" | "-ef")), Some((right, _))] => {
-                self.inspect(left, state) && self.inspect(right, state)
-            }
+            [Some((left, _)), Some((_, operator)), Some((right, _))] => match TestOperator::of(operator) {
+                // dash would take `<` and `>` for redirects.
+                Some(TestOperator::ComparesText) => operator.ends_with('='),
+                Some(TestOperator::ComparesNumbers) => is_numeric(left) && is_numeric(right),
+                Some(TestOperator::ComparesFiles) => self.inspect(left, state) && self.inspect(right, state),
+                _ => false,
+            },
             _ => false,
         }
     }

@@ -4,7 +4,6 @@ use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
 use super::record::Seen;
-use super::values::StandIn;
 use super::{AccessId, Clock, PlaceId, SegmentId, WordId, WordIds};
 use crate::code::Code;
 use crate::programs::{Filter, Into, Preset, Transfer, Use, Word, WordKind, Words};
@@ -74,8 +73,6 @@ pub(crate) struct WordSource {
     pub span: Span,
     /// A run of [`Effects::patterns`]: a glob itself, or the way that a number or hash is written.
     pub pattern: Run,
-    /// What the part of it that is not known is, where that much is known.
-    pub(super) stand_in: Option<StandIn>,
     /// Whether it is a loop's variable, and so only one match of the glob at a time.
     pub(super) one_match: bool,
     /// Whether a fact of the catalog has said what the program does with it.
@@ -97,6 +94,8 @@ pub(crate) struct Segment {
     pub raised_by: Option<SegmentId>,
     /// How many words, after the assignments, the wider grant names; 0 for none.
     pub wider: u8,
+    /// See [`Usage::past_reading`](crate::programs::Usage::past_reading).
+    pub past_reading: Option<u8>,
     /// Whether every word is literal.
     pub literal: bool,
     /// Whether the program that launches it adds or replaces words.
@@ -241,6 +240,8 @@ pub(crate) enum Act {
     Use { how: Use, filtered_by: Option<SegmentId> },
     /// It is the source of `cp`, `mv` or `ln`.
     Transfer { how: Transfer, to: Run, into: Into },
+    /// A redirect empties it before the commands up to clock `last` run.
+    Empty { last: Clock },
     /// A shell runs it.
     Script,
     /// It is a glob that must stay as it is written, like the pattern in `grep a* F`.

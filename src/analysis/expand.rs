@@ -6,11 +6,13 @@ use super::budget::Budget;
 use super::fields::{self, Splitter, Uncertainty};
 use super::reading::{Reading, Shell, Surveyed};
 use super::survey::is_expansion;
-use super::values::{Atom, StandIn, Values};
+use super::values::{Atom, Values};
 use super::walker::{Scope, Walker, Work};
-use super::{Act, Code, Effects, Origin, PlaceId, Run, WordId, WordIds, WordSource, glob, outline};
+use super::{Act, Code, Effects, Origin, PlaceId, Run, WordId, WordIds, WordSource, outline};
+use crate::programs::StandIn;
 use crate::programs::WordKind;
 use crate::syntax::{BraceError, Braces, Children, Kind, Node, ParameterOp, Span, expand_braces};
+use crate::text::glob;
 
 /// The longest expansion that is shown as written. Nested ones would otherwise be copied once for each level.
 const MAX_WRITTEN_BYTES: usize = 256;
@@ -114,7 +116,7 @@ impl Expander<'_> {
         // A rule is shown `-j$(nproc)`, and not `-j1`.
         if self.mode == Mode::Arguments
             && self.out.words_from(first).len() == 1
-            && self.out.kind(first) == WordKind::Token
+            && self.out.kind(first).is_shaped()
             && word.span().range().len() <= MAX_WRITTEN_BYTES
         {
             let start = self.out.patterns.len();
@@ -165,8 +167,7 @@ impl Expander<'_> {
                 self.out.push_word(self.values.str(run), WordKind::Literal, span);
             }
             Atom::Pipe => {
-                let word = self.out.push_word(StandIn::Pipe.example(), WordKind::Token, span);
-                self.out.sources[word].stand_in = Some(StandIn::Pipe);
+                self.out.push_word(StandIn::Pipe.example(), WordKind::Shaped(StandIn::Pipe), span);
             }
             Atom::Match { word: glob, place }
                 if self.names_same_files(glob, place) && self.budget.afford(self.out.word(glob).len()) =>

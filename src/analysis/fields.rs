@@ -7,10 +7,10 @@ use alloc::string::String;
 
 use super::expand::Mode;
 use super::reading::{Reading, Shell};
-use super::values::StandIn;
-use super::{Code, Effects, Run, WordId, glob};
-use crate::programs::WordKind;
+use super::{Code, Effects, Run};
+use crate::programs::{StandIn, WordKind};
 use crate::syntax::Span;
+use crate::text::glob;
 
 const QUOTE: char = '"';
 const SEPARATOR: char = ' ';
@@ -30,7 +30,7 @@ impl Uncertainty {
         match self {
             Self::None if is_glob => WordKind::Glob,
             Self::None => WordKind::Literal,
-            Self::Shaped(_) => WordKind::Token,
+            Self::Shaped(stand_in) => WordKind::Shaped(stand_in),
             Self::OneWord if !is_glob => WordKind::UnknownOne,
             _ => WordKind::Unknown,
         }
@@ -132,15 +132,7 @@ impl Splitter<'_> {
     pub fn add_quoted(&mut self, pattern: &str) {
         let start = self.out.text.len();
         push_unmarked(&mut self.out.text, pattern, false);
-        self.end_word(start, self.uncertainty.word_kind(false), self.uncertainty);
-    }
-
-    fn end_word(&mut self, start: usize, kind: WordKind, uncertainty: Uncertainty) -> WordId {
-        let word = self.out.end_word(start, kind, self.span);
-        if let Uncertainty::Shaped(stand_in) = uncertainty {
-            self.out.sources[word].stand_in = Some(stand_in);
-        }
-        word
+        self.out.end_word(start, self.uncertainty.word_kind(false), self.span);
     }
 
     pub fn split(&mut self, mut pattern: &str) {
@@ -188,7 +180,7 @@ impl Splitter<'_> {
         push_unmarked(&mut self.out.text, before, false);
         self.out.text.push_str(home);
         push_unmarked(&mut self.out.text, after, false);
-        let word = self.end_word(start, kind, uncertainty);
+        let word = self.out.end_word(start, kind, self.span);
         if kind == WordKind::Glob {
             let patterns = &mut self.out.patterns;
             let start = patterns.len();

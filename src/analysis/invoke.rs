@@ -4,12 +4,11 @@ use super::builtins::{Action, Builtin};
 use super::launch::{Found, Launch, Script};
 use super::redirect::{Input, is_standard_input};
 use super::state::{State, is_harmless_variable};
-use super::values::StandIn;
 use super::walker::Outcome;
 use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
-use super::{Walker, WordId, WordIds};
+use super::{Segment, Walker, WordId, WordIds};
 use crate::limits::MAX_DEPTH;
-use crate::programs::{Class, Fact, Piece, Preset, Usage, Use, WordKind, describe, is_dev_assignment};
+use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, describe, is_dev_assignment};
 use crate::syntax::{Node, Span};
 
 /// A program about to be run.
@@ -164,8 +163,8 @@ impl<'a, 'w> Invocation<'a, 'w> {
         self.walker.work.facts.truncate(first_fact);
         let filters = Run::new(first_filter, self.walker.out.filters.len());
         let segment = &mut self.walker.out.segments[self.segment];
-        (segment.cause, segment.wider, segment.place, segment.filters) =
-            (usage.cause, usage.wider, self.place, filters);
+        let Usage { cause, wider, past_reading, .. } = *usage;
+        *segment = Segment { cause, wider, past_reading, place: self.place, filters, ..*segment };
         let result = match first_launch..self.walker.work.launches.len() {
             launches if !launches.is_empty() => self.launch(usage.class, launches),
             _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
@@ -279,12 +278,10 @@ impl<'a, 'w> Invocation<'a, 'w> {
             (Some(Use::Search(_)), WordKind::Found) => FoundUse::Search,
             (Some(Use::Text), _) => return,
             // `$hash` and `-j$n` name no guarded file.
-            (Some(Use::Mention | Use::Tracked), WordKind::Token) if !out.word(word).contains(['/', '.', ':']) => return,
-            (Some(Use::Read | Use::Search(_) | Use::Inspect), _)
-                if out.sources[word].stand_in == Some(StandIn::Pipe) =>
-            {
+            (Some(Use::Mention | Use::Tracked), WordKind::Shaped(_)) if !out.word(word).contains(['/', '.', ':']) => {
                 return;
             }
+            (Some(Use::Read | Use::Search(_) | Use::Inspect), WordKind::Shaped(StandIn::Pipe)) => return,
             _ => {
                 out.add_access(Access {
                     segment: Some(self.owner),
@@ -315,7 +312,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
                     out.add_access(Access { segment: Some(self.owner), ..access });
                 }
                 _ if usage.text_only => {}
-                WordKind::Token if takes_any_number && source.stand_in != Some(StandIn::Pipe) => {}
+                WordKind::Shaped(StandIn::Number | StandIn::Hash) if takes_any_number => {}
                 _ if usage.class == Class::Wrapper => out.doubt(Code::WrapperOption, source.span),
                 _ => out.doubt(Code::UnknownWord, source.span),
             }

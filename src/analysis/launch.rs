@@ -2,13 +2,13 @@
 
 use core::ops::Range;
 
-use super::glob::has_wildcard;
 use super::invoke::{Call, Invocation, invoke};
 use super::redirect::Input;
 use super::state::State;
 use super::walker::{Escapes, Outcome, Scope};
 use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, PlaceId, Run, SegmentId, Walker};
 use crate::programs::{Class, Feed, Output, Piece, Use, WordKind};
+use crate::text::glob::has_wildcard;
 
 /// What is known of a command's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! Adding to the effects.
 
 use super::redirect::is_standard_input;
-use super::values::{StandIn, is_number};
+use super::values::is_number;
 use super::{Access, Act, Clock, Code, Context, Doubt, Effects, Listing, Need, Origin, Place, PlaceId, Region, Run};
 use super::{Segment, SegmentId, WordId, WordIds, WordSource};
-use crate::programs::{Use, Word, WordKind};
+use crate::programs::{StandIn, Use, Word, WordKind};
 use crate::syntax::Span;
 
 /// Things that are harmless alone, wherever in the command they stand.
@@ -89,13 +89,7 @@ impl Effects {
     pub(super) fn end_word(&mut self, start: usize, kind: WordKind, span: Span) -> WordId {
         let word = self.next_word();
         self.words.push(Word { start: start as u32, end: self.text.len() as u32, kind });
-        self.sources.push(WordSource {
-            span,
-            pattern: Run::default(),
-            stand_in: None,
-            one_match: false,
-            explained: false,
-        });
+        self.sources.push(WordSource { span, pattern: Run::default(), one_match: false, explained: false });
         self.text.push('\0');
         word
     }
@@ -134,7 +128,7 @@ impl Effects {
 
     /// The text of a word in which nothing is unknown but decimal digits.
     pub(super) fn but_for_digits(&self, word: WordId) -> Option<&str> {
-        if self.sources[word].stand_in == Some(StandIn::Number) { Some(self.word(word)) } else { self.literal(word) }
+        if self.kind(word) == WordKind::Shaped(StandIn::Number) { Some(self.word(word)) } else { self.literal(word) }
     }
 
     pub(super) fn is_number(&self, word: WordId) -> bool {
@@ -160,7 +154,7 @@ impl Effects {
         let literal = self.view(words).list.iter().all(|word| word.kind == WordKind::Literal);
         self.segments.push(Segment {
             span, words, listing, need, literal, place,
-            assignments: 0, cause: 0, raised_by: None, wider: 0, fed: false, filters: Run::default(),
+            assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, fed: false, filters: Run::default(),
         });
         SegmentId::new(self.segments.len() - 1)
     }

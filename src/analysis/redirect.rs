@@ -4,10 +4,10 @@ use super::expand::{Mode, expand, sole_expansion};
 use super::launch::Found;
 use super::reading::Reading;
 use super::state::{Flow, State};
-use super::values::{StandIn, is_number};
+use super::values::is_number;
 use super::walker::Escapes;
 use super::{Act, Code, Origin, PlaceId, Walker, outline};
-use crate::programs::{Use, WordKind};
+use crate::programs::{StandIn, Use, WordKind};
 use crate::syntax::{Kind, Node, RedirectOp};
 
 /// What the redirects of one command do to it.
@@ -87,9 +87,11 @@ impl Walker<'_> {
         let mut reading = Reading::new(self.work.surveyed.len());
         let redirects = self.survey_redirects(node, state);
         self.out.start_command();
+        let first_access = self.out.accesses.len();
         while self.next_reading(&mut reading, node) {
             self.open_redirects(node, &redirects, &mut reading);
         }
+        let opened = first_access..self.out.accesses.len();
         let (flow, mut escapes) = self.enclose(self.scope, |inner| {
             let commands = node.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
             commands.fold(Flow::from(state), |flow, command| {
@@ -97,6 +99,11 @@ impl Walker<'_> {
                 inner.command(command, state).flow
             })
         });
+        for access in &mut self.out.accesses[opened] {
+            if let Act::Empty { last } = &mut access.act {
+                *last = self.out.now;
+            }
+        }
         escapes.reads_script = escapes.reads_script.filter(|&reader| !self.run_inline_inputs(node, reader));
         self.escape(escapes);
         self.after_redirects(&redirects, flow, state)
@@ -224,7 +231,7 @@ impl Walker<'_> {
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
             let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
             let source = self.out.sources[word];
-            let is_pipe = source.stand_in == Some(StandIn::Pipe);
+            let is_pipe = kind == WordKind::Shaped(StandIn::Pipe);
             let is_one_file = kind == WordKind::Literal || is_pipe || (source.one_match && op == RedirectOp::Read);
             let origin = match kind {
                 WordKind::Literal => Origin::Redirect,
@@ -241,6 +248,15 @@ impl Walker<'_> {
                 _ => &[Use::Write],
             };
             uses.iter().for_each(|&how| self.out.use_word(how, word, origin, state.place));
+            let appends =
+                op == RedirectOp::Append || op == RedirectOp::WriteBoth && self.written(redirect).starts_with("&>>");
+            if uses == [Use::Write]
+                && !appends
+                && origin == Origin::Redirect
+                && !self.out.word(word).starts_with("/dev/")
+            {
+                self.out.add_access(self.out.access(Act::Empty { last: self.out.now }, word, origin, state.place));
+            }
         }
     }
 

@@ -3,7 +3,6 @@
 use super::builtins::Builtin;
 use super::expand::{Mode, expand, sole_expansion};
 use super::fields::{assigned_name, is_name};
-use super::glob::has_wildcard;
 use super::invoke::{Call, invoke};
 use super::launch::Printed;
 use super::reading::Reading;
@@ -14,6 +13,7 @@ use super::walker::Outcome;
 use super::{Code, Listing, Origin, Run, Walker, WordId};
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
+use crate::text::glob::has_wildcard;
 
 /// The children of a simple command that are neither redirects nor leading assignments.
 fn arguments(command: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -1,11 +1,13 @@
 //! What the shell's directory and variables may be at a point of the command, and how branches come together.
 
 use super::budget::Budget;
-use super::values::{Atom, BindingsId, StandIn, Value, Values};
-use super::{Code, Context, Effects, Place, PlaceId, Run, WordId, path};
+use super::values::{Atom, BindingsId, Value, Values};
+use super::{Code, Context, Effects, Place, PlaceId, Run, WordId};
 use crate::limits::{MAX_NAMED_CHANGES, MAX_PATH_BYTES, MAX_VARIABLES};
+use crate::programs::{StandIn, Words};
 use crate::programs::{Variable, WordKind, variable};
 use crate::syntax::Span;
+use crate::text::path;
 
 /// The default is the state in which the command starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,19 +158,18 @@ impl States<'_> {
 
     /// The value of `word` after its first `skip` bytes, which are the `NAME=` of an assignment.
     pub fn value_of(&mut self, word: WordId, skip: usize, state: State) -> Value {
-        let (text, stand_in) = (&self.out.word(word)[skip..], self.out.sources[word].stand_in);
-        let unsigned = text.strip_prefix('-').unwrap_or(text);
-        match (self.out.kind(word), stand_in) {
+        let (name, text) = self.out.word(word).split_at(skip);
+        let words = Words { text: &self.out.text, list: &self.out.words };
+        match self.out.kind(word) {
             _ if text.len() > MAX_PATH_BYTES => Value::UNKNOWN,
-            (WordKind::Literal, _) => self.values.text(text),
-            (WordKind::Glob, _) => self.values.one(Atom::Match { word, place: state.place }),
+            WordKind::Literal => self.values.text(text),
+            WordKind::Glob => self.values.one(Atom::Match { word, place: state.place }),
             // With more digits beside it, as in `9$n`, it could overflow.
-            (_, Some(number @ StandIn::Number)) if unsigned == number.example() => {
-                if unsigned == text {
-                    Value::NUMBER
-                } else {
-                    Value::INTEGER
-                }
+            _ if words.is_stand_in(word.index(), name, StandIn::Number) => Value::NUMBER,
+            _ if text.starts_with('-')
+                && words.is_stand_in(word.index(), &self.out.word(word)[..=skip], StandIn::Number) =>
+            {
+                Value::INTEGER
             }
             _ => Value::UNKNOWN,
         }

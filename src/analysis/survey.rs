@@ -3,7 +3,6 @@
 use super::arithmetic::{Terms, is_operand};
 use super::compound::is_command;
 use super::expand::{is_empty_text, is_quoted};
-use super::glob::has_wildcard;
 use super::launch::Printed;
 use super::reading::Surveyed;
 use super::state::State;
@@ -11,6 +10,7 @@ use super::values::Value;
 use super::walker::Escapes;
 use super::{Act, Code, Walker, is_name};
 use crate::syntax::{Kind, Node, ParameterOp, RedirectOp};
+use crate::text::glob::has_wildcard;
 
 impl Walker<'_> {
     /// Adds an entry to `surveyed` for each part of `word` that [`is_expansion`].

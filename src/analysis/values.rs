@@ -3,32 +3,13 @@
 use alloc::{string::String, vec::Vec};
 
 use super::budget::Budget;
-use super::glob::has_wildcard;
-use super::{PlaceId, Run, WordId, path};
+use super::{PlaceId, Run, WordId};
 use crate::limits::{MAX_VALUES, MAX_VARIABLES};
+use crate::text::glob::has_wildcard;
+use crate::text::path;
 
 /// A number of more digits than this could overflow into a negative one.
 pub(super) const MAX_SMALL_DIGITS: usize = 9;
-
-/// Text of a known shape whose characters are not known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum StandIn {
-    Number,
-    Hash,
-    /// The name of the pipe of a process substitution.
-    Pipe,
-}
-
-impl StandIn {
-    /// What the catalog and the answer show in its place: `-j$(nproc)` reads as `-j1`.
-    pub fn example(self) -> &'static str {
-        match self {
-            Self::Number => "1",
-            Self::Hash => "a1",
-            Self::Pipe => "/dev/fd/1",
-        }
-    }
-}
 
 /// One thing that a value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

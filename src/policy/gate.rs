@@ -6,11 +6,13 @@ use core::fmt;
 use super::judge::{self, Findings, Space, Venue};
 use super::report::Tier;
 use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
-use super::wildcard::Matching;
-use super::world::{Budget, canonical};
-use super::{Analysis, Decision, FileKind, FileSystem, Grant, Rule, Settings, SettingsError, Verdict, Writes};
-use crate::analysis::{Analyzer, Context, PresetSet, path};
+use super::{Analysis, Decision, Grant, Rule, Settings, SettingsError, Verdict, Writes};
+use crate::analysis::{Analyzer, Context, PresetSet};
 use crate::programs::Host;
+use crate::text::path;
+use crate::text::wildcard::Matching;
+use crate::world::fs::{FileKind, FileSystem};
+use crate::world::{Budget, canonical};
 
 /// Compiled settings. A gate does not change while it judges, so threads can share one.
 ///

@@ -1,19 +1,12 @@
 //! Effects, rules, grants and a view of the file system to a verdict. This layer knows nothing of settings files or hosts.
 
-mod fs;
 mod gate;
 mod guards;
-mod hashing;
 mod judge;
 mod report;
 mod rules;
 mod settings;
-mod wildcard;
-mod world;
 
-#[cfg(feature = "std")]
-pub use fs::OsFileSystem;
-pub use fs::{Comparison, FileKind, FileSystem, FsError, GitDirs, MemoryFileSystem, NoFileSystem};
 pub use gate::{Gate, Scratch, default_workspace};
 pub use report::{Code, Offer, Reason, Segment, Verdict, quote};
 pub use rules::{Grant, Rule, RuleError};

@@ -64,7 +64,7 @@ impl Catalog {
 
     fn catalogued(&self, words: Words, entry: &Entry, host: Host, facts: &mut Vec<Fact>) -> Usage {
         if entry.has(Marker::TextOnly) {
-            return Usage { class: Class::Safe, cause: 0, wider: 1, output: Output::Plain, text_only: true };
+            return Usage { wider: 1, output: Output::Plain, text_only: true, ..Usage::of(Class::Safe) };
         }
         let start = facts.len();
         let mut usage = Describer::new(self, entry, words, false, facts).describe();
@@ -87,6 +87,7 @@ impl Catalog {
             class,
             cause: if class == usage.class { usage.cause } else { bsd.cause },
             wider: usage.wider.min(bsd.wider),
+            past_reading: usage.past_reading,
             output: match (usage.output, bsd.output) {
                 (Output::Number, Output::Plain) => Output::Plain,
                 (one, other) if one == other => one,
@@ -108,7 +109,7 @@ fn uncatalogued(words: Words, provenance: Provenance, facts: &mut Vec<Fact>) -> 
     }
     mention_arguments(words, facts);
     let class = if own { DEV } else { Class::Unlisted };
-    Usage { class, cause: 0, wider: 1 + u8::from(has_subcommand), output: Output::Unknown, text_only: false }
+    Usage { wider: 1 + u8::from(has_subcommand), past_reading: Some(0), ..Usage::of(class) }
 }
 
 fn mention_arguments(words: Words, facts: &mut Vec<Fact>) {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::arguments::{Argument, Arguments, GivenOption, OptionReader};
 use super::catalog::{Arity, Catalog, Entry, Marker, Markers, Mode, Printing, Role, Slot};
 use super::task_name::is_plain_word;
-use super::{Class, Fact, Filter, Output, Piece, Preset, Usage, Use, WordKind, Words, dev, handlers};
+use super::{Class, Fact, Filter, Output, Piece, Preset, StandIn, Usage, Use, WordKind, Words, dev, handlers};
 
 /// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
 const MOST_MOVED_ENTERS: usize = 16;
@@ -95,7 +95,7 @@ impl<'a> Describer<'a> {
         let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
         if self.words.len() == 2 && self.has_alone_option() && self.is_one_option(program) {
             let class = if self.has(Marker::Alone) { Class::Safe } else { Class::Preset(Preset::Dev) };
-            return Usage { class, cause: 0, wider: 0, output: Output::Unknown, text_only: false };
+            return Usage { past_reading: Some(0), ..Usage::of(class) };
         }
         if program.has(Marker::ResponseFiles)
             && let Some(word) = (1..self.words.len()).find(|&word| self.may_start_with_at(word))
@@ -192,12 +192,13 @@ impl<'a> Describer<'a> {
     pub fn option(&mut self, argument: Argument<'a>) {
         match argument {
             Argument::Option(option) => self.known_option(option),
-            Argument::Count { word, .. } => match (self.words.kind(word), self.words.text(word)) {
-                // The token is the `-$(nproc)` of `head -$(nproc)`.
-                (WordKind::Literal, _) | (WordKind::Token, "-1") => self.text(word),
-                _ => self.may_be_any_option(word),
-            },
-            Argument::Unknown { word, .. } => self.may_be_any_option(word),
+            // `head -5` and `head -$(nproc)`
+            Argument::Count { word, .. }
+                if self.words.is_literal(word) || self.words.is_stand_in(word, "-", StandIn::Number) =>
+            {
+                self.text(word)
+            }
+            Argument::Count { word, .. } | Argument::Unknown { word, .. } => self.may_be_any_option(word),
             Argument::Subcommand { .. } | Argument::Operand(_) | Argument::Dashes => {}
         }
     }
@@ -247,7 +248,7 @@ impl<'a> Describer<'a> {
             // With no fact, the glob must match nothing, and so reaches the program as written.
             WordKind::Glob if !has_role || is_filter => return,
             // The unknown digits must be in the value, as in `-j1`, and not among the option's letters.
-            WordKind::Token => separate || !before_value.contains('1') && !before_value.ends_with('a'),
+            WordKind::Shaped(_) => separate || before_value.len() <= self.words.known_start(word),
             WordKind::UnknownOne => separate || text.starts_with("--") && before_value.ends_with('='),
             _ => false,
         };
@@ -266,7 +267,7 @@ impl<'a> Describer<'a> {
             let submodules = self.has(Marker::Submodules);
             self.facts.insert(self.first_fact + self.enters, Fact::Repository { submodules });
         }
-        if self.enters > 0 && class == Class::Preset(Preset::Dev) {
+        if self.enters > 0 && mode.class == Class::Preset(Preset::Dev) {
             self.uses(Use::Execute, Piece::Fixed("."));
         }
         for (mark, fact) in [
@@ -286,14 +287,28 @@ impl<'a> Describer<'a> {
         }
         let cause = if class == mode.class && self.class != class { named - 1 } else { self.cause } as u32;
         let output = if class == Class::Safe { self.printed(mode, named) } else { Output::Unknown };
-        Usage { class, cause, wider: self.wider(class, named), output, text_only: false }
+        Usage {
+            class,
+            cause,
+            wider: self.wider(class, named),
+            past_reading: self.past_reading(named),
+            output,
+            text_only: false,
+        }
+    }
+
+    /// See [`Usage::past_reading`]. `named` words end with the innermost subcommand.
+    fn past_reading(&self, named: usize) -> Option<u8> {
+        let mut modes = [&self.entry.usual].into_iter().chain(&self.catalog.modes[self.entry.modes.range()]);
+        let words = u8::try_from(named + usize::from(self.entry.has_subcommands())).ok();
+        words.filter(|_| self.entry.has_subcommands() || !modes.any(|mode| mode.class == Class::Safe))
     }
 
     /// What it prints, where `named` words end with the innermost subcommand.
     fn printed(&self, mode: &Mode, named: usize) -> Output {
         let (catalog, words) = (self.catalog, self.words);
         let fits = |((wanted, value), word): ((&str, u32), usize)| {
-            matches!(words.kind(word), WordKind::Literal | WordKind::Token)
+            matches!(words.kind(word), WordKind::Literal | WordKind::Shaped(_))
                 && if wanted.is_empty() { catalog.accepts(value, words.text(word)) } else { wanted == words.text(word) }
         };
         let holds = |printing: &&Printing| {

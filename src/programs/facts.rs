@@ -63,10 +63,18 @@ pub(crate) struct Usage {
     pub cause: u32,
     /// How many leading words the wider grant names; 0 where none is offered.
     pub wider: u8,
+    /// How many leading words a rule must name to cover no read-only use: 2 for `git push`, and none for `find`.
+    pub past_reading: Option<u8>,
     pub output: Output,
     /// Whether it takes every argument as mere text, whatever it is, as `echo` does. Otherwise a word of unknown value
     /// needs a [`Use::Text`] fact, or the use is unproven.
     pub text_only: bool,
+}
+
+impl Usage {
+    pub(super) fn of(class: Class) -> Self {
+        Self { class, cause: 0, wider: 0, past_reading: None, output: Output::Unknown, text_only: false }
+    }
 }
 
 /// One thing that a use does, in the order in which it matters.

@@ -3,6 +3,7 @@
 //! `catalog/*.toml` holds the knowledge, which `loader` turns into a [`Catalog`]. `arguments` splits words by it,
 //! `describer` and `roles` turn them into facts, and `handlers` reads the programs that have a grammar of their own.
 
+mod advice;
 mod arguments;
 mod built_in;
 #[cfg_attr(not(feature = "serde"), allow(dead_code, unused_imports, reason = "part of it is for the loader"))]
@@ -26,13 +27,13 @@ mod task_name;
 mod variables;
 mod words;
 
+pub(crate) use advice::{Exclusion, exclusion};
 pub(crate) use built_in::BUILT_IN;
 pub(crate) use catalog::Catalog;
 pub(crate) use describe::{Host, describe};
 pub use facts::Preset;
 pub(crate) use facts::*;
 pub(crate) use handlers::git::git_setting_runs;
-#[allow(unused_imports, reason = "for the layers above")]
 pub(crate) use handlers::test::TestOperator;
 pub(crate) use installed::{INSTALLED_TOOLS, is_linked_interpreter};
 pub use preset::UnknownPreset;

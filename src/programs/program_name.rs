@@ -32,7 +32,6 @@ pub(crate) fn is_wrapper(name: &[u8]) -> bool {
 
 impl Catalog {
     /// Whether a program runs code in a language other than the shell's: `python3.13`, `.venv/bin/python`, `R`.
-    #[allow(dead_code, reason = "for the layers above")]
     pub fn is_interpreter(&self, name: &str) -> bool {
         self.look_up(name).is_some_and(|entry| entry.has(Marker::Interpreter))
     }

@@ -3,20 +3,46 @@
 use core::ops::Range;
 
 /// How much is known of a word's value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum WordKind {
     /// Exactly its text.
     Literal,
     /// The names that its text matches, or its text if there are none. The policy refuses a match that starts with `-`.
     Glob,
-    /// Its text, except that a `1` in it stands for a run of hexadecimal digits: `-j$(nproc)` is `-j1`.
-    Token,
+    /// Its text, in which an example stands for each part of known shape: `-j$(nproc)` reads as `-j1`.
+    Shaped(StandIn),
     /// One or more paths that `find` printed. None starts with `-`.
     Found,
     /// One word of unknown value, which may start with `-`. The text is as written.
     UnknownOne,
     /// Any number of words of unknown value. The text is as written.
     Unknown,
+}
+
+/// Text of a known shape whose characters are not known. A word with several has the last in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum StandIn {
+    Number,
+    Hash,
+    /// The name of the pipe of a process substitution.
+    Pipe,
+}
+
+impl StandIn {
+    /// What a word shows in its place.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Number => "1",
+            Self::Hash => "a1",
+            Self::Pipe => "/dev/fd/1",
+        }
+    }
+}
+
+impl WordKind {
+    pub fn is_shaped(self) -> bool {
+        matches!(self, Self::Shaped(_))
+    }
 }
 
 /// A word, as a range of the text that [`Words`] holds.
@@ -71,6 +97,17 @@ impl<'a> Words<'a> {
 
     pub(super) fn may_be_several(self, index: usize) -> bool {
         matches!(self.kind(index), WordKind::Glob | WordKind::Found | WordKind::Unknown)
+    }
+
+    /// How many bytes of a word are sure to come before its first stand-in.
+    pub(super) fn known_start(self, index: usize) -> usize {
+        let (text, shapes) = (self.text(index), [StandIn::Number, StandIn::Hash]);
+        shapes.into_iter().filter_map(|shape| text.find(shape.example())).min().unwrap_or(text.len())
+    }
+
+    /// Whether a word is `prefix` and then one stand-in of this shape.
+    pub fn is_stand_in(self, index: usize, prefix: &str, shape: StandIn) -> bool {
+        self.kind(index) == WordKind::Shaped(shape) && self.text(index).strip_prefix(prefix) == Some(shape.example())
     }
 
     pub fn piece(self, piece: Piece) -> &'a str {

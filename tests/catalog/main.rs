@@ -7,6 +7,9 @@ mod common;
 #[path = "../../src/programs/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests need only the loader and the vocabulary")]
 mod programs;
+#[path = "../../src/text/mod.rs"]
+#[allow(dead_code, reason = "only for `programs`")]
+mod text;
 
 mod daily;
 mod examples;

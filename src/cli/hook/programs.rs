@@ -8,13 +8,7 @@ pub const SHELLS: &[&str] = &["bash", "dash", "sh", "zsh"];
 /// The shells to which Codex hands a script, as in `["bash", "-lc", SCRIPT]`.
 pub const CODEX_SHELLS: &[&str] = &["bash", "sh", "zsh"];
 
-/// These wait for code when they have no operand: `python3`, but not `python3 build.py`.
-const INTERPRETERS: &[&str] = &[
-    "bun", "deno", "ghci", "irb", "ipython", "julia", "lua", "node", "perl", "php", "pwsh", "pypy", "python", "R",
-    "ruby", "tclsh",
-];
-
-/// These wait for it even when they have one, as `psql mydb` does.
+/// These wait for code even when they have an operand, as `psql mydb` does.
 pub const CONSOLES: &[&str] =
     &["duckdb", "ed", "gdb", "lldb", "mongosh", "mysql", "psql", "redis-cli", "sqlite", "ssh"];
 
@@ -32,7 +26,7 @@ pub fn is_among(program: &str, names: &[&str]) -> bool {
 pub fn waits_for_code(segment: Segment) -> bool {
     let program = program_name(segment.words().next().unwrap_or(""));
     let is_known_safe = segment.basis().is_some_and(|basis| basis.code() == Code::KnownSafe);
-    if is_known_safe || !is_among(program, INTERPRETERS) {
+    if is_known_safe || !segment.is_interpreter() {
         return false;
     }
     let options = || segment.words().skip(1).take_while(|word| word.starts_with('-'));

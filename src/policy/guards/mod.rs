@@ -5,8 +5,8 @@ mod names;
 
 use core::ops::BitOr;
 
-use crate::analysis::path;
-use crate::policy::wildcard::{Matching, matches_name};
+use crate::text::path;
+use crate::text::wildcard::{Matching, matches_name};
 
 /// A set of guards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,13 +3,15 @@
 use super::findings::Outcome;
 use super::permits::project;
 use super::{Basis, Finding, Findings, Permits};
-use crate::analysis::{Access, Act, Effects, Need, Origin, SegmentId, path};
+use crate::analysis::{Access, Act, Effects, Need, Origin, SegmentId};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::is_connection;
 use crate::policy::rules::PathUse;
-use crate::policy::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
-use crate::policy::{Code, FileKind, Gate, Writes};
+use crate::policy::{Code, Gate, Writes};
 use crate::programs::{Ignore, Transfer, Use};
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
 
 /// Judges one access. Every method returns what it made of its part.
 pub(super) struct AccessJudge<'j, 'w> {
@@ -135,6 +137,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::PlainMatches | Act::MatchNothing => return self.inspect(file),
             Act::Transfer { how, to, into } => return self.transfer(start, (written, file), how, to, into),
             Act::Script => return self.script(file),
+            Act::Empty { last } => return self.emptied(file, last),
             Act::RegularFile => {
                 return self.require(file.resolved.kind != FileKind::Other, Code::UnprovenPath, file.target);
             }

@@ -2,11 +2,12 @@
 
 use super::findings::Outcome;
 use super::{Basis, Finding, Findings, Permits};
-use crate::analysis::{Need, Segment, SegmentId, path};
+use crate::analysis::{Need, Segment, SegmentId};
 use crate::policy::Code;
 use crate::policy::rules::CommandPattern;
-use crate::policy::world::World;
 use crate::programs::Preset;
+use crate::text::path;
+use crate::world::World;
 
 pub(super) fn vouch_for_each(permits: Permits<'_>, world: &mut World<'_>, out: &mut Findings) -> Outcome {
     let segments = permits.effects.each_segment();
@@ -62,7 +63,12 @@ impl SegmentJudge<'_, '_> {
         };
         let (mut grant, mut is_covered, zones) = (None, true, self.world.zones);
         for directory in members.map(|member| self.world.directory(member).real) {
-            let holds = |held: &str, pattern: &_| path::is_within(directory, held) && accept(pattern);
+            let holds = |held: &str, pattern: &CommandPattern| {
+                let words = pattern.literal_prefix().1.saturating_sub(self.segment.assignments as usize);
+                path::is_within(directory, held)
+                    && accept(pattern)
+                    && (pattern.is_exact() || !self.permits.only_reads_with(self.segment, words, held))
+            };
             grant = self.permits.grant(Some(self.id), holds);
             if grant.is_none() {
                 is_covered = false;

@@ -8,11 +8,11 @@ use hashbrown::HashTable;
 use crate::analysis::{Effects, Run, Segment, SegmentId};
 use crate::limits::MAX_REASONS;
 use crate::policy::Code;
-use crate::policy::hashing::hash;
 use crate::policy::report::Tier;
 use crate::policy::rules::{PathUse, RuleId};
-use crate::policy::world::Route;
 use crate::syntax::Span;
+use crate::text::hashing::{HASHER, hash};
+use crate::world::Route;
 
 /// What judging one part of a command comes to. Every way out of a judge has to say which, so silence allows nothing.
 /// `&` judges both sides, so that an answer has all its reasons.
@@ -203,10 +203,8 @@ impl Findings {
             }
             _ => false,
         };
-        let hash = hash(
-            hash(kinds.clone().fold(0_u64, |all, kind| all.rotate_left(3) ^ kind as u64), text.as_bytes()),
-            directory.as_bytes(),
-        );
+        let seed = kinds.clone().fold(0, |seed: u64, kind| HASHER.hash_one((seed, kind)));
+        let hash = hash(hash(seed, text.as_bytes()), directory.as_bytes());
         if self.offered.find(hash, is_same).is_none() {
             self.offer(hash, Subject::Segment(id), directory);
         }

@@ -4,13 +4,16 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::trees::{EVERYTHING, Purpose};
 use super::{Basis, Finding};
-use crate::analysis::{Access, Act, SegmentId, path};
+use crate::analysis::{Access, Act, SegmentId};
+use crate::policy::Code;
 use crate::policy::guards::{Guards, guards, is_secret_name};
 use crate::policy::rules::PathUse;
-use crate::policy::world::git::{self, Selection, WorkTree};
-use crate::policy::world::{Change, Directory, File, LastLink, Obstacle, Paths, Route, Seen};
-use crate::policy::{Code, FileKind};
 use crate::programs::{Filter, GitUse, Ignore, Use, Walk};
+use crate::text::glob::has_wildcard;
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::git::{self, Selection, WorkTree};
+use crate::world::{Change, Directory, File, LastLink, Obstacle, Paths, Route, Seen};
 
 impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
@@ -138,6 +141,7 @@ impl<'w> AccessJudge<'_, 'w> {
         // Elsewhere git fails, or `repository` has objected.
         let Some(tree) = WorkTree::around(self.now(), start.real) else { return Outcome::Proven };
         let (selection, revisions) = self.selection(start, &tree.top, how, otherwise, filtered_by);
+        let has_pathspec = self.filters_of(filtered_by).iter().any(|&(filter, _)| filter != Filter::Revision);
         let is_own = |file: &str| guards(file).has(Guards::OWN);
         let (read, edited) =
             (self.wanted(&selection, PathUse::Read, is_secret_name), self.wanted(&selection, PathUse::Edit, is_own));
@@ -153,8 +157,11 @@ impl<'w> AccessJudge<'_, 'w> {
             // `git stash && git show stash^3` reads a stash that is not there yet.
             GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
             GitUse::ReadsStashes => tree.stashed(&read),
-            GitUse::Reverts => changed(&edited, PathUse::Edit),
-            GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(&edited),
+            // A rule holds for what a pathspec selects, changed or not.
+            GitUse::Reverts if !has_pathspec || self.gate.path_rules(PathUse::Edit).1.is_empty() => {
+                changed(&edited, PathUse::Edit)
+            }
+            GitUse::Reverts | GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(&edited),
             GitUse::Switches => Ok(self.world.tree.paths()),
         };
         drop((read, edited));
@@ -216,7 +223,7 @@ impl<'w> AccessJudge<'_, 'w> {
         for (filter, text) in filters.iter().map(|&(filter, text)| (filter, self.effects.str(text))) {
             let may_be_path = || {
                 let kind = now.locate(start, text, LastLink::Keep).map(|file| file.resolved.kind);
-                kind != Ok(FileKind::Missing) || text.starts_with(':') || text.contains(['*', '?', '['])
+                kind != Ok(FileKind::Missing) || text.starts_with(':') || has_wildcard(text)
             };
             match filter {
                 Filter::Pathspec => is_narrowed |= selection.add(now, text, start.real, top),

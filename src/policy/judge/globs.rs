@@ -2,18 +2,19 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use crate::analysis::glob::{LeafGlob, leaf_glob};
-use crate::analysis::{Access, Act, Origin, path};
+use crate::analysis::{Access, Act, Origin};
 use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::Code;
 use crate::policy::guards::{may_be_guarded, may_hold_secrets};
 use crate::policy::rules::PathUse;
-use crate::policy::world::{Directory, File, LastLink, Matches, Route};
 use crate::programs::Use;
+use crate::text::glob::{LeafGlob, is_wildcard, leaf_glob};
+use crate::text::path;
+use crate::world::{Directory, File, LastLink, Matches, Route};
 
 /// Whether splitting and globbing, or `xargs`, would leave a name as it is.
 pub(super) fn is_plain_name(name: &str) -> bool {
-    !name.bytes().any(|byte| byte <= b' ' || matches!(byte, b'*' | b'?' | b'[' | b'\\' | b'\'' | b'"'))
+    !name.bytes().any(|byte| byte <= b' ' || is_wildcard(byte) || matches!(byte, b'\'' | b'"'))
 }
 
 /// `tail +1` and `find !` take these for options as well.

@@ -15,15 +15,16 @@ use alloc::vec::Vec;
 
 pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Subject};
 
-use super::world::{self, Budget, World, Zones};
-use super::{Code, Decision, FileSystem, Gate};
+use super::{Code, Decision, Gate};
 use crate::analysis::{Doubt, Effects, Listing};
 use crate::limits::MAX_RESOLVED_BYTES;
 use crate::programs::Token;
 use crate::syntax::Span;
+use crate::world::fs::FileSystem;
+use crate::world::{self, Budget, World, Zones};
 use access::AccessJudge;
 use findings::Outcome;
-use permits::Permits;
+pub(super) use permits::Permits;
 
 /// A command that changes what it has already looked at is judged again, this many times at most.
 const MAX_PASSES: u32 = 4;

@@ -3,17 +3,18 @@
 use alloc::vec::Vec;
 
 use super::Finding;
-use crate::analysis::{Access, Effects, Origin, Place, PlaceId, Segment, SegmentId, path};
+use crate::analysis::{Access, Effects, Origin, Place, PlaceId, Segment, SegmentId};
 use crate::policy::guards::Guards;
 use crate::policy::rules::{Certainty, CommandPattern, PathUse, RuleId};
-use crate::policy::wildcard::Matching;
-use crate::policy::world::{File, Route, Zones};
 use crate::policy::{Code, Decision, Gate};
 use crate::programs::Token;
 use crate::syntax::Span;
+use crate::text::path;
+use crate::text::wildcard::Matching;
+use crate::world::{File, Route, Zones};
 
 #[derive(Clone, Copy)]
-pub(super) struct Permits<'a> {
+pub(crate) struct Permits<'a> {
     pub gate: &'a Gate,
     pub effects: &'a Effects,
 }
@@ -68,6 +69,13 @@ impl<'a> Permits<'a> {
     fn find(self, segment: SegmentId, accept: impl Fn(Option<&str>, &CommandPattern) -> bool) -> Option<RuleId> {
         let (gate, words) = (self.gate, self.effects.words_of(&self.effects.segments[segment]));
         gate.allowing.find(&gate.rules, &words, &|rule, pattern| accept(gate.grant_dir(rule), pattern))
+    }
+
+    /// Whether a wider grant that names so many of a segment's `words` covers only read-only uses. One that is `held` above
+    /// the workspace may have been given for a mere read there, as `bash(find:*)` is for `find ~`.
+    pub fn only_reads_with(self, segment: &Segment, words: usize, held: &str) -> bool {
+        self.gate.workspace().is_some_and(|workspace| workspace != held && path::is_within(workspace, held))
+            && segment.past_reading.is_none_or(|needed| words < needed.into())
     }
 
     /// Whether a rule or a grant covers a file that the zones do not.

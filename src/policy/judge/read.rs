@@ -3,13 +3,15 @@
 use super::Basis;
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use crate::analysis::{Act, Origin, path};
+use crate::analysis::{Act, Origin};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
+use crate::policy::Code;
 use crate::policy::guards::{GIT_CONFIG_NAME, Guards, guards, is_secret_name};
 use crate::policy::rules::PathUse;
-use crate::policy::world::{Directory, File, Route, git};
-use crate::policy::{Code, FileKind};
 use crate::programs::{INSTALLED_TOOLS, Use, is_linked_interpreter};
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::{Directory, File, Route, git};
 
 impl AccessJudge<'_, '_> {
     /// The command sees a file's name and metadata, or a directory's entries.

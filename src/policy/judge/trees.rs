@@ -3,14 +3,16 @@
 use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::globs::is_plain_name;
-use crate::analysis::{AccessId, Act, FoundUse, Origin, Run, SegmentId, path};
+use crate::analysis::{AccessId, Act, FoundUse, Origin, Run, SegmentId};
 use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
 use crate::policy::report::Tier;
 use crate::policy::rules::PathUse;
-use crate::policy::world::git;
-use crate::policy::world::{Change, File, Interest, Plan, Route, Step, Visits, Walker};
-use crate::policy::{Code, FileKind, Gate};
+use crate::policy::{Code, Gate};
 use crate::programs::{Filter, Ignore, Use, Walk};
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::git;
+use crate::world::{Change, File, Interest, Plan, Route, Step, Visits, Walker};
 
 pub(super) const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };

@@ -3,12 +3,14 @@
 use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::trees::Purpose;
-use crate::analysis::{Access, Act, Origin, Run, SegmentId, path};
+use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
+use crate::policy::Code;
 use crate::policy::guards::{Guards, guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
-use crate::policy::world::{Change, Directory, File, LastLink, Route, Seen, git};
-use crate::policy::{Code, FileKind};
 use crate::programs::{Filter, Into, Transfer, Use};
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::{Change, Directory, File, LastLink, Route, Seen, git};
 
 /// The source of a transfer as the command spells it, and the file.
 type Source<'a> = (&'a str, &'a File<'a>);
@@ -20,6 +22,31 @@ impl AccessJudge<'_, '_> {
         let outcome = self.guard_write(file) & self.zone(file, PathUse::Edit);
         self.world.change(file.target, change, &self.access);
         outcome
+    }
+
+    /// The shell empties `file` before the commands up to clock `last` run, and beside the earlier stages of a pipeline. None
+    /// of them is meant to read it: `sort a > a`.
+    pub fn emptied(&mut self, file: &File<'_>, last: Clock) -> Outcome {
+        let (effects, when) = (self.effects, self.effects.when(self.access.clock));
+        let first = if when.repeats { self.access.clock } else { when.first };
+        if file.resolved.kind != FileKind::File {
+            return Outcome::Proven;
+        }
+        if let Err(obstacle) = self.world.tree.budget.spend(effects.accesses.len()) {
+            return self.blocked(obstacle, file.target);
+        }
+        let reads_by_name = |access: &&Access| {
+            matches!(access.act, Act::Use { how: Use::Read | Use::Search(_), .. })
+                && matches!(access.origin, Origin::Argument | Origin::Redirect)
+                && (first..=last).contains(&access.clock)
+        };
+        let is_input = effects.accesses.iter().filter(reads_by_name).any(|read| {
+            self.world.directories(read.place).into_iter().flatten().any(|member| {
+                let input = self.now().locate(self.world.directory(member), effects.str(read.path), LastLink::Follow);
+                input.is_ok_and(|input| *input.target == *file.target)
+            })
+        });
+        self.require(!is_input, Code::EmptiesInput, "")
     }
 
     pub fn create_directory(&mut self, file: &File<'_>, written: &str) -> Outcome {

@@ -1,6 +1,7 @@
 //! What a check answers: the verdict, its reasons and the grants on offer. Text is only made when someone asks for it.
 
 mod code;
+mod debug;
 #[cfg(feature = "serde")]
 mod json;
 mod offer;

@@ -4,9 +4,10 @@ use core::fmt::{self, Display, Formatter};
 
 use super::Verdict;
 use super::text::{Shown, write_command_rule, write_path_rule};
-use crate::analysis::path;
-use crate::policy::judge::{Offered, Subject};
+use crate::analysis::Need;
+use crate::policy::judge::{Offered, Permits, Subject};
 use crate::programs::WordKind;
+use crate::text::path;
 
 /// A grant that the user may keep, in an exact form and perhaps a wider one. Either form and [`dir`](Self::dir) make a
 /// [`Grant`](crate::Grant).
@@ -31,7 +32,10 @@ impl<'a> Offer<'a> {
             Subject::Segment(index) => {
                 let segment = &effects.segments[index];
                 let named = effects.view(segment.arguments()).list.get(..usize::from(segment.wider));
+                let would_not_cover = segment.need != Need::NOTHING
+                    && Permits { gate, effects }.only_reads_with(segment, segment.wider.into(), self.dir());
                 named.is_some_and(|named| !named.is_empty() && named.iter().all(|word| word.kind == WordKind::Literal))
+                    && !would_not_cover
             }
             Subject::Path(_, file) => {
                 !path::is_within(gate.home.as_deref().unwrap_or("/"), path::parent(findings.path(file)))

@@ -4,13 +4,14 @@ use core::fmt::{self, Display, Formatter, Write};
 
 use super::text::{Shown, write_command_rule, write_path_rule, write_word};
 use super::{Code, Segment, Verdict, quote};
-use crate::analysis::{Need, assigned_name, path};
+use crate::analysis::{Need, assigned_name};
 use crate::policy::Rule;
 use crate::policy::judge::{Basis, Finding};
 use crate::policy::rules::PathUse;
-use crate::policy::world::Route;
-use crate::programs::Preset;
+use crate::programs::{Exclusion, Preset, exclusion};
 use crate::syntax::Span;
+use crate::text::path;
+use crate::world::Route;
 
 /// One reason for a decision. It displays as a message, which may hold text from the command: pass it through
 /// [`Escaped`](crate::syntax::Escaped) before it reaches a terminal.
@@ -169,20 +170,17 @@ impl<'a> Reason<'a> {
 
     fn write_guarded(&self, f: &mut Formatter<'_>, what: &str) -> fmt::Result {
         let (program, path) = (self.program(), self.short_path());
-        let bare = path::file_name(self.path().unwrap_or(""));
-        let name = quote(bare);
         match (self.finding.route, self.finding.class) {
             (Route::Mentioned | Route::Listed, _) => write!(f, "{program} names {path}, {what}"),
             (Route::Found | Route::MaybeFound, PathUse::Read) => {
                 write!(f, "{program} would open {path}, {what}")?;
-                match self.segment().and_then(|segment| segment.words().next()).map(path::file_name) {
-                    Some("grep" | "egrep" | "fgrep") => {
-                        write!(f, "; leave it out with `--exclude={name}`, or use `--include`")
+                match self.segment().and_then(|segment| segment.words().next()).and_then(exclusion) {
+                    Some(Exclusion::Option { before, sign, after }) => {
+                        let name = [sign, path::file_name(self.path().unwrap_or(""))].concat();
+                        write!(f, "; leave it out with {before}{}{after}", quote(&name))
                     }
-                    Some("diff") => write!(f, "; leave it out with `--exclude={name}`"),
-                    Some("rg") => write!(f, "; leave it out with `-g {}`", quote(&["!", bare].concat())),
-                    Some("git") => f.write_str("; have git ignore it, or name the other files"),
-                    _ => Ok(()),
+                    Some(Exclusion::Other(advice)) => write!(f, "; {advice}"),
+                    None => Ok(()),
                 }
             }
             (_, PathUse::Read) => write!(f, "{program} reads {path}, {what}"),
@@ -229,7 +227,9 @@ impl Display for Reason<'_> {
             (Code::ForeignRepository, true) => {
                 write!(f, "git would use the repository in {path}, which may name programs to run")
             }
-            (Code::Launcher, _) => write!(f, "{program} starts another program, which only an exact allow rule covers"),
+            (Code::Launcher, _) => {
+                write!(f, "{program} may run code that cannot be seen here, which only an exact allow rule covers")
+            }
             (Code::Unlisted, _) => self.write_unlisted(f),
             (Code::KnownSafe, _) => write!(f, "{program} is known to be read-only"),
             (Code::Preset, _) => {

@@ -2,9 +2,10 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use crate::analysis::{Effects, WordIds, path};
+use crate::analysis::{Effects, WordIds};
 use crate::policy::rules::PathUse;
 use crate::programs::{Word, WordKind};
+use crate::text::path;
 
 /// Shows whatever a closure writes.
 pub(super) struct Shown<F>(pub F);
@@ -133,8 +134,10 @@ pub(super) fn write_words(out: &mut Formatter<'_>, effects: &Effects, words: Wor
             // Bare, this program's name would read as an assignment.
             (WordKind::Literal, Some(_)) if index == assignments && !needs_quotes(text) => write!(out, "'{text}'"),
             (WordKind::Literal, _) => write_word(out, text),
-            (WordKind::Token, _) if effects.pattern(word).contains(' ') => write!(out, "\"{}\"", effects.pattern(word)),
-            (WordKind::Token, _) if !effects.pattern(word).is_empty() => out.write_str(effects.pattern(word)),
+            (WordKind::Shaped(_), _) if effects.pattern(word).contains(' ') => {
+                write!(out, "\"{}\"", effects.pattern(word))
+            }
+            (WordKind::Shaped(_), _) if !effects.pattern(word).is_empty() => out.write_str(effects.pattern(word)),
             (WordKind::UnknownOne, Some((name, value))) if index < assignments => write!(out, "{name}=\"{value}\""),
             (WordKind::UnknownOne, _) if !text.starts_with('~') => write!(out, "\"{text}\""),
             _ => out.write_str(text),

@@ -151,6 +151,11 @@ impl<'a> Segment<'a> {
         self.entry().literal && !self.entry().fed
     }
 
+    /// Whether the program runs code in a language other than the shell's, as `python3.13` and `node` do.
+    pub fn is_interpreter(&self) -> bool {
+        self.words().next().is_some_and(|program| crate::programs::BUILT_IN.is_interpreter(program))
+    }
+
     /// Where it stands in the command. For a command of an inner script, that is where the script stands.
     pub fn span(&self) -> Span {
         self.entry().span

@@ -4,9 +4,9 @@ use alloc::{boxed::Box, vec::Vec};
 
 use super::{CommandPattern, MAX_MATCHING_WORK, Pattern, Rule, RuleId};
 use crate::analysis::SegmentWords;
-use crate::policy::hashing::Map;
-use crate::policy::wildcard::{WILDCARD, matches_key};
 use crate::programs::WordKind;
+use crate::text::hashing::Map;
+use crate::text::wildcard::{WILDCARD, matches_key};
 
 /// Rules that agree on this many words share a bucket.
 const INDEXED_WORDS: usize = 6;

@@ -4,10 +4,10 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Pattern;
 use crate::analysis::{is_name, outline};
-use crate::policy::wildcard::WILDCARD;
 use crate::policy::{Decision, quote};
 use crate::programs::{Class, Fact, Feed, Host, Use, Variable, Word, WordKind, Words, describe, is_wrapper, variable};
 use crate::syntax::{Kind, Node, OpaqueReason, Parser};
+use crate::text::wildcard::WILDCARD;
 
 /// The home directory in a key. Like the wildcard, it does not occur in UTF-8.
 const HOME: u8 = 0xFE;

@@ -2,8 +2,8 @@
 
 use crate::analysis::SegmentWords;
 use crate::limits::MAX_PATTERN_BYTES;
-use crate::policy::wildcard::{Matching, WILDCARD, matches_key, matches_name};
 use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name};
+use crate::text::wildcard::{Matching, WILDCARD, matches_key, matches_name};
 
 /// `./build/` is `build`.
 pub(super) fn bare_operand(operand: &str) -> &str {
@@ -75,7 +75,7 @@ impl<'a> Comparison<'a> {
             return matches_key(key, text.as_bytes(), &[])
                 || matches_key(undotted(key), bare_operand(text).as_bytes(), &[]);
         }
-        let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.command.kind(word as usize) == WordKind::Token);
+        let is_stand_in = matches!(given, Piece::Word(word) | Piece::Part { word, .. } if self.command.kind(word as usize).is_shaped());
         !is_stand_in && bare_operand(self.rule.piece(wanted)) == bare_operand(text)
     }
 
@@ -154,7 +154,7 @@ impl<'a> Comparison<'a> {
                     let glob = segment.pattern(word);
                     text.contains('*') || glob.len() > MAX_PATTERN_BYTES || matches_name(glob, text, Matching::May)
                 }
-                WordKind::Token => {
+                WordKind::Shaped(_) => {
                     text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
                 }
                 _ => true,

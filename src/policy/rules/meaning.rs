@@ -9,8 +9,8 @@ use super::CommandPattern;
 use super::command::{key_list, key_text, key_words};
 use super::comparison::{Comparison, bare_operand, operand_word, operands, undotted};
 use crate::analysis::SegmentWords;
-use crate::policy::wildcard::{WILDCARD, matches_key};
-use crate::programs::{Fact, Host, Piece, Token, Word, WordKind, Words, bare_name, describe, spell};
+use crate::programs::{Fact, Host, Piece, Token, Word, Words, bare_name, describe, spell};
+use crate::text::wildcard::{WILDCARD, matches_key};
 
 /// Each of so many stars is tried both in its word and apart from it (`-f*`, `-f *`). Later ones go with the last.
 const MAX_VARIED_STARS: usize = 4;
@@ -121,7 +121,7 @@ impl Meaning {
         let Some(written) = self.0.first() else { return Some(Certainty::Certain) };
         let matches_text = written.matches_text(pattern, segment);
         // The text of `-j$(nproc)` is `-j1`, which is not its value.
-        if matches_text && (segment.literal || segment.all.list.iter().all(|word| word.kind != WordKind::Token)) {
+        if matches_text && (segment.literal || segment.all.list.iter().all(|word| !word.kind.is_shaped())) {
             return Some(Certainty::Certain);
         }
         let mut is_possible = matches_text;

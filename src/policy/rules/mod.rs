@@ -163,7 +163,7 @@ impl Grant {
             return Err(RuleError { rule: rule.into(), cause: "a grant's directory must be an absolute path" });
         }
         let mut clean = String::with_capacity(dir.len());
-        crate::analysis::path::follow(&mut clean, dir);
+        crate::text::path::follow(&mut clean, dir);
         let text = rule.trim();
         let patterns = [pattern(Decision::Allow, text).map_err(|cause| RuleError { rule: text.into(), cause })?].into();
         Ok(Self { rule: Rule::of(Decision::Allow, text, patterns), dir: clean })

@@ -5,12 +5,13 @@ use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
 use smallvec::SmallVec;
 
 use super::{Rule, RuleId};
-use crate::analysis::{glob::first_wildcard, path};
 use crate::policy::guards::{Guards, write_guards};
-use crate::policy::hashing::AnyCaseMap;
-use crate::policy::wildcard::{Extent, Matching, is_plain, matches_path};
-use crate::policy::world::canonical_from;
-use crate::policy::{Decision, FileSystem, SettingsError};
+use crate::policy::{Decision, SettingsError};
+use crate::text::hashing::AnyCaseMap;
+use crate::text::wildcard::{Extent, Matching, is_plain, matches_path};
+use crate::text::{glob::first_wildcard, path};
+use crate::world::canonical_from;
+use crate::world::fs::FileSystem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PathUse {

@@ -6,9 +6,9 @@ use super::comparison::{bare_operand, operands};
 use super::meaning::{Certainty, Meaning};
 use super::{MAX_MATCHING_WORK, Pattern, Rule, RuleId};
 use crate::analysis::{SegmentWords, outline::EDGE};
-use crate::policy::hashing::{AnyCaseMap, Map};
-use crate::policy::wildcard::matches_key;
 use crate::programs::{Token, bare_name, spell};
+use crate::text::hashing::{AnyCaseMap, Map};
+use crate::text::wildcard::matches_key;
 
 /// In `tool --a x --b y push`, any of three operands may be the first. Past this many, each rule is tried instead.
 const MAX_LEADING_VALUES: usize = 8;

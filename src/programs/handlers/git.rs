@@ -1,6 +1,7 @@
 //! git's revisions, pathspecs and settings.
 
 use super::*;
+use crate::text::glob::is_wildcard;
 
 pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
     let text = describer.words.piece(piece);
@@ -9,7 +10,7 @@ pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
     }
     match describer.words.kind(piece.word()) {
         WordKind::Literal => {}
-        WordKind::Token if is_hash_or_range(text) => return describer.text(piece.word()),
+        WordKind::Shaped(_) if is_hash_or_range(text) => return describer.text(piece.word()),
         _ => return describer.uses(Use::Tracked, piece),
     }
     let Some(colon) = text.bytes().position(|byte| byte == b':') else {
@@ -42,10 +43,11 @@ fn may_name_stash(revision: &str) -> bool {
 
 /// Whether a word that holds a hash is sure to name commits, and no guarded file.
 fn is_hash_or_range(text: &str) -> bool {
+    let hash = StandIn::Hash.example();
     let starts = text
-        .strip_prefix("a1")
+        .strip_prefix(hash)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['^', '~']) || rest.starts_with(".."));
-    (starts || text.ends_with("..a1"))
+    (starts || text.strip_suffix(hash).is_some_and(|range| range.ends_with("..")))
         && COMMIT_CHARACTERS.accepts(text)
         && !text.contains("/.")
         && !text.starts_with(['.', '/'])
@@ -125,9 +127,12 @@ fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> 
             true => Filter::RevisionOrPathspec,
         };
         let piece = operand.piece();
+        if describer.has_mode("odd-pathspecs") && excludes(describer.words.piece(piece)) {
+            continue;
+        }
         describer.push(match describer.words.kind(operand.word) {
             WordKind::Literal | WordKind::Glob => Fact::Filter(filter, piece),
-            WordKind::Token if filter != Filter::Pathspec => continue,
+            WordKind::Shaped(_) if filter != Filter::Pathspec => continue,
             _ => Fact::Filter(Filter::Pathspec, Piece::Fixed(":/")),
         });
     }
@@ -169,11 +174,7 @@ fn search(describer: &mut Describer, piece: Piece, ignore: Ignore) {
             Piece::Fixed(".")
         }
         // git's own wildcards match at any depth below the directory that precedes them.
-        Some(text) => match text
-            .bytes()
-            .position(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\'))
-            .map(|wildcard| text[..wildcard].rfind('/'))
-        {
+        Some(text) => match text.bytes().position(is_wildcard).map(|wildcard| text[..wildcard].rfind('/')) {
             Some(Some(slash)) => piece.slice(0..slash + 1),
             Some(None) => Piece::Fixed("."),
             None => piece,
@@ -196,7 +197,7 @@ pub(super) fn diff(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         operands.for_each(|operand| describer.give(Role::Search, operand.piece()));
     } else {
         describer.operands(mode, operands.clone());
-        for operand in operands.clone().filter(|operand| words.kind(operand.word) != WordKind::Token) {
+        for operand in operands.clone().filter(|operand| !words.kind(operand.word).is_shaped()) {
             if is_pair {
                 describer.uses(Use::Compared, operand.piece());
             }

@@ -34,7 +34,7 @@ use super::arguments::{Argument, Arguments, GivenOption, Operand, OptionReader};
 use super::built_in::*;
 use super::catalog::{Arity, Handler, Marker, Mode, Role};
 use super::describer::Describer;
-use super::{Piece, Preset, WordKind, Words, bare_name, facts::*};
+use super::{Piece, Preset, StandIn, WordKind, Words, bare_name, facts::*};
 
 /// Whether the handler reads the options too.
 pub(super) fn reads_every_word(handler: Option<Handler>) -> bool {

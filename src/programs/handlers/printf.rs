@@ -27,7 +27,7 @@ pub(super) fn read(describer: &mut Describer) {
         let shifts_the_rest = numeric != 0 && matches!(kind, WordKind::Glob | WordKind::Found | WordKind::Unknown);
         // zsh evaluates a numeric argument as arithmetic, where a name or a subscript can run a command.
         let is_plain = || words.text(word).bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte));
-        if shifts_the_rest || is_numeric && !(matches!(kind, WordKind::Literal | WordKind::Token) && is_plain()) {
+        if shifts_the_rest || is_numeric && !(matches!(kind, WordKind::Literal | WordKind::Shaped(_)) && is_plain()) {
             describer.may_be_any_option(word);
         } else {
             describer.text(word);

@@ -44,7 +44,7 @@ pub(super) fn read(describer: &mut Describer) {
         let is_operator = || is(word, Evaluates) && word + 1 < end;
         if !short && (describer.is_unknown(word) || is_operator()) {
             describer.may_be_any_option(word);
-        } else if role == Role::Text && matches!(words.kind(word), WordKind::Token | WordKind::UnknownOne) {
+        } else if role == Role::Text && matches!(words.kind(word), WordKind::Shaped(_) | WordKind::UnknownOne) {
             describer.text(word);
         } else {
             describer.give(role, Piece::whole(word));

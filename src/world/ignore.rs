@@ -5,11 +5,12 @@ use alloc::{string::String, vec::Vec};
 
 use super::budget::MatchCost;
 use super::{Budget, ENTRY_STEPS, Moment, Seen, Tree};
-use crate::analysis::{Run, path};
+use crate::analysis::Run;
 use crate::limits::MAX_TEXT_FILE_BYTES;
-use crate::policy::FileKind;
-use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
 use crate::programs::Ignore;
+use crate::text::path;
+use crate::text::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
+use crate::world::fs::FileKind;
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
 

@@ -4,8 +4,9 @@ use alloc::{string::String, vec::Vec};
 
 use hashbrown::HashTable;
 
-use crate::analysis::{Access, Clock, Effects, Origin, Run, path};
-use crate::policy::hashing::hash_any_case;
+use crate::analysis::{Access, Clock, Effects, Origin, Run};
+use crate::text::hashing::hash_any_case;
+use crate::text::path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {

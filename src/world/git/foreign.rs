@@ -3,8 +3,8 @@
 use super::super::{Moment, Obstacle, Paths, Seen};
 use super::repository::read_text;
 use super::{Found, Repository, WorkTree, config, discover};
-use crate::analysis::path;
-use crate::policy::FileKind;
+use crate::text::path;
+use crate::world::fs::FileKind;
 
 /// How deep submodules are followed into each other.
 const MAX_SUBMODULE_DEPTH: u32 = 8;

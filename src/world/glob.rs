@@ -2,10 +2,10 @@
 
 use super::budget::MatchCost;
 use super::{Change, File, Moment, Obstacle, Paths, Seen, Text};
-use crate::analysis::glob::LeafGlob;
-use crate::analysis::path;
-use crate::policy::FileKind;
-use crate::policy::wildcard::{Matching, matches_name};
+use crate::text::glob::LeafGlob;
+use crate::text::path;
+use crate::text::wildcard::{Matching, matches_name};
+use crate::world::fs::FileKind;
 
 pub(crate) struct Matches<'a> {
     /// Each name, after an `f` for a regular file or a `?` for anything else.

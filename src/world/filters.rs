@@ -4,11 +4,12 @@ use alloc::{string::String, vec::Vec};
 
 use super::budget::MatchCost;
 use super::{Budget, ENTRY_STEPS, Obstacle, Seen, Tree};
-use crate::analysis::{Effects, Run, path};
+use crate::analysis::{Effects, Run};
 use crate::limits::{MAX_FILTERS, MAX_PATTERN_BYTES};
-use crate::policy::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
 use crate::programs::{Filter, Host};
 use crate::syntax::{Braces, expand_braces};
+use crate::text::path;
+use crate::text::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Admission {

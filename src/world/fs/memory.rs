@@ -5,8 +5,8 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use hashbrown::HashMap;
 
 use super::{FileKind, FileSystem, FsError};
-use crate::analysis::path;
-use crate::policy::hashing::HASHER;
+use crate::text::hashing::HASHER;
+use crate::text::path;
 
 /// A tree of files in memory, for hosts with no disk and for tests. Adding an entry also adds the directories above it.
 ///

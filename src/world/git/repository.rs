@@ -1,9 +1,9 @@
 //! Finding the repository that git would use from a directory, and its parts.
 
 use super::super::{Moment, Obstacle, Seen, Text, Tree};
-use crate::analysis::path;
 use crate::limits::MAX_TEXT_FILE_BYTES;
-use crate::policy::FileKind;
+use crate::text::path;
+use crate::world::fs::FileKind;
 
 /// Where git's search for a repository ends.
 pub(crate) enum Found<'a> {

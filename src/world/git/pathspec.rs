@@ -1,8 +1,9 @@
 //! The files that git's pathspecs may select.
 
 use super::super::{Moment, Paths};
-use crate::analysis::path;
-use crate::policy::wildcard::{Extent, Matching, is_plain, matches_name, matches_path};
+use crate::text::glob::is_wildcard;
+use crate::text::path;
+use crate::text::wildcard::{Extent, Matching, is_plain, matches_name, matches_path};
 
 /// Each pathspec is kept as two entries: the absolute path before its first wildcard, and the glob after that.
 pub(crate) struct Selection<'a> {
@@ -48,7 +49,7 @@ impl<'a> Selection<'a> {
         };
         // `app/[id]` also selects the directory of that very name.
         add(path, "");
-        if let Some(wildcard) = path.find(['*', '?', '[', '\\']) {
+        if let Some(wildcard) = path.bytes().position(is_wildcard) {
             let (literal, glob) = path.split_at(path[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
             match path::has_parent_step(glob) {
                 false => add(literal, glob),

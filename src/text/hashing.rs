@@ -1,4 +1,4 @@
-//! The hashes of this layer, and its tables.
+//! Hashes of text, and tables that are keyed by it.
 
 use alloc::boxed::Box;
 use core::hash::{BuildHasher, BuildHasherDefault, Hasher};
@@ -6,15 +6,15 @@ use core::hash::{BuildHasher, BuildHasherDefault, Hasher};
 use hashbrown::{HashMap, HashTable};
 
 /// Its keys are fixed, since the core has no source of randomness.
-pub(super) const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+pub(crate) const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
 
 /// Hashes `text` together with `seed`, which may be another hash.
-pub(super) fn hash(seed: u64, text: &[u8]) -> u64 {
+pub(crate) fn hash(seed: u64, text: &[u8]) -> u64 {
     HASHER.hash_one((seed, text))
 }
 
 /// Hashes bytes so that ASCII letters of either case agree.
-pub(super) fn hash_any_case(text: &[u8]) -> u64 {
+pub(crate) fn hash_any_case(text: &[u8]) -> u64 {
     let mut hasher = HASHER.build_hasher();
     for chunk in text.chunks(8) {
         hasher.write_u64(chunk.iter().fold(0, |word, byte| word << 8 | u64::from(byte.to_ascii_lowercase())));
@@ -22,11 +22,11 @@ pub(super) fn hash_any_case(text: &[u8]) -> u64 {
     hasher.finish()
 }
 
-pub(super) type Map<K, V> = HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
+pub(crate) type Map<K, V> = HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
 
 /// A map from names, in which `README` and `readme` are the same.
 #[derive(Default)]
-pub(super) struct AnyCaseMap<V>(HashTable<(Box<str>, V)>);
+pub(crate) struct AnyCaseMap<V>(HashTable<(Box<str>, V)>);
 
 impl<V: Default> AnyCaseMap<V> {
     pub fn get(&self, name: &str) -> Option<&V> {

@@ -3,7 +3,8 @@
 use core::cell::Cell;
 
 use crate::limits::{MAX_DISK_STEPS, MAX_WALK_ENTRIES};
-use crate::policy::FsError;
+use crate::text::glob::has_wildcard;
+use crate::world::fs::FsError;
 
 /// Why the world could not answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +81,7 @@ impl MatchCost {
 
     /// `name` and `*.rs` take one comparison. Any other may start again at each byte, and read on at each `[`.
     pub fn and(self, pattern: &str) -> Self {
-        let is_plain = !pattern.strip_prefix('*').unwrap_or(pattern).contains(['*', '?', '[', '\\']);
+        let is_plain = !has_wildcard(pattern.strip_prefix('*').unwrap_or(pattern));
         let tries = if is_plain { 0 } else { 1 + pattern.matches('[').count() };
         Self {
             fixed: self.fixed + 2 + pattern.len() / 8,

@@ -4,8 +4,8 @@ use super::super::{Moment, Obstacle, Paths, Seen, Text};
 use super::config::{self, Setting};
 use super::repository::read_text;
 use super::{Found, Repository, discover};
-use crate::analysis::path;
-use crate::policy::FileKind;
+use crate::text::path;
+use crate::world::fs::FileKind;
 
 /// How deep git follows `include` directives.
 const MAX_INCLUDES: u32 = 10;

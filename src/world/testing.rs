@@ -2,7 +2,7 @@
 
 use super::{Budget, Space, World, Zones};
 use crate::analysis::{Analyzer, Context};
-use crate::policy::MemoryFileSystem;
+use crate::world::fs::MemoryFileSystem;
 
 /// A tree of empty files.
 pub fn files(paths: &[&str]) -> MemoryFileSystem {

@@ -6,9 +6,10 @@ use core::cell::Cell;
 
 use super::budget::{Budget, CALL_STEPS, Obstacle, Seen};
 use super::pool::{Lent, Paths, Pool, Shelf, Text};
-use crate::analysis::{Run, path};
+use crate::analysis::Run;
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_SYMLINKS};
-use crate::policy::{FileKind, FileSystem};
+use crate::text::path;
+use crate::world::fs::{FileKind, FileSystem};
 
 /// Where a path leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

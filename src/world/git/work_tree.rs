@@ -5,8 +5,8 @@ use core::cell::Ref;
 use super::super::{ENTRY_STEPS, Moment, Obstacle, Paths, Seen, Text};
 use super::index::{Entry, Index};
 use super::{Repository, discover};
-use crate::analysis::path;
-use crate::policy::{Comparison, FileKind, FsError, GitDirs};
+use crate::text::path;
+use crate::world::fs::{Comparison, FileKind, FsError, GitDirs};
 
 /// What a question to the view about a repository's objects is taken to cost.
 const OBJECTS_STEPS: usize = 4096 * ENTRY_STEPS;

@@ -6,9 +6,10 @@ use super::filters::{Admission, Filters};
 use super::ignore::{Checkpoint, IgnoreRules, Present};
 use super::pool::Lent;
 use super::{Change, File, Moment, Obstacle, Route, Seen, World};
-use crate::analysis::{Run, path};
-use crate::policy::FileKind;
+use crate::analysis::Run;
 use crate::programs::{Filter, Host, Ignore, Walk};
+use crate::text::path;
+use crate::world::fs::FileKind;
 
 /// Which entries the caller cares about. The walk passes over the others, which are nearly all.
 pub(crate) trait Interest {
@@ -290,8 +291,8 @@ mod tests {
     use super::super::testing::{files, with_world};
     use super::*;
     use crate::analysis::Act;
-    use crate::policy::MemoryFileSystem;
     use crate::programs::Use;
+    use crate::world::fs::MemoryFileSystem;
 
     struct Everything;
 

@@ -4,14 +4,14 @@ use core::cell::Cell;
 
 use memchr::{memchr, memmem};
 
-use crate::analysis::path::{self, Components};
+use crate::text::path::{self, Components};
 
 /// The wildcard of a *key*, in which every other byte stands for itself. It does not occur in UTF-8.
-pub(super) const WILDCARD: u8 = 0xFF;
+pub(crate) const WILDCARD: u8 = 0xFF;
 
 /// How to settle what a glob matches, where that depends on the locale or on the program, or would take too long.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Matching {
+pub(crate) enum Matching {
     /// By character, as allow rules are read.
     Exact,
     /// Without regard to ASCII case, as deny and ask rules are read.
@@ -24,7 +24,7 @@ pub(super) enum Matching {
 
 /// How much of a path a glob must account for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     /// All of it, as in an ignore file, where `a/**` does not match `a`.
     Whole,
     /// It or a directory above it, as in a rule.
@@ -61,7 +61,7 @@ fn matches<P: Clone, T: Clone>(
 }
 
 /// Whether `key` matches all of `text`, or all of it up to one of the bytes `stops`.
-pub(super) fn matches_key(key: &[u8], text: &[u8], stops: &[u8]) -> bool {
+pub(crate) fn matches_key(key: &[u8], text: &[u8], stops: &[u8]) -> bool {
     let literal_length = |key: &[u8]| memchr(WILDCARD, key).unwrap_or(key.len());
     let step = |key: &mut &[u8], text: &mut &[u8]| match *key {
         [WILDCARD] => Step::Answer(true),
@@ -87,18 +87,18 @@ pub(super) fn matches_key(key: &[u8], text: &[u8], stops: &[u8]) -> bool {
 }
 
 /// Whether a glob has no wildcard, bracket or backslash, and so stands for its own text.
-pub(super) fn is_plain(glob: &str) -> bool {
-    !glob.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b']' | b'\\'))
+pub(crate) fn is_plain(glob: &str) -> bool {
+    !glob.bytes().any(|byte| super::glob::is_wildcard(byte) || byte == b']')
 }
 
 /// Whether a glob of `*`, `?` and `[…]` matches all of `name`. A `*` takes slashes too, and a backslash protects the
 /// next character.
-pub(super) fn matches_name(pattern: &str, name: &str, matching: Matching) -> bool {
+pub(crate) fn matches_name(pattern: &str, name: &str, matching: Matching) -> bool {
     Globbing::new(pattern, name, matching).name(pattern, name)
 }
 
 /// Whether a glob of one or more components, with `**` for any directories, matches a relative path.
-pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, extent: Extent) -> bool {
+pub(crate) fn matches_path(pattern: &str, relative: &str, matching: Matching, extent: Extent) -> bool {
     let globbing = Globbing::new(pattern, relative, matching);
     let step = |globs: &mut Components<'_>, names: &mut Components<'_>| match globs.next() {
         Some("**") if globs.rest().is_empty() => Step::Answer(extent == Extent::AndBelow || names.next().is_some()),
@@ -124,7 +124,7 @@ pub(super) fn matches_path(pattern: &str, relative: &str, matching: Matching, ex
 
 /// Whether one name of a glob may match across directories: a set that holds a slash does for ripgrep, such as `[!a]` or
 /// `[+-9]`, and `***` or `a**` may for git. `[a/b]` is cut in two here, and so counts as well.
-pub(super) fn may_cross_directories(pattern: &str) -> bool {
+pub(crate) fn may_cross_directories(pattern: &str) -> bool {
     let sets_hold_slash =
         |glob: &str| glob.split('[').skip(1).any(|set| take_set(set, ['/'; 2]).is_none_or(|set| set.0));
     pattern.split('/').any(|glob| sets_hold_slash(glob) || (glob != "**" && glob.contains("**")))

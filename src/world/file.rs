@@ -3,8 +3,8 @@
 use alloc::string::String;
 
 use super::{LastLink, Moment, Obstacle, Resolved, Seen, Text};
-use crate::analysis::path;
-use crate::policy::FileKind;
+use crate::text::path;
+use crate::world::fs::FileKind;
 
 /// A directory that the shell may be in. The default is none, which does for an absolute path.
 #[derive(Clone, Copy, Default)]

@@ -5,9 +5,10 @@ use core::ops::Range;
 
 use super::git::{Found, discover};
 use super::{Directory, LastLink, Located, Moment, Text};
-use crate::analysis::{Clock, Effects, Place, PlaceId, Run, path};
+use crate::analysis::{Clock, Effects, Place, PlaceId, Run};
 use crate::limits::{MAX_DIRECTORIES, MAX_DIRECTORY_CHANGES, MAX_PATH_BYTES};
-use crate::policy::FileKind;
+use crate::text::path;
+use crate::world::fs::FileKind;
 
 #[derive(Default)]
 pub(super) struct Places {
