@@ -14,7 +14,7 @@ pub(crate) enum Token {
     /// `global` marks an option that stands before a subcommand.
     Option { id: OptionId, value: Option<Piece>, global: bool },
     /// A subcommand is an operand with its canonical name. `maybe_value` marks one that follows an unknown option.
-    Operand { text: Piece, maybe_value: bool },
+    Operand { text: Piece, maybe_value: bool, is_subcommand: bool },
     /// The `--` that ends the options.
     Dashes,
 }
@@ -46,7 +46,7 @@ impl Catalog {
         let mut reader = OptionReader::new(self, words, self.look_up(words.text(0)).filter(has_options), false);
         if let Some(name) = git::dashed_subcommand(words.text(0)) {
             let text = self.canonical(reader.entry, name).unwrap_or(words.ending(0, name));
-            tokens.push(Token::Operand { text, maybe_value: false });
+            tokens.push(Token::Operand { text, maybe_value: false, is_subcommand: true });
         }
         let option = |id, value| Token::Option { id, value, global: false };
         let (mut has_dashes, mut operands, mut last_option) = (false, 0, 0);
@@ -78,7 +78,11 @@ impl Catalog {
                         _ => text,
                     };
                     operands += usize::from(!operand.maybe_value);
-                    tokens.push(Token::Operand { text: words.ending(word, name), maybe_value: operand.maybe_value });
+                    tokens.push(Token::Operand {
+                        text: words.ending(word, name),
+                        maybe_value: operand.maybe_value,
+                        is_subcommand: false,
+                    });
                     let entry = reader.entry.filter(|entry| entry.has(Marker::Repository));
                     let implied = entry.and_then(|entry| self.option(entry, git::implied_option(text)?, false));
                     tokens.extend(implied.map(|id| option(OptionId::Known(id), None)));
@@ -95,7 +99,7 @@ impl Catalog {
                     }
                     level = tokens.len();
                     let text = self.canonical(Some(entry), words.text(word)).unwrap_or(Piece::whole(word));
-                    tokens.push(Token::Operand { text, maybe_value: false });
+                    tokens.push(Token::Operand { text, maybe_value: false, is_subcommand: true });
                 }
             }
         }

@@ -121,6 +121,8 @@ fn what_git_tracks_is_published_unless_the_command_names_it() {
         git(&project, &["add", "-N", "src/util/test.pem"]);
         assert_stopped(&settings, &OsFileSystem, "grep -r x src", Code::SecretFile);
         git(&project, &["add", "src"]);
+        assert_stopped(&settings, &OsFileSystem, "grep -r x src", Code::SecretFile);
+        git(&project, &["commit", "-qm", "Add a test key"]);
         git(
             &project,
             &["update-index", if version == "2" { "--no-skip-worktree" } else { "--skip-worktree" }, "a.txt"],

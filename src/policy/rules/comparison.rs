@@ -13,7 +13,7 @@ pub(super) fn bare_operand(operand: &str) -> &str {
 /// Each operand, and whether it may be the value of an unknown option.
 pub(super) fn operands(tokens: &[Token]) -> impl Iterator<Item = (Piece, bool)> {
     tokens.iter().filter_map(|token| match *token {
-        Token::Operand { text, maybe_value } => Some((text, maybe_value)),
+        Token::Operand { text, maybe_value, .. } => Some((text, maybe_value)),
         Token::Option { .. } | Token::Dashes => None,
     })
 }

@@ -45,8 +45,11 @@ struct Form {
     launched: Option<usize>,
 }
 
-fn subcommands<'a>(tokens: &[Token]) -> impl Iterator<Item = &'a str> {
-    operands(tokens).filter_map(|(piece, _)| if let Piece::Fixed(name) = piece { Some(name) } else { None })
+fn subcommands(tokens: &[Token]) -> impl Iterator<Item = Piece> {
+    tokens.iter().filter_map(|token| match *token {
+        Token::Operand { text, is_subcommand: true, .. } => Some(text),
+        _ => None,
+    })
 }
 
 fn tokens_before(tokens: &[Token], word: usize) -> &[Token] {
@@ -206,8 +209,9 @@ impl Form {
         let Some(Word { start, end, .. }) = self.starred_name.filter(|_| !tokens.is_empty()) else { return false };
         let (before, starred, after) =
             (&self.key[..start as usize], &self.key[start as usize..end as usize], &self.key[end as usize + 1..]);
+        let below = subcommands(tokens).take(MAX_SUBCOMMANDS).map(|name| command.piece(name));
         let names: SmallVec<[&str; MAX_SUBCOMMANDS + 1]> =
-            [bare_name(command.text(0))].into_iter().chain(subcommands(tokens).take(MAX_SUBCOMMANDS)).collect();
+            [bare_name(command.text(0))].into_iter().chain(below).collect();
         let spelt_out = if start == 0 { 0 } else { 1 + subcommands(&self.tokens).count() };
         if start > 0 && !bare_name(self.words().text(0)).eq_ignore_ascii_case(names[0]) || names[0].len() > MAX_NAME {
             return false;

@@ -78,7 +78,7 @@ pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piec
         Role::Write => Use::Write,
         _ => return,
     };
-    if describer.has(Marker::Repository) && describer.literal(value).is_some_and(|path| path != "-") {
+    if describer.entry.has(Marker::Repository) && describer.literal(value).is_some_and(|path| path != "-") {
         describer.push(Fact::PathFromTop(how, value));
     }
 }

@@ -134,7 +134,7 @@ impl<'a> OwnPlaces<'a> {
                     let path = absolute(now, top, word);
                     match now.tree.real("", &path) {
                         Ok((_, FileKind::Directory)) => {}
-                        Ok((_, FileKind::Missing)) if !word.contains(['/', '.']) => {}
+                        Ok((_, FileKind::Missing)) if !word.contains(['/', '.']) || word.contains(' ') => {}
                         _ => self.add(now, &path),
                     }
                 }
@@ -149,7 +149,9 @@ impl<'a> OwnPlaces<'a> {
         if let Ok((real, FileKind::Directory)) = now.tree.real("", directory) {
             let mut links = now.tree.paths();
             let note = |name: &str, kind| {
-                (kind == FileKind::Symlink).then(|| links.push(&now.tree.child(&real, name))).unwrap_or(())
+                if kind == FileKind::Symlink {
+                    links.push(&now.tree.child(&real, name));
+                }
             };
             self.complete = self.complete.and(now.tree.list(&real, note));
             links.iter().for_each(|link| self.add(now, link));
