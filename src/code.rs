@@ -13,6 +13,8 @@ pub(crate) enum Tier {
     OneShot,
     /// It asks each time, because not all that the command does can be seen.
     Opaque,
+    /// It asks a person, because the harm cannot be undone.
+    Hazard,
     Deny,
 }
 
@@ -72,6 +74,25 @@ codes! {
         "Set `writes` to `ask` or `workspace` to permit such commands."
     Headless "headless" Deny "It needs approval, and nobody is there to give it."
         "In headless mode every ask becomes a deny. The other reasons say what would allow the command."
+
+    LosesWork "loses-work" Hazard "It would destroy work that git cannot give back."
+        "Changed and untracked files, a stash, or commits that no other ref has would be gone for good. Commit or stash first, or name the files one by one. The same command passes where nothing would be lost."
+    DeletesOutside "deletes-outside" Hazard "It would delete a tree outside the workspace, or change its owner or mode."
+        "Nothing there can be given back. Name the files one by one, and guard a variable in a path as `${DIR:?}`. Things inside the cache and temporary directories pass."
+    RewritesRemote "rewrites-remote" Hazard "It would overwrite or delete what others share on a remote."
+        "A forced push, a deleted branch, tag, release or repository, or an administrator's merge. Push to a branch of your own, with `--force-with-lease` if need be."
+    DestroysData "destroys-data" Hazard "It would destroy a database's or a volume's data."
+        "Dropping, truncating, resetting and flushing cannot be undone, nor can `DELETE` or `UPDATE` with no `WHERE`. Take a backup first. Queries, forward migrations and databases in memory or in a temporary directory pass."
+    ChangesInfrastructure "changes-infrastructure" Hazard "It would delete or change running infrastructure."
+        "Look at the plan or a dry run first, and let a person confirm it. Plans and reads pass."
+    Publishes "publishes" Hazard "It would release to a registry, or take a release back."
+        "Others can fetch a release at once, and its version cannot be used again. Packing and dry runs pass."
+    RunsDownload "runs-download" Hazard "It would run code from the network that nobody has read."
+        "Save the download to a file, read it, and run it in a later command."
+    ExposesSecret "exposes-secret" Hazard "It would print a secret, or send one to the network."
+        "Whatever a command prints goes to the model and stays in its transcript. Keep a token in a variable or pass it straight to the command that needs it, and filter the environment by name."
+    HarmsSystem "harms-system" Hazard "It would stop the machine or unrelated processes, or destroy its schedule or storage."
+        "Kill one process by its id, its port or a narrow pattern, and leave the machine itself to a person."
 
     Syntax "syntax" Opaque "Part of the command is not valid shell, or not understood."
         "A shell runs the lines before a syntax error, and may read the rest in a way that shvet does not. Fix the syntax."
@@ -153,9 +174,21 @@ codes! {
     Grant "grant" Allow "A grant covers it."
         "`shvet grant list` shows the grants that are kept, and `shvet grant revoke` takes one back."
     Preset "preset" Allow "A preset covers it."
-        "The presets are `edit`, `dev` and `remote`. Each is off unless the policy switches it on."
+        "`standard` stands for `edit`, `dev`, `remote`, `scratch`, `deps`, `git` and `services`; `cloud` and `share` are apart. Each is off unless the policy switches it on."
     KnownSafe "known-safe" Allow "It is known to be read-only."
         "The catalog lists the program and each of its options as harmless, and its paths were checked."
+}
+
+impl Code {
+    /// Whether it names a harm that cannot be undone, for which a person is needed.
+    pub fn is_hazard(self) -> bool {
+        self.tier() == Tier::Hazard
+    }
+
+    /// The kinds of hazard.
+    pub fn hazards() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|code| code.is_hazard())
+    }
 }
 
 impl fmt::Display for Code {

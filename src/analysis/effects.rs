@@ -60,6 +60,7 @@ pub(crate) struct Effects {
     /// The clock from which commands may be running in the background.
     pub unordered_from: Clock,
     pub doubts: Vec<Doubt>,
+    pub hazards: Vec<Hazard>,
     /// The scripts with their operators, for rules that name more than one command.
     pub outline: String,
     /// The clock of the latest command.
@@ -188,7 +189,7 @@ impl Need {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PresetSet(u8);
+pub(crate) struct PresetSet(u16);
 
 impl PresetSet {
     pub fn with(self, preset: Preset) -> Self {
@@ -242,6 +243,8 @@ pub(crate) enum Act {
     Transfer { how: Transfer, to: Run, into: Into },
     /// A redirect empties it before the commands up to clock `last` run.
     Empty { last: Clock },
+    /// It is no path, but text that is run. It is read for hazards alone, and proves nothing.
+    HandsOn(HandedOn),
     /// A shell runs it.
     Script,
     /// It is a glob that must stay as it is written, like the pattern in `grep a* F`.
@@ -258,6 +261,33 @@ pub(crate) enum Act {
     GitConfig,
     /// The work tree around it was taken to be [`Context::work_tree`](super::Context::work_tree).
     WorkTree,
+}
+
+/// What the text of an [`Act::HandsOn`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HandedOn {
+    /// The name of a script in the nearest `package.json`.
+    Task,
+    /// The path of a file that is a shell script, if it is given to a shell or its first line names one.
+    File { to_shell: bool },
+    /// Shell commands that do what some inline code is certain to do.
+    Commands,
+}
+
+/// A harm that cannot be undone, and that follows from the command's text.
+#[derive(Clone, Copy)]
+pub(crate) struct Hazard {
+    pub code: Code,
+    pub span: Span,
+    /// The segment that does it, if one does.
+    pub segment: Option<SegmentId>,
+    /// How many of the segment's words, after the assignments, a prefix rule must spell out to name it. With none, no
+    /// rule lifts it.
+    pub named_by: Option<u32>,
+    /// What would happen and then the safer way, to follow the program's name: "would drop the table `users`; …".
+    pub harm: Run,
+    /// The path of a database that is harmless to destroy if it lies in a temporary directory.
+    pub unless_temporary: Option<Run>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::walker::Outcome;
 use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
 use super::{Segment, Walker, WordId, WordIds};
 use crate::limits::MAX_DEPTH;
-use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, describe, is_dev_assignment};
+use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, is_dev_assignment};
 use crate::syntax::{Node, Span};
 
 /// A program about to be run.
@@ -109,7 +109,8 @@ pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Ou
         let segment = call.add_segment(walker, Need::NOTHING);
         (segment, (segment, Invocation::new(walker, call, segment).builtin(change).into()))
     } else {
-        let usage = describe(walker.out.view(call.words), walker.context.host, &mut walker.work.facts);
+        let usage =
+            walker.context.catalog.describe(walker.out.view(call.words), walker.context.host, &mut walker.work.facts);
         let facts = &walker.work.facts[first_fact..];
         let segment = if usage.class == Class::Wrapper && facts.iter().any(|fact| matches!(fact, Fact::Runs { .. })) {
             walker.out.add_segment(call.words, walker.span(call.node), Listing::Hidden, Need::NOTHING, call.state.place)

@@ -31,8 +31,8 @@ pub(crate) use fields::{assigned_name, is_name};
 pub(crate) use ids::*;
 
 use crate::code::Code;
-use crate::programs::Host;
-use crate::syntax::Parser;
+use crate::programs::{Catalog, Host, Use, WordKind};
+use crate::syntax::{Parser, Span};
 use walker::{Walker, Work};
 
 /// What is known of the shell before the command starts.
@@ -42,6 +42,7 @@ pub(crate) struct Context<'a> {
     pub home: Option<&'a str>,
     /// What `git rev-parse --show-toplevel` is taken to print. Each use leaves an [`Act::WorkTree`] to be proved.
     pub work_tree: Option<&'a str>,
+    pub catalog: &'a Catalog,
     pub host: Host,
     pub deep: bool,
     /// Whether to record [`Effects::outline`].
@@ -62,5 +63,12 @@ impl Analyzer {
         self.effects.clear();
         Walker::walk(&self.parser.parse(command), context, &mut self.effects, &mut self.work);
         self.effects.doubt_combinations(command, context);
+    }
+
+    /// Replaces `self.effects` with one use of one path, and no command.
+    pub fn use_path(&mut self, how: Use, path: &str) {
+        self.effects.clear();
+        let word = self.effects.push_word(path, WordKind::Literal, Span::default());
+        self.effects.use_word(how, word, Origin::Argument, PlaceId::START);
     }
 }

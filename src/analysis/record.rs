@@ -39,6 +39,7 @@ pub(super) struct Checkpoint {
     segments: usize,
     accesses: usize,
     doubts: usize,
+    hazards: usize,
     regions: usize,
 }
 
@@ -58,7 +59,14 @@ impl Effects {
 
     pub(super) fn checkpoint(&self) -> Checkpoint {
         let (segments, accesses) = (self.segments.len(), self.accesses.len());
-        Checkpoint { clock: self.now, segments, accesses, doubts: self.doubts.len(), regions: self.regions.len() }
+        Checkpoint {
+            clock: self.now,
+            segments,
+            accesses,
+            doubts: self.doubts.len(),
+            hazards: self.hazards.len(),
+            regions: self.regions.len(),
+        }
     }
 
     /// Takes back one round of a loop.
@@ -66,6 +74,7 @@ impl Effects {
         self.segments.truncate(to.segments);
         self.accesses.truncate(to.accesses);
         self.doubts.truncate(to.doubts);
+        self.hazards.truncate(to.hazards);
         self.regions.truncate(to.regions);
     }
 

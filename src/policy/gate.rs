@@ -6,9 +6,9 @@ use core::fmt;
 use super::judge::{self, Findings, Space, Venue};
 use super::report::Tier;
 use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
-use super::{Analysis, Decision, Grant, Rule, Settings, SettingsError, Verdict, Writes};
+use super::{Analysis, Code, Decision, Grant, Programs, Rule, Settings, SettingsError, Verdict, Writes};
 use crate::analysis::{Analyzer, Context, PresetSet};
-use crate::programs::Host;
+use crate::programs::{Host, Ignore, Use, Walk};
 use crate::text::path;
 use crate::text::wildcard::Matching;
 use crate::world::fs::{FileKind, FileSystem};
@@ -35,6 +35,10 @@ pub struct Gate {
     pub(super) home: Option<String>,
     pub(super) own_files: Vec<String>,
     pub(super) presets: PresetSet,
+    pub(super) ignored_hazards: Vec<Code>,
+    /// As they are given, and resolved only when a command needs them.
+    pub(super) temporary: Vec<String>,
+    programs: Programs,
     pub(super) writes: Writes,
     pub(super) headless: bool,
     pub(super) host: Host,
@@ -47,6 +51,17 @@ pub struct Gate {
     /// Indexed by [`PathUse`].
     pub(super) allowed_paths: [PathRules; 2],
     pub(super) restricted_paths: [PathRules; 2],
+}
+
+/// What a host's file tool does with a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileUse {
+    /// It reads the file.
+    Read,
+    /// It reads the file, or the files under the directory that ripgrep's ignore files leave, hidden ones too.
+    Search,
+    /// It creates, changes or removes the file.
+    Write,
 }
 
 /// The space that a check works in. Keep one for each thread and reuse it: once it is warm, a check allocates nothing.
@@ -97,6 +112,9 @@ impl Gate {
             home,
             own_files: settings.own_files.into_iter().map(absolute).collect::<Result<_, _>>()?,
             presets: settings.presets.into_iter().fold(PresetSet::default(), PresetSet::with),
+            ignored_hazards: settings.ignore_hazards,
+            temporary: settings.temporary.into_iter().map(absolute).collect::<Result<_, _>>()?,
+            programs: settings.programs,
             writes: settings.writes,
             headless: settings.headless,
             host: Host { bsd_tools: settings.bsd_tools },
@@ -158,7 +176,7 @@ impl Gate {
             analyzer.analyze(command, &context);
             judge::judge(self, Venue { view: fs, cwd, budget: &budget }, &analyzer.effects, space, findings);
             // Only a one-shot answer can gain from more proofs, so `deep` never overturns an allow or a deny.
-            let is_one_shot = matches!(findings.worst, Tier::OneShot | Tier::Opaque);
+            let is_one_shot = matches!(findings.worst, Tier::OneShot | Tier::Opaque | Tier::Hazard);
             if context.deep || self.analysis == Analysis::Conservative || !is_one_shot {
                 return Verdict::new(self, &analyzer.effects, findings);
             }
@@ -166,9 +184,41 @@ impl Gate {
         }
     }
 
+    /// Judges what a host's own file tool does with `path`, which is taken from `cwd` unless it is absolute. No `~` or glob
+    /// in it is expanded.
+    pub fn check_path<'a>(
+        &'a self,
+        how: FileUse,
+        path: &str,
+        cwd: &str,
+        fs: &dyn FileSystem,
+        scratch: &'a mut Scratch,
+    ) -> Verdict<'a> {
+        let search =
+            Walk { hidden: true, follow_links: false, ignore: Ignore::Ripgrep, depth: u8::MAX, files_only: false };
+        let how = match how {
+            FileUse::Read => Use::Read,
+            FileUse::Search => Use::Search(search),
+            FileUse::Write => Use::Write,
+        };
+        let Scratch { analyzer, space, findings } = scratch;
+        let venue = Venue { view: fs, cwd: Some(cwd).filter(|cwd| cwd.starts_with('/')), budget: &Budget::default() };
+        analyzer.use_path(how, path);
+        judge::judge(self, venue, &analyzer.effects, space, findings);
+        Verdict::new(self, &analyzer.effects, findings)
+    }
+
     fn context<'a>(&'a self, cwd: Option<&'a str>) -> Context<'a> {
         let (home, work_tree) = (self.home.as_deref(), self.workspace.as_deref());
-        Context { cwd, home, work_tree, host: self.host, deep: false, outline: self.restricting.needs_outline() }
+        Context {
+            cwd,
+            home,
+            work_tree,
+            catalog: self.programs.catalog(),
+            host: self.host,
+            deep: false,
+            outline: self.restricting.needs_outline(),
+        }
     }
 
     /// The workspace, with its symlinks resolved.

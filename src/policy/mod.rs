@@ -3,11 +3,15 @@
 mod gate;
 mod guards;
 mod judge;
+mod own_programs;
 mod report;
 mod rules;
 mod settings;
 
-pub use gate::{Gate, Scratch, default_workspace};
+pub use gate::{FileUse, Gate, Scratch, default_workspace};
+pub use own_programs::Programs;
+#[cfg(feature = "serde")]
+pub use own_programs::{ProgramFault, ProgramTables};
 pub use report::{Code, Offer, Reason, Segment, Verdict, quote};
 pub use rules::{Grant, Rule, RuleError};
 pub use settings::{Analysis, Decision, Settings, SettingsError, UnknownName, Writes};

@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use core::{fmt, str::FromStr};
 
-use super::{Grant, Rule};
+use super::{Code, Grant, Programs, Rule};
 use crate::programs::Preset;
 
 /// Everything that a [`Gate`](crate::Gate) is made from. The default has no workspace, so every path asks.
@@ -19,6 +19,12 @@ pub struct Settings {
     pub grants: Vec<Grant>,
     /// The families of commands that are allowed as a whole.
     pub presets: Vec<Preset>,
+    /// The kinds of hazard that need no person. Each is then an ordinary ask, which a rule or grant, but no preset, may allow.
+    pub ignore_hazards: Vec<Code>,
+    /// The catalog, with the user's own programs.
+    pub programs: Programs,
+    /// Absolute temporary directories besides `/tmp` and `/var/tmp`, such as `$TMPDIR`.
+    pub temporary: Vec<String>,
     /// Further directories whose files are treated like the workspace's. Each is absolute or starts with `~/`.
     pub trusted: Vec<String>,
     /// Absolute files and directories that hold the gate's own settings, which nothing allows a command to change. Any

@@ -11,6 +11,25 @@ pub enum Preset {
     Dev,
     /// Read-only calls to the project's own forge and registries.
     Remote,
+    /// The user's own files inside the temporary directories, treated as the workspace's, and `mktemp`.
+    Scratch,
+    /// Reading dependencies' sources and toolchains, and installing what the project's manifest already names.
+    Deps,
+    /// Everyday local git that loses nothing.
+    Git,
+    /// Looking at what runs on this machine.
+    Services,
+    /// Read-only calls to clusters and clouds that return no secret.
+    Cloud,
+    /// Pushing a branch other than the default one, and opening and commenting on pull requests and issues.
+    Share,
+}
+
+/// A language whose inline code is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Python,
+    JavaScript,
 }
 
 /// What it takes to allow a use, its paths aside.
@@ -149,6 +168,8 @@ pub(crate) enum Use {
     Execute,
     /// It runs the tool of this name from `node_modules/.bin`, and downloads it if it is not there, which no preset covers.
     InstalledTool,
+    /// It acts on the forge's repository of this name, `OWNER/NAME`, which a preset needs to be one of the git remotes.
+    ForgeRepository,
     /// The word's role is not known: it, or its part after `=` or `@`, may name a file.
     Mention,
     /// It creates or changes the file.

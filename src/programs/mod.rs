@@ -13,9 +13,9 @@ mod describer;
 mod dev;
 mod facts;
 mod handlers;
+pub(crate) mod hazards;
 mod installed;
 #[cfg(feature = "serde")]
-#[allow(dead_code, reason = "no policy file has programs of its own yet")]
 pub(crate) mod loader;
 mod operands;
 mod preset;

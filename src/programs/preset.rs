@@ -7,7 +7,29 @@ use super::Preset;
 
 impl Preset {
     /// Every preset.
-    pub const ALL: [Self; 3] = [Self::Edit, Self::Dev, Self::Remote];
+    pub const ALL: [Self; 9] = [
+        Self::Edit,
+        Self::Dev,
+        Self::Remote,
+        Self::Scratch,
+        Self::Deps,
+        Self::Git,
+        Self::Services,
+        Self::Cloud,
+        Self::Share,
+    ];
+
+    /// What the name `standard` stands for: all but `cloud` and `share`.
+    pub const STANDARD: [Self; 7] =
+        [Self::Edit, Self::Dev, Self::Remote, Self::Scratch, Self::Deps, Self::Git, Self::Services];
+
+    /// The presets that a name stands for: one, or those of `standard`.
+    pub fn named(name: &str) -> Result<&'static [Self], UnknownPreset> {
+        if name.eq_ignore_ascii_case("standard") {
+            return Ok(&Self::STANDARD);
+        }
+        name.parse::<Self>().map(|preset| core::slice::from_ref(&Self::ALL[preset as usize]))
+    }
 
     /// The name by which policy files and the command line know it.
     pub fn name(self) -> &'static str {
@@ -15,6 +37,12 @@ impl Preset {
             Self::Edit => "edit",
             Self::Dev => "dev",
             Self::Remote => "remote",
+            Self::Scratch => "scratch",
+            Self::Deps => "deps",
+            Self::Git => "git",
+            Self::Services => "services",
+            Self::Cloud => "cloud",
+            Self::Share => "share",
         }
     }
 }
@@ -39,7 +67,7 @@ pub struct UnknownPreset;
 
 impl fmt::Display for UnknownPreset {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("unknown preset; the presets are `edit`, `dev` and `remote`")
+        formatter.write_str("unknown preset; the presets are `edit`, `dev`, `remote`, `scratch`, `deps`, `git` and `services` (together `standard`), `cloud` and `share`")
     }
 }
 

@@ -37,7 +37,7 @@ impl Catalog {
     }
 
     /// The entry for a program, wherever it lives and whatever the case of its name.
-    pub(super) fn look_up(&self, name: &str) -> Option<&Entry> {
+    pub fn look_up(&self, name: &str) -> Option<&Entry> {
         self.program(name.as_bytes()).or_else(|| self.look_up_respelt(name))
     }
 

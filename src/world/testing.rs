@@ -18,6 +18,17 @@ pub fn with_world(files: &MemoryFileSystem, command: &str, test: impl FnOnce(&mu
     let zones = Zones { workspace: Some("/app"), cwd: Some("/app"), home: Some("/home"), trusted: &[] };
     let mut analyzer = Analyzer::default();
     let (cwd, home, work_tree) = (zones.cwd, zones.home, zones.workspace);
-    analyzer.analyze(command, &Context { cwd, home, work_tree, host: Default::default(), deep: false, outline: false });
+    analyzer.analyze(
+        command,
+        &Context {
+            cwd,
+            home,
+            work_tree,
+            catalog: &crate::programs::BUILT_IN,
+            host: Default::default(),
+            deep: false,
+            outline: false,
+        },
+    );
     test(&mut World::new(files, zones, &analyzer.effects, &Budget::default(), &mut Space::default()));
 }

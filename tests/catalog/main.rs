@@ -2,6 +2,9 @@
 
 extern crate alloc;
 
+#[path = "../../src/code.rs"]
+#[allow(dead_code, reason = "only for `programs`")]
+mod code;
 #[path = "../common/mod.rs"]
 mod common;
 #[path = "../../src/programs/mod.rs"]

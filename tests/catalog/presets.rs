@@ -8,7 +8,7 @@ use crate::Policy;
 fn names_parse_in_any_case() {
     assert_eq!("DEV".parse(), Ok(Preset::Dev));
     assert_eq!(Preset::ALL.map(|preset| preset.to_string().parse()), Preset::ALL.map(Ok));
-    assert!("devs".parse::<Preset>().unwrap_err().to_string().contains("`edit`, `dev` and `remote`"));
+    assert!("devs".parse::<Preset>().unwrap_err().to_string().contains("`edit`, `dev`, `remote`"));
 }
 
 #[test]

@@ -52,6 +52,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         let written = self.effects.str(self.access.path);
         match (self.access.origin, self.access.act) {
             (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
+            (_, Act::HandsOn(_) | Act::Use { how: Use::ForgeRepository, .. }) => Outcome::Proven,
             (Origin::Unresolved, _) => self.unresolved(written),
             (Origin::Argument | Origin::Default, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
             (Origin::Argument | Origin::Default, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
@@ -137,6 +138,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::PlainMatches | Act::MatchNothing => return self.inspect(file),
             Act::Transfer { how, to, into } => return self.transfer(start, (written, file), how, to, into),
             Act::Script => return self.script(file),
+            Act::HandsOn(_) => return Outcome::Proven,
             Act::Empty { last } => return self.emptied(file, last),
             Act::RegularFile => {
                 return self.require(file.resolved.kind != FileKind::Other, Code::UnprovenPath, file.target);
@@ -155,7 +157,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Read | Use::Tracked => self.read(file),
             Use::Search(walk) => self.search(file, written, walk, filtered_by),
             Use::Find(walk) => self.find(file, written, walk, filtered_by),
-            Use::Mention | Use::InstalledTool | Use::Compared | Use::Git(_) => self.mention(file),
+            Use::Mention | Use::InstalledTool | Use::ForgeRepository | Use::Compared | Use::Git(_) => {
+                self.mention(file)
+            }
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),
             Use::CreateDirectory => self.create_directory(file, written),

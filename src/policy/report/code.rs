@@ -10,7 +10,7 @@ impl Code {
     pub fn decision(self) -> Decision {
         match self.tier() {
             Tier::Deny => Decision::Deny,
-            Tier::Opaque | Tier::OneShot | Tier::Grantable => Decision::Ask,
+            Tier::Opaque | Tier::Hazard | Tier::OneShot | Tier::Grantable => Decision::Ask,
             Tier::Allow => Decision::Allow,
         }
     }

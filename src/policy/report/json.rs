@@ -26,9 +26,10 @@ impl<T: Display> Serialize for Text<T> {
 impl Serialize for Verdict<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let has_readings = self.readings().next().is_some();
-        let mut answer = serializer.serialize_struct("Verdict", 7 + usize::from(has_readings))?;
+        let mut answer = serializer.serialize_struct("Verdict", 8 + usize::from(has_readings))?;
         answer.serialize_field("decision", self.decision().name())?;
         answer.serialize_field("opaque", &self.is_opaque())?;
+        answer.serialize_field("needs_person", &self.needs_person())?;
         answer.serialize_field("reasons", &List(|| self.reasons()))?;
         answer.serialize_field("segments", &List(|| self.segments()))?;
         if has_readings {

@@ -83,15 +83,15 @@ impl<'a> Reason<'a> {
         }))
     }
 
-    /// Whether a person must see the command even where a host would run it unasked: it meets an ask rule or a `read`
-    /// deny rule, certainly reads a secret file or writes a guarded one, or changes shvet's own settings.
+    /// Whether a person must see the command even where a host would run it unasked: it is a hazard, meets an ask
+    /// rule or a `read` deny rule, certainly reads a secret file or writes a guarded one, or changes shvet's own settings.
     pub fn needs_person(&self) -> bool {
         match self.code() {
             Code::AskRule | Code::ReadDenied | Code::OwnSettings => true,
             Code::SecretFile | Code::ProtectedFile => {
                 !matches!(self.finding.route, Route::Mentioned | Route::Listed | Route::MaybeFound)
             }
-            _ => false,
+            code => code.is_hazard(),
         }
     }
 

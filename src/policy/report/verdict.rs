@@ -38,6 +38,11 @@ impl<'a> Verdict<'a> {
         self.findings.opaque
     }
 
+    /// Whether it is an ask that no host may wave through: one of its reasons [needs a person](Reason::needs_person).
+    pub fn needs_person(&self) -> bool {
+        self.decision() == Decision::Ask && self.reasons().any(|reason| reason.needs_person())
+    }
+
     /// Whether it asks with no grant on offer.
     pub fn is_one_shot(&self) -> bool {
         self.decision() == Decision::Ask && self.findings.worst != Tier::Grantable
@@ -56,7 +61,7 @@ impl<'a> Verdict<'a> {
         let verdict = *self;
         let tiers: &[Tier] = match self.findings.worst {
             Tier::Deny => &[Tier::Deny],
-            _ => &[Tier::Opaque, Tier::OneShot, Tier::Grantable],
+            _ => &[Tier::Hazard, Tier::Opaque, Tier::OneShot, Tier::Grantable],
         };
         let of_tier = move |&tier| verdict.findings.list.iter().filter(move |finding| finding.code.tier() == tier);
         let turned = self.findings.worst != Tier::Deny && self.decision() == Decision::Deny;
