@@ -81,12 +81,12 @@ impl Invocation<'_, '_> {
             Output::Found { nul } => Printed::Found(self.found(!nul)),
             Output::Number => Printed::Number,
             Output::Hash => Printed::Hash,
-            Output::Plain if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
+            Output::Plain | Output::Branch if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
             // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
             Output::WorkingDirectory if out.word(words.start).contains('/') => Printed::Plain,
             Output::WorkingDirectory => Printed::Directory(self.place),
             Output::WorkTree => Printed::WorkTree { segment: self.owner, place: self.place },
-            Output::Plain | Output::Unknown => Printed::Unknown,
+            Output::Plain | Output::Branch | Output::TemporaryPath | Output::Unknown => Printed::Unknown,
         }
     }
 

@@ -45,6 +45,8 @@ pub(crate) struct Context<'a> {
     pub catalog: &'a Catalog,
     pub host: Host,
     pub deep: bool,
+    /// Whether the text is a script that a command hands on, whose own variables are no hazard.
+    pub inside: bool,
     /// Whether to record [`Effects::outline`].
     pub outline: bool,
 }

@@ -217,6 +217,7 @@ impl Gate {
             catalog: self.programs.catalog(),
             host: self.host,
             deep: false,
+            inside: false,
             outline: self.restricting.needs_outline(),
         }
     }

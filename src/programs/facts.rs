@@ -64,6 +64,10 @@ pub(crate) enum Output {
     Number,
     /// Text that holds no `*`, `?` or `[`, provided that its arguments hold none and no backslash.
     Plain,
+    /// The name of the current branch, `HEAD`, or nothing.
+    Branch,
+    /// The path of a new file or directory in the temporary directory.
+    TemporaryPath,
     /// The working directory.
     WorkingDirectory,
     /// The top of git's work tree.
@@ -164,6 +168,10 @@ pub(crate) enum Use {
     /// git does this to the files that the use's [`Filter::Pathspec`]s select. The path is the pathspec that holds where
     /// there is none: `:/` for the whole work tree, `.`, or empty for no file.
     Git(GitUse),
+    /// It may destroy what git cannot give back. A rule names this hazard by the use's first `named_by` words.
+    Loss { of: Loss, named_by: u8 },
+    /// A preset covers it only if the text is this to the repository.
+    GitName(GitName),
     /// It runs or builds this file or directory, which a preset needs to be inside the workspace.
     Execute,
     /// It runs the tool of this name from `node_modules/.bin`, and downloads it if it is not there, which no preset covers.
@@ -201,6 +209,40 @@ pub(crate) enum GitUse {
     Cleans { ignored: bool },
     /// It brings in another commit's files, which may be links (`git switch`, `git merge`).
     Switches,
+}
+
+/// What a use may destroy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Loss {
+    /// The changes to the files that its pathspecs select, as for a [`Use::Git`].
+    Changes,
+    /// The untracked files that they select (`git clean`), perhaps `ignored` ones, perhaps in untracked `directories`.
+    Untracked { ordinary: bool, ignored: bool, directories: bool },
+    /// A stash.
+    Stash,
+    /// The commits that only the branch of this name has.
+    Branch,
+    /// The changed and untracked files of the linked worktree at this path.
+    WorkTree,
+    /// What others have pushed to the branch that this refspec updates, if that is the default one (`--force-with-lease`).
+    DefaultBranch,
+    /// The owners or modes of all under this path (`chmod -R`).
+    Modes,
+    /// What lies under this path and not in the sources (`rsync --delete`).
+    Extra,
+}
+
+/// What a word must be to a repository.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GitName {
+    /// No path, so that `git checkout` can only take it for a commit.
+    NoPath,
+    /// One of its remotes.
+    Remote,
+    /// A refspec that updates a branch other than the default one. Empty text stands for what a bare `git push` does.
+    OwnBranch,
+    /// A new directory in the workspace or beside it, for a worktree.
+    NewWorkTree,
 }
 
 /// Which entries a recursive reader visits. Links that are operands are always followed.

@@ -12,8 +12,10 @@ mod describe;
 mod describer;
 mod dev;
 mod facts;
+pub(crate) mod flow;
 mod handlers;
 pub(crate) mod hazards;
+pub(crate) mod inline;
 mod installed;
 #[cfg(feature = "serde")]
 pub(crate) mod loader;

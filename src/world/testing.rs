@@ -26,6 +26,7 @@ pub fn with_world(files: &MemoryFileSystem, command: &str, test: impl FnOnce(&mu
             work_tree,
             catalog: &crate::programs::BUILT_IN,
             host: Default::default(),
+            inside: false,
             deep: false,
             outline: false,
         },

@@ -52,7 +52,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         let written = self.effects.str(self.access.path);
         match (self.access.origin, self.access.act) {
             (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
-            (_, Act::HandsOn(_) | Act::Use { how: Use::ForgeRepository, .. }) => Outcome::Proven,
+            (_, Act::HandsOn(_) | Act::Use { how: Use::ForgeRepository | Use::Loss { .. } | Use::GitName(_), .. }) => {
+                Outcome::Proven
+            }
             (Origin::Unresolved, _) => self.unresolved(written),
             (Origin::Argument | Origin::Default, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
             (Origin::Argument | Origin::Default, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
@@ -157,9 +159,13 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Read | Use::Tracked => self.read(file),
             Use::Search(walk) => self.search(file, written, walk, filtered_by),
             Use::Find(walk) => self.find(file, written, walk, filtered_by),
-            Use::Mention | Use::InstalledTool | Use::ForgeRepository | Use::Compared | Use::Git(_) => {
-                self.mention(file)
-            }
+            Use::Mention
+            | Use::InstalledTool
+            | Use::ForgeRepository
+            | Use::Loss { .. }
+            | Use::GitName(_)
+            | Use::Compared
+            | Use::Git(_) => self.mention(file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),
             Use::CreateDirectory => self.create_directory(file, written),

@@ -49,13 +49,14 @@ vocabulary! {
     Narrow Tasks Shorthand Interpreter NodeTool PythonTool InProject AtNames AnyCommand RunsDependencies
     Elsewhere Reparses ScriptWord PrintsSecret WipesDisk
     Repository Submodules GitConfig Revisions Summary AllRefs ReadsChanged Reverts Rewrites Cleans Switches WholeTree
+    Forced Saves
 }
 
 vocabulary! {
     /// Rust code for a program whose words roles cannot describe. It lives in `handlers/`.
     Handler:
-    Awk CargoTest Cmake Copy Dd Env Fd Find GhApi GitCheckout GitDiff GitGrep GitPush Gradle Grep Link Move Nix Printf
-    Ps Rg Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
+    Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitDiff GitGrep GitPush GitWorktree Gradle Grep Link Move Nix Printf
+    Ps Rg Rsync Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
 }
 
 /// A set of marks.

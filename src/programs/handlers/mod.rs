@@ -10,12 +10,14 @@ mod fd;
 mod find;
 mod gh;
 pub(super) mod git;
+mod git_refs;
 mod gradle;
 mod grep;
 pub(super) mod jq;
 mod nix;
 mod printf;
 mod ps;
+mod removal;
 mod rg;
 mod sed;
 mod shell;
@@ -44,21 +46,26 @@ pub(super) fn reads_every_word(handler: Option<Handler>) -> bool {
 /// Reads what the options leave over.
 pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, arguments: &Arguments<'a>) {
     match describer.entry.handler {
+        Some(Handler::Chmod) => removal::chmod(describer, mode, arguments),
         Some(Handler::Cmake) => cmake::read(describer, mode, arguments),
         Some(Handler::Copy) => transfer::read(describer, Transfer::Copy, arguments),
         Some(Handler::Env) => env::read(describer, arguments),
         Some(Handler::Fd) => fd::read(describer, mode, arguments),
         Some(Handler::Find) => find::read(describer, &arguments.reader),
         Some(Handler::GhApi) => gh::api(describer, mode, arguments),
+        Some(Handler::GitBranch) => git_refs::branch(describer, mode, arguments),
         Some(Handler::GitCheckout) => git::checkout(describer, mode, arguments),
         Some(Handler::GitDiff) => git::diff(describer, mode, arguments),
         Some(Handler::GitGrep) => git::grep(describer, mode, arguments),
+        Some(Handler::GitPush) => git_refs::push(describer, mode, arguments),
+        Some(Handler::GitWorktree) => git_refs::worktree(describer, mode, arguments),
         Some(Handler::Grep) => grep::read(describer, mode, arguments),
         Some(Handler::Link) => transfer::read(describer, Transfer::Link, arguments),
         Some(Handler::Move) => transfer::read(describer, Transfer::Move, arguments),
         Some(Handler::Nix) => nix::read(describer),
         Some(Handler::Printf) => printf::read(describer),
         Some(Handler::Rg) => rg::read(describer, mode, arguments),
+        Some(Handler::Rsync) => removal::rsync(describer, arguments),
         Some(Handler::Sed) => sed::read(describer, mode, arguments),
         Some(Handler::Shell) => shell::read(describer, arguments),
         Some(Handler::Shvet) => shvet::read(describer, mode, arguments),
@@ -70,6 +77,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
     }
     if describer.has(Marker::Repository) {
         git::work_tree(describer, arguments.operands());
+        git_refs::losses(describer, arguments);
     }
 }
 

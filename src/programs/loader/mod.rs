@@ -266,6 +266,8 @@ impl<'a> Loader<'a> {
             "plain" => Output::Plain,
             "number" | "padded-number" => Output::Number,
             "hash" => Output::Hash,
+            "branch" => Output::Branch,
+            "temporary-path" => Output::TemporaryPath,
             "working-directory" => Output::WorkingDirectory,
             "work-tree" => Output::WorkTree,
             _ => return Err(self.fault(word, "is not a shape of output")),

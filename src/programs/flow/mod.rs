@@ -1,0 +1,1 @@
+//! What passes between programs: downloads, secrets and code.

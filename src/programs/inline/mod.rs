@@ -1,0 +1,1 @@
+//! Inline Python and JavaScript.
