@@ -25,6 +25,7 @@ mod program_name;
 mod project;
 mod roles;
 mod spell;
+pub(crate) mod sql;
 mod task_name;
 mod variables;
 mod words;
