@@ -135,7 +135,11 @@ impl<'a> Walker<'a> {
     fn pipeline(&mut self, node: Node<'_>, mut state: State) -> Outcome {
         let start = self.out.checkpoint();
         let (mut outcome, mut previous, mut is_broken) = (Outcome::from(state), None, false);
-        for stage in node.children() {
+        let outer = (self.work.hazards.streams.input, self.work.hazards.streams.output);
+        let mut stages = node.children();
+        while let Some(stage) = stages.next() {
+            let last_output = stages.clone().next().is_none().then_some(outer.1);
+            self.work.hazards.streams.begin_stage(previous.is_none(), last_output);
             let input = previous.map_or(Input::Inherited, |previous| match outcome.printed {
                 // `|&` would add error messages to the names.
                 Printed::Found(found) if self.between(previous, stage).is_some_and(|pipe| !pipe.contains('&')) => {
@@ -161,6 +165,7 @@ impl<'a> Walker<'a> {
             }
             self.escape(escapes);
         }
+        self.work.hazards.streams.input = outer.0;
         self.out.add_region(start, false);
         // zsh runs the last stage in the shell itself.
         let flow = self.states().settle_or_undo(outcome.flow, state).into();

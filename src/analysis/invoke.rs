@@ -6,7 +6,7 @@ use super::redirect::{Input, is_standard_input};
 use super::state::{State, is_harmless_variable};
 use super::walker::Outcome;
 use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
-use super::{Segment, Walker, WordId, WordIds};
+use super::{Segment, Walker, WordId, WordIds, hazards};
 use crate::limits::MAX_DEPTH;
 use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, is_dev_assignment};
 use crate::syntax::{Node, Span};
@@ -118,6 +118,7 @@ pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Ou
             let need = call.need(walker, usage.class, action, facts).inspect_err(|&code| walker.doubt(code, call.node));
             call.add_segment(walker, need.unwrap_or(Need::Delegated))
         };
+        hazards::watch(walker, call, segment, first_fact);
         (segment, Invocation::new(walker, call, segment).program(&usage, first_fact))
     };
     // The program that launches a segment answers for it.

@@ -13,6 +13,7 @@ mod conditional;
 mod effects;
 mod expand;
 mod fields;
+mod hazards;
 mod ids;
 mod invoke;
 mod launch;

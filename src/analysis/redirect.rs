@@ -23,6 +23,15 @@ pub(super) struct Redirects {
     pub changes_output: bool,
 }
 
+impl Redirects {
+    /// The heredoc or here-string that is the standard input of `command`.
+    pub fn inline_input<'a>(&self, command: Node<'a>) -> Option<Node<'a>> {
+        let inputs = redirects(command).take_while(|_| self.replaces_input);
+        let (_, op, body) = inputs.filter(|&(redirect, op, _)| descriptor(redirect, op) == "0").last()?;
+        is_inline(op).then_some(body)
+    }
+}
+
 /// Where a program's standard input comes from, its command's own redirects aside.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Input {

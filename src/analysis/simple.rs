@@ -100,6 +100,10 @@ impl Walker<'_> {
         }
 
         self.out.start_command();
+        let outer_input = self.work.hazards.streams.input;
+        if let Some(body) = redirects.inline_input(node) {
+            self.work.hazards.streams.read_inline(body, self.scope.source);
+        }
         let mut all = Outcome::from(state);
         while self.next_reading(&mut reading, node) {
             let (first_access, first_kept) = (self.out.accesses.len(), self.work.kept.len());
@@ -140,6 +144,7 @@ impl Walker<'_> {
             }
             all = one;
         }
+        self.work.hazards.streams.input = outer_input;
         let printed = match all.printed {
             _ if redirects.changes_output => Printed::Unknown,
             // `pwd ${e:?}` ends before it prints, and so does `pwd $e` under `set -u`.

@@ -4,6 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use super::budget::Budget;
 use super::expand::WordSpace;
+use super::hazards::HazardSpace;
 use super::launch::{Launch, Printed};
 use super::reading::Surveyed;
 use super::state::{Flow, State, States};
@@ -26,6 +27,7 @@ pub(super) struct Work {
     /// The words that are assignments for the commands being invoked, innermost last.
     pub kept: Vec<WordId>,
     pub word: WordSpace,
+    pub hazards: HazardSpace,
     pub launched: Vec<outline::Launched>,
     /// A parser and room for the text of each inner script that is not being walked now.
     spare_scripts: Vec<(Parser, String)>,
@@ -84,6 +86,7 @@ impl<'a> Walker<'a> {
     pub fn walk(command: &Ast<'_>, context: &Context<'_>, out: &mut Effects, work: &mut Work) {
         work.budget = Budget::new(command.source());
         work.values.clear();
+        work.hazards.streams.reset(command.source());
         work.facts.clear();
         work.surveyed.clear();
         work.kept.clear();
