@@ -49,6 +49,7 @@ fn absolute(dir: &Option<String>) -> Option<&str> {
 }
 
 /// What a rule of Claude Code's can say about a call besides its command.
+#[derive(Clone)]
 pub struct ClaudeTool {
     pub name: String,
     /// The JSON of its arguments.

@@ -34,7 +34,7 @@ pub fn decide(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<(Answer, O
 
     // The process is about to end, and freeing every rule would take longer than the check.
     let (gate, mut scratch) = (ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?), Scratch::new());
-    let verdict = gate.check(&call.command, location.cwd, &OsFileSystem, &mut scratch);
+    let verdict = gate.check(&call.command, &location.cwd, &OsFileSystem, &mut scratch);
 
     // Grants change only an ask, so only then does it matter that they are lost.
     let grants_fault = grants_fault.filter(|_| verdict.decision() == Decision::Ask).map(|error| format!("{error:#}"));
@@ -50,7 +50,7 @@ pub fn decide(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<(Answer, O
     };
     // Codex sends a call twice if it is about to prompt, and the first time is enough.
     let is_logged = log && call.session.as_deref() != Some(SAMPLE_SESSION) && protocol != Protocol::CodexPrompt;
-    Ok((answer, is_logged.then(|| log::Entry::new(protocol.host().name(), location.cwd, &call.command, &verdict))))
+    Ok((answer, is_logged.then(|| log::Entry::new(protocol.host().name(), &location.cwd, &call.command, &verdict))))
 }
 
 fn load(call: &Call, protocol: Protocol, location: &Location, dirs: &Dirs) -> Resolved {

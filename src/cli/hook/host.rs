@@ -8,7 +8,7 @@ use crate::cli::dirs::Dirs;
 /// The settings of a project that Claude Code does not share through git.
 pub const CLAUDE_LOCAL_FILE: &str = "settings.local.json";
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
     Claude,
     Codex,
@@ -16,10 +16,76 @@ pub enum Host {
     Cursor,
     Copilot,
     Opencode,
+    Pi,
+    Qwen,
+    Kimi,
+    Droid,
+}
+
+struct Layout {
+    name: &'static str,
+    title: &'static str,
+    /// The user's settings, from home.
+    user_dir: &'static str,
+    /// A variable that moves them, and the way to them from its value.
+    moved_by: Option<(&'static str, &'static str)>,
+    project_dir: &'static str,
+    settings_files: &'static [&'static str],
 }
 
 impl Host {
-    pub const ALL: [Self; 6] = [Self::Claude, Self::Codex, Self::Gemini, Self::Cursor, Self::Copilot, Self::Opencode];
+    #[rustfmt::skip]
+    pub const ALL: [Self; 10] = [
+        Self::Claude, Self::Codex, Self::Gemini, Self::Cursor, Self::Copilot, Self::Opencode, Self::Pi, Self::Qwen,
+        Self::Kimi, Self::Droid,
+    ];
+
+    #[rustfmt::skip]
+    fn layout(self) -> &'static Layout {
+        match self {
+            Self::Claude => &Layout {
+                name: "claude", title: "Claude Code", user_dir: ".claude", moved_by: Some(("CLAUDE_CONFIG_DIR", "")),
+                project_dir: ".claude", settings_files: &["settings.json", CLAUDE_LOCAL_FILE],
+            },
+            Self::Codex => &Layout {
+                name: "codex", title: "Codex", user_dir: ".codex", moved_by: Some(("CODEX_HOME", "")),
+                project_dir: ".codex", settings_files: &["hooks.json", "config.toml"],
+            },
+            Self::Gemini => &Layout {
+                name: "gemini", title: "Gemini CLI", user_dir: ".gemini", moved_by: Some(("GEMINI_CLI_HOME", ".gemini")),
+                project_dir: ".gemini", settings_files: &["settings.json"],
+            },
+            Self::Cursor => &Layout {
+                name: "cursor", title: "Cursor", user_dir: ".cursor", moved_by: None,
+                project_dir: ".cursor", settings_files: &["hooks.json"],
+            },
+            Self::Copilot => &Layout {
+                name: "copilot", title: "Copilot CLI", user_dir: ".copilot", moved_by: Some(("COPILOT_HOME", "")),
+                project_dir: ".github", settings_files: &["hooks/shvet.json", "settings.json"],
+            },
+            Self::Opencode => &Layout {
+                name: "opencode", title: "OpenCode", user_dir: ".config/opencode",
+                moved_by: Some(("XDG_CONFIG_HOME", "opencode")),
+                project_dir: ".opencode", settings_files: &["plugins/shvet.js"],
+            },
+            Self::Pi => &Layout {
+                name: "pi", title: "Pi", user_dir: ".pi/agent", moved_by: Some(("PI_CODING_AGENT_DIR", "")),
+                project_dir: ".pi", settings_files: &["extensions/shvet.js", "settings.json"],
+            },
+            Self::Qwen => &Layout {
+                name: "qwen", title: "Qwen Code", user_dir: ".qwen", moved_by: Some(("QWEN_HOME", "")),
+                project_dir: ".qwen", settings_files: &["settings.json"],
+            },
+            Self::Kimi => &Layout {
+                name: "kimi", title: "Kimi Code", user_dir: ".kimi-code", moved_by: Some(("KIMI_CODE_HOME", "")),
+                project_dir: ".kimi-code", settings_files: &["config.toml"],
+            },
+            Self::Droid => &Layout {
+                name: "droid", title: "Droid", user_dir: ".factory", moved_by: Some(("FACTORY_HOME_OVERRIDE", ".factory")),
+                project_dir: ".factory", settings_files: &["hooks.json", "settings.json", "settings.local.json"],
+            },
+        }
+    }
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|host| host.name().eq_ignore_ascii_case(name))
@@ -27,62 +93,28 @@ impl Host {
 
     /// Its name on shvet's command line, which is also that of its own program.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Gemini => "gemini",
-            Self::Cursor => "cursor",
-            Self::Copilot => "copilot",
-            Self::Opencode => "opencode",
-        }
+        self.layout().name
     }
 
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Claude => "Claude Code",
-            Self::Codex => "Codex",
-            Self::Gemini => "Gemini CLI",
-            Self::Cursor => "Cursor",
-            Self::Copilot => "Copilot CLI",
-            Self::Opencode => "OpenCode",
-        }
+        self.layout().title
     }
 
     /// The directory of the user's settings. `None` means that there is no home.
     pub fn user_dir(self, dirs: &Dirs) -> Option<PathBuf> {
-        let (moved, usual) = match self {
-            Self::Claude => (dir_from_env("CLAUDE_CONFIG_DIR"), ".claude"),
-            Self::Codex => (dir_from_env("CODEX_HOME"), ".codex"),
-            Self::Gemini => (dir_from_env("GEMINI_CLI_HOME").map(|home| home.join(".gemini")), ".gemini"),
-            Self::Cursor => (None, ".cursor"),
-            Self::Copilot => (dir_from_env("COPILOT_HOME"), ".copilot"),
-            Self::Opencode => (dir_from_env("XDG_CONFIG_HOME").map(|base| base.join("opencode")), ".config/opencode"),
-        };
-        moved.or_else(|| Some(Path::new(dirs.home.as_ref()?).join(usual)))
+        let Layout { user_dir, moved_by, .. } = self.layout();
+        let moved = moved_by.and_then(|(name, rest)| Some(dir_from_env(name)?.join(rest).components().collect()));
+        moved.or_else(|| Some(Path::new(dirs.home.as_ref()?).join(user_dir)))
     }
 
     /// The directory of a project's settings.
     pub fn project_dir(self, project: &str) -> PathBuf {
-        Path::new(project).join(match self {
-            Self::Claude => ".claude",
-            Self::Codex => ".codex",
-            Self::Gemini => ".gemini",
-            Self::Cursor => ".cursor",
-            Self::Copilot => ".github",
-            Self::Opencode => ".opencode",
-        })
+        Path::new(project).join(self.layout().project_dir)
     }
 
     /// The files in either directory that can hold the hook or switch it off. `install` writes the first.
     pub fn settings_files(self) -> &'static [&'static str] {
-        match self {
-            Self::Claude => &["settings.json", CLAUDE_LOCAL_FILE],
-            Self::Codex => &["hooks.json", "config.toml"],
-            Self::Gemini => &["settings.json"],
-            Self::Cursor => &["hooks.json"],
-            Self::Copilot => &["hooks/shvet.json", "settings.json"],
-            Self::Opencode => &["plugins/shvet.js"],
-        }
+        self.layout().settings_files
     }
 
     pub fn hook_file(self) -> &'static str {

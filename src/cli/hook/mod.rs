@@ -13,6 +13,7 @@ mod decide;
 mod fallback;
 mod gemini;
 mod host;
+mod host_rules;
 mod location;
 mod opencode;
 mod payload;
@@ -31,6 +32,7 @@ use adapters::{Content, Request};
 pub use call::directory_of_call;
 pub use decide::SAMPLE_SESSION;
 pub use host::Host;
+pub use host_rules::{HostRules, apply_host_rules};
 pub use programs::{CODEX_SHELLS, program_name};
 use watchdog::Watchdog;
 

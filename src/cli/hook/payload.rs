@@ -123,12 +123,12 @@ pub fn is_set(option: Option<&RawValue>) -> bool {
 impl Protocol {
     pub fn usual(host: Host) -> Self {
         match host {
-            Host::Claude => Self::Claude,
+            Host::Claude | Host::Qwen | Host::Kimi | Host::Droid => Self::Claude,
             Host::Codex => Self::Codex,
             Host::Gemini => Self::Gemini,
             Host::Cursor => Self::Cursor,
             Host::Copilot => Self::Copilot,
-            Host::Opencode => Self::Opencode,
+            Host::Opencode | Host::Pi => Self::Opencode,
         }
     }
 

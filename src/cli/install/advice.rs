@@ -31,7 +31,9 @@ fn abilities(host: Host) -> (&'static str, &'static str) {
             "Deny, and skip prompts for read-only commands that stay in the sandbox.",
             "See what is typed into a running program, or force a prompt: a command that needs a person is denied.",
         ),
-        Host::Gemini => ("Deny.", "Skip a prompt, or safely force one: a command that needs a person is denied."),
+        Host::Gemini | Host::Pi | Host::Qwen | Host::Kimi | Host::Droid => {
+            ("Deny.", "Skip a prompt, or safely force one: a command that needs a person is denied.")
+        }
         Host::Cursor => ("Deny, and force a prompt.", "Skip a prompt. See what is typed into a running program."),
         Host::Copilot => (
             "Skip prompts, force a prompt and deny.",
@@ -50,7 +52,7 @@ pub fn step_left(target: &Target) -> String {
         Host::Opencode => {
             r#"OpenCode runs every command unasked by default. For prompts, put "permission": {"bash": {"*": "ask"}} in opencode.json. Then restart it."#
         }
-        Host::Claude | Host::Gemini | Host::Cursor | Host::Copilot => "Restart it, if it is running.",
+        _ => "Restart it, if it is running.",
     };
     let trust =
         if target.project.is_some() { " It reads a project's hooks only in a folder that you trust." } else { "" };

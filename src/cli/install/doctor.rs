@@ -36,12 +36,17 @@ enum Finding {
 }
 
 pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
+    run_doctor(args.host)
+}
+
+/// Prints what `shvet doctor` finds of one host, or of all, and gives its exit status.
+pub fn run_doctor(only: Option<Host>) -> Result<ExitCode> {
     let dirs = Dirs::from_env();
     let cwd = dirs::current_dir()?;
     let project = config::default_workspace(&dirs, &cwd);
     let mut findings: Vec<_> = examine_policy(&dirs, &cwd).into_iter().map(|finding| ("Policy", finding)).collect();
     let mut is_installed_anywhere = false;
-    for host in Host::ALL.into_iter().filter(|host| args.host.is_none_or(|named| named == *host)) {
+    for host in Host::ALL.into_iter().filter(|host| only.is_none_or(|named| named == *host)) {
         let user = Target::of_user(host, &dirs)?;
         let in_project = project.as_deref().map(|project| Target::of_project(host, project));
         let mut found = Vec::new();
@@ -53,7 +58,7 @@ pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
         if !found.is_empty() {
             is_installed_anywhere = true;
             found.extend(switched_off(host, project.as_deref(), &dirs));
-        } else if args.host.is_some() || user.is_host_present(&dirs) {
+        } else if only.is_some() || user.is_host_present(&dirs) {
             found.push(Finding::Note(format!("not installed: run `shvet install {}`", host.name())));
         }
         findings.extend(found.into_iter().map(|finding| (host.title(), finding)));
@@ -149,9 +154,11 @@ fn sample(host: Host, command: &str, cwd: &str) -> Value {
                 "tool_input": { "command": command } })
     };
     match host {
-        Host::Claude | Host::Codex => tool("PreToolUse", "Bash"),
+        Host::Claude | Host::Codex | Host::Qwen | Host::Kimi | Host::Droid => tool("PreToolUse", "Bash"),
         Host::Gemini => tool("BeforeTool", "run_shell_command"),
-        Host::Opencode => json!({ "session_id": SAMPLE_SESSION, "cwd": cwd, "tool_input": { "command": command } }),
+        Host::Opencode | Host::Pi => {
+            json!({ "session_id": SAMPLE_SESSION, "cwd": cwd, "tool_input": { "command": command } })
+        }
         Host::Cursor => json!({ "conversation_id": SAMPLE_SESSION, "cwd": cwd,
                                 "hook_event_name": "beforeShellExecution", "command": command }),
         Host::Copilot => json!({ "sessionId": SAMPLE_SESSION, "cwd": cwd, "toolName": "bash",

@@ -30,7 +30,7 @@ fn events(host: Host) -> &'static [&'static str] {
         Host::Gemini => &["BeforeTool"],
         Host::Cursor => &["beforeShellExecution"],
         Host::Copilot => &["preToolUse"],
-        Host::Opencode => &[],
+        Host::Opencode | Host::Pi | Host::Qwen | Host::Kimi | Host::Droid => &[],
     }
 }
 
@@ -47,7 +47,7 @@ fn entry(host: Host, line: String) -> CstInputValue {
             "hooks": [{ "type": "command", "name": "shvet", "command": line, "timeout": 60000 }]
         }),
         Host::Copilot => json!({ "type": "command", "matcher": "bash", "bash": line, "timeoutSec": 60 }),
-        Host::Cursor | Host::Opencode => json!({ "command": line, "timeout": 60 }),
+        _ => json!({ "command": line, "timeout": 60 }),
     }
 }
 

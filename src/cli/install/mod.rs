@@ -19,7 +19,7 @@ use super::dirs::{self, Dirs};
 use super::hook::Host;
 use super::style::{self, CODE};
 use super::{config, files, status};
-pub use doctor::{DoctorArgs, doctor};
+pub use doctor::{DoctorArgs, doctor, run_doctor};
 use target::{Target, may_hold_hook};
 
 #[derive(clap::Args)]
@@ -44,22 +44,7 @@ pub fn install(args: InstallArgs) -> Result<ExitCode> {
     let program = program::to_install(args.project)?;
 
     let mut out = style::stdout();
-    let status = for_each(&targets, &mut out, |target, out| {
-        target.ensure_inside_project()?;
-        let before = files::read_text(&target.path)?;
-        let after = target.with_hook(before.as_deref(), &program)?;
-        if before.as_ref() == Some(&after) {
-            target.heading(out, "already installed in", &dirs)?;
-        } else {
-            if !args.dry_run {
-                originals::keep(target, before.as_deref(), &after, &dirs)?;
-                files::replace(&target.path, after.as_bytes())?;
-            }
-            target.heading(out, if args.dry_run { "would install in" } else { "installed in" }, &dirs)?;
-            change::show(out, target, before.as_deref(), Some(&after))?;
-        }
-        advice::write(out, target, &after)
-    })?;
+    let status = for_each(&targets, &mut out, |target, out| install_in(target, &program, args.dry_run, out, &dirs))?;
     if args.dry_run {
         writeln!(out, "Nothing was changed.")?;
     } else if status == ExitCode::SUCCESS {
@@ -70,6 +55,34 @@ pub fn install(args: InstallArgs) -> Result<ExitCode> {
     }
     out.flush()?;
     Ok(status)
+}
+
+/// The hosts that this user has: their settings directory exists, or their program is on `PATH`.
+pub fn present_hosts(dirs: &Dirs) -> Vec<Host> {
+    let is_present = |host: &Host| Target::of_user(*host, dirs).is_ok_and(|target| target.is_host_present(dirs));
+    Host::ALL.into_iter().filter(is_present).collect()
+}
+
+/// Puts the hook in the user's settings for one host, and writes what changed and what is left to do.
+pub fn install_for(host: Host, dry_run: bool, out: &mut impl Write, dirs: &Dirs) -> Result<()> {
+    install_in(&Target::of_user(host, dirs)?, &program::to_install(false)?, dry_run, out, dirs)
+}
+
+fn install_in(target: &Target, program: &str, dry_run: bool, out: &mut impl Write, dirs: &Dirs) -> Result<()> {
+    target.ensure_inside_project()?;
+    let before = files::read_text(&target.path)?;
+    let after = target.with_hook(before.as_deref(), program)?;
+    if before.as_ref() == Some(&after) {
+        target.heading(out, "already installed in", dirs)?;
+    } else {
+        if !dry_run {
+            originals::keep(target, before.as_deref(), &after, dirs)?;
+            files::replace(&target.path, after.as_bytes())?;
+        }
+        target.heading(out, if dry_run { "would install in" } else { "installed in" }, dirs)?;
+        change::show(out, target, before.as_deref(), Some(&after))?;
+    }
+    advice::write(out, target, &after)
 }
 
 pub fn uninstall(args: InstallArgs) -> Result<ExitCode> {

@@ -59,7 +59,9 @@ pub(super) const OWN_PATHS: &[&str] = &[
     ".shvet.toml", ".config/shvet", ".local/share/shvet", ".local/state/shvet",
     ".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
     ".gemini/settings.json", ".cursor/hooks.json", ".copilot/hooks", ".github/hooks", ".github/copilot/settings*.json",
-    ".opencode/*/shvet*", ".config/opencode/*/shvet*",
+    ".opencode/*/shvet*", ".config/opencode/*/shvet*", ".claude/remote-settings.json", ".pi/extensions/shvet*",
+    ".pi/agent/extensions/shvet*", ".qwen/settings.json", ".kimi-code/config.toml", ".factory/hooks.json",
+    ".factory/settings.json", ".factory/settings.local.json",
 ];
 
 pub(super) const PROTECTED_PATHS: &[&str] = &[

@@ -24,9 +24,9 @@ const ALLOWANCE: &str = "Claude Code's allow rules";
 
 /// The default has no rules, as on every other host.
 #[derive(Default)]
-pub struct Rules<'a> {
+pub struct Rules {
     sources: Vec<Source>,
-    call: Option<(&'a ClaudeTool, &'a Location<'a>)>,
+    call: Option<(ClaudeTool, Location)>,
     restrictions: Vec<Rule>,
     /// The most that may be approved, given the rules that shvet has no form for. After a bare `Edit`, no write is.
     limit: Limit,
@@ -41,9 +41,9 @@ enum Limit {
     Nothing,
 }
 
-impl<'a> Rules<'a> {
-    pub fn load(tool: &'a ClaudeTool, location: &'a Location<'a>, dirs: &Dirs) -> Self {
-        let mut rules = Self { call: Some((tool, location)), ..Self::default() };
+impl Rules {
+    pub fn load(tool: &ClaudeTool, location: &Location, dirs: &Dirs) -> Self {
+        let mut rules = Self { call: Some((tool.clone(), location.clone())), ..Self::default() };
         for source in settings::sources(location, dirs) {
             match source {
                 Ok(source) => {
@@ -82,7 +82,7 @@ impl<'a> Rules<'a> {
                     let origin = if is_relative(&pattern) && exception > Some(index) { CAUTION } else { &source.name };
                     // The model can `cd`, so a relative rule is held to the project as well.
                     let has_moved = is_relative(&pattern) && location.cwd != location.project;
-                    for base in [location.cwd].into_iter().chain(has_moved.then_some(location.project)) {
+                    for base in [&location.cwd].into_iter().chain(has_moved.then_some(&location.project)) {
                         let glob = absolute_glob(&pattern, decision, &source.root, base);
                         if class == "Read" {
                             self.add(decision, &format!("read({glob})"), origin, Limit::NoFiles);
@@ -120,7 +120,7 @@ impl<'a> Rules<'a> {
     /// What Claude Code's `Bash` deny and ask rules say, as it reads them.
     pub fn objection(&self, command: &str, verdict: &Verdict, protocol: Protocol) -> Option<Answer> {
         let has_rules = |source: &Source| !source.permissions.deny.is_empty() || !source.permissions.ask.is_empty();
-        self.call.filter(|(tool, _)| tool.name != "PowerShell" && self.sources.iter().any(has_rules))?;
+        self.call.as_ref().filter(|(tool, _)| tool.name != "PowerShell" && self.sources.iter().any(has_rules))?;
         let mut texts: Vec<String> = verdict.segments().flat_map(|segment| spellings(command, &segment)).collect();
         texts.push(command.trim().into());
         let first_match = |list: fn(&Source) -> &Vec<String>| {
@@ -135,7 +135,7 @@ impl<'a> Rules<'a> {
 
     /// The files whose allow rules and extra directories Claude Code heeds, given trust.
     fn loosening(&self) -> impl Iterator<Item = &Source> {
-        let is_heeded = self.call.is_some_and(|(tool, _)| tool.heeds_allow_rules);
+        let is_heeded = self.call.as_ref().is_some_and(|(tool, _)| tool.heeds_allow_rules);
         let is_managed_only = self.sources.iter().any(|source| source.excludes_others);
         let heeded = move |source: &&Source| is_heeded && (source.scope == Scope::Managed || !is_managed_only);
         self.sources.iter().filter(heeded).filter(|source| source.permissions.can_loosen())
@@ -143,16 +143,16 @@ impl<'a> Rules<'a> {
 
     /// Adds the allow rules and extra directories. They lift no guard, and a rule that shvet cannot spell allows nothing.
     pub fn loosen(&self, settings: &mut Settings, dirs: &Dirs) {
-        let Some((_, location)) = self.call else { return };
+        let Some((_, location)) = &self.call else { return };
         let is_trusted = std::cell::LazyCell::new(|| {
-            settings::is_trusted(location.workspace.as_deref().unwrap_or(location.project), dirs)
+            settings::is_trusted(location.workspace.as_deref().unwrap_or(&location.project), dirs)
         });
         for source in self.loosening().filter(|source| source.scope != Scope::Project || *is_trusted) {
             for rule in &source.permissions.allow {
                 let text = match split(rule) {
                     ("Bash", pattern) => format!("bash({pattern})"),
                     (class @ ("Read" | "Edit"), pattern) if rule.trim() != class && !pattern.starts_with('!') => {
-                        format!("{class}({})", absolute_glob(&pattern, Decision::Allow, &source.root, location.cwd))
+                        format!("{class}({})", absolute_glob(&pattern, Decision::Allow, &source.root, &location.cwd))
                     }
                     _ => continue,
                 };
@@ -161,7 +161,7 @@ impl<'a> Rules<'a> {
             }
             settings.trusted.extend(source.permissions.additional_directories.iter().map(|dir| {
                 if is_relative(dir) {
-                    Path::new(location.project).join(dir).to_string_lossy().into_owned()
+                    Path::new(&location.project).join(dir).to_string_lossy().into_owned()
                 } else {
                     dir.clone()
                 }

@@ -67,7 +67,7 @@ pub fn sources(location: &Location, dirs: &Dirs) -> Vec<Result<Source>> {
         let parts = fs::read_dir(managed.join("managed-settings.d")).into_iter().flatten().flatten();
         let parts = parts.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == "json"));
         for path in [managed.join("managed-settings.json")].into_iter().chain(parts) {
-            add(Scope::Managed, &path, Path::new(location.project));
+            add(Scope::Managed, &path, Path::new(&location.project));
         }
     }
     let user_dir = Host::Claude.user_dir(dirs);
@@ -75,7 +75,7 @@ pub fn sources(location: &Location, dirs: &Dirs) -> Vec<Result<Source>> {
         add(Scope::User, &dir.join(Host::Claude.hook_file()), dir);
     }
     if !location.project.is_empty() {
-        let (dir, root) = (Host::Claude.project_dir(location.project), Path::new(location.project));
+        let (dir, root) = (Host::Claude.project_dir(&location.project), Path::new(&location.project));
         if user_dir.as_ref() != Some(&dir) {
             add(Scope::Project, &dir.join(Host::Claude.hook_file()), root);
         }
