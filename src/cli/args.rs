@@ -7,6 +7,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use super::commands::{check, explain, grant, init, log, manual, parse, policy, run, trust};
+use super::options::HookOptions;
 use super::{hook, install, replay, status, style};
 
 const EXAMPLES: &str = "\
@@ -57,6 +58,8 @@ pub enum Command {
     Hook {
         /// The agent
         host: hook::Host,
+        #[command(flatten)]
+        flags: HookOptions,
     },
     /// Print a completion script for a shell
     Completions(manual::CompletionsArgs),

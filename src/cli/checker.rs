@@ -21,6 +21,7 @@ pub struct Checker {
     pub session: Option<String>,
     /// The workspace's policy file, if part of it is ignored.
     pub untrusted: Option<PathBuf>,
+    lapsed_trust: Option<String>,
     log: bool,
 }
 
@@ -45,14 +46,24 @@ impl Checker {
         let dirs = Dirs::from_env();
         let resolved = options.policy.config(&dirs)?.resolve(options.location.workspace(&dirs, cwd)?)?;
         warnings::print_slips(&resolved.settings.rules);
+        resolved.warnings.iter().for_each(style::warn);
         Self::new(dirs, resolved, options)
     }
 
     pub fn new(dirs: Dirs, resolved: Resolved, options: &GateOptions) -> Result<Self> {
-        let Resolved { settings, log, untrusted, .. } = resolved;
-        let settings = Settings { headless: options.headless, ..settings };
+        let lapsed_trust = resolved.lapsed_trust();
+        let Resolved { settings, log, headless, untrusted, .. } = resolved;
+        let settings = Settings { headless: headless || options.headless, ..settings };
         let gate = Gate::new(settings.clone(), &OsFileSystem)?;
-        Ok(Self { dirs, gate, settings, session: options.policy.session().map(str::to_owned), untrusted, log })
+        Ok(Self {
+            dirs,
+            gate,
+            settings,
+            session: options.policy.session().map(str::to_owned),
+            untrusted,
+            lapsed_trust,
+            log,
+        })
     }
 
     /// Nobody is asked, and nothing is logged.
@@ -64,13 +75,19 @@ impl Checker {
     pub fn record(&self, source: &str, invocation: Invocation, ruling: &Ruling) {
         if self.log {
             let entry = log::Entry::new(source, invocation.cwd, invocation.command, &ruling.verdict);
-            let entry = log::Entry { answer: ruling.choice.map(|choice| choice.name().into()), ..entry };
+            let entry = log::Entry {
+                answer: ruling.choice.map(|choice| choice.name().into()),
+                session: self.session.clone(),
+                ..entry
+            };
             entry.append(&self.dirs).unwrap_or_else(|error| style::warn(format_args!("{error:#}")));
         }
     }
 
     pub fn warn_if_untrusted(&self) {
-        if let Some(file) = &self.untrusted {
+        if let Some(sentence) = &self.lapsed_trust {
+            style::warn(sentence);
+        } else if let Some(file) = &self.untrusted {
             let file = self.dirs.abbreviate(file);
             style::warn(format_args!("{file} can only tighten the policy until you run `shvet trust`"));
         }

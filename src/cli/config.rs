@@ -37,6 +37,8 @@ pub struct Layers {
     pub in_force: Vec<Policy>,
     /// What the workspace's own file would loosen, if it were trusted.
     pub ignored: Option<Policy>,
+    /// Whether the user trusted an earlier text of that file.
+    pub trust_lapsed: bool,
 }
 
 /// All that is needed to judge commands in one workspace.
@@ -45,6 +47,13 @@ pub struct Resolved {
     /// Whether a policy set `writes`, as against leaving the default.
     pub writes_chosen: bool,
     pub log: bool,
+    /// Whether a policy or a flag says that nobody can answer. It is left out of `settings`, since a hook only turns
+    /// `needs_person` into deny.
+    pub headless: bool,
+    /// Whether the user trusted the workspace's policy file, and it has loosened since.
+    pub trust_lapsed: bool,
+    /// What a person should be told about the files. None of it changes an answer.
+    pub warnings: Vec<String>,
     /// The workspace's policy file, if part of it is ignored.
     pub untrusted: Option<PathBuf>,
     /// The first failure to load a layer. The settings are then fit only to deny by.
@@ -93,12 +102,24 @@ impl Config {
 
     /// Adds a file that the user named, which needs no trust.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let policy = self.read_named(path)?.whole()?;
+        self.overrides.push(policy);
+        Ok(())
+    }
+
+    /// As [`add_file`](Self::add_file), but a failure is left as the layer's fault.
+    pub fn add_file_partly(&mut self, path: &Path) {
+        let policy = self.read_named(path).unwrap_or_else(Policy::failed);
+        self.overrides.push(policy);
+    }
+
+    fn read_named(&mut self, path: &Path) -> Result<Policy> {
         let name = path.file_name().with_context(|| format!("`{}` is not a file", path.display()))?;
         let path = Path::new(&dirs::resolve_dir(&path.with_file_name("."))?).join(name);
-        let policy = Policy::read(&path, &self.dirs)?;
-        self.overrides.push(policy.with_context(|| format!("cannot read {}: there is no such file", path.display()))?);
+        let policy = Policy::read_partly(&path, &self.dirs);
+        let policy = policy.with_context(|| format!("cannot read {}: there is no such file", path.display()))?;
         self.own_files.push(dirs::into_text(path)?);
-        Ok(())
+        Ok(policy)
     }
 
     pub fn add_policy(&mut self, policy: Policy) {
@@ -113,7 +134,7 @@ impl Config {
     /// Adds the workspace's own policy, and makes the settings of a gate.
     pub fn resolve(mut self, workspace: Option<String>) -> Result<Resolved> {
         let layers = self.take_layers(workspace.as_deref())?;
-        Ok(self.combine(layers, workspace))
+        self.combine(layers, workspace).whole()
     }
 
     /// As [`resolve`](Self::resolve), but a layer that fails leaves a `fault`, and the others in force.
@@ -129,7 +150,7 @@ impl Config {
     }
 
     fn take_layers_partly(&mut self, workspace: Option<&str>) -> Layers {
-        let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None };
+        let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None, trust_lapsed: false };
         if let Some(workspace) = workspace {
             self.read_projects(workspace, &mut layers);
         }
@@ -157,8 +178,10 @@ impl Config {
                 policy.anchor_at(&dir.to_string_lossy());
             } else if !self.assumes_trust {
                 let trusted = trust::content(&self.dirs, workspace).map_err(|error| policy.note_fault(error));
+                let was_trusted = matches!(trusted, Ok(Some(_)));
                 if trusted != Ok(Some(text)) {
                     layers.ignored = Some(policy.take_loosening(layers.writes())).filter(|part| !part.is_empty());
+                    layers.trust_lapsed = was_trusted && layers.ignored.is_some();
                 }
             }
             layers.in_force.push(policy);
@@ -172,17 +195,51 @@ impl Config {
             home: self.dirs.home,
             grants: self.grants,
             own_files: self.own_files,
+            temporary: temporary_dirs(),
             bsd_tools: HAS_BSD_TOOLS,
             ..Settings::default()
         };
-        let (mut writes_chosen, mut log, fault) = (false, false, layers.fault());
+        let (mut writes_chosen, mut log, mut headless) = (false, false, false);
+        let (mut fault, mut warnings) = (layers.fault(), Vec::new());
         for policy in layers.in_force {
             writes_chosen |= policy.writes.is_some();
             log = policy.log.unwrap_or(log);
+            headless = policy.headless.unwrap_or(headless);
+            match policy.programs.as_ref().map(|own| own.add_to(&mut settings.programs)) {
+                Some(Ok(found)) => warnings.extend(found),
+                Some(Err(error)) => fault = fault.or(Some(error.to_string())),
+                None => {}
+            }
             policy.apply_to(&mut settings);
         }
-        Resolved { settings, writes_chosen, log, untrusted, fault }
+        Resolved {
+            settings,
+            writes_chosen,
+            log,
+            headless,
+            trust_lapsed: layers.trust_lapsed,
+            warnings,
+            untrusted,
+            fault,
+        }
     }
+}
+
+impl Resolved {
+    /// Fails if a layer could not be loaded.
+    pub fn whole(self) -> Result<Self> {
+        self.fault.clone().map_or(Ok(self), |fault| Err(Error::msg(fault)))
+    }
+
+    /// A sentence for a prompt, if the workspace's policy file has loosened since the user trusted it.
+    pub fn lapsed_trust(&self) -> Option<String> {
+        let file = self.untrusted.as_ref().filter(|_| self.trust_lapsed)?;
+        Some(format!("trust in {} has lapsed, because it now allows more; `shvet trust` shows what", file.display()))
+    }
+}
+
+fn temporary_dirs() -> Vec<String> {
+    Vec::from_iter(std::env::var("TMPDIR").ok().filter(|dir| dir.starts_with('/')))
 }
 
 impl Layers {

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use shvet::Verdict;
+use shvet::{Decision, Verdict};
 
 use super::dirs::Dirs;
 use super::files;
@@ -19,6 +19,7 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_FIELD_BYTES: usize = 32 << 10;
 /// The longest path that a kernel takes. A host may pass on any text that the model gives as a directory.
 const MAX_CWD_BYTES: usize = 4096;
+const MAX_NAME_BYTES: usize = 256;
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
@@ -38,6 +39,14 @@ pub struct Entry {
     /// What the person said at shvet's own prompt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
+    /// The host's permission mode, by the host's own name for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    /// What the hook told the host: `allow`, `ask`, `deny`, or `none` where it left the command to the host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hook: Option<String>,
 }
 
 impl Entry {
@@ -54,7 +63,17 @@ impl Entry {
             code: reason.as_ref().map(|reason| reason.code().name().into()),
             reason: reason.map(|reason| shorten(&reason.to_string(), MAX_FIELD_BYTES)),
             answer: None,
+            mode: None,
+            session: None,
+            hook: None,
         }
+    }
+
+    /// Adds what a hook knows. `told` is what the host was told, with `None` for no opinion.
+    pub fn with_hook(self, mode: Option<&str>, session: Option<&str>, told: Option<Decision>) -> Self {
+        let short = |text| shorten(text, MAX_NAME_BYTES);
+        let hook = Some(told.map_or("none", Decision::name).into());
+        Self { mode: mode.map(short), session: session.map(short), hook, ..self }
     }
 
     pub fn append(&self, dirs: &Dirs) -> Result<()> {

@@ -70,7 +70,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Uninstall(args) => install::uninstall(args),
         Command::Doctor(args) => install::doctor(args),
         Command::Replay(args) => replay::run(args),
-        Command::Hook { host } => Ok(hook::run(host.name().as_ref())),
+        Command::Hook { host, .. } => Ok(hook::run(host.name().as_ref())),
         Command::Completions(args) => commands::manual::completions(args, Cli::command()),
         Command::Man => commands::manual::man(Cli::command()),
     }

@@ -3,21 +3,21 @@
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, ValueHint};
+use clap::{Args, Parser, ValueHint};
 use shvet::limits::MAX_COMMAND_BYTES;
-use shvet::{Analysis, Decision, Preset, Rule};
+use shvet::{Analysis, Code, Decision, Rule};
 
 use super::config::{self, Config};
 use super::dirs::{self, Dirs};
-use super::policy_file::Policy;
+use super::policy_file::{Policy, PresetName, hazard_named};
 
 /// The origin that is shown for a rule or setting given as a flag.
 pub const COMMAND_LINE: &str = "the command line";
 
 /// Rules and settings given as flags.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Policy")]
 pub struct RuleOptions {
     /// Allow what RULE matches, such as 'bash(cargo test:*)' (repeatable)
@@ -29,9 +29,15 @@ pub struct RuleOptions {
     /// Deny what RULE matches (repeatable)
     #[arg(long, value_name = "RULE")]
     deny: Vec<String>,
-    /// Switch on a preset: edit, dev or remote (repeatable)
+    /// Switch on a preset: standard, cloud, share, or one of those in standard (repeatable)
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    preset: Vec<Preset>,
+    preset: Vec<PresetName>,
+    /// Treat this directory like the workspace (repeatable)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    trusted: Vec<PathBuf>,
+    /// Make this kind of hazard an ordinary ask, which a rule may allow (repeatable)
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = hazard_named, alias = "ignore-hazards")]
+    ignore_hazard: Vec<Code>,
     /// How much to prove: conservative (the default) or deep
     #[arg(long, value_name = "LEVEL")]
     analysis: Option<Analysis>,
@@ -39,16 +45,35 @@ pub struct RuleOptions {
 
 impl RuleOptions {
     pub fn policy(&self) -> Result<Policy> {
-        let mut rules = Vec::new();
+        self.policy_partly().whole()
+    }
+
+    /// Goes on past a bad flag, so that it does not take the deny rules with it.
+    fn policy_partly(&self) -> Policy {
+        let mut policy = Policy {
+            origin: COMMAND_LINE.into(),
+            presets: self.preset.clone(),
+            ignore_hazards: self.ignore_hazard.clone(),
+            analysis: self.analysis,
+            ..Policy::default()
+        };
         for (decision, texts) in
             [(Decision::Deny, &self.deny), (Decision::Ask, &self.ask), (Decision::Allow, &self.allow)]
         {
             for text in texts {
-                rules.push(Rule::new(decision, text).with_context(|| format!("--{decision}"))?);
+                match Rule::new(decision, text).with_context(|| format!("--{decision}")) {
+                    Ok(rule) => policy.rules.push(rule),
+                    Err(fault) => policy.note_fault(fault),
+                }
             }
         }
-        let (presets, analysis) = (self.preset.clone(), self.analysis);
-        Ok(Policy { origin: COMMAND_LINE.into(), rules, presets, analysis, ..Policy::default() })
+        for dir in &self.trusted {
+            match dirs::resolve_dir(dir).context("--trusted") {
+                Ok(dir) => policy.trusted.push(dir),
+                Err(fault) => policy.note_fault(fault),
+            }
+        }
+        policy
     }
 }
 
@@ -79,6 +104,48 @@ impl PolicyOptions {
 
     pub fn session(&self) -> Option<&str> {
         self.session.as_deref().filter(|id| !id.is_empty())
+    }
+}
+
+/// The flags after `shvet hook HOST`.
+#[derive(Parser, Default)]
+#[command(name = "shvet hook HOST", no_binary_name = true, next_help_heading = "Policy", about = None)]
+pub struct HookOptions {
+    /// Nobody can answer, so what needs a person is denied
+    #[arg(long)]
+    headless: bool,
+    /// Also use this policy file, which needs no trust (repeatable)
+    #[arg(long, value_name = "FILE")]
+    policy: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+impl HookOptions {
+    /// The user's policy with the flags of this process, and no grants. A bad flag or file leaves a fault in it.
+    pub fn config(dirs: &Dirs) -> Config {
+        let mut config = Config::of_user(dirs);
+        let mut words = std::env::args_os().skip(1).peekable();
+        let mut flags = words.next_if(|word| word == "hook").map(|_| words.skip(1)).into_iter().flatten().peekable();
+        // With no flags, clap is not started: it takes longer than the hook does to answer.
+        if flags.peek().is_some() {
+            match Self::try_parse_from(flags) {
+                Ok(options) => options.add_to(&mut config),
+                Err(usage) => {
+                    let usage = usage.to_string();
+                    let cause = usage.lines().next().unwrap_or_default().trim_start_matches("error: ");
+                    config.add_policy(Policy::failed(anyhow!("the hook's flags are wrong: {cause}")));
+                }
+            }
+        }
+        config
+    }
+
+    fn add_to(&self, config: &mut Config) {
+        for file in &self.policy {
+            config.add_file_partly(file);
+        }
+        config.add_policy(Policy { headless: self.headless.then_some(true), ..self.rules.policy_partly() });
     }
 }
 

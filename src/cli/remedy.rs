@@ -5,7 +5,7 @@ use shvet::{Analysis, Decision, Gate, Grant, OsFileSystem, Preset, Rule, Scratch
 
 use super::checker::{Checker, Invocation};
 use super::dirs::Dirs;
-use super::policy_file::Policy;
+use super::policy_file::{Policy, PresetName};
 use super::style::{shell_path, shell_word};
 
 /// A change, and the shell lines that make it.
@@ -100,7 +100,10 @@ fn candidates(checker: &Checker, verdict: &Verdict, is_grantable: bool) -> Vec<(
         let title =
             format!("the `{}` preset{} would allow it", names.join("` and `"), if names.len() > 1 { "s" } else { "" });
         let line = format!("shvet policy add --preset {}", names.join(","));
-        found.push((remedy(&title, line), Policy { presets, ..Policy::default() }));
+        found.push((
+            remedy(&title, line),
+            Policy { presets: presets.into_iter().map(PresetName::of).collect(), ..Policy::default() },
+        ));
     }
     found
 }

@@ -8,14 +8,14 @@ use std::path::Path;
 use std::{fs, process::Command};
 
 use serde_json::Value;
-use shvet::{Analysis, Decision, Grant, Rule, Settings};
+use shvet::{Analysis, Decision, Grant, Preset, ProgramTables, Programs, Rule, Settings};
 
 pub use fixture::*;
 
 /// Every key that a case may have.
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
-    "id", "command", "why", "world", "cwd", "allow", "ask", "deny", "preset", "grants", "analysis",
+    "id", "command", "why", "world", "cwd", "allow", "ask", "deny", "preset", "grants", "analysis", "policy",
     "expect", "code", "opaque", "text", "words", "writes", "exact", "prefix", "dir",
 ];
 
@@ -44,6 +44,14 @@ pub fn settings(home: &str) -> Settings {
 
 /// One line of a case file; `corpus/README.md` has the format.
 pub struct Case(pub Value);
+
+/// What a case's `policy` may say. Its other settings have keys of their own.
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct CasePolicy {
+    ignore_hazards: Vec<String>,
+    programs: ProgramTables,
+}
 
 /// Every case of `corpus/`.
 pub fn cases() -> Vec<Case> {
@@ -102,10 +110,13 @@ impl Case {
         let grant = |grant: Value| {
             Grant::new(grant["rule"].as_str().unwrap(), &format!("{home}/{}", grant["dir"].as_str().unwrap())).unwrap()
         };
+        let policy: CasePolicy = toml::from_str(self.0["policy"].as_str().unwrap_or_default()).unwrap();
         Settings {
             rules: [Decision::Allow, Decision::Ask, Decision::Deny].into_iter().flat_map(tier).collect(),
             grants: list("grants").map(grant).collect(),
-            presets: list("preset").map(|name| name.as_str().unwrap().parse().unwrap()).collect(),
+            presets: list("preset").flat_map(|name| Preset::named(name.as_str().unwrap()).unwrap()).copied().collect(),
+            ignore_hazards: policy.ignore_hazards.iter().map(|name| name.parse().unwrap()).collect(),
+            programs: Programs::default().with(&policy.programs).unwrap().0,
             analysis,
             ..settings(home)
         }

@@ -21,6 +21,8 @@ fn faults(case: &Case, verdict: &Verdict<'_>, home: &str) -> Vec<String> {
     let holds = match expected {
         "ask" => verdict.decision() == Decision::Ask,
         "not-allow" => got != "allow",
+        "stop" => got == "deny" || got == "one-shot" && verdict.needs_person(),
+        "pass" => got != "deny" && !verdict.needs_person(),
         "not-deny" => got != "deny",
         _ if OUTCOMES.contains(&expected) => got == expected,
         _ => panic!("{} has an unknown expectation: {expected}", case.0["id"]),

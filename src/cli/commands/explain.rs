@@ -9,6 +9,7 @@ use shvet::{Code, Scratch};
 
 use crate::cli::checker::{Checker, Invocation};
 use crate::cli::options::{self, GateOptions};
+use crate::cli::policy_file::code_named;
 use crate::cli::style::{CODE, PLAIN, STRONG};
 use crate::cli::{report, status, style};
 
@@ -49,7 +50,7 @@ fn explain_command(out: &mut impl Write, command: &str, options: &GateOptions) -
 }
 
 fn describe_code(out: &mut impl Write, name: &str) -> Result<ExitCode> {
-    let code: Code = name.trim().to_lowercase().replace('_', "-").parse().map_err(|_| {
+    let code: Code = code_named(name).ok_or_else(|| {
         let nearest = style::nearest(name, Code::ALL.iter().map(|code| code.name()));
         let fix = nearest.map_or("`shvet explain` lists them".into(), |nearest| format!("did you mean `{nearest}`?"));
         anyhow!(

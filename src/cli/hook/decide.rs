@@ -10,7 +10,7 @@ use super::claude::Rules;
 use super::location::Location;
 use super::payload::Protocol;
 use super::programs::waits_for_code;
-use crate::cli::config::{Config, Resolved};
+use crate::cli::config::Resolved;
 use crate::cli::dirs::Dirs;
 use crate::cli::log;
 use crate::cli::store::grants;
@@ -54,7 +54,7 @@ pub fn decide(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<(Answer, O
 }
 
 fn load(call: &Call, protocol: Protocol, location: &Location, dirs: &Dirs) -> Resolved {
-    let mut resolved = Config::of_user(dirs).resolve_partly(location.workspace.clone());
+    let mut resolved = crate::cli::options::HookOptions::config(dirs).resolve_partly(location.workspace.clone());
     let settings = &mut resolved.settings;
     settings.own_files.extend(protocol.host().guarded_files(dirs, call.project_dir()));
     let is_chosen = resolved.writes_chosen || settings.presets.contains(&Preset::Edit);

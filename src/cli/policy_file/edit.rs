@@ -36,6 +36,9 @@ pub fn add(dirs: &Dirs, additions: &Policy) -> Result<PathBuf> {
     for preset in &additions.presets {
         append(&mut document, "presets", &preset.to_string())?;
     }
+    for code in &additions.ignore_hazards {
+        append(&mut document, "ignore_hazards", code.name())?;
+    }
     for dir in &additions.trusted {
         append(&mut document, "trusted", dir)?;
     }

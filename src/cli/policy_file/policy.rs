@@ -1,7 +1,10 @@
 //! What one layer of policy holds.
 
 use anyhow::{Error, Result};
-use shvet::{Analysis, Decision, Preset, Rule, Settings, Writes};
+use shvet::{Analysis, Code, Decision, Rule, Settings, Writes};
+
+use super::names::PresetName;
+use super::programs::OwnPrograms;
 
 /// What one file, or the command line, says.
 #[derive(Clone, Default)]
@@ -9,10 +12,13 @@ pub struct Policy {
     /// The file's name as people write it.
     pub origin: String,
     pub rules: Vec<Rule>,
-    pub presets: Vec<Preset>,
+    pub presets: Vec<PresetName>,
+    pub ignore_hazards: Vec<Code>,
+    pub programs: Option<OwnPrograms>,
     pub trusted: Vec<String>,
     pub analysis: Option<Analysis>,
     pub writes: Option<Writes>,
+    pub headless: Option<bool>,
     pub log: Option<bool>,
     pub tests: Vec<Test>,
     /// The first thing that is wrong with the file. The other fields then hold as much as could be read.
@@ -50,14 +56,15 @@ impl Policy {
         }
     }
 
-    /// Adds its lists to those of `settings`, and replaces the single values that it sets.
+    /// Adds its lists to those of `settings`, and replaces the single values that it sets. Its programs are added apart.
     pub fn apply_to(mut self, settings: &mut Settings) {
         if settings.rules.is_empty() {
             settings.rules = self.rules;
         } else {
             settings.rules.append(&mut self.rules);
         }
-        settings.presets.append(&mut self.presets);
+        settings.presets.extend(self.presets.iter().flat_map(|name| name.0));
+        settings.ignore_hazards.append(&mut self.ignore_hazards);
         settings.trusted.append(&mut self.trusted);
         settings.analysis = self.analysis.unwrap_or(settings.analysis);
         settings.writes = self.writes.unwrap_or(settings.writes);
@@ -78,6 +85,9 @@ impl Policy {
             origin: self.origin.clone(),
             rules: self.rules.extract_if(.., |rule| rule.decision() == Decision::Allow).collect(),
             presets: std::mem::take(&mut self.presets),
+            ignore_hazards: std::mem::take(&mut self.ignore_hazards),
+            programs: self.programs.take(),
+            headless: self.headless.take_if(|headless| !*headless),
             trusted: std::mem::take(&mut self.trusted),
             analysis: self.analysis.take(),
             writes: self.writes.take_if(is_looser),
@@ -91,6 +101,9 @@ impl Policy {
         let presets = self.presets.iter().map(|preset| ("preset", preset.to_string()));
         presets
             .chain(self.trusted.iter().map(|dir| ("trusted", dir.clone())))
+            .chain(self.ignore_hazards.iter().map(|code| ("ignore_hazards", code.to_string())))
+            .chain(self.programs.iter().flat_map(|own| own.tables.names()).map(|name| ("program", name.into())))
+            .chain(self.headless.map(|headless| ("headless", headless.to_string())))
             .chain(self.analysis.map(|analysis| ("analysis", analysis.to_string())))
             .chain(self.writes.map(|writes| ("writes", writes.to_string())))
             .chain(self.log.map(|log| ("log", log.to_string())))

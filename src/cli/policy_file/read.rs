@@ -6,18 +6,34 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Error, Result, anyhow};
-use shvet::{Decision, Rule};
+use serde::Deserialize;
+use shvet::{Code, Decision, ProgramTables, Rule};
 use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 
+use super::names::hazard_named;
 use super::policy::{Policy, Test};
+use super::programs::{OwnPrograms, ProgramEntry};
 use crate::cli::dirs::Dirs;
 use crate::cli::{files, style};
 
 pub const PROJECT_FILE: &str = ".shvet.toml";
 /// Some 10,000 rules. Anyone may have written a project's file, and it must not use up a hook's time.
 const MAX_PROJECT_BYTES: usize = 256 << 10;
-const KEYS: [&str; 9] = ["allow", "ask", "deny", "presets", "trusted", "analysis", "writes", "log", "test"];
+const KEYS: [&str; 12] = [
+    "allow",
+    "ask",
+    "deny",
+    "presets",
+    "trusted",
+    "ignore_hazards",
+    "analysis",
+    "writes",
+    "headless",
+    "log",
+    "programs",
+    "test",
+];
 const TEST_KEYS: [&str; 3] = ["command", "expect", "cwd"];
 
 type Key<'a> = Spanned<DeString<'a>>;
@@ -52,7 +68,7 @@ impl Policy {
 
 /// Goes on past a fault, so that one bad line does not take the file's deny rules with it.
 fn from_toml(text: &str, path: &Path, origin: String) -> Policy {
-    let file = File { name: &origin, path, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
+    let file = File { name: &origin, path, text, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
     let (table, errors) = DeTable::parse_recoverable(text);
     let mut policy =
         errors.first().map_or_else(Policy::default, |error| Policy::failed(file.syntax_fault(text, error)));
@@ -65,6 +81,7 @@ fn from_toml(text: &str, path: &Path, origin: String) -> Policy {
 struct File<'a> {
     name: &'a str,
     path: &'a Path,
+    text: &'a str,
     /// The offset of each line feed.
     breaks: Vec<usize>,
 }
@@ -79,6 +96,9 @@ impl File<'_> {
             "trusted" => policy.trusted = self.each(key, value, |item| self.directory(key, item))?,
             "analysis" => policy.analysis = Some(self.choice(key, value)?),
             "writes" => policy.writes = Some(self.choice(key, value)?),
+            "ignore_hazards" => policy.ignore_hazards = self.each(key, value, |item| self.hazard(key, item))?,
+            "programs" => policy.programs = Some(self.programs(key, value)?),
+            "headless" => policy.headless = Some(self.switch(key, value)?),
             "log" => policy.log = Some(self.switch(key, value)?),
             "test" => policy.tests = self.each(key, value, |item| self.test(key, item))?,
             _ => return Err(self.unknown_key(key, &KEYS)),
@@ -101,6 +121,22 @@ impl File<'_> {
     fn rule(&self, decision: Decision, key: &Key, item: &Value) -> Result<Rule> {
         let rule = Rule::new(decision, self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))?;
         Ok(rule.with_origin(self.origin(item.span())))
+    }
+
+    fn hazard(&self, key: &Key, item: &Value) -> Result<Code> {
+        hazard_named(self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))
+    }
+
+    fn programs(&self, key: &Key, value: &Value) -> Result<OwnPrograms> {
+        let table = value.get_ref().as_table().ok_or_else(|| self.wrong_type(key, value))?;
+        let located = |error: toml::de::Error| self.fault(error.span().unwrap_or(value.span()), error.message());
+        let tables = ProgramTables::deserialize(ValueDeserializer::from(value.clone())).map_err(located)?;
+        let entry = |(name, body): (&Key, &Value)| {
+            let meaning = serde_json::Value::deserialize(ValueDeserializer::from(body.clone())).map_err(located)?;
+            Ok((name.get_ref().to_string(), ProgramEntry { start: name.span().start, meaning: meaning.to_string() }))
+        };
+        let entries = table.iter().map(entry).collect::<Result<_>>()?;
+        Ok(OwnPrograms { tables, entries, origin: self.name.into(), text: self.text.into() })
     }
 
     fn test(&self, key: &Key, entry: &Value) -> Result<Test> {
@@ -205,10 +241,12 @@ fn example(key: &str) -> String {
     let value = match key {
         "test" => return "a [[test]] table with `command` and `expect`".into(),
         "allow" | "ask" | "deny" => r#"["bash(git push:*)"]"#,
-        "presets" => r#"["edit", "dev"]"#,
+        "presets" => r#"["standard"]"#,
+        "ignore_hazards" => r#"["publishes"]"#,
+        "programs" => return "a [programs.NAME] table".into(),
         "trusted" => r#"["~/src/lib"]"#,
         "analysis" => r#""deep""#,
-        "log" => "true",
+        "log" | "headless" => "true",
         "command" => r#""git push""#,
         "cwd" => r#""src""#,
         _ => r#""ask""#,

@@ -5,15 +5,14 @@ mod show;
 mod test;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::{Args, Subcommand, ValueHint};
+use clap::{Args, Subcommand};
 use shvet::{Gate, OsFileSystem};
 
 use crate::cli::config::Config;
-use crate::cli::dirs::{self, Dirs};
+use crate::cli::dirs::Dirs;
 use crate::cli::options::{RuleOptions, ScopeOptions};
 use crate::cli::policy_file::{Policy, edit};
 use crate::cli::style::{self, escape};
@@ -40,9 +39,6 @@ pub enum PolicyCommand {
 pub struct AddArgs {
     #[command(flatten)]
     rules: RuleOptions,
-    /// Treat this directory like the workspace (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    trusted: Vec<PathBuf>,
 }
 
 pub fn run(command: PolicyCommand) -> Result<ExitCode> {
@@ -59,8 +55,8 @@ pub fn run(command: PolicyCommand) -> Result<ExitCode> {
 }
 
 fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<()> {
-    let trusted = args.trusted.iter().map(|dir| Ok(dirs.abbreviate(dirs::resolve_dir(dir)?))).collect::<Result<_>>()?;
-    let additions = Policy { trusted, ..args.rules.policy()? };
+    let flags = args.rules.policy()?;
+    let additions = Policy { trusted: flags.trusted.iter().map(|dir| dirs.abbreviate(dir)).collect(), ..flags };
     ensure!(!additions.is_empty(), "give something to add, such as --preset dev or --deny 'bash(git push:*)'");
     let path = edit::add(dirs, &additions)?;
     writeln!(out, "{} now has:", escape(dirs.abbreviate(path)))?;

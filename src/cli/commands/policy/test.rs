@@ -24,7 +24,7 @@ pub fn run(out: &mut impl Write, dirs: &Dirs, scope: &ScopeOptions) -> Result<Ex
     let mut layers = config.take_layers(workspace.as_deref())?;
     let tests: Vec<_> = layers.in_force.iter_mut().flat_map(|policy| policy.tests.drain(..)).collect();
     let base = workspace.clone().unwrap_or(cwd);
-    let settings = config.combine(layers, workspace).settings;
+    let settings = config.combine(layers, workspace).whole()?.settings;
     let gate = Gate::new(settings.clone(), &OsFileSystem)?;
 
     let (mut scratch, mut failed) = (Scratch::new(), 0);

@@ -1,0 +1,51 @@
+//! The names that a policy file and the flags give to presets and hazards.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Error, anyhow};
+use shvet::{Code, Preset, UnknownPreset};
+
+use crate::cli::style;
+
+/// One preset, or all those of `standard`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PresetName(pub &'static [Preset]);
+
+impl PresetName {
+    pub const STANDARD: Self = Self(&Preset::STANDARD);
+
+    pub fn of(preset: Preset) -> Self {
+        let all: &'static [Preset] = &Preset::ALL;
+        Self(&all[preset as usize..][..1])
+    }
+}
+
+impl FromStr for PresetName {
+    type Err = UnknownPreset;
+
+    fn from_str(name: &str) -> Result<Self, UnknownPreset> {
+        Preset::named(name.trim()).map(Self)
+    }
+}
+
+impl fmt::Display for PresetName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if let [preset] = self.0 { preset.name() } else { "standard" })
+    }
+}
+
+/// A reason code, however it is cased and with `_` for `-`.
+pub fn code_named(name: &str) -> Option<Code> {
+    name.trim().to_lowercase().replace('_', "-").parse().ok()
+}
+
+pub fn hazard_named(name: &str) -> Result<Code, Error> {
+    code_named(name).filter(|code| code.is_hazard()).ok_or_else(|| {
+        let names: Vec<_> = Code::hazards().map(Code::name).collect();
+        match style::nearest(name, names.iter().copied()) {
+            Some(nearest) => anyhow!("`{name}` is not a hazard; did you mean `{nearest}`?"),
+            None => anyhow!("`{name}` is not a hazard; the hazards are {}", names.join(", ")),
+        }
+    })
+}
