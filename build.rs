@@ -1,7 +1,10 @@
-//! Loads `src/programs/catalog/*.toml`, and writes the records out as the statics of `src/programs/built_in.rs`.
+//! Loads the tables under `src/programs/catalog`, and writes the records out as the statics of `src/programs/built_in.rs`.
 
 extern crate alloc;
 
+#[path = "src/code.rs"]
+#[allow(dead_code, reason = "only for the kinds of hazard")]
+mod code;
 #[path = "src/programs"]
 #[allow(dead_code, unused_imports, reason = "the library reads the records")]
 mod programs {
@@ -20,7 +23,8 @@ use std::path::Path;
 use std::{env, fs};
 
 use programs::catalog::Catalog;
-use programs::loader::Table;
+use programs::loader::Fault;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 const DIRECTORY: &str = "src/programs/catalog";
@@ -34,12 +38,21 @@ fn main() {
 }
 
 fn load() -> Result<Catalog, Box<dyn Error>> {
+    let catalog = load_from(DIRECTORY, |tables| Catalog::default().with(tables).map(|(catalog, _)| catalog))?;
+    load_from(&format!("{DIRECTORY}/hazards"), |tables| catalog.with_hazards(tables))
+}
+
+/// Hands the tables of a directory's files to `loader`, and says where a fault is.
+fn load_from<T: DeserializeOwned>(
+    directory: &str,
+    loader: impl Fn(&BTreeMap<String, T>) -> Result<Catalog, Fault>,
+) -> Result<Catalog, Box<dyn Error>> {
     let (mut tables, mut origins) = (BTreeMap::new(), BTreeMap::new());
-    for file in fs::read_dir(DIRECTORY)? {
+    for file in fs::read_dir(directory)? {
         let path = file?.path();
         if path.extension().is_some_and(|extension| extension == "toml") {
             let (text, path) = (fs::read_to_string(&path)?, path.display().to_string());
-            let read: BTreeMap<Spanned<String>, Table> =
+            let read: BTreeMap<Spanned<String>, T> =
                 toml::from_str(&text).map_err(|error| format!("{path}: {error}"))?;
             for (name, table) in read {
                 if let Some((other, _)) = origins.insert(name.get_ref().clone(), (path.clone(), name.span().start)) {
@@ -49,7 +62,7 @@ fn load() -> Result<Catalog, Box<dyn Error>> {
             }
         }
     }
-    Catalog::default().with(&tables).map(|(catalog, _)| catalog).or_else(|fault| {
+    loader(&tables).or_else(|fault| {
         let (path, start) = &origins[&fault.table];
         Err(format!("{path}:{}: {fault}", fault.line(&fs::read_to_string(path)?, *start)).into())
     })
@@ -57,7 +70,21 @@ fn load() -> Result<Catalog, Box<dyn Error>> {
 
 /// The `Debug` form of each record is Rust.
 fn render(catalog: &Catalog) -> String {
-    let Catalog { text, names, entries, modes, slots, options, printings, values, programs, shared } = catalog;
+    let Catalog {
+        text,
+        names,
+        entries,
+        modes,
+        slots,
+        options,
+        printings,
+        values,
+        hazardous,
+        harms,
+        hazardous_programs,
+        programs,
+        shared,
+    } = catalog;
     let constants = catalog.words(*shared).filter(|(name, _)| !name.starts_with('@')).map(|(name, row)| {
         format!("pub(super) const {}: NamedValue = NamedValue({row});\n", name.to_uppercase().replace('-', "_"))
     });
@@ -66,6 +93,7 @@ fn render(catalog: &Catalog) -> String {
             text: Borrowed({text:?}), names: Borrowed(&{names:?}), entries: Borrowed(&{entries:?}),
             modes: Borrowed(&{modes:?}), slots: Borrowed(&{slots:?}), options: Borrowed(&{options:?}),
             printings: Borrowed(&{printings:?}), values: Borrowed(&{values:?}), programs: {programs:?}, shared: {shared:?},
+            hazardous: Borrowed(&{hazardous:?}), harms: Borrowed(&{harms:?}), hazardous_programs: {hazardous_programs:?},
         }};\n"
     );
     constants.chain([catalog]).collect()

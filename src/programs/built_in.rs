@@ -6,6 +6,7 @@ use alloc::borrow::Cow::Borrowed;
 
 use super::catalog::{Arity::*, *};
 use super::{Class::*, Output::*, Preset::*};
+use crate::code::Code::{ChangesInfrastructure, DestroysData, HarmsSystem, LosesWork, Publishes, RewritesRemote};
 
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 

@@ -37,13 +37,18 @@ pub(crate) fn spell(words: Words, tokens: &mut Vec<Token>) {
 impl Catalog {
     /// Appends the tokens of the arguments in `words`. The program's name gives none.
     pub fn spell(&self, words: Words, tokens: &mut Vec<Token>) {
-        // The options from here on are global if a subcommand follows.
-        let mut level = tokens.len();
         // These have no list of options, so their words are read like those of an unknown program.
         let has_options = |entry: &&Entry| {
             !entry.has(Marker::TextOnly) && !matches!(entry.handler, Some(Handler::Test | Handler::Printf))
         };
-        let mut reader = OptionReader::new(self, words, self.look_up(words.text(0)).filter(has_options), false);
+        self.spell_as(self.look_up(words.text(0)).filter(has_options), words, tokens);
+    }
+
+    /// The same, for a program whose options are those of `entry`.
+    pub(super) fn spell_as(&self, entry: Option<&Entry>, words: Words, tokens: &mut Vec<Token>) {
+        // The options from here on are global if a subcommand follows.
+        let mut level = tokens.len();
+        let mut reader = OptionReader::new(self, words, entry, false);
         if let Some(name) = git::dashed_subcommand(words.text(0)) {
             let text = self.canonical(reader.entry, name).unwrap_or(words.ending(0, name));
             tokens.push(Token::Operand { text, maybe_value: false, is_subcommand: true });

@@ -16,6 +16,7 @@ mod text;
 
 mod daily;
 mod examples;
+mod hazards;
 mod languages;
 mod loading;
 mod options;
@@ -28,11 +29,16 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use programs::loader::Table;
+use serde::de::DeserializeOwned;
 use shvet::{Analysis, Decision, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
 
 /// The tables of each file of the catalog, by the file's stem.
 fn families() -> BTreeMap<String, BTreeMap<String, Table>> {
-    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/programs/catalog").read_dir().unwrap();
+    tables_in("src/programs/catalog")
+}
+
+fn tables_in<T: DeserializeOwned>(directory: &str) -> BTreeMap<String, BTreeMap<String, T>> {
+    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join(directory).read_dir().unwrap();
     let paths = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml"));
     let read = |path: &Path| toml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
     paths.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), read(&path))).collect()

@@ -1,14 +1,16 @@
 //! What is known of programs, as tables of plain records that refer to each other by index. They hold no pointers, so
 //! the built-in catalog costs nothing at process start.
 
+mod hazard;
 mod value;
 mod vocabulary;
 
 use alloc::borrow::Cow;
 use core::ops::Range;
 
+pub(crate) use hazard::*;
 pub(crate) use value::{Value, WordList, bit};
-pub(crate) use vocabulary::{Handler, Marker, Markers, Role};
+pub(crate) use vocabulary::{Handler, Language, Marker, Markers, Role, Subject};
 
 use super::{Class, Output};
 
@@ -23,6 +25,10 @@ pub(crate) struct Catalog {
     pub options: Cow<'static, [KnownOption]>,
     pub printings: Cow<'static, [Printing]>,
     pub values: Cow<'static, [Value]>,
+    pub hazardous: Cow<'static, [Hazardous]>,
+    pub harms: Cow<'static, [KnownHarm]>,
+    /// Names of `hazardous`.
+    pub hazardous_programs: Rows,
     /// Names of `entries`.
     pub programs: Rows,
     /// The names that entries refer to: `@set`, of `entries`, and those of `values`.

@@ -59,6 +59,16 @@ vocabulary! {
     Ps Rg Rsync Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
 }
 
+vocabulary! {
+    /// What a program's arguments and input are written in, where a harm depends on them.
+    Language: Postgres Mysql Sqlite SqliteFile Transact Mongo Redis ProcessNames
+}
+
+vocabulary! {
+    /// Which operand a harm names: the last that its pattern took, or the last of those that follow.
+    Subject: Matched Last
+}
+
 /// A set of marks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Markers(pub [u64; Marker::ALL.len().div_ceil(64)]);

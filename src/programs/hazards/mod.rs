@@ -1,9 +1,23 @@
 //! The hazards that follow from a program's words.
 
+mod languages;
+mod pattern;
+
 use alloc::vec::Vec;
 
-use super::{Token, Words};
+use pattern::Call;
+
+use super::catalog::{Hazardous, KnownHarm, Marker, Subject, signature};
+use super::program_name::lower_case;
+use super::{BUILT_IN, Piece, Token, Words, bare_name};
 use crate::code::Code;
+
+/// No program with a hazard has a longer name.
+const LONGEST_NAME: usize = 32;
+/// How many programs may each start the next, as in `sail php artisan`.
+const MOST_PROGRAMS: usize = 6;
+/// A harm that takes more words than this is named only by all of them.
+const LONGEST_PREFIX: usize = 24;
 
 /// A harm that one use of a program does.
 #[derive(Clone, Copy, Debug)]
@@ -23,9 +37,83 @@ pub(crate) struct Harm<'a> {
 
 /// Reports each harm of `words`, whose standard input is `input` if that is known. `tokens` is a buffer.
 pub(crate) fn harms<'a>(
-    _words: Words<'a>,
-    _input: Option<&'a str>,
-    _tokens: &mut Vec<Token>,
-    _report: &mut dyn FnMut(Harm<'a>),
+    words: Words<'a>,
+    input: Option<&'a str>,
+    tokens: &mut Vec<Token>,
+    report: &mut dyn FnMut(Harm<'a>),
 ) {
+    let mut start = 0;
+    for _ in 0..MOST_PROGRAMS {
+        let words = Words { list: &words.list[start..], ..words };
+        let Some(program) = look_up(words) else { return };
+        let call = read(program, words, input, tokens);
+        if call.find(BUILT_IN.text(program.harmless)).is_some() || call.only_shows() {
+            return;
+        }
+        let started = call.find(BUILT_IN.text(program.runs)).and_then(|taken| matched(call, taken));
+        // The first harm that fits is the most exact.
+        let mut known = BUILT_IN.harms[program.harms.range()].iter();
+        if let Some((known, harm)) = known.find_map(|known| Some((known, harm(known, call)?))) {
+            let does_it = |&count: &usize| {
+                let prefix = Words { list: &words.list[..count], ..words };
+                self::harm(known, read(program, prefix, None, tokens)).is_some()
+            };
+            let count = (1..words.len().min(LONGEST_PREFIX)).find(does_it).unwrap_or(words.len());
+            return report(Harm { named_by: (start + count) as u32, ..harm });
+        }
+        let Some(name) = started else { return };
+        start += name.word();
+    }
+}
+
+/// The program, unless none of its words could be part of a hazard.
+fn look_up(words: Words) -> Option<&'static Hazardous> {
+    let (path, mut buffer) = (words.list.first().map(|_| words.text(0))?, [0; LONGEST_NAME]);
+    let name = lower_case(bare_name(path), &mut buffer)?;
+    let find = |name: &str| BUILT_IN.find(BUILT_IN.hazardous_programs, name.as_bytes());
+    let unversioned = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let row = find(name).or_else(|| Some(unversioned).filter(|stem| stem.len() < name.len()).and_then(find))?;
+    let program = &BUILT_IN.hazardous[row.target as usize];
+    // A path may hold the subcommand, as `git-core/git-push` does.
+    let may_match = program.signatures == u64::MAX
+        || name.len() < path.len()
+        || (1..words.len()).any(|word| signature(words.text(word)) & program.signatures != 0);
+    may_match.then_some(program)
+}
+
+fn read<'a, 't>(
+    program: &Hazardous,
+    words: Words<'a>,
+    input: Option<&'a str>,
+    tokens: &'t mut Vec<Token>,
+) -> Call<'a, 't> {
+    let syntax = program.syntax.map(|row| &BUILT_IN.entries[row as usize]);
+    tokens.clear();
+    if syntax.is_some_and(|entry| entry.has(Marker::TextOnly)) {
+        let operand = |word| Token::Operand { text: Piece::whole(word), maybe_value: false, is_subcommand: false };
+        tokens.extend((1..words.len()).map(operand));
+    } else {
+        BUILT_IN.spell_as(syntax, words, tokens);
+    }
+    Call { words, input, syntax, tokens }
+}
+
+fn harm<'a>(known: &KnownHarm, call: Call<'a, '_>) -> Option<Harm<'a>> {
+    let taken = call.find(BUILT_IN.text(known.when)).filter(|_| call.find(BUILT_IN.text(known.unless)).is_none())?;
+    let subject = match known.subject {
+        None => None,
+        Some(Subject::Matched) => matched(call, taken),
+        Some(Subject::Last) => call.operands(taken).rfind(|&(_, maybe_value)| !maybe_value).map(|(text, _)| text),
+    };
+    let ((what, subject), unless_temporary) = match known.reads {
+        Some(language) => languages::loss(call, language)?,
+        None => ((BUILT_IN.text(known.what), subject.map_or("", |text| call.words.piece(text))), None),
+    };
+    let (instead, named_by) = (BUILT_IN.text(known.instead), call.words.len() as u32);
+    Some(Harm { code: known.code, what, subject, instead, named_by, unless_temporary })
+}
+
+/// The last operand among the tokens that a pattern took.
+fn matched(call: Call, taken: usize) -> Option<Piece> {
+    Call { tokens: &call.tokens[..taken], ..call }.operands(0).next_back().map(|(text, _)| text)
 }

@@ -1,6 +1,8 @@
 //! Tables as they are written to the records of a [`Catalog`]. `build.rs` runs it on the built-in tables, and it can lay
 //! a user's over those.
 
+#[allow(dead_code, reason = "only `build.rs` and the tests load hazards")]
+pub(crate) mod hazards;
 mod source;
 
 use alloc::borrow::{Cow, ToOwned};
@@ -24,17 +26,7 @@ impl Catalog {
     /// This catalog with further tables, and a warning for each that it leaves out in favour of its own. Only the
     /// tables of an empty catalog can have wrappers, shells and handlers.
     pub fn with(&self, tables: &BTreeMap<String, Table>) -> Result<(Self, Vec<Fault>)> {
-        let mut loader = Loader {
-            base: self,
-            catalog: self.clone(),
-            tables,
-            current: "",
-            shared: self.words(self.shared).map(|(name, row)| (name.to_owned(), row)).collect(),
-            depth: 0,
-            texts: BTreeMap::new(),
-            lists: BTreeMap::new(),
-            warnings: Vec::new(),
-        };
+        let mut loader = Loader::new(self, tables);
         for (name, table) in tables {
             loader.current = name;
             for shared in table.values.keys().chain(Some(name).filter(|name| name.starts_with('@'))) {
@@ -65,6 +57,20 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
+    fn new(base: &'a Catalog, tables: &'a BTreeMap<String, Table>) -> Self {
+        Self {
+            base,
+            catalog: base.clone(),
+            tables,
+            current: "",
+            shared: base.words(base.shared).map(|(name, row)| (name.to_owned(), row)).collect(),
+            depth: 0,
+            texts: BTreeMap::new(),
+            lists: BTreeMap::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Adds to `existing` the programs or subcommands whose full names start with `path`, such as `git stash `.
     fn level(&mut self, existing: Rows, path: &str, parent: Option<&Entry>) -> Result<Rows> {
         let (mut names, mut seen) = (self.names(existing), BTreeSet::new());
@@ -117,8 +123,9 @@ impl<'a> Loader<'a> {
         let first_option = self.catalog.options.len();
         let options = self.options(table, &table.options, &table.unlisted, &[passed, standard.unwrap_or_default()])?;
         for (spelling, meaning) in &table.means {
-            let row =
-                |word| options.get(key(word)).copied().ok_or_else(|| self.fault(word, "is not among the options"));
+            let row = |word| {
+                options.get(option_key(word)).copied().ok_or_else(|| self.fault(word, "is not among the options"))
+            };
             let meant: Vec<_> = meaning.split_whitespace().map(|word| Ok((word, row(word)?))).collect::<Result<_>>()?;
             let own = Some(row(spelling)? as usize).filter(|&row| row >= first_option);
             let own = own.ok_or_else(|| self.fault(spelling, "belongs to a set"))?;
@@ -204,7 +211,7 @@ impl<'a> Loader<'a> {
                 let row = store(&mut self.catalog.options, [option]).0;
                 for spelling in spellings.split('|') {
                     let is_option = spelling.starts_with(['-', '+']) && !spelling.trim_matches('-').is_empty();
-                    if !is_option || names.insert(key(spelling).to_owned(), row).is_some() {
+                    if !is_option || names.insert(option_key(spelling).to_owned(), row).is_some() {
                         return Err(self.fault(spelling, "is not an option's name, or is listed twice"));
                     }
                 }
@@ -384,11 +391,6 @@ fn store<T: Clone>(table: &mut Cow<'static, [T]>, rows: impl IntoIterator<Item =
     let start = table.len() as u32;
     table.to_mut().extend(rows);
     Rows(start, table.len() as u32)
-}
-
-/// How an option is filed: `-n` as it is, and `--number` or `-number` as `number`.
-fn key(spelling: &str) -> &str {
-    if spelling.len() == 2 { spelling } else { spelling.trim_start_matches('-') }
 }
 
 /// The word of a vocabulary that TOML spells so: `FileList` for `file-list`.

@@ -1,0 +1,144 @@
+//! Matches the patterns of `catalog/hazards/*.toml` against one use of a program.
+
+use crate::programs::catalog::{Entry, MOST_STEPS, Marker, Term, option_key, terms};
+use crate::programs::{BUILT_IN, OptionId, Piece, Token, Words};
+
+/// Values that switch an option off: `--dry-run=none`.
+const OFF: &str = "false|none|0";
+
+/// A program's words, once its options are read.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a, 't> {
+    pub words: Words<'a>,
+    pub input: Option<&'a str>,
+    pub syntax: Option<&'static Entry>,
+    pub tokens: &'t [Token],
+}
+
+impl<'a> Call<'a, '_> {
+    /// How many tokens the first matching pattern takes, up to its last operand.
+    pub fn find(self, patterns: &str) -> Option<usize> {
+        patterns.lines().find_map(|pattern| self.matches(pattern))
+    }
+
+    /// The operands from a token on, and whether each may be the value of an unknown option.
+    pub fn operands(self, from: usize) -> impl DoubleEndedIterator<Item = (Piece, bool)> {
+        self.tokens[from..].iter().filter_map(|token| match *token {
+            Token::Operand { text, maybe_value, .. } => Some((text, maybe_value)),
+            _ => None,
+        })
+    }
+
+    /// Every operand, and every option's value.
+    pub fn texts(self) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().filter_map(move |token| match *token {
+            Token::Operand { text, .. } | Token::Option { value: Some(text), .. } => Some(self.words.piece(text)),
+            _ => None,
+        })
+    }
+
+    pub fn only_shows(self) -> bool {
+        // An unknown `-h` counts only as a word of its own, since it may be a letter of `-phunter2`.
+        let is_short_help = BUILT_IN.words(self.syntax.map(|it| it.options).unwrap_or_default()).all(|it| it.0 != "-h")
+            && (1..self.words.len()).any(|word| self.words.text(word) == "-h");
+        self.has_option("--help") || self.has_option("--dry-run") || is_short_help && self.has_option("-h")
+    }
+
+    fn matches(self, pattern: &str) -> Option<usize> {
+        let terms = || terms(pattern, !self.syntax.is_some_and(|entry| entry.has(Marker::TextOnly)));
+        let (mut steps, mut count, mut repeats, mut ends) = ([""; MOST_STEPS], 0, 0, false);
+        for term in terms() {
+            ends |= term == Term::End;
+            if let Term::Operand(words) | Term::Operands(words) = term {
+                repeats |= u32::from(matches!(term, Term::Operands(_))) << count;
+                steps[count] = words;
+                count += 1;
+            }
+        }
+        let taken = self.walk(&steps[..count], repeats, ends)?;
+        let holds = |term| match term {
+            Term::Option(option) => self.has_option(option),
+            Term::NoOption(option) => !self.has_option(option),
+            Term::NoOperand(words) => !self.operands(0).any(|(text, _)| self.is_one_of(text, words)),
+            Term::Input => self.input.is_some(),
+            Term::Operand(_) | Term::Operands(_) | Term::End => true,
+        };
+        terms().all(holds).then_some(taken)
+    }
+
+    /// Follows every reading of the operands at once. Bit `n` of a set stands for step `n`, or for `n` steps taken.
+    fn walk(self, steps: &[&str], repeats: u32, ends: bool) -> Option<usize> {
+        let skip_repeats =
+            |reached: u32| (0..steps.len()).fold(reached, |set, step| set | (set & repeats & 1 << step) << 1);
+        let (mut reached, done) = (skip_repeats(1), 1 << steps.len());
+        for (place, token) in self.tokens.iter().enumerate() {
+            if reached & done != 0 && !ends {
+                return Some(place);
+            } else if let Token::Operand { text, maybe_value, .. } = *token {
+                let taken =
+                    (0..steps.len()).filter(|&step| reached >> step & 1 == 1 && self.is_one_of(text, steps[step]));
+                let next =
+                    taken.fold(0, |set, step| set | if repeats >> step & 1 == 1 { 1 << step } else { 2 << step });
+                reached = skip_repeats(if maybe_value { next | reached } else { next });
+            }
+        }
+        (reached & done != 0).then_some(self.tokens.len())
+    }
+
+    /// A word whose value is not known matches only by a `*`, so that a stand-in's example is not taken for its text.
+    fn is_one_of(self, text: Piece, alternatives: &str) -> bool {
+        let (word, is_known) = (self.words.piece(text), self.words.may_be_as_written(text.word()));
+        alternatives.split('|').any(|pattern| (is_known || pattern.contains('*')) && fits(pattern, word))
+    }
+
+    /// Whether `-f|--force` is on, or `-X|--method=DELETE` has such a value.
+    fn has_option(self, term: &str) -> bool {
+        let (spellings, wanted) = term.split_once('=').map_or((term, None), |(names, value)| (names, Some(value)));
+        let mut is_on = false;
+        for (place, token) in self.tokens.iter().enumerate() {
+            let Token::Option { id, value, .. } = *token else { continue };
+            let next = match self.tokens.get(place + 1) {
+                Some(&Token::Operand { text, maybe_value: true, .. }) => Some(text),
+                _ => None,
+            };
+            if spellings.split('|').any(|spelling| self.spells(id, option_key(spelling))) {
+                is_on = match wanted {
+                    Some(wanted) => is_on || value.or(next).is_some_and(|value| self.is_one_of(value, wanted)),
+                    None => {
+                        !value.is_some_and(|it| self.is_one_of(it, OFF))
+                            && !next.is_some_and(|it| self.is_one_of(it, "false"))
+                    }
+                };
+            } else if let OptionId::Long(name) = id {
+                let negated = self.words.piece(name).strip_prefix("no-");
+                is_on &= !spellings.split('|').any(|spelling| Some(option_key(spelling)) == negated);
+            }
+        }
+        is_on
+    }
+
+    fn spells(self, id: OptionId, key: &str) -> bool {
+        match id {
+            OptionId::Known(row) => self.syntax.and_then(|it| BUILT_IN.option(it, key.as_bytes(), false)) == Some(row),
+            OptionId::Short(letter) => key.strip_prefix('-').is_some_and(|key| key.chars().eq([letter])),
+            OptionId::Long(name) => self.words.piece(name) == key.trim_start_matches('-'),
+        }
+    }
+}
+
+/// Whether a word fits a pattern in which `*` stands for any text, whatever the case of its letters.
+fn fits(pattern: &str, word: &str) -> bool {
+    let mut parts = pattern.as_bytes().split(|&byte| byte == b'*');
+    let (word, start) = (word.as_bytes(), parts.next().unwrap_or_default());
+    let Some(end) = parts.next_back() else { return word.eq_ignore_ascii_case(start) };
+    let Some(stop) = word.len().checked_sub(end.len()).filter(|&stop| stop >= start.len()) else { return false };
+    let after = |rest: &[u8], part: &[u8]| {
+        rest.windows(part.len()).position(|window| window.eq_ignore_ascii_case(part)).map(|at| at + part.len())
+    };
+    word[..start.len()].eq_ignore_ascii_case(start)
+        && word[stop..].eq_ignore_ascii_case(end)
+        && parts
+            .filter(|part| !part.is_empty())
+            .try_fold(&word[start.len()..stop], |rest, part| Some(&rest[after(rest, part)?..]))
+            .is_some()
+}

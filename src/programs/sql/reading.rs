@@ -1,0 +1,76 @@
+//! Which scripts for SQLite only read.
+
+use super::tokens::{Dialect, Kind, Tokens, lists};
+
+const READING_COMMANDS: &str = ".tables .table .schema .fullschema .indexes .indices .databases .dbinfo .dump .show \
+    .headers .header .mode .width .nullvalue .separator .timer .timeout .print .quit .exit";
+/// Pragmas whose argument says what to look at.
+const LOOKING_PRAGMAS: &str = "table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list \
+    foreign_key_check integrity_check quick_check";
+/// Pragmas that only read when they have no argument.
+const READING_PRAGMAS: &str = "database_list compile_options collation_list function_list module_list pragma_list \
+    user_version schema_version application_id data_version encoding page_count page_size freelist_count journal_mode \
+    foreign_keys synchronous auto_vacuum cache_size busy_timeout";
+/// What may stand before a parenthesis: keywords, types, and functions that only compute.
+const PURE_CALLS: &str = "select from where and or not in exists as on using join over filter values by having when \
+    then else case between like glob is distinct all union except intersect limit offset materialized cast varchar \
+    decimal numeric count sum total avg min max group_concat string_agg abs round ceil ceiling floor sqrt pow power ln \
+    log exp mod sign random coalesce ifnull nullif iif typeof length octet_length lower upper substr substring trim \
+    ltrim rtrim replace instr printf format concat concat_ws hex unhex quote char unicode date time datetime julianday \
+    strftime unixepoch timediff row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value \
+    last_value nth_value json json_extract json_array json_object json_array_length json_type json_valid json_quote \
+    json_each json_tree json_group_array json_group_object json_pretty sqlite_version";
+/// Tables that reach other files. They need no parenthesis, and a string can name them.
+const FILE_TABLES: &str = "fsdir zipfile";
+
+/// Whether a script for `sqlite3`, as an argument or as its input, is sure to read its database and nothing more.
+pub(crate) fn only_reads(script: &str) -> bool {
+    // On standard input such a line ends a statement or is skipped, whatever SQL would make of it.
+    let is_for_client = |line: &str| line.starts_with(['#', '/']) && !line.starts_with("/*");
+    if script.contains('\0') || script.lines().map(str::trim_ascii_start).any(is_for_client) {
+        return false;
+    }
+    let mut tokens = Tokens::new(script, Dialect::Sqlite);
+    while let Some(first) = tokens.next() {
+        let reads = if first.kind == Kind::Command {
+            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" \t\r_-.,%|".contains(&byte);
+            first.text.bytes().all(is_plain)
+                && first.text.split_ascii_whitespace().next().is_some_and(|name| lists(READING_COMMANDS, name))
+        } else if first.is("pragma") {
+            pragma_reads(&mut tokens)
+        } else if first.is("explain") {
+            while tokens.take_if("query plan") {}
+            tokens.take_if("select with") && query_reads(&mut tokens)
+        } else {
+            first.is(";") || first.is("select with values") && query_reads(&mut tokens)
+        };
+        if !reads {
+            return false;
+        }
+    }
+    true
+}
+
+fn pragma_reads(tokens: &mut Tokens) -> bool {
+    let name = tokens.name();
+    let looks = lists(LOOKING_PRAGMAS, name);
+    let is_closed = !(looks && tokens.take_if("(")) || !tokens.name().is_empty() && tokens.take_if(")");
+    (looks || lists(READING_PRAGMAS, name)) && is_closed && tokens.within().is_none()
+}
+
+fn query_reads(tokens: &mut Tokens) -> bool {
+    while let Some(token) = tokens.within() {
+        let pragma = token.text.split_at_checked(7).filter(|(start, _)| start.eq_ignore_ascii_case("pragma_"));
+        let is_call = token.kind != Kind::Symbol && tokens.peek().is_some_and(|next| next.is("("));
+        let is_harmless = match pragma {
+            Some((_, name)) => lists(LOOKING_PRAGMAS, name) || !is_call && lists(READING_PRAGMAS, name),
+            None if is_call => token.is(PURE_CALLS),
+            // A parameter such as `$a(')` can hold a quote, and `go` on a line of its own ends a statement.
+            None => !token.is("insert update delete replace into go $ @ : #") && !lists(FILE_TABLES, token.text),
+        };
+        if !is_harmless {
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,78 @@
+//! The examples beside each hazard.
+
+use std::collections::BTreeMap;
+
+use shvet::{Decision, Scratch};
+
+use crate::programs::Catalog;
+use crate::programs::loader::hazards::HazardTable;
+use crate::{Policy, common, tables_in};
+
+fn programs() -> BTreeMap<String, HazardTable> {
+    tables_in("src/programs/catalog/hazards").into_values().flatten().collect()
+}
+
+/// The code and message of each hazard, under each analysis.
+fn hazards(policy: &Policy, command: &str) -> [Vec<(&'static str, String)>; 2] {
+    policy.gates.each_ref().map(|gate| {
+        let mut scratch = Scratch::new();
+        let verdict = gate.check(command, common::WORKSPACE, &policy.files, &mut scratch);
+        let hazards = verdict.reasons().filter(|reason| reason.code().is_hazard());
+        hazards.map(|reason| (reason.code().name(), reason.to_string())).collect()
+    })
+}
+
+#[test]
+fn each_harm_stops_its_examples() {
+    let (policy, mut faults) = (Policy::plain(), Vec::new());
+    for harm in programs().values().flat_map(|program| &program.harms) {
+        for command in &harm.stops {
+            let found = hazards(&policy, command);
+            let is_own = |(code, message): &(&str, String)| {
+                *code == harm.code && message.contains(&harm.what) && message.contains(&harm.instead)
+            };
+            if !found.iter().all(|found| found.iter().any(is_own)) {
+                faults.push(format!("{command}: {:?}", found[0]));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "should be stopped: {faults:#?}");
+}
+
+#[test]
+fn each_program_passes_its_examples() {
+    let (policy, mut faults) = (Policy::plain(), Vec::new());
+    for (name, program) in programs() {
+        assert!(!program.passes.is_empty(), "`{name}` needs an example that passes");
+        faults.extend(program.passes.into_iter().filter(|it| hazards(&policy, it).iter().any(|it| !it.is_empty())));
+    }
+    assert!(faults.is_empty(), "should pass: {faults:#?}");
+}
+
+#[test]
+fn only_a_rule_whose_own_words_do_the_harm_lifts_it() {
+    for (command, enough, too_wide) in [
+        ("git push --force origin topic", "git push --force", "git push"),
+        ("terraform destroy -auto-approve", "terraform destroy", "terraform"),
+        ("php artisan migrate:fresh --seed", "php artisan migrate:fresh", "php artisan"),
+        ("psql -c 'DROP TABLE t' shop", "psql -c 'DROP TABLE t'", "psql -c"),
+    ] {
+        Policy::with_rule(Decision::Allow, &format!("bash({enough}:*)")).allows(&[command]);
+        Policy::with_rule(Decision::Allow, &format!("bash({too_wide}:*)")).refuses(&[command]);
+    }
+}
+
+#[test]
+fn a_faulty_harm_names_its_word() {
+    let sound = "[[a.harms]]\ncode = 'publishes'\nwhen = ['b']\nwhat = 'c'\ninstead = 'd'\nstops = ['a b']\n";
+    let load = |text: &str| Catalog::default().with_hazards(&toml::from_str(text).unwrap()).map(drop);
+    assert_eq!(load(sound), Ok(()));
+    for (old, new, word) in [
+        ("publishes", "unlisted", "unlisted"),
+        ("what = 'c'", "reads = 'cobol'", "cobol"),
+        ("what = 'c'", "", "publishes"),
+        ("['b']", "['1 2 3 4 5 6 7 8 9']", "1 2 3 4 5 6 7 8 9"),
+    ] {
+        assert_eq!(load(&sound.replace(old, new)).unwrap_err().word, word);
+    }
+}
