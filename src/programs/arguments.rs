@@ -248,6 +248,9 @@ impl<'a> OptionReader<'a> {
             return Argument::Option(GivenOption { word, id, known, value: None, taken: 0, ambiguous: false });
         }
         self.go_to(text, text.len());
+        if matches!(rest, [b'=', _, ..]) && self.syntax.has(Marker::DropsEquals) {
+            return self.with_value(word, id, Some(Piece::part(word, start + 2..text.len())), false);
+        }
         let attached = (!rest.is_empty()).then(|| Piece::part(word, start + 1..text.len()));
         let ambiguous = self.syntax.has(Marker::Detached) && !rest.iter().all(u8::is_ascii_digit)
             // Some parsers drop the `=` of `-f=FILE`, and others keep it.

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::built_in::SCRIPT_NAME;
 use super::catalog::{Entry, Handler, Marker};
 use super::describer::{Describer, drop_filters, worse};
+use super::handlers::url::is_web_address;
 use super::program_name::{Provenance, bare_name, provenance};
 use super::project::script_reaches_beyond_project;
 use super::task_name::is_plain_word;
@@ -48,6 +49,7 @@ impl Catalog {
         if provenance != Provenance::System {
             usage.class = match usage.class {
                 Class::Safe | DEV if own => DEV,
+                Class::Preset(Preset::Deps) if provenance == Provenance::ProjectTools => usage.class,
                 Class::Safe | Class::Preset(_) | Class::Wrapper => Class::Unlisted,
                 other => other,
             };
@@ -113,5 +115,6 @@ fn uncatalogued(words: Words, provenance: Provenance, facts: &mut Vec<Fact>) -> 
 }
 
 fn mention_arguments(words: Words, facts: &mut Vec<Fact>) {
-    facts.extend((1..words.len() as u32).map(|word| Fact::Path(Use::Mention, Piece::Word(word))));
+    let may_be_file = |&word: &usize| !(words.is_literal(word) && is_web_address(words.text(word)));
+    facts.extend((1..words.len()).filter(may_be_file).map(|word| Fact::Path(Use::Mention, Piece::whole(word))));
 }

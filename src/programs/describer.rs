@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::arguments::{Argument, Arguments, GivenOption, OptionReader};
 use super::catalog::{Arity, Catalog, Entry, Marker, Markers, Mode, Printing, Role, Slot};
+use super::handlers::url::is_web_address;
 use super::task_name::is_plain_word;
 use super::{Class, Fact, Filter, Output, Piece, Preset, StandIn, Usage, Use, WordKind, Words, dev, handlers};
 
@@ -23,6 +24,8 @@ pub(super) struct Describer<'a> {
     modes: SmallVec<[&'a str; 8]>,
     /// What it prints, where a handler knows.
     pub output: Option<Output>,
+    /// The class that a handler puts in the place of the entry's.
+    pub instead: Option<Class>,
     /// The last value with the role `kept`.
     pub kept: Option<Piece>,
     /// The last value with the role `suffix`, if it asks for a backup.
@@ -77,6 +80,7 @@ impl<'a> Describer<'a> {
             bsd,
             marks: if entry.has_subcommands() { Markers::default() } else { entry.usual.marks },
             output: None,
+            instead: None,
             kept: None,
             backup_suffix: None,
             unsure: false,
@@ -107,7 +111,8 @@ impl<'a> Describer<'a> {
         let mode = self.mode();
         self.marks.add(mode.marks);
         handlers::read_operands(self, mode, &arguments);
-        if mode.class == Class::Preset(Preset::Dev) {
+        let mode = &Mode { class: self.instead.unwrap_or(mode.class), ..*mode };
+        if matches!(mode.class, Class::Preset(Preset::Dev | Preset::Deps)) {
             dev::screen(self, program, &arguments);
         }
         self.finish(mode, arguments.named)
@@ -260,14 +265,13 @@ impl<'a> Describer<'a> {
     }
 
     fn finish(&mut self, mode: &Mode, named: usize) -> Usage {
-        // A project's tools write its files as a matter of course.
-        let covered = mode.class == Class::Preset(Preset::Dev) && self.class == Class::Preset(Preset::Edit);
+        let covered = self.class == Class::Preset(Preset::Edit) && self.covers_its_changes(mode.class);
         let class = if covered { mode.class } else { worse(mode.class, self.class) };
         if self.has(Marker::Repository) {
             let submodules = self.has(Marker::Submodules);
             self.facts.insert(self.first_fact + self.enters, Fact::Repository { submodules });
         }
-        if self.enters > 0 && mode.class == Class::Preset(Preset::Dev) {
+        if self.enters > 0 && matches!(mode.class, Class::Preset(Preset::Dev | Preset::Deps | Preset::Cloud)) {
             self.uses(Use::Execute, Piece::Fixed("."));
         }
         for (mark, fact) in [
@@ -285,8 +289,12 @@ impl<'a> Describer<'a> {
         if self.has(Marker::Unfiltered) {
             drop_filters(self.facts, self.first_fact);
         }
-        let cause = if class == mode.class && self.class != class { named - 1 } else { self.cause } as u32;
-        let output = if class == Class::Safe { self.printed(mode, named) } else { Output::Unknown };
+        // No option is to blame where the entry covers no use at all.
+        let is_never_covered = class == Class::Unlisted && self.entry.modes.is_empty() && !self.entry.has_subcommands();
+        let blames_entry = class == mode.class && (self.class != class || is_never_covered);
+        let cause = if blames_entry { named - 1 } else { self.cause } as u32;
+        let has_shape = matches!(class, Class::Safe | Class::Preset(Preset::Scratch));
+        let output = if has_shape { self.printed(mode, named) } else { Output::Unknown };
         Usage {
             class,
             cause,
@@ -294,6 +302,22 @@ impl<'a> Describer<'a> {
             past_reading: self.past_reading(named),
             output,
             text_only: false,
+        }
+    }
+
+    /// Whether a use of this class needs no `edit` for the paths that it changes.
+    fn covers_its_changes(&self, class: Class) -> bool {
+        let does_more = |fact: &Fact| {
+            matches!(fact, Fact::Path(Use::Remove | Use::RemoveTree | Use::WriteTree, _) | Fact::Transfer { .. })
+        };
+        match class {
+            // A project's tools write its files as a matter of course.
+            Class::Preset(Preset::Dev) => true,
+            // `curl -o F` does what `curl > F` does.
+            Class::Preset(Preset::Scratch | Preset::Deps | Preset::Services | Preset::Cloud) => {
+                !self.facts[self.first_fact..].iter().any(does_more)
+            }
+            _ => false,
         }
     }
 
@@ -427,6 +451,9 @@ impl<'a> Describer<'a> {
     }
 
     pub fn push(&mut self, fact: Fact) {
+        if matches!(fact, Fact::Path(Use::Mention, piece) if self.literal(piece).is_some_and(is_web_address)) {
+            return;
+        }
         self.narrow |= matches!(
             fact,
             Fact::Runs { .. } | Fact::Script(_) | Fact::JoinedScript { .. } | Fact::Path(Use::RemoveTree, _)

@@ -1,9 +1,9 @@
 //! What each role makes of a word.
 
 use super::built_in::{SHELL_PLAIN, USUAL_SUFFIX};
-use super::catalog::{Marker, Role, Slot};
+use super::catalog::{Handler, Marker, Role, Slot};
 use super::describer::Describer;
-use super::handlers::{self, git, jq, ssh};
+use super::handlers::{self, git, jq, ssh, url};
 use super::{Class, Fact, Feed, Filter, Ignore, Into, Piece, Preset, Transfer, Use, Walk, WordKind, project};
 
 /// How many words after an unknown option are tried as the start of a command.
@@ -84,7 +84,10 @@ impl Describer<'_> {
                 project::code_from_input(self, word);
                 self.uses(Use::Mention, piece);
             }
-            Role::Method => self.require(piece, |method| method.eq_ignore_ascii_case("GET")),
+            // What `gh api` may do with a method depends on its endpoint.
+            Role::Method if self.entry.handler == Some(Handler::GhApi) => {}
+            Role::Method => self.require(piece, is_reading_method),
+            Role::LoopbackUrl => url::loopback(self, piece),
             Role::SshSetting => ssh::setting(self, piece),
             Role::JqFilter => self.program(piece, jq::read),
             Role::Revision => git::revision(self, piece),
@@ -200,6 +203,10 @@ impl Describer<'_> {
             }
         };
     }
+}
+
+pub(super) fn is_reading_method(method: &str) -> bool {
+    method.eq_ignore_ascii_case("GET") || method.eq_ignore_ascii_case("HEAD")
 }
 
 /// Whether a glob has more than wildcards, brackets and dots: `*.tmp` has, and `[!.]*` has not.

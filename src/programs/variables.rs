@@ -1,6 +1,6 @@
 //! What it means to assign a variable, from `catalog/variables.toml`.
 
-use super::built_in::{DEV_ASSIGNMENT, DEV_VARIABLE, OUTPUT_ONLY_VARIABLE, SENSITIVE_VARIABLE};
+use super::built_in::*;
 
 /// Who reads a variable, and to what effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,28 @@ pub(crate) enum Variable {
 
 /// Whether the `dev` preset accepts `NAME=value` before a command. Variables that can load code pass with usual values.
 pub(crate) fn is_dev_assignment(assignment: &str) -> bool {
-    DEV_VARIABLE.accepts(assignment.split('=').next().unwrap_or(assignment)) || DEV_ASSIGNMENT.accepts(assignment)
+    let (name, value) = assignment.split_once('=').unwrap_or((assignment, "$"));
+    DEV_VARIABLE.accepts(name)
+        || DEV_ASSIGNMENT.accepts(assignment)
+        || is_projects_own(name) && (PROJECT_VALUE.accepts(value) || is_local_address(value))
+}
+
+/// Whether nothing in a name suggests that it chooses what is loaded or run.
+fn is_projects_own(name: &str) -> bool {
+    // Some tools ignore the case of names, and the lists are in capitals.
+    name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+        && variable(name) == Variable::Ordinary
+        && !TOOL_VARIABLE.accepts(name)
+        && (DATA_VARIABLE.accepts(name) || !name.split('_').any(|word| LOADING_WORD.accepts(word)))
+}
+
+/// `postgres://user:password@localhost:5432/test`
+fn is_local_address(value: &str) -> bool {
+    let Some((_, rest)) = value.split_once("://").filter(|_| ADDRESS.accepts(value)) else { return false };
+    let authority = rest.split('/').next().unwrap_or(rest);
+    let host = authority.split_once('@').map_or(authority, |(_, host)| host);
+    let (host, port) = host.split_once(':').unwrap_or((host, "0"));
+    LOOPBACK_HOST.accepts(host) && NUMBER.accepts(port)
 }
 
 pub(crate) fn variable(name: &str) -> Variable {

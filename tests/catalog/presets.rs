@@ -1,5 +1,7 @@
 //! What the presets cover, and what none does.
 
+mod families;
+
 use shvet::Preset;
 
 use crate::Policy;
@@ -70,7 +72,7 @@ fn no_preset_runs_inline_fetched_or_outside_code() {
 #[test]
 fn no_preset_pushes_installs_prints_a_token_or_discards_work() {
     Policy::with_presets(&Preset::ALL).refuses(&[
-        "yarn",
+        "yarn add left-pad",
         "yarn npm publish",
         "python3 setup.py install",
         "python3 -m pip install x",

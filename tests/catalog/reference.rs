@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
+use shvet::Preset;
+
 use crate::examples::classes;
 use crate::families;
 use crate::programs::catalog::{Handler, Marker, Role};
@@ -22,6 +24,12 @@ paths pass too. Anything else needs a rule or a grant. [Adding a program](adding
 | `edit` | file changes inside the workspace, `git add`, `git commit` and new branches |
 | `dev` | builds, tests, linters, tasks and script files. **This runs the project's code**, which can do whatever you can, and build tools fetch the dependencies that the project names |
 | `remote` | read-only calls to the project's forge and registries |
+| `scratch` | making temporary files |
+| `deps` | installing what the project's manifest or lock file names. **This runs the dependencies' install scripts** |
+| `git` | everyday local git that loses nothing |
+| `services` | looking at what runs on this machine |
+| `cloud` | the listed read-only calls to clusters and clouds. **`terraform plan` runs the project's providers** |
+| `share` | pushing a branch, and opening, editing and commenting on the repository's pull requests and issues |
 | wrapper | it is stripped, and the command inside is judged |
 | rule | it needs a rule or a grant. Its entry lets shvet judge its paths, and lets deny rules see its spellings and the command inside |
 | exact rule | it starts other programs, so only an exact rule allows it |
@@ -39,7 +47,10 @@ fn title(family: &str) -> &str {
     match family {
         "binary" => "Encodings, checksums and archives",
         "builtins" => "Builtins",
-        "containers" => "Containers, clusters and clouds",
+        "cloud" => "Clusters and clouds",
+        "containers" => "Containers",
+        "removal" => "Removing and changing trees",
+        "services" => "Local services",
         "files" => "Changing files",
         "forge" => "Forges",
         "go" => "Go",
@@ -61,9 +72,9 @@ fn code(text: &str) -> String {
 }
 
 fn covered_by(entry: &Table) -> String {
-    let label = |class| match class {
+    let label = |class: &str| match class {
         "safe" => "default".to_owned(),
-        "edit" | "dev" | "remote" => code(class),
+        _ if class.parse::<Preset>().is_ok() => code(class),
         "unlisted" => "rule".to_owned(),
         "launcher" => "exact rule".to_owned(),
         "shell" => "deep".to_owned(),

@@ -37,13 +37,13 @@ vocabulary! {
     Inspect Read FileList Search List Include Exclude ExcludeDirectory Override
     Write Rewrite Suffix CreateDirectory Remove RemoveTree WriteTree Enter
     Execute Reformat Module ScriptFile Interpreted Task Setting PackageScript Runnable NodeTool PythonTool
-    Command JoinedScript Script Helper SshSetting Variable JqFilter Method Revision Staged GitSetting
+    Command JoinedScript Script Helper SshSetting Variable JqFilter Method LoopbackUrl Revision Staged GitSetting
 }
 
 vocabulary! {
     /// A mark: something that holds for an entry, or that an option switches on.
     Marker:
-    Gnu Getopt Abbreviates Ordered Permutes SingleDash Detached Numbers DashesGoOn FirstWord TextOnly ResponseFiles
+    Gnu Getopt DropsEquals Abbreviates Ordered Permutes SingleDash Detached Numbers DashesGoOn FirstWord TextOnly ResponseFiles
     Given Joined Attaches GluesOperand WholeWord TakesFlags Chained Alone AloneDev Bare HasOperands
     Here Recursive Shallow Hidden Follow IgnoreFiles PartialIgnore NoIgnore Unfiltered
     Narrow Tasks Shorthand Interpreter NodeTool PythonTool InProject AtNames AnyCommand RunsDependencies
@@ -57,6 +57,7 @@ vocabulary! {
     Handler:
     Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitDiff GitGrep GitPush GitWorktree Gradle Grep Link Move Nix Printf
     Ps Rg Rsync Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
+    Cloud GhShare Kubectl PipInstall Sqlite TerraformInit
 }
 
 vocabulary! {

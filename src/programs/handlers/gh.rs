@@ -1,6 +1,11 @@
-//! `gh api`.
+//! `gh api`, and the commands of gh that write to pull requests and issues.
+
+use smallvec::SmallVec;
 
 use super::*;
+use crate::programs::roles::is_reading_method;
+
+const GITHUB: &str = "https://github.com/";
 
 pub(super) fn endpoint(describer: &mut Describer, piece: Piece) {
     let text = describer.words.piece(piece);
@@ -22,14 +27,105 @@ fn is_endpoint(text: &str) -> bool {
 
 /// `gh api` sends a POST once it has a field, unless a method is named.
 pub(super) fn api(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
-    let mut operands = arguments.operands().map(|operand| describer.literal(operand.piece()));
-    if operands.next() == Some(Some("graphql")) && operands.next().is_none() && only_queries(describer) {
+    let named = arguments.options().filter(|option| describer.mode_of(option) == "named-method").last();
+    let field = arguments.options().find(|option| matches!(describer.mode_of(option), "fields" | "typed-fields"));
+    let method = match named {
+        Some(option) => option.value.and_then(|value| describer.literal(value)).unwrap_or_default(),
+        None if field.is_some() => "POST",
+        None => "GET",
+    };
+    let mut operands = arguments.operands().map(Operand::piece);
+    let only_operand = operands.next().filter(|_| operands.next().is_none());
+    if only_operand.is_some_and(|endpoint| shares(describer, method, endpoint)) {
+        describer.instead = Some(Class::Preset(Preset::Share));
+        describer.marks.set(Marker::Repository);
+        return shared_fields(describer, arguments);
+    }
+    for option in arguments.options() {
+        match (describer.mode_of(&option), option.value) {
+            ("typed-fields", Some(field)) => describer.require(field, |text| FORGE_FIELD.accepts(text)),
+            ("named-method", Some(method)) => describer.require(method, is_reading_method),
+            _ => {}
+        }
+    }
+    if only_operand.and_then(|it| describer.literal(it)) == Some("graphql") && only_queries(describer) {
         return;
     }
-    if describer.has_mode("fields") && !describer.has_mode("named-method") {
-        describer.unlisted(1);
+    if let (Some(field), None) = (field, named) {
+        describer.unlisted(field.word);
     }
     describer.operands(mode, arguments.operands());
+}
+
+/// Whether the call opens, edits or comments on a pull request or an issue. If so, it notes the repository.
+fn shares(describer: &mut Describer, method: &str, endpoint: Piece) -> bool {
+    let text = describer.literal(endpoint).unwrap_or_default();
+    let Some(rest) = text.strip_prefix('/').unwrap_or(text).strip_prefix("repos/") else { return false };
+    let Some((length, _)) = rest.match_indices('/').nth(1).filter(|(length, _)| rest.len() - length < 100) else {
+        return false;
+    };
+    let mut shape = SmallVec::<[u8; 128]>::new();
+    for part in rest[length + 1..].split('/') {
+        shape.push(b'/');
+        shape.extend_from_slice(if NUMBER.accepts(part) { b"0" } else { part.as_bytes() });
+    }
+    let shape = core::str::from_utf8(&shape).unwrap_or_default();
+    let is_covered = method.eq_ignore_ascii_case("POST") && POSTED_ENDPOINT.accepts(shape)
+        || method.eq_ignore_ascii_case("PATCH") && PATCHED_ENDPOINT.accepts(shape);
+    if is_covered && &rest[..length] != "{owner}/{repo}" {
+        let start = text.len() - rest.len();
+        repository(describer, endpoint.slice(start..start + length));
+    }
+    is_covered
+}
+
+/// Other fields close, approve or move what they are sent to.
+fn shared_fields(describer: &mut Describer, arguments: &Arguments) {
+    for option in arguments.options() {
+        let (kind @ ("fields" | "typed-fields"), Some(field)) = (describer.mode_of(&option), option.value) else {
+            continue;
+        };
+        let text = describer.words.piece(field);
+        let (name, value) = text.split_once('=').unwrap_or_default();
+        let is_known = describer.words.may_be_as_written(field.word());
+        let is_covered = SHARED_FIELD.accepts(name) || is_known && text == "event=COMMENT";
+        // A typed value that starts with `@` names a file.
+        if !is_covered || kind == "typed-fields" && !is_known {
+            describer.refuse(field);
+        } else if kind == "typed-fields" && value.starts_with('@') {
+            describer.give(Role::Read, field.slice(name.len() + 2..text.len()));
+        }
+    }
+}
+
+/// `gh pr comment` and its like, whose `--repo` or operand may name a repository.
+pub(super) fn share(describer: &mut Describer, arguments: &Arguments) {
+    for option in arguments.options() {
+        if let ("named-repository", Some(value)) = (describer.mode_of(&option), option.value) {
+            repository(describer, in_address(describer, value).unwrap_or(value));
+        }
+    }
+    for operand in arguments.operands().map(Operand::piece) {
+        match in_address(describer, operand) {
+            Some(name) => repository(describer, name),
+            None => describer.require(operand, |text| NUMBER_OR_BRANCH.accepts(text)),
+        }
+    }
+}
+
+/// The `OWNER/NAME` of an address on GitHub.
+fn in_address(describer: &Describer, piece: Piece) -> Option<Piece> {
+    let path = describer.literal(piece)?.strip_prefix(GITHUB).filter(|path| !path.contains(".."))?;
+    let length = path.match_indices('/').nth(1).map_or(path.len(), |(length, _)| length);
+    Some(piece.slice(GITHUB.len()..GITHUB.len() + length))
+}
+
+fn repository(describer: &mut Describer, name: Piece) {
+    if describer.literal(name).is_some_and(|name| OWNER_AND_NAME.accepts(name)) {
+        describer.uses(Use::ForgeRepository, name);
+    } else {
+        describer.refuse(name);
+    }
 }
 
 /// Whether a GraphQL call only reads. A change needs the keyword `mutation`, which has no other spelling.

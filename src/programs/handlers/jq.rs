@@ -63,11 +63,20 @@ fn string(cursor: &mut Cursor) -> Option<u8> {
 /// Two programs are called yq, with different grammars, so a risky name counts wherever it stands.
 pub(crate) fn read_yq(describer: &mut Describer, piece: Piece, text: &str) {
     read(describer, piece, text);
-    if YQ_BEYOND_INPUT.accepts(text) {
+    let is_called = |name| text.match_indices(name).any(|(at, _)| !is_in_field(&text[..at]));
+    if YQ_BEYOND_INPUT.accepts(text) || YQ_FUNCTION.words().any(is_called) {
         describer.needs_exact_rule(piece.word());
     }
     // One of them takes its first operand for a file, if there is such a file.
     if text != "." {
         describer.uses(Use::Mention, piece);
     }
+}
+
+/// Whether what follows this text goes on with a field's name, as after `.inputs.up`.
+fn is_in_field(before: &str) -> bool {
+    // No name is this long, and the bound keeps the search linear.
+    let name = before.bytes().rev().take(64).take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'_').count();
+    let path = before[..before.len() - name].strip_suffix('.');
+    path.is_some_and(|path| !path.ends_with(|last: char| last == '.' || last.is_ascii_digit()))
 }

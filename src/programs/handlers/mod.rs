@@ -2,6 +2,7 @@
 
 mod awk;
 mod cargo;
+mod cloud;
 mod cmake;
 mod cursor;
 mod dd;
@@ -13,7 +14,9 @@ pub(super) mod git;
 mod git_refs;
 mod gradle;
 mod grep;
+mod install;
 pub(super) mod jq;
+mod kubectl;
 mod nix;
 mod printf;
 mod ps;
@@ -22,12 +25,14 @@ mod rg;
 mod sed;
 mod shell;
 mod shvet;
+mod sqlite;
 pub(super) mod ssh;
 mod tar;
 pub(super) mod test;
 mod transfer;
 mod unittest;
 mod unzip;
+pub(super) mod url;
 mod xargs;
 
 use cursor::{Cursor, is_name_byte};
@@ -47,12 +52,14 @@ pub(super) fn reads_every_word(handler: Option<Handler>) -> bool {
 pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, arguments: &Arguments<'a>) {
     match describer.entry.handler {
         Some(Handler::Chmod) => removal::chmod(describer, mode, arguments),
+        Some(Handler::Cloud) => cloud::read(describer, arguments),
         Some(Handler::Cmake) => cmake::read(describer, mode, arguments),
         Some(Handler::Copy) => transfer::read(describer, Transfer::Copy, arguments),
         Some(Handler::Env) => env::read(describer, arguments),
         Some(Handler::Fd) => fd::read(describer, mode, arguments),
         Some(Handler::Find) => find::read(describer, &arguments.reader),
         Some(Handler::GhApi) => gh::api(describer, mode, arguments),
+        Some(Handler::GhShare) => gh::share(describer, arguments),
         Some(Handler::GitBranch) => git_refs::branch(describer, mode, arguments),
         Some(Handler::GitCheckout) => git::checkout(describer, mode, arguments),
         Some(Handler::GitDiff) => git::diff(describer, mode, arguments),
@@ -60,16 +67,20 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::GitPush) => git_refs::push(describer, mode, arguments),
         Some(Handler::GitWorktree) => git_refs::worktree(describer, mode, arguments),
         Some(Handler::Grep) => grep::read(describer, mode, arguments),
+        Some(Handler::Kubectl) => kubectl::read(describer, arguments),
         Some(Handler::Link) => transfer::read(describer, Transfer::Link, arguments),
         Some(Handler::Move) => transfer::read(describer, Transfer::Move, arguments),
         Some(Handler::Nix) => nix::read(describer),
+        Some(Handler::PipInstall) => install::pip(describer, mode, arguments),
         Some(Handler::Printf) => printf::read(describer),
         Some(Handler::Rg) => rg::read(describer, mode, arguments),
         Some(Handler::Rsync) => removal::rsync(describer, arguments),
         Some(Handler::Sed) => sed::read(describer, mode, arguments),
         Some(Handler::Shell) => shell::read(describer, arguments),
         Some(Handler::Shvet) => shvet::read(describer, mode, arguments),
+        Some(Handler::Sqlite) => sqlite::read(describer, mode, arguments),
         Some(Handler::Tar) => tar::read(describer, arguments),
+        Some(Handler::TerraformInit) => install::terraform(describer, mode, arguments),
         Some(Handler::Test) => test::read(describer),
         Some(Handler::Unzip) => unzip::read(describer, mode, arguments),
         Some(Handler::Xargs) => xargs::read(describer, arguments),
@@ -92,6 +103,7 @@ pub(super) fn read_value(describer: &mut Describer, piece: Piece) {
         Some(Handler::Ps) => ps::processes(describer, piece),
         Some(Handler::Rg) => rg::file_type(describer, piece),
         Some(Handler::Sed) => describer.program(piece, sed::script),
+        Some(Handler::Sqlite) => sqlite::script(describer, piece),
         Some(Handler::Unittest) => unittest::test_name(describer, piece),
         Some(Handler::Yq) => describer.program(piece, jq::read_yq),
         // Nothing says what the word is.

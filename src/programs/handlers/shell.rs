@@ -7,6 +7,15 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     if !matches!(bare_name(words.text(0)), "sh" | "bash" | "dash" | "zsh") {
         describer.unlisted(0);
     }
+    if describer.has_mode("syntax") {
+        // zsh expands some words even so, and a later `+n` would switch running on again.
+        let is_file = |word| words.may_be_as_written(word) && !words.text(word).starts_with(['+', '-', '*', '?', '[']);
+        if words.len() > 2 && words.text(1) == "-n" && is_file(2) && bare_name(words.text(0)) != "zsh" {
+            describer.instead = Some(Class::Safe);
+            return (2..words.len()).for_each(|word| describer.give(Role::Read, Piece::whole(word)));
+        }
+        describer.unlisted(1);
+    }
     let Some(mut word) = arguments.operands().next().map(|operand| operand.word) else {
         return describer.push(Fact::ScriptInput);
     };

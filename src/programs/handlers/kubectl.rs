@@ -1,0 +1,21 @@
+//! The resources that `kubectl get` and `describe` name: `pods,svc NAME…`, or `pod/NAME svc/NAME`.
+
+use super::*;
+use crate::programs::program_name::lower_case;
+
+pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
+    let only_names = describer.catalog.text(describer.entry.name) == "get" && !describer.has_mode("output");
+    let is_covered = |kind: &str| {
+        let without_group = kind.split('.').next().unwrap_or(kind);
+        lower_case(without_group, &mut [0; 32])
+            .is_some_and(|kind| KUBE_KIND.accepts(kind) || only_names && KUBE_KIND_WITH_VALUES.accepts(kind))
+    };
+    for (place, operand) in arguments.operands().enumerate() {
+        describer.require(operand.piece(), |text| match text.split_once('/') {
+            Some((kinds, _)) => kinds.split(',').all(is_covered),
+            // kubectl joins `pods, secrets` into one list.
+            None if place > 0 => !text.contains(','),
+            None => text.split(',').all(is_covered),
+        });
+    }
+}

@@ -1,0 +1,16 @@
+//! `sqlite3`, whose operands after the database are SQL or its own commands.
+
+use super::*;
+use crate::programs::sql::only_reads;
+
+pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    // It then takes its script from standard input.
+    if arguments.operands().count() < 2 {
+        describer.unlisted(0);
+    }
+}
+
+pub(super) fn script(describer: &mut Describer, piece: Piece) {
+    describer.require(piece, only_reads);
+}
