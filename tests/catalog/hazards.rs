@@ -53,6 +53,7 @@ fn each_program_passes_its_examples() {
 fn only_a_rule_whose_own_words_do_the_harm_lifts_it() {
     for (command, enough, too_wide) in [
         ("git push --force origin topic", "git push --force", "git push"),
+        ("kubectl delete pod --all -n shop", "kubectl delete pod --all", "kubectl delete pod"),
         ("terraform destroy -auto-approve", "terraform destroy", "terraform"),
         ("php artisan migrate:fresh --seed", "php artisan migrate:fresh", "php artisan"),
         ("psql -c 'DROP TABLE t' shop", "psql -c 'DROP TABLE t'", "psql -c"),
@@ -60,6 +61,7 @@ fn only_a_rule_whose_own_words_do_the_harm_lifts_it() {
         Policy::with_rule(Decision::Allow, &format!("bash({enough}:*)")).allows(&[command]);
         Policy::with_rule(Decision::Allow, &format!("bash({too_wide}:*)")).refuses(&[command]);
     }
+    Policy::with_rule(Decision::Allow, "bash(psql:*)").refuses(&["echo 'DROP TABLE t' | psql"]);
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub(crate) struct KnownHarm {
     pub reads: Option<Language>,
     pub subject: Option<Subject>,
     pub what: Rows,
+    /// What to say in its place where no operand is the subject, if that differs.
+    pub otherwise: Rows,
     pub instead: Rows,
 }
 

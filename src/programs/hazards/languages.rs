@@ -5,7 +5,7 @@ use crate::programs::catalog::Language;
 use crate::programs::sql::{self, Dialect, Loss};
 
 /// Names that many unrelated processes share, without their version numbers.
-const SHARED_NAMES: &str = "sh bash dash zsh ksh fish csh tcsh pwsh node nodejs deno bun npm npx python pypy ruby perl \
+const SHARED_NAMES: &str = "sh bash dash zsh ksh fish csh tcsh pwsh node nodejs deno bun python pypy ruby perl \
     php java dotnet beam beam.smp erl lua";
 
 /// What a use would destroy, and the file of its database if that is sure.
@@ -19,7 +19,10 @@ pub(super) fn loss<'a>(call: Call<'a, '_>, language: Language) -> Option<(Loss<'
         Language::Sqlite | Language::SqliteFile => in_sql(Dialect::Sqlite),
         Language::Mongo => scripts().find_map(sql::mongo_loss),
         Language::Redis => call.input?.lines().find_map(flushed),
-        Language::ProcessNames => call.operands(0).find_map(|(text, _)| killed(call.words.piece(text))),
+        Language::ProcessNames => call.operands(0).find_map(|(text, _)| match call.words.piece(text) {
+            pattern if call.words.may_be_as_written(text.word()) => killed(pattern),
+            written => killed(looked_up(written)?),
+        }),
     }?;
     if language != Language::SqliteFile || scripts().any(sql::opens_another) {
         return Some((loss, None));
@@ -38,6 +41,16 @@ pub(super) fn loss<'a>(call: Call<'a, '_>, language: Language) -> Option<(Loss<'
 fn flushed(line: &str) -> Option<Loss<'_>> {
     let command = line.split_ascii_whitespace().next()?;
     ["flushall", "flushdb"].iter().any(|it| it.eq_ignore_ascii_case(command)).then_some(("delete every key", ""))
+}
+
+/// The `node` of `$(pgrep -f node)`.
+fn looked_up(written: &str) -> Option<&str> {
+    let inside = written.strip_prefix("$(").or(written.strip_prefix('`'))?.strip_suffix([')', '`'])?;
+    let mut words = inside.split_ascii_whitespace().filter(|word| !matches!(*word, "-f" | "-x"));
+    match (words.next()?, words.next()?, words.next()) {
+        ("pgrep" | "pidof", name, None) => Some(name.trim_matches(['"', '\''])).filter(|name| !name.contains('$')),
+        _ => None,
+    }
 }
 
 /// What a name or regular expression picks, if that is more than one program's processes.

@@ -29,7 +29,7 @@ pub(crate) struct Harm<'a> {
     pub subject: &'a str,
     /// The safer way, or nothing: "take a dump first".
     pub instead: &'a str,
-    /// How many leading words it takes to make it so.
+    /// How many leading words it takes to make it so. If its input does, this is more than any command has.
     pub named_by: u32,
     /// The path of a database that is harmless to destroy if it lies in a temporary directory.
     pub unless_temporary: Option<&'a str>,
@@ -52,14 +52,10 @@ pub(crate) fn harms<'a>(
         }
         let started = call.find(BUILT_IN.text(program.runs)).and_then(|taken| matched(call, taken));
         // The first harm that fits is the most exact.
-        let mut known = BUILT_IN.harms[program.harms.range()].iter();
-        if let Some((known, harm)) = known.find_map(|known| Some((known, harm(known, call)?))) {
-            let does_it = |&count: &usize| {
-                let prefix = Words { list: &words.list[..count], ..words };
-                self::harm(known, read(program, prefix, None, tokens)).is_some()
-            };
-            let count = (1..words.len().min(LONGEST_PREFIX)).find(does_it).unwrap_or(words.len());
-            return report(Harm { named_by: (start + count) as u32, ..harm });
+        let first = harms_of(program, call).next();
+        if let Some(harm) = first {
+            let named_by = named_by(program, words, harm.code, tokens).map_or(u32::MAX, |count| (start + count) as u32);
+            return report(Harm { named_by, ..harm });
         }
         let Some(name) = started else { return };
         start += name.word();
@@ -98,6 +94,20 @@ fn read<'a, 't>(
     Call { words, input, syntax, tokens }
 }
 
+fn harms_of<'a>(program: &Hazardous, call: Call<'a, '_>) -> impl Iterator<Item = Harm<'a>> {
+    BUILT_IN.harms[program.harms.range()].iter().filter_map(move |known| harm(known, call))
+}
+
+/// The fewest words from which on every prefix does a harm of this kind. There are none if it takes the input.
+fn named_by(program: &Hazardous, words: Words, code: Code, tokens: &mut Vec<Token>) -> Option<usize> {
+    let does_it = |&count: &usize| {
+        let prefix = Words { list: &words.list[..count], ..words };
+        harms_of(program, read(program, prefix, None, tokens)).any(|harm| harm.code == code)
+    };
+    let shorter = (1..words.len().min(LONGEST_PREFIX)).rev();
+    [words.len()].into_iter().chain(shorter).take_while(does_it).last()
+}
+
 fn harm<'a>(known: &KnownHarm, call: Call<'a, '_>) -> Option<Harm<'a>> {
     let taken = call.find(BUILT_IN.text(known.when)).filter(|_| call.find(BUILT_IN.text(known.unless)).is_none())?;
     let subject = match known.subject {
@@ -107,6 +117,7 @@ fn harm<'a>(known: &KnownHarm, call: Call<'a, '_>) -> Option<Harm<'a>> {
     };
     let ((what, subject), unless_temporary) = match known.reads {
         Some(language) => languages::loss(call, language)?,
+        None if subject.is_none() && !known.otherwise.is_empty() => ((BUILT_IN.text(known.otherwise), ""), None),
         None => ((BUILT_IN.text(known.what), subject.map_or("", |text| call.words.piece(text))), None),
     };
     let (instead, named_by) = (BUILT_IN.text(known.instead), call.words.len() as u32);

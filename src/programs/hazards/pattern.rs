@@ -39,9 +39,12 @@ impl<'a> Call<'a, '_> {
 
     pub fn only_shows(self) -> bool {
         // An unknown `-h` counts only as a word of its own, since it may be a letter of `-phunter2`.
-        let is_short_help = BUILT_IN.words(self.syntax.map(|it| it.options).unwrap_or_default()).all(|it| it.0 != "-h")
-            && (1..self.words.len()).any(|word| self.words.text(word) == "-h");
-        self.has_option("--help") || self.has_option("--dry-run") || is_short_help && self.has_option("-h")
+        let has_short_help = || {
+            (1..self.words.len()).any(|word| self.words.text(word) == "-h")
+                && self.row("-h").is_none()
+                && self.has_option("-h")
+        };
+        self.has_option("--help") || self.has_option("--dry-run") || has_short_help()
     }
 
     fn matches(self, pattern: &str) -> Option<usize> {
@@ -109,17 +112,24 @@ impl<'a> Call<'a, '_> {
                             && !next.is_some_and(|it| self.is_one_of(it, "false"))
                     }
                 };
-            } else if let OptionId::Long(name) = id {
-                let negated = self.words.piece(name).strip_prefix("no-");
-                is_on &= !spellings.split('|').any(|spelling| Some(option_key(spelling)) == negated);
+            } else if let OptionId::Long(name) = id
+                && let Some(negated) = self.words.piece(name).strip_prefix("no-")
+            {
+                let is_same = |key| key == negated || self.row(key).is_some_and(|row| self.row(negated) == Some(row));
+                is_on &= !spellings.split('|').map(option_key).any(is_same);
             }
         }
         is_on
     }
 
+    /// The row of an option that the program's table lists.
+    fn row(self, key: &str) -> Option<u32> {
+        BUILT_IN.option(self.syntax?, key.as_bytes(), false)
+    }
+
     fn spells(self, id: OptionId, key: &str) -> bool {
         match id {
-            OptionId::Known(row) => self.syntax.and_then(|it| BUILT_IN.option(it, key.as_bytes(), false)) == Some(row),
+            OptionId::Known(row) => self.row(key) == Some(row),
             OptionId::Short(letter) => key.strip_prefix('-').is_some_and(|key| key.chars().eq([letter])),
             OptionId::Long(name) => self.words.piece(name) == key.trim_start_matches('-'),
         }

@@ -32,6 +32,8 @@ pub(crate) struct HarmTable {
     pub subject: Option<String>,
     #[serde(default)]
     pub what: String,
+    #[serde(default)]
+    pub otherwise: String,
     pub instead: String,
     pub stops: Vec<String>,
 }
@@ -95,6 +97,7 @@ impl Loader<'_> {
             when: self.patterns(&table.when, has_options)?,
             unless: self.patterns(&table.unless, has_options)?,
             what: self.text(&table.what),
+            otherwise: self.text(&table.otherwise),
             instead: self.text(&table.instead),
         })
     }

@@ -22,7 +22,8 @@ fn first_loss(mut tokens: Tokens<'_>, in_block: bool) -> Option<Loss<'_>> {
         } else {
             statement_loss(&mut tokens, in_block)
         };
-        if loss.is_some_and(|(_, name)| temporary != Some(name)) {
+        let is_temporary = |name: &str| temporary == Some(name) && !tokens.peek().is_some_and(|next| next.is(","));
+        if loss.is_some_and(|(_, name)| name.is_empty() || !is_temporary(name)) {
             return loss;
         }
     }

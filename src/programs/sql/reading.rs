@@ -25,17 +25,17 @@ const FILE_TABLES: &str = "fsdir zipfile";
 
 /// Whether a script for `sqlite3`, as an argument or as its input, is sure to read its database and nothing more.
 pub(crate) fn only_reads(script: &str) -> bool {
-    // On standard input such a line ends a statement or is skipped, whatever SQL would make of it.
-    let is_for_client = |line: &str| line.starts_with(['#', '/']) && !line.starts_with("/*");
+    // On standard input such a line may end a statement, be skipped or run, whatever SQL would make of it.
+    let is_for_client = |line: &str| {
+        line.starts_with(['#', '/']) && !line.starts_with("/*") || line.starts_with('.') && !command_reads(line)
+    };
     if script.contains('\0') || script.lines().map(str::trim_ascii_start).any(is_for_client) {
         return false;
     }
     let mut tokens = Tokens::new(script, Dialect::Sqlite);
     while let Some(first) = tokens.next() {
         let reads = if first.kind == Kind::Command {
-            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" \t\r_-.,%|".contains(&byte);
-            first.text.bytes().all(is_plain)
-                && first.text.split_ascii_whitespace().next().is_some_and(|name| lists(READING_COMMANDS, name))
+            command_reads(first.text)
         } else if first.is("pragma") {
             pragma_reads(&mut tokens)
         } else if first.is("explain") {
@@ -49,6 +49,11 @@ pub(crate) fn only_reads(script: &str) -> bool {
         }
     }
     true
+}
+
+fn command_reads(line: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" \t\r_-.,%|".contains(&byte);
+    line.bytes().all(is_plain) && line.split_ascii_whitespace().next().is_some_and(|name| lists(READING_COMMANDS, name))
 }
 
 fn pragma_reads(tokens: &mut Tokens) -> bool {
