@@ -6,6 +6,7 @@ use shvet::{Decision, Scratch};
 
 use crate::programs::Catalog;
 use crate::programs::loader::hazards::HazardTable;
+use crate::programs::sql::only_reads;
 use crate::{Policy, common, tables_in};
 
 fn programs() -> BTreeMap<String, HazardTable> {
@@ -77,4 +78,36 @@ fn a_faulty_harm_names_its_word() {
     ] {
         assert_eq!(load(&sound.replace(old, new)).unwrap_err().word, word);
     }
+}
+
+#[test]
+fn a_script_for_sqlite_only_reads_if_every_part_does() {
+    let reading = [
+        "SELECT count(*), replace(name, 'a', 'b') FROM users WHERE note = 'delete; .shell id';",
+        "WITH recent AS (SELECT * FROM orders) SELECT max(id) FROM recent -- drop",
+        ".headers on\r\n.mode column\r\nselect 1;\r\n.schema users",
+        "PRAGMA main.table_info('users'); PRAGMA user_version; EXPLAIN QUERY PLAN SELECT 1",
+        "SELECT name FROM pragma_table_info('users')",
+    ];
+    let other = [
+        "SELECT 1; DROP TABLE users",
+        "WITH a AS (SELECT 1) DELETE FROM users",
+        "WITH a AS (SELECT 1) REPLACE INTO users SELECT * FROM a",
+        "SELECT writefile('a', 'b')",
+        "SELECT \"readfile\" /**/ ('/etc/passwd')",
+        "SELECT data FROM 'fsdir' WHERE path = '/'",
+        "SELECT * FROM pragma_optimize",
+        "SELECT $a(');DROP/**/TABLE/**/users;--'",
+        "SELECT 1\ngo\nDROP TABLE users",
+        "SELECT 1\n/\nDROP TABLE users",
+        "PRAGMA user_version = 2",
+        "PRAGMA journal_mode(WAL)",
+        "EXPLAIN PRAGMA user_version = 2",
+        "ATTACH 'other.db' AS other",
+        "VACUUM INTO 'copy.db'",
+        ".tables\n.shell id",
+        ".output a.txt",
+    ];
+    reading.iter().for_each(|script| assert!(only_reads(script), "{script}"));
+    other.iter().for_each(|script| assert!(!only_reads(script), "{script}"));
 }
