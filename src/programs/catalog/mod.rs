@@ -35,17 +35,17 @@ pub(crate) struct Catalog {
     pub shared: Rows,
 }
 
-/// Adjacent rows of one table, or bytes of the text.
+/// Adjacent rows of one table, or bytes of the text: the first, and how many. A count compresses better than an end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rows(pub u32, pub u32);
 
 impl Rows {
     pub fn range(self) -> Range<usize> {
-        self.0 as usize..self.1 as usize
+        self.0 as usize..self.0 as usize + self.1 as usize
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == self.1
+        self.1 == 0
     }
 }
 

@@ -369,7 +369,7 @@ impl<'a> Loader<'a> {
         let text = self.catalog.text.to_mut();
         *self.texts.entry(word.to_owned()).or_insert_with(|| {
             text.push_str(word);
-            Rows((text.len() - word.len()) as u32, text.len() as u32)
+            Rows((text.len() - word.len()) as u32, word.len() as u32)
         })
     }
 
@@ -390,7 +390,9 @@ impl<'a> Loader<'a> {
 fn store<T: Clone>(table: &mut Cow<'static, [T]>, rows: impl IntoIterator<Item = T>) -> Rows {
     let start = table.len() as u32;
     table.to_mut().extend(rows);
-    Rows(start, table.len() as u32)
+    let count = table.len() as u32 - start;
+    // All empty lists are alike, wherever they were stored.
+    if count == 0 { Rows::default() } else { Rows(start, count) }
 }
 
 /// The word of a vocabulary that TOML spells so: `FileList` for `file-list`.
