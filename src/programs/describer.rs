@@ -271,7 +271,9 @@ impl<'a> Describer<'a> {
             let submodules = self.has(Marker::Submodules);
             self.facts.insert(self.first_fact + self.enters, Fact::Repository { submodules });
         }
-        if self.enters > 0 && matches!(mode.class, Class::Preset(Preset::Dev | Preset::Deps | Preset::Cloud)) {
+        // An install runs the scripts of the project that it finds there.
+        let installs = class == Class::Preset(Preset::Deps);
+        if installs || self.enters > 0 && matches!(mode.class, Class::Preset(Preset::Dev | Preset::Cloud)) {
             self.uses(Use::Execute, Piece::Fixed("."));
         }
         for (mark, fact) in [

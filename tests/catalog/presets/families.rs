@@ -87,6 +87,7 @@ fn kubectl_reads_listed_kinds() {
             "kubectl get s*",
             "helm template web src -f https://example.invalid/values.yaml",
             "terraform -chdir=../outside plan",
+            "cd ../outside && terraform plan",
         ],
     );
 }
@@ -159,6 +160,7 @@ fn share_opens_edits_and_comments() {
         ],
         &[
             "gh pr create --template .env",
+            "cd ../outside && gh pr create --fill",
             "gh issue comment 7 --body x --repo example.invalid/x/y",
             "gh issue comment 'x/y#7' --body x",
             "gh api 'repos/{owner}/{repo}/issues/7/comments' -F body=@.env",
