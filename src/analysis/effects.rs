@@ -97,6 +97,8 @@ pub(crate) struct Segment {
     pub wider: u8,
     /// See [`Usage::past_reading`](crate::programs::Usage::past_reading).
     pub past_reading: Option<u8>,
+    /// Whether the `git` preset does in place of `edit`.
+    pub or_git: bool,
     /// Whether every word is literal.
     pub literal: bool,
     /// Whether the program that launches it adds or replaces words.
@@ -245,6 +247,10 @@ pub(crate) enum Act {
     Empty { last: Clock },
     /// It is no path, but text that is run. It is read for hazards alone, and proves nothing.
     HandsOn(HandedOn),
+    /// It is sent to the network. This is for hazards alone, like the next.
+    Sends,
+    /// What a `find` under it comes to, with the filters of segment `filtered_by`, is handed to `rm`.
+    RemovesFound { filtered_by: Option<SegmentId> },
     /// A shell runs it.
     Script,
     /// It is a glob that must stay as it is written, like the pattern in `grep a* F`.

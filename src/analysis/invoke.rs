@@ -165,8 +165,8 @@ impl<'a, 'w> Invocation<'a, 'w> {
         self.walker.work.facts.truncate(first_fact);
         let filters = Run::new(first_filter, self.walker.out.filters.len());
         let segment = &mut self.walker.out.segments[self.segment];
-        let Usage { cause, wider, past_reading, .. } = *usage;
-        *segment = Segment { cause, wider, past_reading, place: self.place, filters, ..*segment };
+        let Usage { cause, wider, past_reading, or_git, .. } = *usage;
+        *segment = Segment { cause, wider, past_reading, or_git, place: self.place, filters, ..*segment };
         let result = match first_launch..self.walker.work.launches.len() {
             launches if !launches.is_empty() => self.launch(usage.class, launches),
             _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),

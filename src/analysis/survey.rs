@@ -122,7 +122,7 @@ impl Walker<'_> {
     pub(super) fn arithmetic(&mut self, node: Node<'_>, state: State) -> Value {
         let mut harmless = self.context.deep && !self.written(node).starts_with("$[");
         // Next to a name, digits would make another name: `a$n` may be `a1`.
-        let (mut terms, mut after_operand) = (Terms::default(), false);
+        let (mut terms, mut after_operand, mut last_byte) = (Terms::default(), false, b' ');
         for part in node.children() {
             let text = part.text();
             if is_expansion(part.kind()) {
@@ -132,7 +132,10 @@ impl Walker<'_> {
             } else {
                 harmless &= matches!(part.kind(), Kind::Text { .. } | Kind::Literal)
                     && !(after_operand && text.starts_with(is_operand))
+                    // With nothing in `$e`, `+$e+n` is `++n`.
+                    && !matches!((last_byte, text.as_bytes()), (b'+', [b'+', ..]) | (b'-', [b'-', ..]) | (b'<' | b'>', [b'<' | b'>', b'=', ..]))
                     && terms.add_text(text, state, &mut self.states());
+                last_byte = text.bytes().last().unwrap_or(last_byte);
                 after_operand = text.ends_with(is_operand) || (after_operand && text.is_empty());
             }
         }

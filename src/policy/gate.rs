@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use super::judge::{self, Findings, Space, Venue};
+use super::judge::{self, Findings, Pass, Space, Venue};
 use super::report::Tier;
 use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
 use super::{Analysis, Code, Decision, Grant, Programs, Rule, Settings, SettingsError, Verdict, Writes};
@@ -42,7 +42,7 @@ pub struct Gate {
     pub(super) writes: Writes,
     pub(super) headless: bool,
     pub(super) host: Host,
-    analysis: Analysis,
+    pub(super) analysis: Analysis,
     /// The rules of the settings, then those of the grants, whose directories are `grant_dirs`.
     pub(super) rules: Vec<Rule>,
     grant_dirs: Vec<String>,
@@ -174,7 +174,8 @@ impl Gate {
         let budget = Budget::default();
         loop {
             analyzer.analyze(command, &context);
-            judge::judge(self, Venue { view: fs, cwd, budget: &budget }, &analyzer.effects, space, findings);
+            let pass = if context.deep { Pass::Deep } else { Pass::Conservative(command) };
+            judge::judge(self, Venue { view: fs, cwd, budget: &budget, pass }, &analyzer.effects, space, findings);
             // Only a one-shot answer can gain from more proofs, so `deep` never overturns an allow or a deny.
             let is_one_shot = matches!(findings.worst, Tier::OneShot | Tier::Opaque | Tier::Hazard);
             if context.deep || self.analysis == Analysis::Conservative || !is_one_shot {
@@ -202,13 +203,18 @@ impl Gate {
             FileUse::Write => Use::Write,
         };
         let Scratch { analyzer, space, findings } = scratch;
-        let venue = Venue { view: fs, cwd: Some(cwd).filter(|cwd| cwd.starts_with('/')), budget: &Budget::default() };
+        let venue = Venue {
+            view: fs,
+            cwd: Some(cwd).filter(|cwd| cwd.starts_with('/')),
+            budget: &Budget::default(),
+            pass: Pass::Deep,
+        };
         analyzer.use_path(how, path);
         judge::judge(self, venue, &analyzer.effects, space, findings);
         Verdict::new(self, &analyzer.effects, findings)
     }
 
-    fn context<'a>(&'a self, cwd: Option<&'a str>) -> Context<'a> {
+    pub(super) fn context<'a>(&'a self, cwd: Option<&'a str>) -> Context<'a> {
         let (home, work_tree) = (self.home.as_deref(), self.workspace.as_deref());
         Context {
             cwd,
@@ -225,6 +231,17 @@ impl Gate {
     /// The workspace, with its symlinks resolved.
     pub fn workspace(&self) -> Option<&str> {
         self.workspace.as_deref()
+    }
+
+    /// A path as a message shows it, in two parts: from the workspace or from home, where it lies in one.
+    pub(super) fn shorten<'a>(&self, full: &'a str) -> (&'static str, &'a str) {
+        let below = |directory: Option<&str>| {
+            directory.and_then(|directory| path::below(full, directory)).filter(|rest| !rest.is_empty())
+        };
+        match (below(self.workspace()), below(self.home.as_deref())) {
+            (None, Some(rest)) => ("~/", rest),
+            (rest, _) => ("", rest.unwrap_or(full)),
+        }
     }
 
     /// The rules of the settings, without the grants.

@@ -64,7 +64,7 @@ pub(super) fn worse(one: Class, other: Class) -> Class {
 /// Takes out the filters from `start` on that narrow a walk.
 pub(super) fn drop_filters(facts: &mut Vec<Fact>, start: usize) {
     let narrows_walk = |fact: &mut Fact| match fact {
-        Fact::Filter(filter, _) => !matches!(filter, Filter::Pathspec | Filter::RevisionOrPathspec),
+        Fact::Filter(filter, _) => !matches!(filter, Filter::Pathspec | Filter::RevisionOrPathspec | Filter::Source),
         _ => false,
     };
     facts.extract_if(start.., narrows_walk).for_each(drop);
@@ -302,6 +302,7 @@ impl<'a> Describer<'a> {
             cause,
             wider: self.wider(class, named),
             past_reading: self.past_reading(named),
+            or_git: self.has(Marker::OrGit),
             output,
             text_only: false,
         }

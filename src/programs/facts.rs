@@ -88,6 +88,8 @@ pub(crate) struct Usage {
     pub wider: u8,
     /// How many leading words a rule must name to cover no read-only use: 2 for `git push`, and none for `find`.
     pub past_reading: Option<u8>,
+    /// Whether the `git` preset does in place of `edit`.
+    pub or_git: bool,
     pub output: Output,
     /// Whether it takes every argument as mere text, whatever it is, as `echo` does. Otherwise a word of unknown value
     /// needs a [`Use::Text`] fact, or the use is unproven.
@@ -96,7 +98,7 @@ pub(crate) struct Usage {
 
 impl Usage {
     pub(super) fn of(class: Class) -> Self {
-        Self { class, cause: 0, wider: 0, past_reading: None, output: Output::Unknown, text_only: false }
+        Self { class, cause: 0, wider: 0, past_reading: None, or_git: false, output: Output::Unknown, text_only: false }
     }
 }
 
@@ -157,6 +159,8 @@ pub(crate) enum Use {
     Inspect,
     /// It reads the file's contents.
     Read,
+    /// It may go on from the file to others: the members of a thin archive, or the `x.zip` beside `x`.
+    Archive,
     /// It reads the file, or the files under the directory.
     Search(Walk),
     /// It lists the names under the directory (`find`, `ls -RL`). Only `follow_links` makes the policy walk.
@@ -209,6 +213,8 @@ pub(crate) enum GitUse {
     Cleans { ignored: bool },
     /// It brings in another commit's files, which may be links (`git switch`, `git merge`).
     Switches,
+    /// It brings back the changes that a stash holds.
+    Unstashes,
 }
 
 /// What a use may destroy.
@@ -243,6 +249,10 @@ pub(crate) enum GitName {
     OwnBranch,
     /// A new directory in the workspace or beside it, for a worktree.
     NewWorkTree,
+    /// Anything: from here on it may be the current branch. Empty text stands for one that is not known.
+    Head,
+    /// Anything: the use makes a branch of this name.
+    NewBranch,
 }
 
 /// Which entries a recursive reader visits. Links that are operands are always followed.
@@ -268,6 +278,8 @@ pub(crate) enum Ignore {
     Ripgrep,
     /// Some of ripgrep's, so any may show a hidden file but none is sure to hide one (`rg --no-ignore-vcs`).
     Partial,
+    /// None hides a file, but a `!` line of `.gitignore` beats an exclusion, as in the ugrep that Claude Code runs for `grep`.
+    Ugrep,
 }
 
 /// A pattern that narrows a walk. Leaving one out must only ever widen the walk, so a program that cannot state one
@@ -293,12 +305,16 @@ pub(crate) enum Filter {
     Revision,
     /// The `x` of `git diff x`, which is a pathspec if there is such a file.
     RevisionOrPathspec,
+    /// A source of a [`Loss::Extra`], or another branch of a [`Loss::Branch`].
+    Source,
+    /// Only what is empty is removed (`find -empty -delete`).
+    Empty,
 }
 
 impl Filter {
     /// Whether it is for a walk, and not for a [`Use::Git`].
     pub fn narrows_walk(self) -> bool {
-        !matches!(self, Self::Pathspec | Self::Revision | Self::RevisionOrPathspec)
+        !matches!(self, Self::Pathspec | Self::Revision | Self::RevisionOrPathspec | Self::Source | Self::Empty)
     }
 }
 

@@ -5,6 +5,7 @@ use super::catalog::{Handler, Marker, Role, Slot};
 use super::describer::Describer;
 use super::handlers::{self, git, jq, ssh, url};
 use super::{Class, Fact, Feed, Filter, Ignore, Into, Piece, Preset, Transfer, Use, Walk, WordKind, project};
+use crate::text::glob::has_literal_part;
 
 /// How many words after an unknown option are tried as the start of a command.
 const MOST_GUESSES: usize = 4;
@@ -23,11 +24,16 @@ impl Describer<'_> {
         let word = piece.word();
         match role {
             Role::Text => {}
-            Role::Kept => self.kept = Some(piece),
+            // Programs differ on which of two counts.
+            Role::Kept => self.kept.replace(piece).into_iter().for_each(|earlier| self.refuse(earlier)),
             Role::Handled => handlers::read_value(self, piece),
             Role::ScriptFile => project::script_file(self, word),
             Role::Mention => self.uses(Use::Mention, piece),
             Role::Inspect => self.uses(Use::Inspect, piece),
+            Role::Read if self.has(Marker::Archives) => {
+                self.input(Use::Read, piece);
+                self.input(Use::Archive, piece);
+            }
             Role::Read => self.input(Use::Read, piece),
             Role::FileList => {
                 self.needs_exact_rule(word);
@@ -207,11 +213,4 @@ impl Describer<'_> {
 
 pub(super) fn is_reading_method(method: &str) -> bool {
     method.eq_ignore_ascii_case("GET") || method.eq_ignore_ascii_case("HEAD")
-}
-
-/// Whether a glob has more than wildcards, brackets and dots: `*.tmp` has, and `[!.]*` has not.
-fn has_literal_part(glob: &str) -> bool {
-    let (before, rest) = glob.split_once('[').unwrap_or((glob, ""));
-    let after = rest.rsplit_once(']').map_or(rest, |(_, after)| after);
-    before.bytes().chain(after.bytes()).any(|byte| !b"*?.".contains(&byte))
 }

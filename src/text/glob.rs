@@ -1,5 +1,7 @@
 //! The shape of a shell glob. In a pattern, a backslash protects the next character; a slash is never protected.
 
+use alloc::string::String;
+
 /// Whether this byte, unquoted, is a wildcard or may change what one means.
 pub(crate) fn is_wildcard(byte: u8) -> bool {
     matches!(byte, b'*' | b'?' | b'[' | b'\\')
@@ -26,6 +28,12 @@ pub(crate) fn first_wildcard(pattern: &str) -> Option<usize> {
     None
 }
 
+/// Appends the text that a pattern without wildcards stands for.
+pub(crate) fn push_unprotected(text: &mut String, pattern: &str) {
+    let mut chars = pattern.chars();
+    text.extend(core::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) })));
+}
+
 /// A glob whose every match is a child of one directory.
 #[derive(Clone, Copy)]
 pub(crate) struct LeafGlob<'a> {
@@ -49,4 +57,11 @@ pub(crate) fn leaf_glob<'a>(pattern: &'a str, text: &'a str) -> Option<LeafGlob<
     }
     let directory = &text[..text.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1)];
     Some(LeafGlob { directory, name, directories_only })
+}
+
+/// Whether a glob has more than wildcards, brackets and dots: `*.tmp` has, and `[!.]*` has not.
+pub(crate) fn has_literal_part(glob: &str) -> bool {
+    let (before, rest) = glob.split_once('[').unwrap_or((glob, ""));
+    let after = rest.rsplit_once(']').map_or(rest, |(_, after)| after);
+    before.bytes().chain(after.bytes()).any(|byte| !b"*?.".contains(&byte))
 }

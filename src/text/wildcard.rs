@@ -164,7 +164,13 @@ impl Globbing {
             let has_class = ["[!]", "[:", "[=", "[.", "[^"].iter().any(|opening| pattern.contains(opening));
             // Some locales sort `B` between `a` and `c`.
             any_case = pattern.contains('[') && pattern.contains('-');
-            if has_class || !name.is_ascii() || (any_case && (matching == Matching::Must || pattern.contains("[!"))) {
+            // Programs differ on `[a-c-z]`.
+            let is_chained = any_case && pattern.as_bytes().windows(3).any(|part| matches!(part, [b'-', _, b'-']));
+            if has_class
+                || is_chained
+                || !name.is_ascii()
+                || (any_case && (matching == Matching::Must || pattern.contains("[!")))
+            {
                 return matching == Matching::May;
             }
         }

@@ -19,6 +19,21 @@ pub(crate) enum Change {
     Switched,
 }
 
+/// Something that a command does which changes no path's kind, but what a later part of it would lose or push.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Note {
+    /// Files are moved to this path.
+    Received,
+    /// The untracked files under this path are staged.
+    Staged,
+    /// A stash is made, or one is brought back.
+    Stashed,
+    Unstashed,
+    /// The branch of this name is checked out, or made.
+    Head,
+    NewBranch,
+}
+
 struct Entry {
     path: Run,
     change: Change,
@@ -34,6 +49,7 @@ pub(super) struct Changes {
     entries: Vec<Entry>,
     /// Each of `entries`, by its path in any case.
     by_path: HashTable<usize>,
+    notes: Vec<(Note, Run, Clock)>,
     has_replacements: bool,
     first_switch: Option<Clock>,
     /// Whether a change was added that may precede something already looked at.
@@ -42,8 +58,9 @@ pub(super) struct Changes {
 
 impl Changes {
     pub fn clear(&mut self) {
-        if !self.entries.is_empty() {
+        if !self.text.is_empty() || !self.notes.is_empty() {
             self.text.clear();
+            self.notes.clear();
             self.entries.clear();
             self.by_path.clear();
             (self.has_replacements, self.first_switch, self.late) = (false, None, false);
@@ -76,13 +93,25 @@ impl Changes {
         self.late |= when.repeats || when.first < access.clock || effects.unordered_from <= access.clock;
     }
 
+    pub fn forget_notes(&mut self) {
+        self.notes.clear();
+    }
+
+    pub fn note(&mut self, note: Note, text: &str, clock: Clock) {
+        self.notes.push((note, Run::append(&mut self.text, text), clock));
+    }
+
     fn find(&self, path: &str, wanted: impl Fn(&Entry) -> bool) -> Option<usize> {
         let is_it = |entry: &Entry| wanted(entry) && self.text[entry.path.range()].eq_ignore_ascii_case(path);
         self.by_path.find(hash_any_case(path.as_bytes()), |&index| is_it(&self.entries[index])).copied()
     }
 
     pub fn before<'a>(&'a self, clock: Clock, effects: &Effects) -> Earlier<'a> {
-        Earlier { changes: self, clock, last: if self.entries.is_empty() { clock } else { effects.when(clock).last } }
+        Earlier {
+            changes: self,
+            clock,
+            last: if self.entries.is_empty() && self.notes.is_empty() { clock } else { effects.when(clock).last },
+        }
     }
 }
 
@@ -110,7 +139,7 @@ impl<'a> Earlier<'a> {
 
     /// What it costs to go through them all, in steps of the budget.
     pub fn steps(&self) -> usize {
-        self.most() * 8 + self.changes.text.len() / 8
+        (self.most() + self.changes.notes.len()) * 8 + self.changes.text.len() / 8
     }
 
     pub fn touch(&self, path: &str) -> bool {
@@ -149,6 +178,12 @@ impl<'a> Earlier<'a> {
 
     pub fn switch_any_above(&self, path: &str) -> bool {
         self.switch_anything() && path::ancestors(path).any(|above| self.at(above, |change| change == Change::Switched))
+    }
+
+    /// The text of each note of a kind.
+    pub fn noted(self, wanted: Note) -> impl Iterator<Item = &'a str> {
+        let counts = move |&&(note, _, clock): &&_| note == wanted && clock <= self.last && clock != self.clock;
+        self.changes.notes.iter().filter(counts).map(move |(_, text, _)| &self.changes.text[text.range()])
     }
 
     /// Each changed path.

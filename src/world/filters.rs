@@ -67,7 +67,10 @@ impl Filters {
                 continue;
             }
             let mut is_followed = false;
-            if let (Ok(results), false) = (expand_braces(pattern, &mut self.braces), pattern.contains("..")) {
+            // ripgrep reads a glob's `!` and `/` before its braces, and releases differ on an empty choice.
+            let choices = pattern.find('{').and_then(|open| pattern.get(open..=pattern.rfind('}')?)).unwrap_or("");
+            let is_odd = ["/", "!", "**", "{,", ",,", ",}"].iter().any(|part| choices.contains(part));
+            if let (Ok(results), false) = (expand_braces(pattern, &mut self.braces), is_odd || pattern.contains("..")) {
                 is_followed = true;
                 for result in results {
                     is_followed &= !result.contains('{');
@@ -95,6 +98,11 @@ impl Filters {
         self.may_include(name, name)
     }
 
+    pub fn may_include_but_for_excludes(&self, name: &str) -> bool {
+        let mut includes = self.of(|filter| filter == Filter::Include).peekable();
+        includes.peek().is_none() || includes.any(|(_, pattern)| matches_name(pattern, name, Matching::May))
+    }
+
     fn may_include(&self, name: &str, printed: &str) -> bool {
         let by_name = || self.of(|filter| matches!(filter, Filter::Include | Filter::Exclude));
         let last_match = by_name().rev().find(|&(filter, pattern)| match filter {
@@ -111,29 +119,23 @@ impl Filters {
         }
     }
 
-    /// Judges the entry `name`, at `relative` under the root `written`.
-    pub fn judge(
-        &self,
-        written: &str,
-        relative: &str,
-        name: &str,
-        is_directory: bool,
-        tree: &Tree<'_>,
-    ) -> Seen<Admission> {
+    /// Judges the entry at `relative` under the root `written`.
+    pub fn judge(&self, written: &str, relative: &str, is_directory: bool, tree: &Tree<'_>) -> Seen<Admission> {
         if self.list.is_empty() || is_directory && !self.judges_directories {
             return Ok(Admission::Open);
         }
         let mut printed = tree.text(&[written, if written.ends_with('/') { "" } else { "/" }, relative]);
         tree.budget.spend_match(self.cost, &printed)?;
-        Ok(self.admission(&mut printed, !written.is_empty(), name, is_directory))
+        Ok(self.admission(&mut printed, !written.is_empty(), relative, is_directory))
     }
 
     /// `printed` is the entry's path as the program would print it, if the walk `knows_printed`.
-    fn admission(&self, printed: &mut String, knows_printed: bool, name: &str, is_directory: bool) -> Admission {
+    fn admission(&self, printed: &mut String, knows_printed: bool, relative: &str, is_directory: bool) -> Admission {
+        let name = path::file_name(relative);
         let overridden = self
             .of(|filter| filter == Filter::Override)
             .rev()
-            .find(|(_, glob)| self.overrides(glob, printed, is_directory));
+            .find(|(_, glob)| self.overrides(glob, printed, relative, is_directory));
         if let Some((_, glob)) = overridden {
             return if glob.starts_with('!') { Admission::Skipped } else { Admission::Forced };
         }
@@ -170,7 +172,7 @@ impl Filters {
     }
 
     /// Whether one of ripgrep's `-g` globs decides an entry.
-    fn overrides(&self, glob: &str, printed: &str, is_directory: bool) -> bool {
+    fn overrides(&self, glob: &str, printed: &str, relative: &str, is_directory: bool) -> bool {
         let (excludes, glob) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
         let matching = if excludes { Matching::Must } else { Matching::May };
         let glob = if excludes { glob } else { glob.trim_end() };
@@ -186,7 +188,8 @@ impl Filters {
         if (is_anchored && !self.knows_paths) || (excludes && (glob.starts_with("./") || glob.contains("//"))) {
             return !excludes;
         }
-        matches_path(glob, printed, matching, Extent::Whole)
+        // ripgrep takes its own directory off the front of an absolute path.
+        matches_path(glob, if excludes && !self.knows_paths { relative } else { printed }, matching, Extent::Whole)
             || (!excludes && !self.knows_paths && glob.matches('/').count() > 1)
     }
 }

@@ -1,8 +1,9 @@
-//! The names that a leaf glob may match.
+//! The names that a glob may match.
 
 use super::budget::MatchCost;
-use super::{Change, File, Moment, Obstacle, Paths, Seen, Text};
-use crate::text::glob::LeafGlob;
+use super::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Paths, Route, Seen, Text};
+use crate::limits::{MAX_DEPTH, MAX_PATTERN_BYTES};
+use crate::text::glob::{LeafGlob, first_wildcard, push_unprotected};
 use crate::text::path;
 use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
@@ -16,6 +17,60 @@ pub(crate) struct Matches<'a> {
     pub link: Option<Text<'a>>,
     /// Whether these are all the matches.
     pub complete: Seen<()>,
+}
+
+/// Every path that some shell may expand a glob of any depth to, spelt as the shell would from `start`.
+pub(crate) fn expand<'a>(now: Moment<'_, 'a>, start: Directory<'_>, pattern: &str) -> Seen<Paths<'a>> {
+    let (tree, mut paths) = (now.tree, now.tree.paths());
+    paths.push("");
+    for step in pattern.split_inclusive('/') {
+        let (name, slash) = step.strip_suffix('/').map_or((step, ""), |name| (name, "/"));
+        let mut next = tree.paths();
+        for directory in paths.iter() {
+            tree.budget.spend(ENTRY_STEPS + directory.len() + step.len())?;
+            if first_wildcard(name).is_none() {
+                let mut path = tree.text(&[directory]);
+                push_unprotected(&mut path, step);
+                next.push(&path);
+            // In zsh `***/` descends through links.
+            } else if name.len() > MAX_PATTERN_BYTES || name.starts_with("***") {
+                return Err(Obstacle::Unseen);
+            } else {
+                add_matches(now, start, &LeafGlob { directory, name, directories_only: !slash.is_empty() }, &mut next)?;
+            }
+        }
+        paths = next;
+    }
+    let mut found = tree.paths();
+    for path in paths.iter().filter(|path| !path.is_empty()) {
+        if now.earlier.most() > 0 || now.locate(start, path, LastLink::Keep)?.resolved.kind != FileKind::Missing {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+fn add_matches(now: Moment<'_, '_>, start: Directory<'_>, glob: &LeafGlob<'_>, paths: &mut Paths<'_>) -> Seen<()> {
+    let covering = now.locate(start, glob.directory, LastLink::Follow)?;
+    let matches = Matches::of(glob, &covering.by(Route::Named), now);
+    // No shell finds a match where it may not look.
+    matches.complete.or_else(|obstacle| if obstacle == Obstacle::Denied { Ok(()) } else { Err(obstacle) })?;
+    // In zsh `**/` stands for any number of directories, and passes over links.
+    let descends = glob.name == "**" && glob.directories_only;
+    if descends {
+        paths.push(glob.directory);
+    }
+    for (name, _) in matches.iter() {
+        let path = now.tree.text(&[glob.directory, name, if glob.directories_only { "/" } else { "" }]);
+        if !descends || now.tree.kind_in(&covering.target, name)? == FileKind::Symlink {
+            paths.push(&path);
+        } else if path.matches('/').count() > MAX_DEPTH as usize {
+            return Err(Obstacle::Unseen);
+        } else {
+            add_matches(now, start, &LeafGlob { directory: &path, ..*glob }, paths)?;
+        }
+    }
+    Ok(())
 }
 
 impl<'a> Matches<'a> {

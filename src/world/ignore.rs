@@ -49,6 +49,8 @@ pub(super) struct IgnoreRules {
     lines: Vec<Line>,
     /// The first line of the innermost repository; git's lines before it, or outside any, hide nothing.
     repository: Option<usize>,
+    /// The length of the path of the innermost work tree above the walk's root.
+    top: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,7 +94,9 @@ impl IgnoreRules {
                 (&self.text[line.pattern.range()], if line.shows { Matching::May } else { Matching::Must });
             budget.spend_match(line.cost, if line.anchor.is_some() { entry } else { name })?;
             let matched = match line.anchor {
-                Some(anchor) => matches_path(pattern, &entry[anchor..], matching, Extent::Whole),
+                Some(anchor) => {
+                    entry.get(anchor..).is_some_and(|below| matches_path(pattern, below, matching, Extent::Whole))
+                }
                 None => matches_name(pattern, name, matching),
             };
             if matched && line.shows {
@@ -101,6 +105,16 @@ impl IgnoreRules {
             hidden = hidden.or(matched.then_some(true));
         }
         Ok(hidden)
+    }
+
+    /// Whether `directory`, where a walk starts, is hidden or lies in one that is.
+    pub fn hides_above(&self, directory: &str, budget: &Budget) -> Seen<bool> {
+        for above in path::ancestors(directory).take_while(|above| above.len() > self.top) {
+            if self.hides(above, path::file_name(above), true, budget)? == Some(true) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// For a file that cannot be followed, and so may show anything.
@@ -122,7 +136,9 @@ impl IgnoreRules {
             let (pattern, anchor) = match (shown.is_some(), is_anchored) {
                 (false, _) if !source.hides || is_doubtful || line.starts_with('#') || name.is_empty() => continue,
                 (false, true) if !source.anchors_hold => continue,
-                (true, _) if is_doubtful || may_cross_directories(name) => ("*", None),
+                (true, _) if is_doubtful || name.is_empty() || name.contains('\\') || may_cross_directories(name) => {
+                    ("*", None)
+                }
                 (true, true) if !source.anchors_hold => (path::file_name(pattern), None),
                 (_, true) => (pattern, Some(source.directory)),
                 (_, false) => (name, None),
@@ -141,6 +157,7 @@ impl IgnoreRules {
     /// Starts a walk with the ignore files of the directories above its root.
     pub fn start(&mut self, ignore: Ignore, root: &str, now: Moment<'_, '_>) {
         self.rewind(Checkpoint::default());
+        self.top = usize::MAX;
         if ignore == Ignore::None {
             return;
         }
@@ -155,6 +172,7 @@ impl IgnoreRules {
             for file in IGNORE_FILES.into_iter().chain([".git"]) {
                 present.note(file, now.tree.kind_in(&directory, file).unwrap_or(FileKind::Other));
             }
+            self.top = if present.git.is_some() { directory.len() } else { self.top };
             self.add_directory(ignore, &directory, present, ignore == Ignore::Git, now.tree);
             path::push(&mut directory, name);
         }
@@ -175,8 +193,12 @@ impl IgnoreRules {
         anchors_hold: bool,
         tree: &Tree<'_>,
     ) {
-        let source =
-            |is_gits| Source { directory: directory.len(), is_gits, hides: ignore != Ignore::Partial, anchors_hold };
+        let source = |is_gits| Source {
+            directory: directory.len(),
+            is_gits,
+            hides: matches!(ignore, Ignore::Git | Ignore::Ripgrep),
+            anchors_hold,
+        };
         if present.git.is_some() {
             self.repository = Some(self.lines.len());
         }
@@ -186,7 +208,7 @@ impl IgnoreRules {
         }
         for (name, kind) in IGNORE_FILES.into_iter().zip(present.files) {
             let is_gits = name == ".gitignore";
-            if let Some(kind) = kind.filter(|_| is_gits || ignore != Ignore::Git) {
+            if let Some(kind) = kind.filter(|_| is_gits || !matches!(ignore, Ignore::Git | Ignore::Ugrep)) {
                 self.add_file(&tree.child(directory, name), kind, source(is_gits), tree);
             }
         }

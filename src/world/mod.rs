@@ -9,11 +9,13 @@ pub(crate) mod fs;
 pub(crate) mod git;
 mod glob;
 mod ignore;
+pub(crate) mod manifest;
 mod places;
 mod pool;
 #[cfg(test)]
 mod testing;
 mod tree;
+pub(crate) mod unsaved;
 mod walk;
 
 use alloc::{boxed::Box, string::String};
@@ -21,9 +23,9 @@ use core::cell::OnceCell;
 use core::ops::Range;
 
 pub(crate) use budget::{Budget, ENTRY_STEPS, Obstacle, Seen};
-pub(crate) use changes::Change;
+pub(crate) use changes::{Change, Note};
 pub(crate) use file::{Directory, File, Located, Route};
-pub(crate) use glob::Matches;
+pub(crate) use glob::{Matches, expand};
 pub(crate) use pool::{Paths, Text};
 pub(crate) use tree::{LastLink, Resolved, Tree, canonical, canonical_from};
 pub(crate) use walk::{Interest, Plan, Step, Visits, Walker};
@@ -102,6 +104,7 @@ impl<'a> World<'a> {
     /// Forgets what was worked out from the changes, which stay.
     pub fn start_again(&mut self) {
         self.places.reset(self.effects.places.len());
+        self.changes.forget_notes();
         self.tree.budget.recount_entries();
     }
 
@@ -126,6 +129,10 @@ impl<'a> World<'a> {
     /// Notes what an access does to the file at the real `path`.
     pub fn change(&mut self, path: &str, change: Change, access: &Access) {
         self.changes.add(path, change, access, self.effects);
+    }
+
+    pub fn note(&mut self, note: Note, text: &str, access: &Access) {
+        self.changes.note(note, text, access.clock);
     }
 
     /// Whether, since this was last asked, a change was noted that may come before something already looked at.

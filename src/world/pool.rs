@@ -79,6 +79,17 @@ impl Paths<'_> {
         self.0.split_terminator('\0')
     }
 
+    /// The first that is not less than `wanted`, where they are in order.
+    pub fn seek(&self, wanted: &str) -> Option<&str> {
+        let (bytes, mut low, mut high) = (self.0.as_bytes(), 0, self.0.len());
+        let end_of = |start: usize| start + memchr::memchr(0, &bytes[start..]).unwrap_or(0);
+        while low < high {
+            let start = memchr::memrchr(0, &bytes[low..low.midpoint(high)]).map_or(low, |end| low + end + 1);
+            if self.0[start..end_of(start)] < *wanted { low = end_of(start) + 1 } else { high = start }
+        }
+        (low < bytes.len()).then(|| &self.0[low..end_of(low)])
+    }
+
     /// What it costs to go through them all, in steps of the budget.
     pub fn steps(&self) -> usize {
         self.0.len() / 4

@@ -131,13 +131,25 @@ impl<'a> Tree<'a> {
     }
 
     /// The contents of the regular file at the real path `file`, unless it has more than `limit` bytes.
-    pub(super) fn read(&self, file: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
+    pub fn read(&self, file: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
         self.call(file)?;
         let mut contents = self.bytes();
         let read = self.view.read_up_to(file, limit, &mut contents);
         self.budget.spend(contents.len() / 2)?;
         read?;
         if contents.len() > limit { Err(Obstacle::Unseen) } else { Ok(contents) }
+    }
+
+    /// Whether the regular file at the real path `file` starts with these bytes.
+    pub fn starts_with(&self, file: &str, start: &[u8]) -> Seen<bool> {
+        self.call(file)?;
+        let mut contents = self.bytes();
+        self.view.read_up_to(file, start.len(), &mut contents)?;
+        self.budget.spend(contents.len() / 2).map(|()| contents.starts_with(start))
+    }
+
+    pub fn is_owned(&self, path: &str) -> bool {
+        self.call(path).is_ok() && self.view.is_owned(path) == Ok(true)
     }
 
     /// Like [`Tree::read`], through any links on the way from the real `directory`. A missing file is empty.

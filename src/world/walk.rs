@@ -28,6 +28,8 @@ pub(crate) enum Visits {
     All,
     /// The same, with the directories whose contents a filter leaves out, since `find` still prints their names.
     AllNames,
+    /// As `git status --ignored` does: every directory, every file that git does not ignore, and of the others those of interest.
+    Status,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +66,8 @@ pub(super) struct WalkSpace {
     linked: String,
     filters: Filters,
     ignore: IgnoreRules,
+    /// Under [`Visits::Status`], whether git ignores the entry that the walk is at.
+    is_ignored: bool,
 }
 
 /// The lengths of the buffers when a directory was opened.
@@ -74,6 +78,7 @@ struct OpenDirectory {
     ignore: Checkpoint,
     /// Whether every entry in and below it matters, whatever its name.
     keeps_all: bool,
+    is_ignored: bool,
 }
 
 /// What a walk does before it takes another entry.
@@ -101,7 +106,10 @@ impl<'p, 'a> Walker<'p, 'a> {
         space.linked.clear();
         space.open.clear();
         space.at.replace_range(.., root.target);
-        let knows_paths = !root.resolved.through_link && !written.starts_with('/') && !path::has_parent_step(written);
+        // ripgrep matches its globs against the path as it is written, but for a first `./`.
+        let steps = written.strip_prefix("./").unwrap_or(written).split_terminator('/');
+        let knows_paths = !root.resolved.through_link
+            && (written == "." || steps.into_iter().all(|name| !matches!(name, "" | "." | "..")));
         space.filters.prepare(world.effects, plan.filters, knows_paths, plan.host, world.tree.budget)?;
         Ok(Self { plan, space: lent, pending: Pending::Start, root_length: root.target.len(), linked_done: 0 })
     }
@@ -119,6 +127,20 @@ impl<'p, 'a> Walker<'p, 'a> {
         self.path()[self.root_length..].trim_start_matches('/')
     }
 
+    pub fn is_ignored(&self) -> bool {
+        self.space().is_ignored
+    }
+
+    /// Takes all in the directory that the walk is at for ignored.
+    pub fn ignore(&mut self) {
+        self.space.get_or_insert_default().is_ignored = true;
+    }
+
+    /// Passes over all in the directory that the walk is at.
+    pub fn skip(&mut self) {
+        self.pending = Pending::Nothing;
+    }
+
     /// The root's other name, if it has one, which a rule may go by.
     pub fn root_alias(&self) -> Option<&'p str> {
         self.plan.root.names().nth(1).filter(|_| self.linked_done == 0)
@@ -126,7 +148,7 @@ impl<'p, 'a> Walker<'p, 'a> {
 
     /// Whether ignore files, which are not followed exactly, may keep the program from what the walk comes to.
     pub fn route(&self) -> Route {
-        if self.plan.walk.ignore == Ignore::None { Route::Found } else { Route::MaybeFound }
+        if matches!(self.plan.walk.ignore, Ignore::None | Ignore::Ugrep) { Route::Found } else { Route::MaybeFound }
     }
 
     /// Whether the filters may let an entry of this name through.
@@ -189,6 +211,17 @@ impl<'p, 'a> Walker<'p, 'a> {
             if self.plan.walk.ignore == Ignore::Git && name == ".git" {
                 return Ok(Some(Step::Repository));
             }
+            if self.plan.visits == Visits::Status {
+                let (relative, is_directory) =
+                    (space.at[self.root_length..].trim_start_matches('/'), kind == FileKind::Directory);
+                if space.filters.judge(self.plan.written, relative, is_directory, now.tree)? == Admission::Skipped {
+                    continue;
+                }
+                space.is_ignored = directory.is_ignored
+                    || space.ignore.hides(&space.at, name, is_directory, now.tree.budget)? == Some(true);
+                self.pending = if is_directory { Pending::Descend } else { Pending::Nothing };
+                return Ok(Some(Step::Entry(kind)));
+            }
             let (is_directory, is_admitted) =
                 (kind == FileKind::Directory, space.admits(&self.plan, self.root_length, name, kind, now)?);
             let acts_on_directory = || !self.plan.walk.files_only && space.filters.may_include_name(name);
@@ -197,7 +230,7 @@ impl<'p, 'a> Walker<'p, 'a> {
             }
             let is_visited = match self.plan.visits {
                 _ if !is_directory => is_admitted,
-                Visits::Files => false,
+                Visits::Files | Visits::Status => false,
                 Visits::All => is_admitted && acts_on_directory(),
                 Visits::AllNames => acts_on_directory(),
             };
@@ -222,6 +255,7 @@ impl WalkSpace {
         self.entries.clear();
         self.names.clear();
         self.ignore.start(plan.walk.ignore, &self.at, now);
+        self.is_ignored = plan.visits == Visits::Status && self.ignore.hides_above(&self.at, now.tree.budget)?;
         self.open(plan, now)
     }
 
@@ -232,7 +266,11 @@ impl WalkSpace {
         if is_too_deep || interest.in_nothing_under(directory) {
             return Ok(());
         }
+        let is_ignored = self.is_ignored;
         let keeps_all = match self.open.last() {
+            _ if plan.visits == Visits::Status => {
+                !is_ignored || path::components(directory).any(|name| interest.in_all_under(name))
+            }
             Some(above) => above.keeps_all || interest.in_all_under(path::file_name(directory)),
             None => {
                 let mut above = plan.root.names().chain([directory]).flat_map(path::components).chain([""]);
@@ -240,7 +278,7 @@ impl WalkSpace {
             }
         };
         let (entries, names, ignore) = (self.entries.len(), self.names.len(), self.ignore.checkpoint());
-        self.open.push(OpenDirectory { path: directory.len(), entries, names, ignore, keeps_all });
+        self.open.push(OpenDirectory { path: directory.len(), entries, names, ignore, keeps_all, is_ignored });
         let mut present = Present::default();
         let listed = now.tree.list(directory, |name, kind| {
             let leads_on = kind == FileKind::Directory || (kind == FileKind::Symlink && plan.walk.follow_links);
@@ -270,7 +308,11 @@ impl WalkSpace {
     ) -> Seen<bool> {
         let relative = self.at[root_length..].trim_start_matches('/');
         let admits_as = |is_directory: bool| -> Seen<bool> {
-            let admission = self.filters.judge(plan.written, relative, name, is_directory, now.tree)?;
+            let admission = self.filters.judge(plan.written, relative, is_directory, now.tree)?;
+            if admission == Admission::Skipped && plan.walk.ignore == Ignore::Ugrep {
+                let is_shown = self.ignore.hides(&self.at, name, is_directory, now.tree.budget)? == Some(false);
+                return Ok(is_shown && (is_directory || self.filters.may_include_but_for_excludes(name)));
+            }
             if matches!(admission, Admission::Forced | Admission::Skipped) {
                 return Ok(admission == Admission::Forced);
             }

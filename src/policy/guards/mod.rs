@@ -2,6 +2,7 @@
 
 #[rustfmt::skip]
 mod names;
+pub(super) mod worth;
 
 use core::ops::BitOr;
 

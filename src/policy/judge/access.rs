@@ -2,13 +2,13 @@
 
 use super::findings::Outcome;
 use super::permits::project;
-use super::{Basis, Finding, Findings, Permits};
+use super::{Basis, Finding, Findings, Pass, Permits, presets};
 use crate::analysis::{Access, Act, Effects, Need, Origin, SegmentId};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::is_connection;
-use crate::policy::rules::PathUse;
+use crate::policy::rules::{PathUse, RuleId};
 use crate::policy::{Code, Gate, Writes};
-use crate::programs::{Ignore, Transfer, Use};
+use crate::programs::{Ignore, Loss, Transfer, Use};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
@@ -18,6 +18,7 @@ pub(super) struct AccessJudge<'j, 'w> {
     pub gate: &'j Gate,
     pub effects: &'j Effects,
     pub permits: Permits<'j>,
+    pub pass: Pass<'j>,
     pub world: &'j mut World<'w>,
     pub out: &'j mut Findings,
     pub access: Access,
@@ -35,13 +36,19 @@ fn manner(act: Act) -> (PathUse, LastLink) {
 }
 
 impl<'j, 'w> AccessJudge<'j, 'w> {
-    pub fn new(permits: Permits<'j>, world: &'j mut World<'w>, out: &'j mut Findings, access: Access) -> Self {
-        Self { gate: permits.gate, effects: permits.effects, permits, world, out, access }
+    pub fn new(
+        permits: Permits<'j>,
+        pass: Pass<'j>,
+        world: &'j mut World<'w>,
+        out: &'j mut Findings,
+        access: Access,
+    ) -> Self {
+        Self { gate: permits.gate, effects: permits.effects, permits, pass, world, out, access }
     }
 
     /// A judge for something that this access also amounts to.
     pub fn also(&mut self, access: Access) -> AccessJudge<'_, 'w> {
-        AccessJudge::new(self.permits, self.world, self.out, access)
+        AccessJudge::new(self.permits, self.pass, self.world, self.out, access)
     }
 
     pub fn now(&self) -> Moment<'_, 'w> {
@@ -50,16 +57,53 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
 
     pub fn judge(&mut self) -> Outcome {
         let written = self.effects.str(self.access.path);
-        match (self.access.origin, self.access.act) {
-            (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
-            (_, Act::HandsOn(_) | Act::Use { how: Use::ForgeRepository | Use::Loss { .. } | Use::GitName(_), .. }) => {
-                Outcome::Proven
+        let Access { origin, act, .. } = self.access;
+        let is_for_hazards =
+            matches!(act, Act::Use { how: Use::Loss { .. }, .. } | Act::Sends | Act::RemovesFound { .. });
+        let may_lose = is_for_hazards || matches!(act, Act::Use { how: Use::Remove | Use::RemoveTree, .. });
+        let hazards = match may_lose && origin != Origin::Unresolved && self.pass.sees_hazards(self.effects) {
+            true => self.hazards(written),
+            false => Outcome::Proven,
+        };
+        hazards
+            & match (origin, act) {
+                (_, Act::HandsOn(_)) => Outcome::Proven,
+                _ if is_for_hazards => Outcome::Proven,
+                // What is only read makes no hazard.
+                (
+                    _,
+                    Act::Use { how: Use::Inspect | Use::Read | Use::Find(_) | Use::Mention | Use::Tracked, .. }
+                    | Act::Found { .. },
+                ) if self.pass.is_aside() => Outcome::Proven,
+                (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
+                (Origin::Unresolved, _) => self.unresolved(written),
+                (Origin::Argument | Origin::Default, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
+                (Origin::Argument | Origin::Default, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
+                _ => self.in_each_directory(written, Self::judge_in),
             }
-            (Origin::Unresolved, _) => self.unresolved(written),
-            (Origin::Argument | Origin::Default, Act::Use { how: Use::Text, .. }) => Outcome::Proven,
-            (Origin::Argument | Origin::Default, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
-            _ => self.in_each_directory(written, Self::judge_in),
+    }
+
+    fn hazards(&mut self, written: &str) -> Outcome {
+        if self.needs_directory(written) && self.world.directories(self.access.place).is_none() {
+            return self.losses_anywhere();
         }
+        self.in_each_directory(written, |judge, start, written| match judge.access.act {
+            Act::Sends => judge
+                .now()
+                .locate(start, written, LastLink::Follow)
+                .map_or(Outcome::Proven, |file| judge.sends(&file.by(Route::Named))),
+            _ => judge.losses(start, written),
+        })
+    }
+
+    fn needs_directory(&self, written: &str) -> bool {
+        !written.starts_with('/')
+            || match self.access.act {
+                Act::Transfer { to, .. } => !self.effects.str(to).starts_with('/'),
+                Act::Use { how: Use::Loss { of, .. }, .. } => of != Loss::Modes,
+                Act::Use { how, .. } => matches!(how, Use::Compared | Use::GitName(_) | Use::ForgeRepository),
+                _ => false,
+            }
     }
 
     /// Judges the access in one of the directories that the shell may be in.
@@ -70,6 +114,10 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::Use { how: Use::Tracked, .. } => self.tracked(start, written),
             Act::Use { how: Use::Git(how), filtered_by } => self.git(start, how, written, filtered_by),
             Act::Use { how: Use::InstalledTool, .. } => self.installed_tool(start, written),
+            Act::Use { how: Use::ForgeRepository, .. } => presets::forge_repository(self, start, written),
+            Act::Use { how: Use::GitName(name), filtered_by } => {
+                presets::git_name(self, start, written, name, presets::remote_of(self, filtered_by))
+            }
             _ => self.named(start, written),
         }
     }
@@ -79,9 +127,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         written: &str,
         judge: fn(&mut Self, Directory<'_>, &str) -> Outcome,
     ) -> Outcome {
-        let needs_directory = !written.starts_with('/')
-            || matches!(self.access.act, Act::Transfer { to, .. } if !self.effects.str(to).starts_with('/'));
-        if !needs_directory {
+        if !self.needs_directory(written) {
             return judge(self, Directory::default(), written);
         }
         let Some(mut members) = self.world.directories(self.access.place) else {
@@ -114,7 +160,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         let (class, last) = manner(self.access.act);
         self.with_file(start, written, last, |judge, file| {
             let outcome = judge.unswitched(file) & judge.act_on(start, written, file);
-            if class == PathUse::Read || !file.resolved.through_link || !judge.world.zones.trust(file.target) {
+            if class == PathUse::Read || !file.resolved.through_link || !judge.is_open(file, PathUse::Edit) {
                 return outcome;
             }
             // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
@@ -140,7 +186,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::PlainMatches | Act::MatchNothing => return self.inspect(file),
             Act::Transfer { how, to, into } => return self.transfer(start, (written, file), how, to, into),
             Act::Script => return self.script(file),
-            Act::HandsOn(_) => return Outcome::Proven,
+            Act::HandsOn(_) | Act::Sends | Act::RemovesFound { .. } => return self.mention(file),
             Act::Empty { last } => return self.emptied(file, last),
             Act::RegularFile => {
                 return self.require(file.resolved.kind != FileKind::Other, Code::UnprovenPath, file.target);
@@ -166,6 +212,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             | Use::GitName(_)
             | Use::Compared
             | Use::Git(_) => self.mention(file),
+            Use::Archive => self.archive(file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),
             Use::CreateDirectory => self.create_directory(file, written),
@@ -218,10 +265,15 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         }
     }
 
+    /// Whether the file lies where it is treated as the workspace's own.
+    pub fn is_open(&self, file: &File<'_>, class: PathUse) -> bool {
+        self.now().trust(file.target) || presets::opens(self.gate, self.now(), file, class)
+    }
+
     /// Whether the file lies where it may be read or written, or a rule or grant covers it. If not, a grant is offered.
     pub fn zone(&mut self, file: &File<'_>, class: PathUse) -> Outcome {
         let (zones, access) = (self.world.zones, self.access);
-        let code = match (class, zones.trust(file.target), self.gate.writes) {
+        let code = match (class, self.is_open(file, class), self.gate.writes) {
             (PathUse::Read, true, _) | (PathUse::Edit, true, Writes::Workspace) => return Outcome::Proven,
             (PathUse::Edit, true, Writes::Deny) => return self.object_to(Code::WritesDenied, file, class, file.target),
             (PathUse::Edit, true, Writes::Ask) => Code::WriteNeedsApproval,
@@ -231,8 +283,8 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         if let Err(obstacle) = self.pay_for_rules() {
             return self.blocked(obstacle, "");
         }
-        if self.permits.cover(&access, file, class, &zones) {
-            return Outcome::Proven;
+        if let Some(rule) = self.permits.cover(&access, file, class, self.now()) {
+            return self.allow_by(rule, file, class);
         }
         let has_rule = |id: &SegmentId| {
             let segment = &self.effects.segments[*id];
@@ -243,7 +295,21 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Some(id) => self.out.offer_segment(self.effects, id, path::parent(file.target)),
             None => self.out.offer_path(class, file.target, project(&zones)),
         }
-        self.object_to(code, file, class, file.target)
+        let preset = presets::for_place(self.gate, self.now(), file.target, class)
+            .filter(|&preset| !self.gate.presets.has(preset));
+        self.object_as(Finding { preset, ..self.finding(code) }, file, class, file.target)
+    }
+
+    /// Notes the rule or grant that lets a file pass.
+    pub fn allow_by(&mut self, rule: RuleId, file: &File<'_>, class: PathUse) -> Outcome {
+        let code = if self.gate.grant_dir(rule).is_some() { Code::Grant } else { Code::AllowRule };
+        self.out.add(Finding { rule: Some(rule), class, ..self.finding(code) }, file.target);
+        Outcome::Proven
+    }
+
+    /// A deny or ask rule that matches a path, or its twin if it lies in a linked worktree.
+    pub fn restriction(&self, class: PathUse, path: &str) -> Option<RuleId> {
+        self.permits.restriction_in(self.now(), class, path)
     }
 
     /// Matching a segment against rules, and offering it, takes time for each of its paths.
@@ -254,22 +320,23 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
 
     /// Applies the deny and ask rules of a class to every name of a file.
     pub fn path_rules(&mut self, file: &File<'_>, class: PathUse) -> Outcome {
-        let permits = self.permits;
-        let matches = file.names().filter_map(|name| Some((name, permits.path_restriction(class, name)?)));
-        let objections = matches.map(|(name, rule)| {
-            let code = match (permits.denies(rule), class) {
+        let objections = file.names().map(|name| {
+            let Some(rule) = self.restriction(class, name) else { return Outcome::Proven };
+            let code = match (self.permits.denies(rule), class) {
                 (true, PathUse::Read) => Code::ReadDenied,
                 (true, PathUse::Edit) => Code::DenyRule,
                 (false, _) => Code::AskRule,
             };
-            self.out.object(Finding { rule: Some(rule), class, route: file.route, ..self.finding(code) }, name)
+            self.object_as(Finding { rule: Some(rule), ..self.finding(code) }, file, class, name)
         });
         objections.collect()
     }
 
     /// Notes why the catalog cannot vouch for the access's segment, which then needs a rule or a grant.
     pub fn withhold_catalog(&mut self, why: Basis) {
-        if let Some(segment) = self.access.segment {
+        // A grant for a foreign repository takes back no other reason.
+        let holds = |id: &SegmentId| !matches!(why, Basis::Foreign(_)) || self.out.bases[id.index()] == Basis::Missing;
+        if let Some(segment) = self.access.segment.filter(holds) {
             self.out.bases[segment.index()] = why;
         }
     }
@@ -285,7 +352,13 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
 
     /// Objects to reading or writing a file under one of its names.
     pub fn object_to(&mut self, code: Code, file: &File<'_>, class: PathUse, name: &str) -> Outcome {
-        self.out.object(Finding { class, route: file.route, ..self.finding(code) }, name)
+        self.object_as(self.finding(code), file, class, name)
+    }
+
+    fn object_as(&mut self, finding: Finding, file: &File<'_>, class: PathUse, name: &str) -> Outcome {
+        let link = if name == file.target && file.resolved.through_link { file.aliases[0] } else { "" };
+        let link = self.out.keep_path(link);
+        self.out.object(Finding { class, route: file.route, link, ..finding }, name)
     }
 
     pub fn require(&mut self, holds: bool, code: Code, path: &str) -> Outcome {

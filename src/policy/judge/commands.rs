@@ -2,11 +2,10 @@
 
 use super::findings::Outcome;
 use super::{Basis, Finding, Findings, Permits};
-use crate::analysis::{Need, Segment, SegmentId};
+use crate::analysis::{Clock, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
 use crate::policy::rules::CommandPattern;
 use crate::programs::Preset;
-use crate::text::path;
 use crate::world::World;
 
 pub(super) fn vouch_for_each(permits: Permits<'_>, world: &mut World<'_>, out: &mut Findings) -> Outcome {
@@ -31,9 +30,10 @@ impl SegmentJudge<'_, '_> {
             Need::NOTHING if catalog_holds => {
                 self.vouch(if let Basis::Foreign(grant) = noted { Basis::Rule(grant) } else { Basis::KnownSafe })
             }
-            Need::Presets(needed) if catalog_holds && self.permits.gate.presets.includes(needed) => {
-                // `edit` is bounded by the paths that it writes; the others run the project's own tools, in the project.
-                if !(needed.has(Preset::Dev) || needed.has(Preset::Remote)) || self.works_in_workspace() {
+            Need::Presets(needed) if catalog_holds && self.has_presets(needed) => {
+                // These are bounded by their paths and words; the others run the project's own tools, in the project.
+                let anywhere = PresetSet::default().with(Preset::Edit).with(Preset::Scratch).with(Preset::Services);
+                if anywhere.includes(needed) || self.works_in_workspace() {
                     return self.vouch(Basis::Preset);
                 }
                 self.out.bases[self.id.index()] = Basis::Outside;
@@ -49,9 +49,16 @@ impl SegmentJudge<'_, '_> {
         }
     }
 
+    fn has_presets(&self, needed: PresetSet) -> bool {
+        let on = self.permits.gate.presets;
+        if self.segment.or_git && on.has(Preset::Git) { on.with(Preset::Edit) } else { on }.includes(needed)
+    }
+
     fn works_in_workspace(&mut self) -> bool {
         let (members, world) = (self.world.directories(self.segment.place), &self.world);
-        members.is_some_and(|mut members| members.all(|member| world.zones.in_workspace(world.directory(member).real)))
+        members.is_some_and(|mut members| {
+            members.all(|member| world.at(Clock::START).in_project(world.directory(member).real))
+        })
     }
 
     fn rule_or_grant(&mut self, accept: impl Fn(&CommandPattern) -> bool) -> Outcome {
@@ -61,18 +68,18 @@ impl SegmentJudge<'_, '_> {
         let Some(members) = self.world.directories(self.segment.place) else {
             return self.object(Code::UnknownDirectory) & self.object(Code::Unlisted);
         };
-        let (mut grant, mut is_covered, zones) = (None, true, self.world.zones);
+        let (mut grant, mut is_covered, now) = (None, true, self.world.at(Clock::START));
         for directory in members.map(|member| self.world.directory(member).real) {
             let holds = |held: &str, pattern: &CommandPattern| {
                 let words = pattern.literal_prefix().1.saturating_sub(self.segment.assignments as usize);
-                path::is_within(directory, held)
+                now.grant_holds(held, directory)
                     && accept(pattern)
                     && (pattern.is_exact() || !self.permits.only_reads_with(self.segment, words, held))
             };
             grant = self.permits.grant(Some(self.id), holds);
             if grant.is_none() {
                 is_covered = false;
-                let workspace = zones.workspace.filter(|_| zones.in_workspace(directory));
+                let workspace = now.zones.workspace.filter(|_| now.in_project(directory));
                 self.out.offer_segment(self.permits.effects, self.id, workspace.unwrap_or(directory));
             }
         }

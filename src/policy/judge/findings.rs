@@ -10,6 +10,7 @@ use crate::limits::MAX_REASONS;
 use crate::policy::Code;
 use crate::policy::report::Tier;
 use crate::policy::rules::{PathUse, RuleId};
+use crate::programs::Preset;
 use crate::syntax::Span;
 use crate::text::hashing::{HASHER, hash};
 use crate::world::Route;
@@ -74,7 +75,12 @@ pub(crate) struct Finding {
     pub code: Code,
     pub span: Span,
     pub segment: Option<SegmentId>,
+    /// The path that it is about or, for a hazard, the whole message.
     pub path: Run,
+    /// The name with a link in it by which the command reaches `path`, if there is one.
+    pub link: Run,
+    /// The preset that would cover the path.
+    pub preset: Option<Preset>,
     pub class: PathUse,
     pub route: Route,
     pub rule: Option<RuleId>,
@@ -85,7 +91,18 @@ pub(crate) struct Finding {
 impl Finding {
     pub fn new(code: Code, span: Span) -> Self {
         let (segment, path) = (None, Run::default());
-        Self { code, span, segment, path, class: PathUse::Read, route: Route::Named, rule: None, detail: None }
+        Self {
+            code,
+            span,
+            segment,
+            path,
+            link: path,
+            preset: None,
+            class: PathUse::Read,
+            route: Route::Named,
+            rule: None,
+            detail: None,
+        }
     }
 }
 
@@ -99,6 +116,8 @@ pub(crate) enum Basis {
     Foreign(RuleId),
     /// Nothing yet, and no preset can: it would first download the tool that it runs.
     NotInstalled,
+    /// Nothing yet, and no preset can, because the program does this.
+    Withheld(&'static str),
     Delegated,
     KnownSafe,
     Preset,
@@ -171,7 +190,7 @@ impl Findings {
     }
 
     /// Past the cap a finding still weighs on the decision.
-    fn add(&mut self, finding: Finding, path: &str) {
+    pub(super) fn add(&mut self, finding: Finding, path: &str) {
         let tier = finding.code.tier();
         let is_heaviest = tier > self.worst;
         self.worst = self.worst.max(tier);

@@ -13,7 +13,7 @@ use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Selection, WorkTree};
-use crate::world::{Change, Directory, File, LastLink, Obstacle, Paths, Route, Seen};
+use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Route, Seen};
 
 impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
@@ -50,14 +50,16 @@ impl<'w> AccessJudge<'_, 'w> {
     pub fn configuration(&mut self, directory: &File<'_>) -> Outcome {
         let (files, permits) = (git::files_with_credentials(self.now(), directory.target), self.permits);
         self.each_file(files, directory.target, |judge, file| {
-            judge.require(permits.lift(Guards::SECRET, file, PathUse::Read), Code::SecretFile, file.target)
+            judge.require(permits.lift(Guards::SECRET, file, PathUse::Read).is_some(), Code::SecretFile, file.target)
         })
     }
 
     /// The analysis took the top of the work tree around `directory` for the workspace.
     pub fn work_tree(&mut self, directory: &File<'_>) -> Outcome {
-        let top = git::discover(self.now(), directory.target).work_tree();
-        self.require(top.is_some_and(|top| self.world.zones.workspace == Some(&top)), Code::UnknownWord, "")
+        // Where git fails it prints nothing, and `$(…)/x` is `/x`.
+        let tree = WorkTree::around(self.now(), directory.target);
+        let is_workspace = tree.is_some_and(|tree| self.world.zones.workspace == Some(&tree.top) && tree.is_whole());
+        self.require(is_workspace, Code::UnknownWord, "")
     }
 
     /// `git diff A B` searches its operands where git finds no repository, and otherwise takes them for pathspecs.
@@ -78,6 +80,9 @@ impl<'w> AccessJudge<'_, 'w> {
         let aliases = [from_top.as_ref().map_or("", |name| name), ""];
         let file = File { aliases, ..File::plain(&name, FileKind::Missing, Route::Named) };
         let named = self.path_rules(&file, PathUse::Read) & self.guard_contents(&file);
+        // `git blame` reads the file on the disk, through any link on the way to it.
+        let on_disk = self.now().locate(start, written, LastLink::Keep).ok().filter(|file| file.resolved.through_link);
+        let named = named & on_disk.map_or(Outcome::Proven, |file| self.read(&file.by(Route::MaybeFound)));
         if named == Outcome::Proven { self.covered_in_history(start, written) } else { named }
     }
 
@@ -110,7 +115,7 @@ impl<'w> AccessJudge<'_, 'w> {
         is_guarded: fn(&str) -> bool,
     ) -> impl Fn(&str) -> bool + 's {
         move |file| {
-            (is_guarded(file) || self.permits.path_restriction(class, file).is_some())
+            (is_guarded(file) || self.restriction(class, file).is_some())
                 && (self.world.tree.budget.spend(selection.steps() * file.len()).is_err() || selection.selects(file))
         }
     }
@@ -153,7 +158,10 @@ impl<'w> AccessJudge<'_, 'w> {
         let files = match how {
             GitUse::ReadsChanged if revisions >= 2 => return Outcome::Proven,
             GitUse::ReadsChanged => changed(&read, PathUse::Read),
-            GitUse::ReadsTracked => tree.tracked(&read),
+            GitUse::ReadsTracked => match tree.has_linked_directory(&|file| selection.selects(file)) {
+                Ok(false) => tree.tracked(&read),
+                linked => Err(linked.err().unwrap_or(Obstacle::Unseen)),
+            },
             // `git stash && git show stash^3` reads a stash that is not there yet.
             GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
             GitUse::ReadsStashes => tree.stashed(&read),
@@ -162,7 +170,7 @@ impl<'w> AccessJudge<'_, 'w> {
                 changed(&edited, PathUse::Edit)
             }
             GitUse::Reverts | GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(&edited),
-            GitUse::Switches => Ok(self.world.tree.paths()),
+            GitUse::Switches | GitUse::Unstashes => Ok(self.world.tree.paths()),
         };
         drop((read, edited));
         let top = tree.top;
@@ -177,8 +185,11 @@ impl<'w> AccessJudge<'_, 'w> {
                 Ok(tracked) => {
                     let walk = Walk { ignore: if ignored { Ignore::None } else { Ignore::Git }, ..EVERYTHING };
                     let (permits, budget) = (self.permits, self.world.tree.budget);
+                    // In a linked worktree a rule goes by each file's twin, which `written_by_git` looks at.
+                    let has_twins =
+                        self.now().twin(&top).is_some() && !self.gate.path_rules(PathUse::Edit).1.is_empty();
                     let is_removed = &|file: &str| {
-                        (is_own(file) || permits.path_restriction(PathUse::Edit, file).is_some())
+                        (has_twins || is_own(file) || permits.path_restriction(PathUse::Edit, file).is_some())
                             && (budget.spend(tracked.steps() + selection.steps() * file.len()).is_err()
                                 || selection.selects(file) && !tracked.iter().any(|kept| kept == file))
                     };
@@ -192,7 +203,14 @@ impl<'w> AccessJudge<'_, 'w> {
                 }
                 Err(obstacle) => self.blocked(obstacle, &top),
             },
+            GitUse::Unstashes => {
+                self.world.note(Note::Unstashed, "", &self.access);
+                Outcome::Proven
+            }
             GitUse::Reverts | GitUse::Rewrites | GitUse::Switches => {
+                if how == GitUse::Reverts {
+                    self.world.note(Note::Stashed, "", &self.access);
+                }
                 // What git puts back may be a link.
                 if how != GitUse::Rewrites {
                     selection.bases().for_each(|base| self.world.change(base, Change::Switched, &self.access));
@@ -208,7 +226,7 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     /// What a use's pathspecs select, and how many revisions it names. A range counts as two.
-    fn selection(
+    pub fn selection(
         &self,
         start: Directory<'_>,
         top: &str,
@@ -218,8 +236,11 @@ impl<'w> AccessJudge<'_, 'w> {
     ) -> (Selection<'w>, usize) {
         let now = self.now();
         let (mut selection, mut revisions, mut is_narrowed) = (Selection::new(now), 0, false);
-        let filters =
-            if matches!(how, GitUse::ReadsStashes | GitUse::Switches) { &[] } else { self.filters_of(filtered_by) };
+        let filters = if matches!(how, GitUse::ReadsStashes | GitUse::Switches | GitUse::Unstashes) {
+            &[]
+        } else {
+            self.filters_of(filtered_by)
+        };
         for (filter, text) in filters.iter().map(|&(filter, text)| (filter, self.effects.str(text))) {
             let may_be_path = || {
                 let kind = now.locate(start, text, LastLink::Keep).map(|file| file.resolved.kind);
@@ -229,11 +250,13 @@ impl<'w> AccessJudge<'_, 'w> {
                 Filter::Pathspec => is_narrowed |= selection.add(now, text, start.real, top),
                 // `main^{/fix*}` and `:/fix` look like pathspecs.
                 Filter::RevisionOrPathspec if may_be_path() => {
-                    is_narrowed |=
-                        selection.add(now, text, start.real, top) && !text.contains('{') && !text.starts_with(":/");
+                    is_narrowed |= selection.add(now, text, start.real, top)
+                        && !text.contains('{')
+                        && !text.starts_with(":/")
+                        && !is_described(text);
                 }
                 Filter::Revision | Filter::RevisionOrPathspec => {
-                    revisions += 1 + usize::from(text.contains(".."));
+                    revisions += commits_named(text);
                     // git also takes a tracked file that is gone from the disk, or is made first.
                     if filter == Filter::RevisionOrPathspec {
                         selection.add(now, text, start.real, top);
@@ -242,9 +265,25 @@ impl<'w> AccessJudge<'_, 'w> {
                 _ => {}
             }
         }
-        if !is_narrowed && !otherwise.is_empty() {
-            selection.add(now, otherwise, start.real, top);
+        // Pathspecs that only exclude select all the rest.
+        let only_excludes =
+            selection.bases().next().is_none() && filters.iter().any(|filter| filter.0 != Filter::Revision);
+        if !is_narrowed && (!otherwise.is_empty() || only_excludes) {
+            selection.add(now, if otherwise.is_empty() { ":/" } else { otherwise }, start.real, top);
         }
         (selection, if now.earlier.most() == 0 { revisions } else { 0 })
     }
+}
+
+/// git takes any word that ends as `git describe` would, in `-g` and a hash, for that commit.
+fn is_described(word: &str) -> bool {
+    let hash = word.rsplit_once("-g").and_then(|(_, rest)| rest.split(['~', '^']).next());
+    hash.is_some_and(|hash| hash.len() >= 4 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// How many commits a revision is sure to name: one for `main~2`, two for `a..b`, and none for `HEAD^@`.
+fn commits_named(revision: &str) -> usize {
+    let is_plain = !revision.contains([':', '!']) && !["^{", "^@", "^-"].iter().any(|form| revision.contains(form));
+    let is_range = revision.contains("..") && !revision.contains('{') && !is_described(revision);
+    usize::from(is_plain) * (1 + usize::from(is_range))
 }

@@ -2,15 +2,16 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
+use super::{Pass, presets};
 use crate::analysis::{Access, Act, Origin};
 use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::Code;
 use crate::policy::guards::{may_be_guarded, may_hold_secrets};
 use crate::policy::rules::PathUse;
-use crate::programs::Use;
-use crate::text::glob::{LeafGlob, is_wildcard, leaf_glob};
+use crate::programs::{Preset, Use};
+use crate::text::glob::{LeafGlob, has_literal_part, is_wildcard, leaf_glob};
 use crate::text::path;
-use crate::world::{Directory, File, LastLink, Matches, Route};
+use crate::world::{Directory, File, LastLink, Matches, Route, expand};
 
 /// Whether splitting and globbing, or `xargs`, would leave a name as it is.
 pub(super) fn is_plain_name(name: &str) -> bool {
@@ -24,23 +25,54 @@ fn starts_like_option(directory: &str, name: &str) -> bool {
         || (directory.is_empty() && (name.starts_with('+') || matches!(name, "!" | "(" | ")" | "," | ";")))
 }
 
+/// Whether the program would take a match for something other than a name.
+fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
+    match act {
+        Act::MatchNothing => true,
+        Act::PlainMatches => !(is_plain_name(name) && is_plain_name(directory)),
+        Act::Use { how: Use::Text, .. } => false,
+        _ => starts_like_option(directory, name),
+    }
+}
+
 impl AccessJudge<'_, '_> {
     pub fn glob(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (access, pattern) = (self.access, self.effects.pattern(self.access.word));
         let Some(leaf) = leaf_glob(pattern, written).filter(|leaf| leaf.name.len() <= MAX_PATTERN_BYTES) else {
-            return self.object(Code::DeepGlob, "") & self.guard_by_name(start, written);
+            return self.glob_in_full(start, written);
         };
+        let covering = self.now().locate(start, leaf.directory, LastLink::Follow);
+        // A temporary directory is not scratch itself, though the matches may be.
+        if self.gate.presets.has(Preset::Scratch)
+            && has_literal_part(leaf.name)
+            && covering.is_ok_and(|covering| presets::is_temporary_directory(self.gate, self.now(), &covering.target))
+        {
+            return self.each_expansion(start, written);
+        }
         let as_written = Access { origin: Origin::Argument, ..access };
         let (mut has_match, mut inspecting) = (false, self.also(Access { act: Act::PlainMatches, ..as_written }));
         let matched = inspecting.with_file(start, leaf.directory, LastLink::Follow, |inspecting, covering| {
             let matches = Matches::of(&leaf, covering, inspecting.now());
             has_match = matches.has_sure_match;
-            let scanned = inspecting.also(access).scanned(&matches, covering);
             if let Act::Use { how: Use::RemoveTree, filtered_by } = access.act
                 && leaf.name.bytes().all(|byte| byte == b'*')
                 && inspecting.wipes(covering, filtered_by)
             {
                 return inspecting.also(access).object(Code::Wipe, covering.target);
+            }
+            let is_text = access.act == Act::MatchNothing
+                || (matches.is_empty() && matches!(access.act, Act::Use { how: Use::Text, .. }));
+            let mut scanned = matches.complete.map_or_else(
+                |obstacle| inspecting.also(access).blocked(obstacle, covering.target),
+                |()| Outcome::Proven,
+            );
+            if let Some(link) = matches.link.as_ref().filter(|_| !is_text) {
+                if inspecting.pass == Pass::Deep
+                    && inspecting.also(access).each_expansion(start, written) == Outcome::Proven
+                {
+                    return scanned;
+                }
+                scanned &= inspecting.also(access).object(Code::GlobSymlink, link);
             }
             // A word that only looks like a glob, such as an address with a `?`, names no directory.
             let is_word = matches.is_empty()
@@ -58,16 +90,40 @@ impl AccessJudge<'_, '_> {
         }
     }
 
-    /// Whether the scan saw every match, and no link that one could lead through.
-    fn scanned(&mut self, matches: &Matches<'_>, covering: &File<'_>) -> Outcome {
-        let complete =
-            matches.complete.map_or_else(|obstacle| self.blocked(obstacle, covering.target), |()| Outcome::Proven);
-        let is_word = self.access.act == Act::MatchNothing
-            || (matches.is_empty() && matches!(self.access.act, Act::Use { how: Use::Text, .. }));
-        match &matches.link {
-            Some(link) if !is_word => complete & self.object(Code::GlobSymlink, link),
-            _ => complete,
+    /// A glob that no one directory bounds passes only if the deep analysis finds that every match does.
+    fn glob_in_full(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        if self.pass == Pass::Deep && self.each_expansion(start, written) == Outcome::Proven {
+            return Outcome::Proven;
         }
+        self.object(Code::DeepGlob, "") & self.guard_by_name(start, written)
+    }
+
+    /// Judges each match where it stands and where it leads, and the word itself, which a shell passes on if none is left.
+    fn each_expansion(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let (access, pattern) = (self.access, self.effects.pattern(self.access.word));
+        let matches = match expand(self.now(), start, pattern) {
+            Ok(matches) => matches,
+            Err(obstacle) => return self.blocked(obstacle, ""),
+        };
+        let as_written = Access { origin: Origin::Argument, ..access };
+        let word = match access.act {
+            Act::MatchNothing | Act::PlainMatches | Act::Use { how: Use::Text, .. } => Outcome::Proven,
+            Act::Use { how: Use::Mention, .. } => self.also(as_written).mentions(written),
+            _ => self.named(start, written),
+        };
+        let outcomes = matches.iter().map(|spelt| {
+            let (directory, name) = spelt.split_at(spelt.len() - path::file_name(spelt).len());
+            if changes_meaning(access.act, directory, name) {
+                return self.object(Code::GlobMatch, spelt);
+            }
+            let only_lists = matches!(access.act, Act::Use { how: Use::Inspect | Use::Text | Use::Find(_), .. });
+            let stands = self.with_file(start, spelt, LastLink::Keep, |judge, file| {
+                judge.read_zone(file)
+                    & if only_lists { judge.guard_contents(&file.by(Route::Listed)) } else { Outcome::Proven }
+            });
+            stands & self.named(start, spelt)
+        });
+        word & outcomes.collect()
     }
 
     fn each_match(
@@ -86,11 +142,7 @@ impl AccessJudge<'_, '_> {
             || self.now().earlier.switch_anything();
         let mut outcome = Outcome::Proven;
         for (name, is_file) in matches.iter() {
-            let changes_meaning = match act {
-                Act::MatchNothing => true,
-                Act::PlainMatches => !(is_plain_name(name) && is_plain_name(leaf.directory)),
-                _ => how != Some(Use::Text) && starts_like_option(leaf.directory, name),
-            };
+            let changes_meaning = changes_meaning(act, leaf.directory, name);
             // The covering directory stands for an ordinary match that is only read.
             let is_covered = only_looks || is_file && matches!(how, Some(Use::Search(_)));
             if is_covered && !(changes_meaning || needs_every_match || may_be_guarded(name)) {

@@ -6,16 +6,19 @@ mod commands;
 mod findings;
 mod git;
 mod globs;
+mod hazards;
+mod losses;
 mod permits;
+mod presets;
 mod read;
 mod trees;
 mod write;
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Subject};
 
-use super::{Code, Decision, Gate};
+use super::{Analysis, Code, Decision, Gate};
 use crate::analysis::{Doubt, Effects, Listing};
 use crate::limits::MAX_RESOLVED_BYTES;
 use crate::programs::Token;
@@ -36,6 +39,7 @@ pub(super) struct Space {
     tokens: Vec<Token>,
     /// The deny and ask rules that match.
     restrictions: Vec<Finding>,
+    aside: Option<Box<hazards::Aside>>,
 }
 
 /// Where a command is judged.
@@ -44,23 +48,62 @@ pub(super) struct Venue<'a> {
     pub view: &'a dyn FileSystem,
     pub cwd: Option<&'a str>,
     pub budget: &'a Budget,
+    pub pass: Pass<'a>,
+}
+
+/// What a text is judged for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pass<'a> {
+    /// The answer, from the conservative analysis of this command.
+    Conservative(&'a str),
+    /// The answer, from the deep analysis.
+    Deep,
+    /// Only its hazards, which the conservative analysis could not see.
+    Deepened,
+    /// Only its hazards: it is a script that the command hands on, so many scripts deep.
+    Inside(u32),
+}
+
+impl Pass<'_> {
+    fn is_aside(self) -> bool {
+        matches!(self, Self::Deepened | Self::Inside(_))
+    }
+
+    /// Whether these effects are exact enough to find the hazards in.
+    fn sees_hazards(self, effects: &Effects) -> bool {
+        !matches!(self, Self::Conservative(_)) || effects.doubts.is_empty()
+    }
 }
 
 pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mut Space, out: &mut Findings) {
     let permits = Permits { gate, effects };
-    permits.restrictions(&mut space.tokens, &mut space.restrictions);
+    if !venue.pass.is_aside() {
+        permits.restrictions(&mut space.tokens, &mut space.restrictions);
+    }
     let zones =
         Zones { workspace: gate.workspace(), trusted: &gate.trusted, home: gate.home.as_deref(), cwd: venue.cwd };
     let mut world = World::new(venue.view, zones, effects, venue.budget, &mut space.world);
     // The disk may be slow, and a hook that answers late lets the command run. Nothing there can undo a deny.
     let is_denied = space.restrictions.iter().any(|finding| finding.code.decision() == Decision::Deny);
     out.reset(effects.segments.len());
-    let mut outcome = if is_denied { Outcome::Proven } else { accesses(permits, &mut world, out) };
+    let mut outcome = if is_denied { Outcome::Proven } else { accesses(permits, venue.pass, &mut world, out) };
+    outcome &= match venue.pass {
+        _ if is_denied => Outcome::Proven,
+        pass if pass.sees_hazards(effects) => {
+            hazards::in_text(permits, pass, &mut world, &mut space.tokens, out)
+                & hazards::in_scripts(permits, venue, &mut world, &mut space.aside, out)
+        }
+        // The deep analysis is yet to give its own answer.
+        Pass::Conservative(command) if gate.analysis == Analysis::Conservative => {
+            hazards::in_depth(permits, venue, command, &mut space.aside, out)
+        }
+        _ => Outcome::Proven,
+    };
     for &Doubt { code, span, detail } in &effects.doubts {
         outcome &= out.object(Finding { detail, ..Finding::new(code, span) }, "");
     }
     outcome &= space.restrictions.iter().map(|&finding| out.object(finding, "")).collect();
-    if !is_denied {
+    if !is_denied && !venue.pass.is_aside() {
         outcome &= commands::vouch_for_each(permits, &mut world, out);
     }
     out.conclude(outcome);
@@ -71,14 +114,14 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
     out.order.sort_unstable();
 }
 
-fn accesses(permits: Permits<'_>, world: &mut World<'_>, out: &mut Findings) -> Outcome {
+fn accesses(permits: Permits<'_>, pass: Pass<'_>, world: &mut World<'_>, out: &mut Findings) -> Outcome {
     let mut outcome = Outcome::Proven;
     for _ in 0..MAX_PASSES {
         out.reset(permits.effects.segments.len());
         world.start_again();
         outcome = Outcome::Proven;
         for &access in &permits.effects.accesses {
-            let mut judge = AccessJudge::new(permits, world, out, access);
+            let mut judge = AccessJudge::new(permits, pass, world, out, access);
             if judge.out.resolved_bytes() > MAX_RESOLVED_BYTES {
                 return judge.object(Code::Limit, "");
             }

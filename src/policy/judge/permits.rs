@@ -11,7 +11,10 @@ use crate::programs::Token;
 use crate::syntax::Span;
 use crate::text::path;
 use crate::text::wildcard::Matching;
-use crate::world::{File, Route, Zones};
+use crate::world::{File, Moment, Route, Zones};
+
+/// How many segments back a launcher is looked for.
+const MAX_LAUNCHERS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Permits<'a> {
@@ -46,7 +49,15 @@ impl<'a> Permits<'a> {
         self.gate.rules[rule as usize].decision() == Decision::Deny
     }
 
-    /// A deny rule that matches the path or, failing that, an ask rule.
+    /// A deny rule that matches the path, or its twin in the workspace, or, failing that, an ask rule.
+    pub fn restriction_in(self, now: Moment<'_, '_>, class: PathUse, path: &str) -> Option<RuleId> {
+        if self.gate.path_rules(class).1.is_empty() {
+            return None;
+        }
+        let in_twin = now.twin(path).and_then(|twin| self.path_restriction(class, &twin));
+        [in_twin, self.path_restriction(class, path)].into_iter().flatten().max_by_key(|&rule| self.denies(rule))
+    }
+
     pub fn path_restriction(self, class: PathUse, path: &str) -> Option<RuleId> {
         let mut strictest = None;
         self.gate.path_rules(class).1.find(path, Matching::AnyCase, |rule, _| {
@@ -78,21 +89,45 @@ impl<'a> Permits<'a> {
             && segment.past_reading.is_none_or(|needed| words < needed.into())
     }
 
-    /// Whether a rule or a grant covers a file that the zones do not.
-    pub fn cover(self, access: &Access, file: &File<'_>, class: PathUse, zones: &Zones<'_>) -> bool {
-        let holds =
-            |rule, _| self.gate.grant_dir(rule).is_none_or(|directory| path::is_within(project(zones), directory));
-        self.gate.path_rules(class).0.find(file.target, Matching::Exact, holds).is_some()
-            || (self.spells_out(access, file, zones) && self.rule(access.segment, CommandPattern::is_exact).is_some())
-            || (class == PathUse::Read
-                && self.grant(access.segment, |directory, _| path::is_within(file.target, directory)).is_some())
+    /// A rule or a grant that covers a file which the zones do not.
+    pub fn cover(self, access: &Access, file: &File<'_>, class: PathUse, now: Moment<'_, '_>) -> Option<RuleId> {
+        let holds = |rule, _| self.gate.grant_dir(rule).is_none_or(|held| now.grant_holds(held, project(now.zones)));
+        let by_path = self.gate.path_rules(class).0.find(file.target, Matching::Exact, holds);
+        let is_read_there = |directory: &str, _: &_| class == PathUse::Read && path::is_within(file.target, directory);
+        by_path
+            .or_else(|| {
+                self.rule(access.segment.filter(|_| self.spells_out(access, file, now.zones)), CommandPattern::is_exact)
+            })
+            .or_else(|| self.grant(access.segment, is_read_there))
     }
 
-    /// Whether an allow rule of the user's names the guard, and matches the file. None does for the match of a glob.
-    pub fn lift(self, guard: Guards, file: &File<'_>, class: PathUse) -> bool {
-        let names_guard = |rule: RuleId, lifts: Guards| lifts.has(guard) && self.lifts_guards(rule);
-        !matches!(file.route, Route::Matched | Route::Listed)
-            && self.gate.path_rules(class).0.find(file.target, Matching::Exact, names_guard).is_some()
+    /// An allow rule of the user's that names the guard, and matches the file. None does for the match of a glob.
+    pub fn lift(self, guard: Guards, file: &File<'_>, class: PathUse) -> Option<RuleId> {
+        let is_named = !matches!(file.route, Route::Matched | Route::Listed);
+        let names_guard = |rule: RuleId, lifts: Guards| is_named && lifts.has(guard) && self.lifts_guards(rule);
+        self.gate.path_rules(class).0.find(file.target, Matching::Exact, names_guard)
+    }
+
+    /// A segment, and those of the same command that launch it.
+    pub fn with_launchers(self, id: SegmentId) -> impl Iterator<Item = SegmentId> {
+        let (effects, own) = (self.effects, &self.effects.segments[id]);
+        let earlier = (id.index().saturating_sub(MAX_LAUNCHERS)..=id.index()).map(SegmentId::new);
+        earlier.filter(move |&other| {
+            let other = &effects.segments[other];
+            other.span == own.span && effects.joined(other.words).ends_with(effects.joined(own.arguments()))
+        })
+    }
+
+    /// Whether an allow rule of the user's is exact, or spells out the first `words` of a segment's arguments.
+    pub fn name_hazard(self, id: SegmentId, words: u32) -> bool {
+        self.with_launchers(id).any(|outer| {
+            let (gate, segment) = (self.gate, &self.effects.segments[outer]);
+            let before = segment.words.len().saturating_sub(self.effects.segments[id].arguments().len());
+            let names_it = |rule, pattern: &CommandPattern| {
+                self.lifts_guards(rule) && (pattern.is_exact() || pattern.literal_prefix().1 >= before + words as usize)
+            };
+            gate.allowing.find(&gate.rules, &self.effects.words_of(segment), &names_it).is_some()
+        })
     }
 
     /// Whether an `edit` allow rule of the user's has the file's very path, which lifts a guard that goes by place.
@@ -110,7 +145,7 @@ impl<'a> Permits<'a> {
     pub fn spells_out(self, access: &Access, file: &File<'_>, zones: &Zones<'_>) -> bool {
         matches!(access.origin, Origin::Argument | Origin::Glob)
             && !matches!(file.route, Route::Found | Route::MaybeFound)
-            && (self.effects.str(access.path).starts_with('/') || self.is_from_start(access))
+            && self.is_as_written(access)
             && !(file.resolved.through_link && zones.trust(file.aliases[0]))
     }
 
@@ -121,6 +156,11 @@ impl<'a> Permits<'a> {
             self.effects.segment_of(access).is_some_and(|segment| position(segment) < pattern.literal_prefix().1)
         };
         self.spells_out(access, file, zones) && self.rule(access.segment, has_word).is_some()
+    }
+
+    /// Whether no `cd` changes what the access's path means.
+    pub fn is_as_written(self, access: &Access) -> bool {
+        self.effects.str(access.path).starts_with('/') || self.is_from_start(access)
     }
 
     /// Whether the access is relative to the first directory, or to one that the segment's own options enter from there.

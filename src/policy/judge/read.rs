@@ -11,7 +11,7 @@ use crate::policy::rules::PathUse;
 use crate::programs::{INSTALLED_TOOLS, Use, is_linked_interpreter};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::{Directory, File, Route, git};
+use crate::world::{Directory, File, Route, Text, git};
 
 impl AccessJudge<'_, '_> {
     /// The command sees a file's name and metadata, or a directory's entries.
@@ -50,12 +50,22 @@ impl AccessJudge<'_, '_> {
     }
 
     fn unless_lifted(&mut self, file: &File<'_>, secret_name: Option<&str>) -> Outcome {
-        match secret_name {
-            Some(name) if !self.permits.lift(Guards::SECRET, file, PathUse::Read) => {
-                self.object_to(Code::SecretFile, file, PathUse::Read, name)
-            }
-            _ => Outcome::Proven,
+        let Some(name) = secret_name else { return Outcome::Proven };
+        match self.permits.lift(Guards::SECRET, file, PathUse::Read) {
+            Some(rule) => self.allow_by(rule, file, PathUse::Read),
+            None => self.object_to(Code::SecretFile, file, PathUse::Read, name),
         }
+    }
+
+    /// The program must find in the file all that it reads.
+    pub fn archive(&mut self, file: &File<'_>) -> Outcome {
+        let (now, tree) = (self.now(), &self.world.tree);
+        let is_absent = |name: Text<'_>| tree.kind(&name) == Ok(FileKind::Missing) && !now.earlier.touch(&name);
+        let is_alone =
+            file.names().all(|name| [".zip", ".ZIP"].into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
+        let is_whole = !now.earlier.touch(file.target)
+            && (file.resolved.kind != FileKind::File || tree.starts_with(file.target, b"!<thin>") == Ok(false));
+        self.require(is_alone && is_whole, Code::UnprovenPath, file.target)
     }
 
     /// Whether a name of a file, which has these `guards`, makes it secret.
@@ -108,7 +118,7 @@ impl AccessJudge<'_, '_> {
         let file = file.by(if file.route == Route::Named { Route::Mentioned } else { file.route });
         let guarded = self.path_rules(&file, PathUse::Read) & self.guard_contents(&file) & self.guard_own_files(&file);
         // An allow rule vouches for words whose role is not known, but not for a path that is known to be run.
-        let is_vouched_for = !self.world.zones.trust(file.target)
+        let is_vouched_for = !self.now().trust(file.target)
             && self.pay_for_rules().is_ok()
             && self.permits.rule(self.access.segment, |_| true).is_some()
             && match self.access.act {
@@ -127,7 +137,7 @@ impl AccessJudge<'_, '_> {
     pub fn execute(&mut self, file: &File<'_>) -> Outcome {
         let program = self.effects.segment_of(&self.access).map(|segment| self.effects.word(segment.arguments().start));
         let is_program = self.access.origin != Origin::Default && program == Some(self.effects.str(self.access.path));
-        if !(self.world.zones.in_workspace(file.target) || is_program && self.is_linked_tool(file)) {
+        if !(self.now().in_project(file.target) || is_program && self.is_linked_tool(file)) {
             self.withhold_catalog(Basis::Outside);
         }
         // The program itself is what a rule or grant names.
@@ -136,12 +146,12 @@ impl AccessJudge<'_, '_> {
 
     /// A preset covers a tool only if it is installed, in this directory or in one above it in the workspace.
     pub fn installed_tool(&mut self, start: Directory<'_>, name: &str) -> Outcome {
-        let (tree, zones) = (&self.world.tree, self.world.zones);
+        let (tree, now) = (&self.world.tree, self.now());
         let has_tool = |directory| {
             let kind = tree.kind(&tree.text(&[directory, "/", INSTALLED_TOOLS, name]));
             kind.is_ok_and(|kind| kind != FileKind::Missing)
         };
-        let mut directories = path::ancestors(start.real).take_while(|directory| zones.in_workspace(directory));
+        let mut directories = path::ancestors(start.real).take_while(|directory| now.in_project(directory));
         if name.contains('/') || name.starts_with('.') || !directories.any(has_tool) {
             self.withhold_catalog(Basis::NotInstalled);
         }
@@ -151,7 +161,7 @@ impl AccessJudge<'_, '_> {
     /// Whether it is an interpreter of the workspace's that is a link to the system's, as a virtual environment has.
     fn is_linked_tool(&self, file: &File<'_>) -> bool {
         file.resolved.kind == FileKind::File
-            && self.world.zones.in_workspace(file.aliases[0])
+            && self.now().in_project(file.aliases[0])
             && [file.aliases[0], file.target].into_iter().map(path::file_name).all(is_linked_interpreter)
     }
 

@@ -12,7 +12,7 @@ use crate::programs::{Filter, Ignore, Use, Walk};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git;
-use crate::world::{Change, File, Interest, Plan, Route, Step, Visits, Walker};
+use crate::world::{Change, File, Interest, Note, Plan, Route, Step, Visits, Walker};
 
 pub(super) const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
@@ -76,6 +76,9 @@ impl<'j> AccessJudge<'j, '_> {
 
     pub fn search(&mut self, root: &File<'_>, written: &str, walk: Walk, filtered_by: Option<SegmentId>) -> Outcome {
         let read = self.read(root);
+        if walk.ignore == Ignore::Git {
+            self.world.note(Note::Staged, root.target, &self.access);
+        }
         if walk.ignore != Ignore::Git || self.access.origin != Origin::Default {
             return read & self.walk(root, written, walk, filtered_by, Purpose::Read);
         }
@@ -125,7 +128,7 @@ impl<'j> AccessJudge<'j, '_> {
         purpose: Purpose<'_>,
     ) -> Outcome {
         // A file has no entries, unless the command first puts a tree in its place.
-        if !root.is_directory() && self.now().earlier.most() == 0 {
+        if !root.is_directory() && self.now().earlier.most() == 0 || self.pass.is_aside() {
             return Outcome::Proven;
         }
         let visits = match purpose {

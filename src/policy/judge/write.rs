@@ -2,15 +2,18 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
+use super::presets;
 use super::trees::Purpose;
 use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
+use crate::code::Tier;
 use crate::policy::Code;
+use crate::policy::guards::worth::is_output_directory;
 use crate::policy::guards::{Guards, guards, is_disk, write_guards};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, Into, Transfer, Use};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::{Change, Directory, File, LastLink, Route, Seen, git};
+use crate::world::{Change, Directory, File, LastLink, Note, Route, Seen, git};
 
 /// The source of a transfer as the command spells it, and the file.
 type Source<'a> = (&'a str, &'a File<'a>);
@@ -76,6 +79,11 @@ impl AccessJudge<'_, '_> {
         if self.wipes(file, filtered_by) {
             return self.object(Code::Wipe, file.target);
         }
+        presets::removed_tree(self, file);
+        // Only a rule can make the answer to a hazard stricter, so the guards on names would add nothing but noise.
+        if self.out.worst == Tier::Hazard && self.gate.path_rules(PathUse::Edit).1.is_empty() {
+            return self.remove(file);
+        }
         self.remove(file) & self.walk_everything(file, written, filtered_by, Purpose::Remove)
     }
 
@@ -84,7 +92,7 @@ impl AccessJudge<'_, '_> {
         // Which of the files under it are written is not known.
         let outcome = self.write(file, Change::Replaced)
             & self.require(!rules.may_match_below(file.target), Code::PossibleMatch, file.target);
-        if !self.holds_home(file.target) {
+        if !self.now().holds_home(file.target) {
             return outcome;
         }
         outcome & self.object_to(Code::ProtectedFile, &file.by(Route::MaybeFound), PathUse::Edit, file.target)
@@ -95,13 +103,7 @@ impl AccessJudge<'_, '_> {
         let narrows = |&(filter, pattern): &(Filter, _)| filter == Filter::Include && self.effects.str(pattern) != "*";
         !self.filters_of(filtered_by).iter().any(narrows)
             && file.resolved.kind != FileKind::Symlink
-            && self.holds_home(file.target)
-    }
-
-    fn holds_home(&self, directory: &str) -> bool {
-        let Some(home) = self.world.zones.home else { return directory == "/" };
-        path::is_within_any_case(home, directory)
-            || self.world.tree.real("", home).is_ok_and(|(real, _)| path::is_within(&real, directory))
+            && self.now().holds_home(file.target)
     }
 
     /// Applies the deny and ask rules and the guards to every name of a written file.
@@ -112,7 +114,7 @@ impl AccessJudge<'_, '_> {
         for name in file.names() {
             let guards = write_guards(name) | by_place.ok().filter(|_| name == file.target).unwrap_or_default();
             let is_lifted = |guard| {
-                self.permits.lift(guard, file, PathUse::Edit)
+                self.permits.lift(guard, file, PathUse::Edit).is_some()
                     || guard == Guards::PROTECTED && self.permits.names_exactly(file)
             };
             let is_secret = guards.has(Guards::SECRET) || self.is_secret(file, name, guards) && !self.makes_directory();
@@ -242,6 +244,9 @@ impl AccessJudge<'_, '_> {
         };
         let landed = self.with_file(start, to, LastLink::Follow, |judge, destination| {
             let written_there = judge.unswitched(destination) & judge.write(destination, change);
+            if how == Transfer::Move && !path::components(source.target).any(is_output_directory) {
+                judge.world.note(Note::Received, destination.target, &judge.access);
+            }
             if !matches!(how, Transfer::CopyTree | Transfer::Move) {
                 return written_there;
             }

@@ -39,21 +39,30 @@ impl<'a> Reason<'a> {
 
     /// The path that it is about.
     pub fn path(&self) -> Option<&'a str> {
-        Some(self.verdict.findings.path(self.finding.path)).filter(|path| !path.is_empty())
+        Some(self.verdict.findings.path(self.finding.path)).filter(|path| !path.is_empty() && !self.code().is_hazard())
     }
 
-    /// The preset that covers the segment, or that would if it were on.
+    /// The preset that covers the segment, or that would cover the segment or the path if it were on.
     pub fn preset(&self) -> Option<Preset> {
+        if self.finding.preset.is_some() {
+            return self.finding.preset;
+        }
         let segment = self.segment()?;
         let Need::Presets(needed) = segment.need() else { return None };
         let is_on = |preset| self.verdict.gate.presets.has(preset);
-        let is_foreign =
-            matches!(self.verdict.findings.bases[segment.index.index()], Basis::Outside | Basis::NotInstalled);
-        Preset::ALL.into_iter().filter(|&preset| needed.has(preset)).find(|&preset| match self.code() {
-            Code::Preset => true,
-            Code::Unlisted => !is_on(preset) && !is_foreign,
-            _ => false,
-        })
+        let is_foreign = matches!(
+            self.verdict.findings.bases[segment.index.index()],
+            Basis::Outside | Basis::NotInstalled | Basis::Withheld(_)
+        );
+        Preset::ALL
+            .into_iter()
+            .filter(|&preset| needed.has(preset))
+            .find(|&preset| match self.code() {
+                Code::Preset => is_on(preset) || !segment.entry().or_git,
+                Code::Unlisted => !is_on(preset) && !is_foreign,
+                _ => false,
+            })
+            .or((self.code() == Code::Preset).then_some(Preset::Git))
     }
 
     /// The allow rule that would lift this reason, if there is one.
@@ -100,20 +109,13 @@ impl<'a> Reason<'a> {
         self.finding.segment.map(|index| Segment { verdict: self.verdict, index })
     }
 
-    /// The path, from the workspace or from home where that is shorter.
+    /// The path in backticks, and the link that leads to it.
     fn short_path(&self) -> impl Display {
         Shown(|f: &mut Formatter<'_>| {
-            let (gate, full) = (self.verdict.gate, self.verdict.findings.path(self.finding.path));
-            let below = |directory: Option<&str>| {
-                directory.and_then(|directory| path::below(full, directory)).filter(|rest| !rest.is_empty())
-            };
-            let (start, rest) = match (below(gate.workspace()), below(gate.home.as_deref())) {
-                (None, Some(rest)) => ("`~/", rest),
-                (rest, _) => ("`", rest.unwrap_or(full)),
-            };
-            f.write_str(start)?;
-            f.write_str(rest)?;
-            f.write_char('`')
+            let shorten = |run| self.verdict.gate.shorten(self.verdict.findings.path(run));
+            let ((start, rest), link) = (shorten(self.finding.path), shorten(self.finding.link));
+            write!(f, "`{start}{rest}`")?;
+            if link.1.is_empty() { Ok(()) } else { write!(f, " (through the link in `{}{}`)", link.0, link.1) }
         })
     }
 
@@ -151,6 +153,7 @@ impl<'a> Reason<'a> {
         let cause = segment.words().nth(entry.cause as usize).filter(|_| entry.cause >= u32::from(entry.wider).max(1));
         match (self.preset(), cause, self.verdict.findings.bases[segment.index.index()]) {
             (Some(preset), ..) => write!(f, "{program} needs a rule, a grant or the `{preset}` preset"),
+            (.., Basis::Withheld(why)) if matches!(entry.need, Need::Presets(_)) => write!(f, "{program} {why}"),
             (.., Basis::NotInstalled) => {
                 write!(f, "{program} would download a tool that the project has not installed")
             }
@@ -202,7 +205,8 @@ impl Display for Reason<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (program, path, rule) = (self.program(), self.short_path(), self.named_rule());
         match (self.code(), self.path().is_some()) {
-            (Code::DenyRule | Code::AskRule | Code::ReadDenied, true) => {
+            (code, _) if code.is_hazard() => f.write_str(self.verdict.findings.path(self.finding.path)),
+            (Code::DenyRule | Code::AskRule | Code::ReadDenied | Code::AllowRule | Code::Grant, true) => {
                 let verb = if self.finding.class == PathUse::Read { "reads" } else { "writes" };
                 write!(f, "{program} {verb} {path}, which {rule} matches")
             }
@@ -231,6 +235,9 @@ impl Display for Reason<'_> {
                 write!(f, "{program} may run code that cannot be seen here, which only an exact allow rule covers")
             }
             (Code::Unlisted, _) => self.write_unlisted(f),
+            (Code::KnownSafe, _) if self.segment().is_some_and(|segment| segment.writes().next().is_some()) => {
+                write!(f, "{program} is known to be harmless, and its output goes to a file that may be written")
+            }
             (Code::KnownSafe, _) => write!(f, "{program} is known to be read-only"),
             (Code::Preset, _) => {
                 write!(f, "{program} is covered by the `{}` preset", self.preset().map_or("", Preset::name))

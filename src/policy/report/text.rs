@@ -1,5 +1,6 @@
 //! Words and paths as shell text and as rules.
 
+use core::cell::LazyCell;
 use core::fmt::{self, Display, Formatter, Write};
 
 use crate::analysis::{Effects, WordIds};
@@ -44,12 +45,14 @@ fn is_plain(c: char) -> bool {
 }
 
 fn needs_quotes(text: &str) -> bool {
+    let (may_be_braces, has_bracket) =
+        (LazyCell::new(|| text.contains(',') || text.contains("..")), LazyCell::new(|| text.contains(']')));
     let is_special = |at: usize, c: char| match c {
         '#' => at == 0,
         '=' => at == 0 && text.bytes().any(|byte| byte != b'='),
         '~' => at == 0 || text[..at].ends_with(['=', ':']),
-        '{' | '}' => text.contains(',') || text.contains("..") || text.len() == 1,
-        '[' => text.contains(']'),
+        '{' | '}' => *may_be_braces || text.len() == 1,
+        '[' => *has_bracket,
         '!' => at == 0 && text.len() > 1,
         ']' | '^' => false,
         _ => !is_plain(c),

@@ -56,7 +56,7 @@ impl<'a> Verdict<'a> {
             && self.findings.writes.is_empty()
     }
 
-    /// The reasons for the decision, the weightiest first. For an allow, what allows each segment.
+    /// The reasons for the decision, the weightiest first. For an allow, what allows each segment, and each path that needs a rule.
     pub fn reasons(&self) -> impl Iterator<Item = Reason<'a>> + use<'a> {
         let verdict = *self;
         let tiers: &[Tier] = match self.findings.worst {
@@ -69,7 +69,10 @@ impl<'a> Verdict<'a> {
         let found =
             tiers.iter().flat_map(of_tier).copied().chain(headless).map(move |finding| Reason { verdict, finding });
         let allowed = self.segments().take(if self.findings.worst == Tier::Allow { usize::MAX } else { 0 });
-        found.chain(allowed.filter_map(|segment| segment.basis()))
+        let for_paths = of_tier(&Tier::Allow).filter(move |_| verdict.findings.worst == Tier::Allow);
+        found
+            .chain(allowed.filter_map(|segment| segment.basis()))
+            .chain(for_paths.map(move |&finding| Reason { verdict, finding }))
     }
 
     /// The simple commands, in source order, as bash reads them.
@@ -183,7 +186,12 @@ impl<'a> Segment<'a> {
             Basis::Preset => (Code::Preset, None),
             Basis::Rule(id) if self.verdict.gate.grant_dir(id).is_some() => (Code::Grant, Some(id)),
             Basis::Rule(id) => (Code::AllowRule, Some(id)),
-            Basis::Delegated | Basis::Outside | Basis::Foreign(_) | Basis::NotInstalled | Basis::Missing => {
+            Basis::Delegated
+            | Basis::Outside
+            | Basis::Withheld(_)
+            | Basis::Foreign(_)
+            | Basis::NotInstalled
+            | Basis::Missing => {
                 return None;
             }
         };

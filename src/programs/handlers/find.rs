@@ -15,6 +15,7 @@ struct Expression {
     /// Whether `Include` filters have been given. Further ones would widen them.
     named: bool,
     files_only: bool,
+    directories_only: bool,
     depth: Option<u8>,
     deletes: bool,
     /// Whether it prints anything but names.
@@ -59,6 +60,10 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
         files_only: expression.files_only && !describer.has(Marker::Unfiltered),
     };
 
+    // `-delete` removes no directory that holds anything.
+    if expression.deletes && expression.directories_only {
+        describer.push(Fact::Filter(Filter::Empty, Piece::Fixed("")));
+    }
     let here = starts.is_empty().then_some(Piece::Fixed("."));
     for start in starts.map(Piece::whole).chain(here) {
         describer.uses(Use::Find(walk), start);
@@ -106,7 +111,11 @@ impl Expression {
             "path" | "wholename" if holds && negated => {
                 pattern.into_iter().for_each(|pattern| describer.push(Fact::Filter(Filter::ExcludePath, pattern)));
             }
-            "type" if holds && !negated => self.files_only |= literal == Some("f"),
+            "type" if holds && !negated => {
+                self.files_only |= literal == Some("f");
+                self.directories_only |= literal == Some("d");
+            }
+            "empty" if holds && !negated => describer.push(Fact::Filter(Filter::Empty, Piece::Fixed(""))),
             "maxdepth" => self.depth = literal.and_then(|depth| depth.parse().ok()),
             "print" | "exec" | "execdir" | "ok" | "okdir" => self.actions += 1,
             "print0" => (self.nul, self.actions) = (true, self.actions + 1),

@@ -83,20 +83,26 @@ pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piec
     }
 }
 
+pub(super) fn spares_files(describer: &Describer) -> bool {
+    (describer.has_mode("dry-run") || describer.has_mode("index")) && !describer.has_mode("work-tree")
+}
+
 /// Says what a subcommand does to the files of the work tree, as its marks have it.
 pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item = Operand> + Clone) {
     let marks = describer.marks;
     let prints_lines = describer.has_mode("patch") || !marks.has(Marker::Summary) || describer.unsure;
-    let is_dry_run = (describer.has_mode("dry-run") || describer.has_mode("index"))
-        && !describer.has_mode("work-tree")
-        && !describer.unsure;
+    let is_dry_run = spares_files(describer) && !describer.unsure;
     let uses = [
-        (marks.has(Marker::AllRefs) && prints_lines, GitUse::ReadsStashes),
+        (
+            marks.has(Marker::AllRefs) && prints_lines && describer.entry.handler != Some(Handler::GitPush),
+            GitUse::ReadsStashes,
+        ),
         (marks.has(Marker::ReadsChanged) && prints_lines, GitUse::ReadsChanged),
         (marks.has(Marker::Reverts) && !is_dry_run, GitUse::Reverts),
         (marks.has(Marker::Rewrites) && !is_dry_run, GitUse::Rewrites),
         (marks.has(Marker::Cleans) && !is_dry_run, GitUse::Cleans { ignored: marks.has(Marker::NoIgnore) }),
         (marks.has(Marker::Switches) && !is_dry_run, GitUse::Switches),
+        (marks.has(Marker::Switches) && marks.has(Marker::Saves), GitUse::Unstashes),
     ];
     let mut needs_pathspecs = !marks.has(Marker::WholeTree);
     for (_, how) in uses.into_iter().filter(|&(holds, _)| holds) {
@@ -106,7 +112,9 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
             GitUse::Reverts if marks.has(Marker::Revisions) && !marks.has(Marker::WholeTree) => "",
             _ => ":/",
         };
-        if !matches!(how, GitUse::ReadsStashes | GitUse::Switches) && core::mem::take(&mut needs_pathspecs) {
+        if !matches!(how, GitUse::ReadsStashes | GitUse::Switches | GitUse::Unstashes)
+            && core::mem::take(&mut needs_pathspecs)
+        {
             pathspecs(describer, operands.clone(), otherwise);
         }
         describer.uses(Use::Git(how), Piece::Fixed(otherwise));
@@ -151,10 +159,27 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
     if names_commit && operands.count() > 1 {
         describer.marks.set(Marker::Rewrites);
     }
+    // `git checkout a.txt` takes back the changes to that file.
+    let first = arguments.operands().next().filter(|first| !first.after_dashes);
+    if let Some(first) = first.filter(|first| words.is_literal(first.word) && describer.has(Marker::Revisions)) {
+        describer.uses(Use::GitName(GitName::NoPath), first.piece());
+    }
+    if let Some(new) = describer.kept.filter(|&new| describer.literal(new).is_some()) {
+        describer.uses(Use::GitName(GitName::NewBranch), new);
+    }
+    if let Some(branch) = describer.kept.or(first.filter(|_| names_commit).map(Operand::piece)) {
+        git_refs::moves_head(describer, branch);
+    }
 }
 
 /// `git grep` reads the tracked files under its pathspecs.
 pub(super) fn grep(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    // These group patterns, and are no operands.
+    for operand in arguments.operands().filter(|operand| !operand.after_dashes) {
+        if matches!(describer.words.text(operand.word), "(" | ")") {
+            describer.may_be_any_option(operand.word);
+        }
+    }
     describer.operands(mode, arguments.operands());
     pathspecs(describer, arguments.operands().skip(usize::from(!describer.has(Marker::Given))), ".");
     describer.uses(Use::Git(GitUse::ReadsTracked), Piece::Fixed("."));

@@ -2,16 +2,106 @@
 
 use super::*;
 
+/// How many words end with the last option that makes the use forced, or else with the subcommand.
+fn forcing_words(arguments: &Arguments) -> u8 {
+    let forcing = arguments.options().filter(|option| option.known.marks.has(Marker::Forced));
+    u8::try_from(forcing.last().map_or(0, |option| option.word + 1).max(arguments.named)).unwrap_or(u8::MAX)
+}
+
+fn all_words(describer: &Describer) -> u8 {
+    u8::try_from(describer.words.len()).unwrap_or(u8::MAX)
+}
+
+pub(super) fn moves_head(describer: &mut Describer, branch: Piece) {
+    let is_known = describer.literal(branch).is_some_and(|name| name != "-" && !name.contains('@'));
+    describer.uses(Use::GitName(GitName::Head), if is_known { branch } else { Piece::Fixed("") });
+}
+
+/// `git branch` may delete or rename branches, and `git rebase` goes to its second operand.
 pub(super) fn branch(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
+    let (words, named_by) = (describer.words, forcing_words(arguments));
+    if describer.has_mode("delete") && describer.has(Marker::Forced) && !describer.has_mode("remotes") {
+        for name in arguments.operands().filter(|name| words.is_literal(name.word)) {
+            describer.push(Fact::Filter(Filter::Source, name.piece()));
+            describer.uses(Use::Loss { of: Loss::Branch, named_by }, name.piece());
+        }
+    }
+    let others = arguments.operands().skip(usize::from(!describer.has_mode("move")));
+    if let Some(last) = others.last().filter(|_| describer.has_mode("move") || describer.has(Marker::Switches)) {
+        moves_head(describer, last.piece());
+    }
 }
 
+/// `git push` and `git pull`: a remote, and then refspecs.
 pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
+    let words = describer.words;
+    let known = |operand: Operand| words.is_literal(operand.word).then(|| operand.piece());
+    if let Some(remote) = arguments.operands().next().and_then(known) {
+        describer.push(Fact::Filter(Filter::Source, remote));
+        describer.uses(Use::GitName(GitName::Remote), remote);
+    }
+    if describer.has(Marker::Switches) {
+        return;
+    }
+    let has_lease = describer.has(Marker::Forced) && !describer.has_mode("dry-run");
+    let lease = Use::Loss { of: Loss::DefaultBranch, named_by: all_words(describer).max(4) };
+    let bare = arguments.operands().nth(1).is_none().then_some(Piece::Fixed(""));
+    let every = describer.has(Marker::AllRefs).then_some(Piece::Fixed("*"));
+    for refspec in arguments.operands().skip(1).filter_map(known).chain(every.or(bare)) {
+        describer.uses(Use::GitName(GitName::OwnBranch), refspec);
+        if has_lease {
+            describer.uses(lease, refspec);
+        }
+    }
 }
 
+/// `git worktree add` and `remove`.
 pub(super) fn worktree(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
+    let Some(path) = arguments.operands().next().map(Operand::piece) else { return };
+    match (describer.literal(path), mode.class == Class::Unlisted) {
+        (None, _) => describer.refuse(path),
+        (Some(_), false) => describer.uses(Use::GitName(GitName::NewWorkTree), path),
+        (Some(_), true) if describer.has(Marker::Forced) => {
+            describer.uses(Use::Loss { of: Loss::WorkTree, named_by: forcing_words(arguments) }, path)
+        }
+        (Some(_), true) => {}
+    }
 }
 
-pub(super) fn losses(_: &mut Describer, _: &Arguments) {}
+/// Says what a subcommand may destroy in the work tree or the stash. It follows [`git::work_tree`], which gives the pathspecs.
+pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
+    let (marks, words) = (describer.marks, describer.words);
+    let has = |mark| marks.has(mark);
+    let is_help = (1..words.len()).any(|word| matches!(words.text(word), "--help" | "-h"));
+    if git::spares_files(describer) || is_help {
+        return;
+    }
+    let knows_paths = arguments.operands().all(|operand| words.may_be_as_written(operand.word));
+    let (forced, spelt_out) = (forcing_words(arguments), all_words(describer));
+    let (of, named_by, otherwise) = if has(Marker::Saves) && has(Marker::Forced) {
+        (Loss::Stash, forced, "")
+    } else if has(Marker::Saves) {
+        return;
+    } else if has(Marker::Reverts) && has(Marker::WholeTree) {
+        (Loss::Changes, forced, ":/")
+    } else if knows_paths && (has(Marker::Reverts) || has(Marker::Rewrites) && has(Marker::Forced)) {
+        (Loss::Changes, spelt_out, "")
+    // A `-c` may say that no `-f` is needed.
+    } else if knows_paths && has(Marker::Cleans) && (has(Marker::Forced) || describer.narrow) {
+        let directories = has(Marker::Recursive) || has(Marker::HasOperands);
+        let (ordinary, ignored) = (!describer.has_mode("only-ignored"), has(Marker::NoIgnore));
+        for spared in
+            arguments.options().filter(|option| option.known.slot.role == Role::Exclude).filter_map(|it| it.value)
+        {
+            let name = spared.slice(0..words.piece(spared).trim_end_matches('/').len());
+            describer.push(Fact::Filter(Filter::ExcludeDirectory, name));
+        }
+        (Loss::Untracked { ordinary, ignored, directories }, forced, ".")
+    } else {
+        return;
+    };
+    describer.uses(Use::Loss { of, named_by }, Piece::Fixed(otherwise));
+}

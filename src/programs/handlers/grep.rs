@@ -26,5 +26,24 @@ pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     {
         describer.may_be_any_option(word);
     }
+    // ugrep takes a `-` for its input and never for the pattern, and expands a `~` in the name of a file of patterns.
+    let words = describer.words;
+    let pattern =
+        arguments.operands().next().filter(|first| words.text(first.word) == "-" && !describer.has(Marker::Given));
+    let has_tilde = |option: &GivenOption| {
+        option.known.slot.role == Role::Read && option.value.is_some_and(|value| words.piece(value).starts_with('~'))
+    };
+    if let Some(word) =
+        pattern.map(|first| first.word).or(arguments.options().find(has_tilde).map(|option| option.word))
+    {
+        describer.needs_exact_rule(word);
+    }
     describer.operands(mode, arguments.operands());
+    if arguments.options().any(|option| matches!(option.known.slot.role, Role::Exclude | Role::ExcludeDirectory)) {
+        for fact in describer.facts() {
+            if let Fact::Path(Use::Search(walk), _) | Fact::PathWithoutInput(Use::Search(walk), _) = fact {
+                walk.ignore = Ignore::Ugrep;
+            }
+        }
+    }
 }

@@ -48,7 +48,8 @@ pub trait FileSystem {
     /// UTF-8 has U+FFFD in place of its bad bytes. It still meets the guards, and what lies behind it is unproven.
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError>;
 
-    /// Appends the contents of the regular file at `path`. The gate reads only ignore files and git's own files.
+    /// Appends the contents of the regular file at `path`. The gate reads git's own files, ignore files, scripts that a
+    /// command runs, and the start of an archive.
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError>;
 
     /// Like [`read`](Self::read), but the gate has no use for more than `limit` bytes and one, so a view may stop there.
@@ -74,6 +75,25 @@ pub trait FileSystem {
     /// Without this method a stash may hold any file.
     fn stashed_files(&self, repository: GitDirs<'_>, each: &mut dyn FnMut(&str)) -> Result<(), FsError> {
         let _ = (repository, each);
+        Err(FsError::Unavailable)
+    }
+
+    /// Whether `commit` is in the history of any of `tips`. All are hashes in hexadecimal, and a tip may be a tag's.
+    /// Without this method a branch counts as unmerged unless another ref has its tip.
+    fn is_merged(
+        &self,
+        repository: GitDirs<'_>,
+        commit: &str,
+        tips: &mut dyn Iterator<Item = &str>,
+    ) -> Result<bool, FsError> {
+        let _ = (repository, commit, tips);
+        Err(FsError::Unavailable)
+    }
+
+    /// Whether what stands at `path` belongs to the user who would run the command. Without this method the `scratch`
+    /// preset covers only paths that are not there yet.
+    fn is_owned(&self, path: &str) -> Result<bool, FsError> {
+        let _ = path;
         Err(FsError::Unavailable)
     }
 }

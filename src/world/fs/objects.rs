@@ -1,7 +1,8 @@
 //! What a repository on the real disk has committed, staged and stashed, read with gitoxide. `None` means that some part
 //! of it could not be read.
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::{string::String, vec::Vec};
 use core::cell::Cell;
 use std::path::Path;
 use std::{fs, io};
@@ -21,6 +22,9 @@ const MAX_OBJECTS: usize = 200_000;
 /// Bytes of files that one question may hash. Further files count as changed.
 const MAX_HASHED_BYTES: u64 = 128 << 20;
 
+/// How much older than an ancestor a commit may seem. The search for one goes no further back.
+const CLOCK_SKEW_SECONDS: i64 = 7 * 24 * 3600;
+
 /// The entries of a tree object. A subtree's name ends in `/`, as a directory's does in the paths of the index.
 type Listing = BTreeMap<Vec<u8>, ObjectId>;
 
@@ -35,6 +39,7 @@ pub(super) struct Repository<'a> {
 struct Commit {
     tree: ObjectId,
     parents: Vec<ObjectId>,
+    time: i64,
 }
 
 impl<'a> Repository<'a> {
@@ -87,7 +92,7 @@ impl<'a> Repository<'a> {
         let mut each = |path: &[u8]| each(&String::from_utf8_lossy(path));
         for stash in stashes {
             // The parents are the commit that it was made on, the index, and perhaps the untracked files.
-            let Commit { tree, parents } = self.commit(stash)?;
+            let Commit { tree, parents, .. } = self.commit(stash)?;
             let base = Some(self.commit(*parents.first()?)?.tree);
             self.compare_trees(base, Some(tree), &[], &mut each)?;
             for (&parent, base) in parents[1..].iter().zip([base, None]) {
@@ -95,6 +100,25 @@ impl<'a> Repository<'a> {
             }
         }
         Some(())
+    }
+
+    pub fn is_merged(&self, commit: &str, tips: &mut dyn Iterator<Item = &str>) -> Option<bool> {
+        let wanted = ObjectId::from_hex(commit.as_bytes()).ok()?;
+        let oldest = self.commit(wanted)?.time - CLOCK_SKEW_SECONDS;
+        let mut open: Vec<_> = tips.filter_map(|tip| ObjectId::from_hex(tip.as_bytes()).ok()).collect();
+        let (mut seen, mut bytes) = (BTreeSet::new(), Vec::new());
+        while let Some(id) = open.pop() {
+            match self.count_object().filter(|()| id != wanted) {
+                None => return (id == wanted).then_some(true),
+                Some(()) if !seen.insert(id) => {}
+                // A shallow clone lacks its first commits' parents, and a tag may name something else.
+                Some(()) => match self.commit(id) {
+                    Some(found) => open.extend(found.parents.into_iter().filter(|_| found.time >= oldest)),
+                    None => open.extend(self.objects.find_tag(&id, &mut bytes).map(|tag| tag.target())),
+                },
+            }
+        }
+        Some(false)
     }
 
     /// The commit that is checked out, which a new repository lacks.
@@ -120,7 +144,11 @@ impl<'a> Repository<'a> {
         self.count_object()?;
         let mut bytes = Vec::new();
         let commit = self.objects.find_commit(&id, &mut bytes).ok()?;
-        Some(Commit { tree: commit.tree(), parents: commit.parents().collect() })
+        Some(Commit {
+            tree: commit.tree(),
+            parents: commit.parents().collect(),
+            time: commit.committer().ok()?.seconds(),
+        })
     }
 
     fn listing(&self, tree: Option<ObjectId>, directory: &[u8]) -> Option<Listing> {

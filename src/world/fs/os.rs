@@ -80,4 +80,18 @@ impl FileSystem for OsFileSystem {
     fn stashed_files(&self, repository: GitDirs<'_>, each: &mut dyn FnMut(&str)) -> Result<(), FsError> {
         Repository::open(repository)?.stashed_files(each).ok_or(FsError::Unavailable)
     }
+
+    fn is_merged(
+        &self,
+        repository: GitDirs<'_>,
+        commit: &str,
+        tips: &mut dyn Iterator<Item = &str>,
+    ) -> Result<bool, FsError> {
+        Repository::open(repository)?.is_merged(commit, tips).ok_or(FsError::Unavailable)
+    }
+
+    #[cfg(unix)]
+    fn is_owned(&self, path: &str) -> Result<bool, FsError> {
+        Ok(std::os::unix::fs::MetadataExt::uid(&fs::symlink_metadata(path)?) == rustix::process::geteuid().as_raw())
+    }
 }

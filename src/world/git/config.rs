@@ -7,6 +7,8 @@ use alloc::string::String;
 pub(super) struct Setting<'a> {
     /// Without its subsection: `remote` for `[remote "origin"]`.
     section: &'a str,
+    /// As it is written, without its quotes.
+    pub subsection: &'a str,
     key: &'a str,
     /// Without its quotes, escapes and comment.
     pub value: &'a str,
@@ -15,20 +17,22 @@ pub(super) struct Setting<'a> {
 /// Calls `visit` with each setting of `text`, as git reads it. `value` is a buffer.
 pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut(Setting<'_>)) {
     let name_length = |text: &str| text.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(text.len());
-    let (mut rest, mut section) = (text, "");
+    let (mut rest, mut section, mut subsection) = (text, "", "");
     while let Some(first) = rest.chars().next() {
         rest = match first {
             '#' | ';' => rest.split_once('\n').map_or("", |(_, rest)| rest),
             '[' => {
                 section = &rest[1..][..name_length(&rest[1..])];
-                take_until(rest, ']', value)
+                let after = take_until(rest, ']', value);
+                subsection = rest[1 + section.len()..rest.len() - after.len()].trim_matches([' ', '\t', '"', '.']);
+                after
             }
             _ if first.is_ascii_alphabetic() => {
                 let (key, after_key) = rest.split_at(name_length(rest));
                 value.clear();
                 let assigned = after_key.trim_start_matches([' ', '\t']).strip_prefix('=');
                 let rest = assigned.map_or(after_key, |assigned| take_until(assigned, '\n', value));
-                visit(Setting { section, key, value: value.trim_ascii() });
+                visit(Setting { section, subsection, key, value: value.trim_ascii() });
                 rest
             }
             // White space, a byte order mark, or something that git stops at.
@@ -123,7 +127,7 @@ mod tests {
     fn settings_are_read_as_git_reads_them() {
         let text = "\u{feff}[a \"x]#\\\"\"] k = \"1 # 2\" ; c \\\n[B.c]flag\r\n\tpath = ./a\\\r\nb\\\\\n# [d]\nlast=";
         let mut read = Vec::new();
-        each_setting(text, &mut String::new(), &mut |Setting { section, key, value }| {
+        each_setting(text, &mut String::new(), &mut |Setting { section, key, value, .. }| {
             read.push(format!("{section}.{key}={value}"))
         });
         assert_eq!(read, ["a.k=1 # 2", "B.flag=", "B.path=./ab\\", "B.last="]);

@@ -9,11 +9,17 @@ use crate::world::fs::FileKind;
 /// How deep submodules are followed into each other.
 const MAX_SUBMODULE_DEPTH: u32 = 8;
 
+/// How deep a git directory is searched for links. Each part of a ref's name is a level.
+const MAX_GIT_DIR_DEPTH: u32 = 12;
+
 /// The foreign repositories that git would use if it ran in `directory`. To see whether a submodule has changed, a
 /// command that `enters_submodules` runs git there too.
 pub(crate) fn foreign_repositories<'a>(now: Moment<'_, 'a>, directory: &str, enters_submodules: bool) -> Paths<'a> {
     let mut search = Search { now, foreign: now.tree.paths() };
-    let is_own = |top: &str| holds_workspace(now, top) && now.zones.in_workspace(directory);
+    let is_own = |top: &str| {
+        holds_workspace(now, top) && now.zones.in_workspace(directory)
+            || now.worktree_of(top).is_some_and(|linked| linked == top)
+    };
     match discover(now, directory) {
         Found::Nothing => {}
         Found::WorkTree(top) if is_own(&top) || search.is_inert(&top) => {
@@ -92,7 +98,7 @@ impl<'a> Search<'_, 'a> {
     /// Whether a repository other than the workspace's names no program to run and no files elsewhere to read.
     fn is_inert(&self, top: &str) -> bool {
         let Moment { tree, zones, earlier, .. } = self.now;
-        let Some(workspace) = zones.workspace.filter(|_| zones.trust(top)) else { return false };
+        let Some(workspace) = zones.workspace.filter(|_| self.now.trust(top)) else { return false };
         let Ok(repository) = Repository::open(tree, top) else { return false };
         let (git_dir, common_dir) = (repository.git_dir.as_str(), repository.common_dir.as_str());
         // Outside a `.git`, the command itself could rewrite them.
@@ -115,9 +121,25 @@ impl<'a> Search<'_, 'a> {
             });
             is_inert
         };
-        (within_own.is_some() || zones.trust(common_dir))
+        (within_own.is_some() || self.now.trust(common_dir))
             && repository.config_files().into_iter().all(is_inert)
             && self.has_no_hooks(common_dir)
+            && tree.kind_in(common_dir, "objects/info/alternates") == Ok(FileKind::Missing)
+            && self.has_no_links(common_dir, MAX_GIT_DIR_DEPTH)
+            && (git_dir == common_dir || self.has_no_links(git_dir, MAX_GIT_DIR_DEPTH))
+    }
+
+    /// Through a link git would read, and quote in an error, a file that lies elsewhere or that a command can write.
+    fn has_no_links(&self, directory: &str, depth_left: u32) -> bool {
+        let (tree, mut is_plain) = (self.now.tree, depth_left > 0);
+        let mut below = tree.paths();
+        let listed = tree.list(directory, |name, kind| match kind {
+            FileKind::Directory => below.push(name),
+            _ => is_plain &= kind != FileKind::Symlink,
+        });
+        listed.is_ok()
+            && is_plain
+            && below.iter().all(|name| self.has_no_links(&tree.child(directory, name), depth_left - 1))
     }
 
     fn has_no_hooks(&self, common_dir: &str) -> bool {

@@ -4,18 +4,24 @@ mod config;
 mod foreign;
 mod index;
 mod pathspec;
+mod refs;
+mod remotes;
 mod repository;
 mod settings;
 mod work_tree;
+mod worktrees;
 
 use alloc::string::String;
-use core::cell::{RefCell, RefMut};
+use core::cell::{OnceCell, RefCell, RefMut};
 
 pub(crate) use foreign::{foreign_embedded, foreign_repositories};
 pub(crate) use pathspec::Selection;
+pub(crate) use refs::Refs;
+pub(crate) use remotes::Remotes;
 pub(crate) use repository::{Found, Repository, discover};
 pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential};
 pub(crate) use work_tree::{Wanted, WorkTree, is_published};
+pub(crate) use worktrees::worktree_named;
 
 use super::{Moment, Paths, Text};
 
@@ -25,6 +31,7 @@ pub(super) struct Memo<'a> {
     index: RefCell<Option<(Text<'a>, index::Index<'a>)>>,
     published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
     own_places: RefCell<Option<OwnPlaces<'a>>>,
+    worktrees: OnceCell<Paths<'a>>,
 }
 
 /// git's own places for the workspace's repository, and for that around each `directory` that has been passed.

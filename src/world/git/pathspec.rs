@@ -48,7 +48,8 @@ impl<'a> Selection<'a> {
             }
         };
         // `app/[id]` also selects the directory of that very name.
-        add(path, "");
+        let names_directory = path.ends_with('/') || matches!(path::file_name(path), "." | "..");
+        add(path, if excludes && names_directory { "*" } else { "" });
         if let Some(wildcard) = path.bytes().position(is_wildcard) {
             let (literal, glob) = path.split_at(path[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
             match path::has_parent_step(glob) {
@@ -63,6 +64,11 @@ impl<'a> Selection<'a> {
     /// The files and directories under which everything that it selects lies.
     pub fn bases(&self) -> impl Iterator<Item = &str> {
         self.included.iter().step_by(2)
+    }
+
+    /// Whether a pathspec is this file's own name.
+    pub fn names(&self, file: &str) -> bool {
+        self.bases().any(|base| base == file)
     }
 
     /// What one call of [`Selection::selects`] costs for each byte of the path, in steps of the budget.
@@ -93,7 +99,8 @@ fn may_match(file: &str, base: &str, glob: &str) -> bool {
 
 fn must_match(file: &str, base: &str, glob: &str) -> bool {
     path::below(file, base).is_some_and(|rest| {
-        glob.is_empty() || is_plain(glob.trim_start_matches('*')) && matches_name(glob, rest, Matching::Must)
+        glob.is_empty()
+            || !rest.is_empty() && is_plain(glob.trim_start_matches('*')) && matches_name(glob, rest, Matching::Must)
     })
 }
 

@@ -83,6 +83,10 @@ impl<'a> Repository<'a> {
 /// One of git's small files. A missing one is empty.
 pub(super) fn read_text<'a>(tree: &Tree<'a>, directory: &str, steps: &str) -> Seen<Text<'a>> {
     let contents = tree.read_in(directory, steps, MAX_TEXT_FILE_BYTES)?;
+    // git takes a NUL for the end of a name, so `[core "fsmonitor\0"]` would make any key below it that setting.
+    if contents.contains(&0) {
+        return Err(Obstacle::Unseen);
+    }
     // Its readers go over it several times.
     tree.budget.spend(8 * contents.len())?;
     let mut text = tree.text(&[]);

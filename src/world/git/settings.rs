@@ -44,10 +44,10 @@ fn absolute<'a>(now: Moment<'_, 'a>, directory: &str, value: &str) -> Text<'a> {
 /// The user's and the machine's configuration files.
 fn shared_files<'a>(now: Moment<'_, 'a>) -> Paths<'a> {
     let mut files = now.tree.paths();
-    for name in [".gitconfig", ".config/git/config"] {
+    files.push("/etc/gitconfig");
+    for name in [".config/git/config", ".gitconfig"] {
         now.zones.home.inspect(|home| files.push(&now.tree.child(home, name)));
     }
-    files.push("/etc/gitconfig");
     files
 }
 
@@ -78,6 +78,22 @@ pub(crate) fn files_with_credentials<'a>(now: Moment<'_, 'a>, directory: &str) -
     let mut holding = now.tree.paths();
     files.iter().filter(|file| holds_credential(now, file)).for_each(|file| holding.push(file));
     Ok(holding)
+}
+
+/// Calls `visit` with each setting that git would read in a repository, those that count most coming last.
+pub(super) fn each_setting_of(
+    now: Moment<'_, '_>,
+    repository: &Repository<'_>,
+    visit: &mut dyn FnMut(Setting<'_>),
+) -> Seen<()> {
+    let visit = &mut |part: Part<'_>| {
+        if let Part::Setting(setting) = part {
+            visit(setting);
+        }
+    };
+    shared_files(now).iter().for_each(|file| each_part(now, file, MAX_INCLUDES, visit).unwrap_or(()));
+    let own = repository.config_files().map(|(directory, name)| now.tree.child(directory, name));
+    own.iter().try_for_each(|file| each_part(now, file, MAX_INCLUDES, visit))
 }
 
 /// The places that are git's own, whatever they are called.

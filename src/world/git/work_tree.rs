@@ -2,14 +2,14 @@
 
 use core::cell::Ref;
 
-use super::super::{ENTRY_STEPS, Moment, Obstacle, Paths, Seen, Text};
+use super::super::{ENTRY_STEPS, Moment, Note, Obstacle, Paths, Seen, Text};
 use super::index::{Entry, Index};
 use super::{Repository, discover};
 use crate::text::path;
 use crate::world::fs::{Comparison, FileKind, FsError, GitDirs};
 
 /// What a question to the view about a repository's objects is taken to cost.
-const OBJECTS_STEPS: usize = 4096 * ENTRY_STEPS;
+pub(super) const OBJECTS_STEPS: usize = 4096 * ENTRY_STEPS;
 
 /// Which files a caller asks about, by their clean, absolute paths.
 pub(crate) type Wanted<'w> = &'w dyn Fn(&str) -> bool;
@@ -43,7 +43,9 @@ impl<'m, 'a> WorkTree<'m, 'a> {
             text.starts_with("ref: refs/")
                 || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
         };
-        has("objects")
+        // git refuses a repository that belongs to another user.
+        tree.view.is_owned(&self.top) != Ok(false)
+            && has("objects")
             && has("refs")
             && super::repository::read_text(tree, &repository.git_dir, "HEAD").is_ok_and(is_head)
     }
@@ -64,6 +66,22 @@ impl<'m, 'a> WorkTree<'m, 'a> {
             }
         })?;
         Ok(files)
+    }
+
+    /// Whether a link stands in place of a directory that holds a `wanted` file, which git's readers would follow.
+    pub fn has_linked_directory(&self, wanted: Wanted<'_>) -> Seen<bool> {
+        let (tracked, mut last) = (self.tracked(wanted)?, "");
+        for directory in tracked.iter().map(path::parent) {
+            let is_new =
+                |above: &&str| above.len() > self.top.len() && !(path::is_within(last, above) && !last.is_empty());
+            for above in path::ancestors(directory).take_while(is_new) {
+                if self.now.tree.kind(above)? == FileKind::Symlink || self.now.earlier.replace(above) {
+                    return Ok(true);
+                }
+            }
+            last = directory;
+        }
+        Ok(false)
     }
 
     /// Asks the view, and collects the files that it names.
@@ -97,8 +115,11 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     pub fn changed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
         let (mut changed, earlier) = (self.changed_now(Comparison::Status, wanted)?, self.now.earlier);
         if earlier.most() > 0 {
-            // `git stash pop` brings back changes, as no other switch does.
-            let stashed = if earlier.switch_anything() { self.stashed(wanted) } else { Ok(self.now.tree.paths()) };
+            let stashed = if earlier.noted(Note::Unstashed).next().is_some() {
+                self.stashed(wanted)
+            } else {
+                Ok(self.now.tree.paths())
+            };
             let is_touched = |file: &str| {
                 wanted(file) && (stashed.is_err() || earlier.write(file) || earlier.replace_any_above(file))
             };

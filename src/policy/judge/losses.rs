@@ -1,0 +1,479 @@
+//! Judging what a removal or a git command would destroy for good.
+
+use super::access::AccessJudge;
+use super::findings::Outcome;
+use super::hazards::{self, Stake};
+use super::presets::{is_in_temporary, is_temporary_directory};
+use crate::analysis::{Act, Clock, Origin, Run, SegmentId};
+use crate::policy::Code;
+use crate::policy::guards::{Guards, guards, is_published_directory, may_be_guarded, may_hold_secrets, worth};
+use crate::policy::rules::PathUse;
+use crate::programs::{Filter, GitUse, Loss, Use};
+use crate::text::glob::{first_wildcard, has_literal_part, push_unprotected};
+use crate::text::path;
+use crate::text::wildcard::{Matching, matches_name};
+use crate::world::fs::FileKind;
+use crate::world::git::{self, Refs, Remotes, WorkTree};
+use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth, is_enough};
+use crate::world::{self, Directory, File, Interest, LastLink, Note, Paths, Seen, Text};
+
+const KEEP_FIRST: &str = "commit or `git stash -u` first";
+
+struct UsualWorth;
+
+impl Interest for UsualWorth {
+    fn in_name(&self, name: &str) -> bool {
+        may_be_guarded(name) || worth::is_database(name)
+    }
+
+    fn in_all_under(&self, name: &str) -> bool {
+        may_hold_secrets(name)
+    }
+
+    fn in_nothing_under(&self, directory: &str) -> bool {
+        is_published_directory(path::file_name(directory))
+    }
+}
+
+impl Worth for UsualWorth {
+    fn is_output(&self, name: &str) -> bool {
+        worth::is_output_directory(name) || worth::is_output_file(name)
+    }
+
+    fn is_precious(&self, file: &str, in_output: bool) -> bool {
+        worth::is_precious(file, in_output)
+    }
+}
+
+/// All that is under a directory.
+fn whole(root: &str) -> Sweep<'_> {
+    let (takes, enters) = (&|_: &str, _| true, &|_: &str, _| true);
+    Sweep { root, written: root, filters: &[], takes, enters, takes_repositories: true, worth: &UsualWorth }
+}
+
+/// How a path below a glob's first wildcard stands to the glob.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Apart,
+    OnTheWay,
+    Match,
+    InMatch,
+}
+
+fn reach(glob: &str, relative: &str) -> Reach {
+    let (mut globs, mut names) = (path::components(glob), path::components(relative));
+    loop {
+        match (globs.next(), names.next()) {
+            (Some(glob), Some(name))
+                if (glob.starts_with('.') || !name.starts_with('.')) && matches_name(glob, name, Matching::May) => {}
+            (Some(_), Some(_)) => return Reach::Apart,
+            (Some(_), None) => return Reach::OnTheWay,
+            (None, None) => return Reach::Match,
+            (None, Some(_)) => return Reach::InMatch,
+        }
+    }
+}
+
+impl<'w> AccessJudge<'_, 'w> {
+    /// Whether this access, made in `start`, is a hazard.
+    pub fn losses(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let (act, is_glob) = (self.access.act, self.access.origin == Origin::Glob);
+        let filters = self.filters_of(self.doer());
+        // `git rm` takes only tracked files, and has a loss of its own if it is forced.
+        let is_harmless = filters.iter().any(|(filter, _)| matches!(filter, Filter::Empty | Filter::Pathspec));
+        match act {
+            Act::Use { how: Use::Loss { of, named_by }, .. } => self.loss(start, written, of, named_by.into()),
+            _ if is_harmless => Outcome::Proven,
+            Act::Use { how: how @ (Use::Remove | Use::RemoveTree), .. } if is_glob && filters.is_empty() => {
+                self.remove_matches(start, how == Use::RemoveTree)
+            }
+            Act::Use { how: Use::RemoveTree, .. } | Act::RemovesFound { .. } => {
+                self.each_named(start, written, LastLink::Keep, |judge, root, written| {
+                    judge.remove_root(root, written, filters)
+                })
+            }
+            _ => Outcome::Proven,
+        }
+    }
+
+    /// The segment whose own words make the access, which a launcher may answer for.
+    fn doer(&self) -> Option<SegmentId> {
+        match self.access.act {
+            Act::Use { filtered_by, .. } | Act::RemovesFound { filtered_by } => filtered_by,
+            _ => self.access.segment,
+        }
+    }
+
+    /// Calls `judge` with each directory that the word stands for on the disk as it is, or that the command moves files into.
+    fn each_named(
+        &mut self,
+        start: Directory<'_>,
+        written: &str,
+        last: LastLink,
+        judge: impl Fn(&mut Self, &str, &str) -> Outcome,
+    ) -> Outcome {
+        let (before, mut paths) = (self.world.at(Clock::START), self.world.tree.paths());
+        match self.access.origin {
+            Origin::Glob => {
+                paths = world::expand(before, start, self.effects.pattern(self.access.word)).unwrap_or(paths)
+            }
+            _ => paths.push(written),
+        }
+        let outcomes = paths.iter().map(|written| match self.world.at(Clock::START).locate(start, written, last) {
+            Ok(root) if root.resolved.kind == FileKind::Directory || self.receiver(&root.target).is_some() => {
+                judge(self, &root.target, written)
+            }
+            Ok(_) => Outcome::Proven,
+            Err(_) => {
+                self.stop(Code::LosesWork, self.path_words(), &["would remove `", written, "`, which cannot be seen"])
+            }
+        });
+        outcomes.collect()
+    }
+
+    /// A path at or under `root` to which an earlier part of the command moves something.
+    fn receiver(&self, root: &str) -> Option<Text<'w>> {
+        let now = self.now();
+        let received =
+            now.earlier.noted(Note::Received).find(|path| path::is_within(path, root) || path::is_within(root, path));
+        received.filter(|_| now.tree.budget.spend(now.earlier.steps()).is_ok()).map(|path| now.tree.text(&[path]))
+    }
+
+    fn remove_root(&mut self, root: &str, written: &str, filters: &[(Filter, Run)]) -> Outcome {
+        let words = self.path_words();
+        let names =
+            || filters.iter().filter(|filter| filter.0 == Filter::Include).map(|filter| self.effects.str(filter.1));
+        let is_narrow = names().next().is_some() && names().all(has_literal_part);
+        if self.is_outside(root, is_narrow) {
+            return self.stop_outside(root, "would delete ");
+        }
+        if !is_narrow && self.holds_workspace(root) && filters.is_empty() {
+            return self.stop(Code::LosesWork, words, &["would remove the workspace itself, with its history"]);
+        }
+        // A directory that `find` hands to `rm -r` goes with all that is in it.
+        let takes_trees = matches!(self.access.act, Act::RemovesFound { .. });
+        let effects = self.effects;
+        let is_named = |name: &str| {
+            filters.iter().any(|&(filter, glob)| {
+                filter == Filter::Include && matches_name(effects.str(glob), name, Matching::May)
+            })
+        };
+        let takes = &|file: &str, standing| {
+            let below = path::below(file, root).unwrap_or("");
+            let in_match = takes_trees && path::components(path::parent(below)).any(is_named);
+            !is_narrow || in_match || standing != Standing::Untracked && is_named(path::file_name(file))
+        };
+        let sweep =
+            Sweep { written, filters: if is_narrow && takes_trees { &[] } else { filters }, takes, ..whole(root) };
+        self.stop_removal(root, (!is_narrow).then_some(root), &sweep)
+    }
+
+    fn remove_matches(&mut self, start: Directory<'_>, recursive: bool) -> Outcome {
+        let (pattern, before) = (self.effects.pattern(self.access.word), self.world.at(Clock::START));
+        let split = pattern[..first_wildcard(pattern).unwrap_or(0)].rfind('/').map_or(0, |slash| slash + 1);
+        let (mut directory, glob) = (before.tree.text(&[]), &pattern[split..]);
+        push_unprotected(&mut directory, &pattern[..split]);
+        let Ok(root) = before.locate(start, &directory, LastLink::Follow) else {
+            return self.stop(
+                Code::LosesWork,
+                None,
+                &["would remove files in `", &directory, "`, which cannot be seen"],
+            );
+        };
+        let (root, is_narrow) = (&*root.target, has_literal_part(path::file_name(glob.trim_end_matches('/'))));
+        if self.is_outside(root, is_narrow || !is_temporary_directory(self.gate, before, root)) {
+            let has_match =
+                world::expand(before, start, pattern).map_or(true, |matches| matches.iter().next().is_some());
+            let is_whole_temporary = is_temporary_directory(self.gate, before, root);
+            return if has_match || is_whole_temporary {
+                self.stop_outside(root, "would delete files in ")
+            } else {
+                Outcome::Proven
+            };
+        }
+        let reach = |path: &str| reach(glob, path::below(path, root).unwrap_or(""));
+        let takes = &|file: &str, standing| match reach(file) {
+            Reach::Match => !glob.ends_with('/') && (standing != Standing::Untracked || !is_narrow),
+            reach => reach == Reach::InMatch && recursive,
+        };
+        let enters =
+            &|directory: &str, _| reach(directory) == Reach::OnTheWay || recursive && reach(directory) != Reach::Apart;
+        let received =
+            self.receiver(root).filter(|path| takes(path, Standing::Untracked) || recursive && enters(path, true));
+        self.stop_removal(root, received.as_ref().map(|path| path.as_str()), &Sweep { takes, enters, ..whole(root) })
+    }
+
+    /// Stops if the sweep finds unsaved work under `root`, or if the command first moves files into `taken`.
+    fn stop_removal(&mut self, root: &str, taken: Option<&str>, sweep: &Sweep<'_>) -> Outcome {
+        let (mut lost, mut seen) = (self.world.tree.paths(), Ok(()));
+        taken.and_then(|taken| self.receiver(taken)).inspect(|received| lost.push(received));
+        if self.now().trust(root) && self.world.tree.kind(root) == Ok(FileKind::Directory) {
+            seen = sweep.find(self.world, self.access.clock, &mut lost);
+        }
+        self.stop_if_lost(seen.map(|()| lost), self.path_words(), "remove", KEEP_FIRST)
+    }
+
+    fn holds_workspace(&self, root: &str) -> bool {
+        self.world.zones.workspace.is_some_and(|workspace| path::is_within(workspace, root))
+    }
+
+    /// Whether deleting `root`, or only `some` of what is in it, is deleting outside.
+    fn is_outside(&self, root: &str, some: bool) -> bool {
+        let now = self.now();
+        let home = now.zones.home.and_then(|home| now.tree.real("", home).ok());
+        let below_home = home.as_ref().and_then(|(home, _)| path::below(root, home));
+        let in_cache =
+            |cache| below_home.and_then(|rest| path::below(rest, cache)).is_some_and(|rest| some || !rest.is_empty());
+        let is_temporary =
+            some && is_temporary_directory(self.gate, now, root) || is_in_temporary(self.gate, now, root);
+        !(now.trust(root) || is_temporary || in_cache(".cache") || in_cache("Library/Caches"))
+    }
+
+    fn stop_outside(&mut self, root: &str, harm: &str) -> Outcome {
+        let (words, name) = (self.path_words(), self.short(root));
+        if self.holds_workspace(root) && !self.now().holds_home(root) {
+            return self.stop(Code::LosesWork, words, &[harm, &name, ", which holds the workspace"]);
+        }
+        self.stop(Code::DeletesOutside, words, &[harm, &name, ", outside the workspace; name the files one by one"])
+    }
+
+    fn loss(&mut self, start: Directory<'_>, written: &str, of: Loss, named_by: u32) -> Outcome {
+        let (now, words, filters) = (self.now(), Some(named_by), self.filters_of(self.doer()));
+        let effects = self.effects;
+        let sources = || filters.iter().filter(|filter| filter.0 == Filter::Source).map(|filter| effects.str(filter.1));
+        if of == Loss::Modes {
+            return self.each_named(start, written, LastLink::Follow, |judge, root, _| {
+                match judge.is_outside(root, false) {
+                    true => judge.stop_outside(root, "would change all that is in "),
+                    false => Outcome::Proven,
+                }
+            });
+        }
+        if of == Loss::Extra {
+            return sources().map(|source| self.delete_extra(start, source, written, filters)).collect();
+        }
+        // What an earlier part of the command clones has nothing to lose yet.
+        let is_new = start.is_missing && !now.earlier.create_directory(start.real);
+        let Some(top) = git::discover(now, start.real).work_tree().filter(|_| !is_new) else { return Outcome::Proven };
+        match of {
+            Loss::Changes => {
+                let lost = self.discarded(start, &top, written);
+                self.stop_if_lost(lost, words, "discard changes to", "`git stash` keeps them")
+            }
+            Loss::Untracked { ordinary, ignored, directories } => {
+                let (selection, _) = self.selection(start, &top, GitUse::Reverts, written, self.doer());
+                let takes = &|file: &str, standing| {
+                    (standing == Standing::Untracked && ordinary && !selection.names(file)
+                        || standing == Standing::Precious && ignored)
+                        && selection.selects(file)
+                };
+                let enters = &|_: &str, is_tracked| directories || is_tracked;
+                let (sweep, mut lost) =
+                    (Sweep { filters, takes, enters, takes_repositories: false, ..whole(&top) }, now.tree.paths());
+                let seen = sweep.find(self.world, self.access.clock, &mut lost);
+                self.stop_if_lost(
+                    seen.map(|()| lost),
+                    words,
+                    "remove",
+                    "`git clean -n` lists them, and `git stash -u` keeps them",
+                )
+            }
+            Loss::Stash => {
+                let has_stash = Refs::open(now.tree, &top)
+                    .and_then(|refs| refs.value(&["refs/stash"]).map(|hash| !hash.is_empty()));
+                if has_stash == Ok(false) && now.earlier.noted(Note::Stashed).next().is_none() {
+                    return Outcome::Proven;
+                }
+                self.stop(
+                    Code::LosesWork,
+                    words,
+                    &["would throw a stash away; `git stash pop` drops one only once it is applied"],
+                )
+            }
+            Loss::Branch => {
+                let is_deleted = &|name: &str| sources().any(|other| other == name);
+                if Refs::open(now.tree, &top).and_then(|refs| refs.is_unmerged(written, is_deleted)) == Ok(false) {
+                    return Outcome::Proven;
+                }
+                self.stop(
+                    Code::LosesWork,
+                    words,
+                    &["would delete `", written, "`, whose commits no other ref has; push or tag it first"],
+                )
+            }
+            Loss::WorkTree => {
+                let by_path = now.tree.real(start.real, written).ok().filter(|found| found.1 == FileKind::Directory);
+                let Some(root) = git::worktree_named(now.tree, &top, written).or(by_path.map(|found| found.0)) else {
+                    return Outcome::Proven;
+                };
+                let mut lost = now.tree.paths();
+                let seen = whole(&root).find(self.world, self.access.clock, &mut lost);
+                self.stop_if_lost(seen.map(|()| lost), words, "remove", KEEP_FIRST)
+            }
+            Loss::DefaultBranch => {
+                let remote = sources().next().unwrap_or("");
+                if Remotes::open(now, &top).and_then(|remotes| remotes.updates_default(remote, written)) == Ok(false) {
+                    return Outcome::Proven;
+                }
+                self.stop(
+                    Code::RewritesRemote,
+                    words,
+                    &["would rewrite the remote's default branch; push to another branch"],
+                )
+            }
+            Loss::Modes | Loss::Extra => Outcome::Proven,
+        }
+    }
+
+    /// The first few changed files that git would put back, but for those that are named one by one.
+    fn discarded(&self, start: Directory<'_>, top: &str, otherwise: &str) -> Seen<Paths<'w>> {
+        let (now, (selection, _)) = (self.now(), self.selection(start, top, GitUse::Reverts, otherwise, self.doer()));
+        let (mut lost, is_taken) = (now.tree.paths(), &|file: &str| selection.selects(file) && !selection.names(file));
+        let Some(tree) = WorkTree::around(now, top) else { return Ok(lost) };
+        // `git checkout main` has a word that might be a pathspec, and seldom is.
+        if otherwise.is_empty() && tree.tracked(is_taken)?.iter().next().is_none() {
+            return Ok(lost);
+        }
+        for file in tree.changed(is_taken)?.iter() {
+            // Putting back a deleted file loses nothing.
+            if !is_enough(&lost)
+                && !lost.iter().any(|other| other == file)
+                && (now.tree.kind(file)? != FileKind::Missing || now.earlier.touch(file))
+            {
+                lost.push(file);
+            }
+        }
+        for root in now.earlier.noted(Note::Staged).filter(|_| !otherwise.is_empty()) {
+            let takes = &|_: &str, standing| standing == Standing::Untracked;
+            match now.tree.kind(root)? {
+                FileKind::Directory => Sweep { takes, takes_repositories: false, ..whole(root) }.find(
+                    self.world,
+                    self.access.clock,
+                    &mut lost,
+                )?,
+                _ if tree.tracked(&|file| file == root)?.iter().next().is_none() => lost.push(root),
+                _ => {}
+            }
+        }
+        Ok(lost)
+    }
+
+    /// `rsync --delete` removes from where `source` lands what `source` lacks.
+    fn delete_extra(
+        &mut self,
+        start: Directory<'_>,
+        source: &str,
+        destination: &str,
+        filters: &[(Filter, Run)],
+    ) -> Outcome {
+        let name = Some(path::file_name(source)).filter(|name| *name != "..").unwrap_or("");
+        let landing = self.world.tree.text(&[destination, "/", name.rsplit(':').next().unwrap_or("")]);
+        self.each_named(start, &landing, LastLink::Follow, |judge, root, _| {
+            let now = judge.world.at(Clock::START);
+            if now.holds_home(root) {
+                return judge.object(Code::Wipe, root);
+            }
+            if judge.is_outside(root, false) {
+                return judge.stop_outside(root, "would delete what the source lacks from ");
+            }
+            let takes = &|file: &str, _| {
+                let twin = now.tree.text(&[source, "/", path::below(file, root).unwrap_or("")]);
+                !now.locate(start, &twin, LastLink::Keep).is_ok_and(|twin| twin.resolved.kind != FileKind::Missing)
+            };
+            let mut lost = now.tree.paths();
+            let seen = match now.trust(root) {
+                true => Sweep { filters, takes, ..whole(root) }.find(judge.world, judge.access.clock, &mut lost),
+                false => Ok(()),
+            };
+            judge.stop_if_lost(seen.map(|()| lost), judge.path_words(), "remove", "leave out `--delete`")
+        })
+    }
+
+    /// git would discard or clean in a directory that is not known.
+    pub fn losses_anywhere(&mut self) -> Outcome {
+        match self.access.act {
+            Act::Use {
+                how: Use::Loss { of: Loss::Changes | Loss::Untracked { .. } | Loss::Stash, named_by }, ..
+            } if !self.effects.str(self.access.path).is_empty() && !matches!(self.pass, super::Pass::Inside(_)) => self
+                .stop(
+                    Code::LosesWork,
+                    Some(named_by.into()),
+                    &["would discard work in a directory that is not known; write it out"],
+                ),
+            _ => Outcome::Proven,
+        }
+    }
+
+    /// The command sends the file to the network.
+    pub fn sends(&mut self, file: &File<'_>) -> Outcome {
+        let is_secret = file.names().any(|name| self.is_secret(file, name, guards(name)));
+        if !is_secret || self.permits.lift(Guards::SECRET, file, PathUse::Read).is_some() {
+            return Outcome::Proven;
+        }
+        self.stop(
+            Code::ExposesSecret,
+            None,
+            &["would send ", &self.short(file.target), ", which may hold a secret, to the network"],
+        )
+    }
+
+    /// How many words a rule must have to spell out the access's path and what is done to it. After a `cd`, none does.
+    fn path_words(&self) -> Option<u32> {
+        let words = self.effects.segments[self.doer()?].arguments();
+        let through_path = self.access.word.index().wrapping_sub(words.start.index()).min(words.len() - 1) + 1;
+        let has_later_option = words.iter().skip(through_path).any(|word| self.effects.word(word).starts_with('-'));
+        self.permits
+            .is_as_written(&self.access)
+            .then_some(if has_later_option { words.len() } else { through_path } as u32)
+    }
+
+    /// A path in backticks, from the workspace or from home where that is shorter.
+    fn short(&self, file: &str) -> Text<'w> {
+        let (start, rest) = self.gate.shorten(file);
+        self.world.tree.text(&["`", start, rest, "`"])
+    }
+
+    fn stop_if_lost(&mut self, lost: Seen<Paths<'_>>, named_by: Option<u32>, verb: &str, instead: &str) -> Outcome {
+        let Ok(lost) = lost else {
+            return self.stop(
+                Code::LosesWork,
+                named_by,
+                &["would ", verb, " files that cannot all be seen; ", instead],
+            );
+        };
+        let (mut names, count) = (self.world.tree.text(&[]), lost.iter().count());
+        for (at, file) in lost.iter().take(NAMED_FILES).enumerate() {
+            names.extend([
+                if at == 0 {
+                    " "
+                } else if at + 1 == count {
+                    " and "
+                } else {
+                    ", "
+                },
+                &self.short(file),
+            ]);
+        }
+        let more = if count > NAMED_FILES { " and more" } else { "" };
+        let why = if verb == "remove" { ", which git cannot give back; " } else { "; " };
+        if count == 0 {
+            Outcome::Proven
+        } else {
+            self.stop(Code::LosesWork, named_by, &["would ", verb, &names, more, why, instead])
+        }
+    }
+
+    fn stop(&mut self, code: Code, named_by: Option<u32>, harm: &[&str]) -> Outcome {
+        let segment = self.doer();
+        let words = match self.access.act {
+            Act::Use { how: Use::Loss { of, named_by }, .. } if !matches!(of, Loss::Modes | Loss::Extra) => {
+                named_by.into()
+            }
+            _ => 1,
+        };
+        let mut message = hazards::opening(self.now(), self.effects, segment, words);
+        message.extend(harm.iter().copied());
+        let span = segment.map_or(self.finding(code).span, |id| self.effects.segments[id].span);
+        hazards::weigh(self.permits, self.pass, self.out, Stake { code, span, segment, named_by, message: &message })
+    }
+}

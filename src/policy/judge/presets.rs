@@ -1,0 +1,177 @@
+//! The conditions of presets that depend on the disk. Where one fails, the command needs a rule or a grant.
+
+use alloc::string::String;
+
+use super::Basis;
+use super::access::AccessJudge;
+use super::findings::Outcome;
+use crate::analysis::SegmentId;
+use crate::policy::Gate;
+use crate::policy::guards::worth;
+use crate::policy::rules::PathUse;
+use crate::programs::{Filter, GitName, Preset};
+use crate::text::glob::has_wildcard;
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::git::{self, Refs, Remotes, WorkTree};
+use crate::world::{Change, Directory, File, LastLink, Moment, Note, Route, Seen, Text};
+
+/// Each real temporary directory.
+fn temporary_directories<'g, 'a>(gate: &'g Gate, now: Moment<'g, 'a>) -> impl Iterator<Item = Text<'a>> {
+    let names = ["/tmp", "/var/tmp"].into_iter().chain(gate.temporary.iter().map(String::as_str));
+    names.filter_map(move |name| Some(now.tree.real("", name).ok()?.0)).filter(|real| real.len() > 1)
+}
+
+pub(super) fn is_temporary_directory(gate: &Gate, now: Moment<'_, '_>, path: &str) -> bool {
+    temporary_directories(gate, now).any(|directory| *directory == path) && !is_under_home(now, path)
+}
+
+fn is_under_home(now: Moment<'_, '_>, path: &str) -> bool {
+    now.zones
+        .home
+        .is_some_and(|home| now.tree.real("", home).map_or(true, |(home, _)| path::is_within_any_case(path, &home)))
+}
+
+/// The length of the temporary directory that `path` lies inside, unless it is under or above home or the workspace.
+fn temporary_around(gate: &Gate, now: Moment<'_, '_>, path: &str) -> Option<usize> {
+    let around = temporary_directories(gate, now).filter(|directory| path::is_within(path, directory));
+    let length = around.map(|directory| directory.len()).max().filter(|&length| length < path.len())?;
+    let holds_workspace = now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, path));
+    (!(is_under_home(now, path) || now.holds_home(path) || holds_workspace || now.in_project(path))).then_some(length)
+}
+
+pub(super) fn is_in_temporary(gate: &Gate, now: Moment<'_, '_>, path: &str) -> bool {
+    temporary_around(gate, now, path).is_some()
+}
+
+/// Whether the `scratch` preset takes the file for one of the workspace's.
+fn is_scratch(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>) -> bool {
+    let is_own = |path: &str| now.tree.kind(path) == Ok(FileKind::Missing) || now.tree.is_owned(path);
+    gate.presets.has(Preset::Scratch)
+        && file.resolved.kind != FileKind::Other
+        && temporary_around(gate, now, file.target)
+            .is_some_and(|length| path::ancestors(file.target).take_while(|above| above.len() > length).all(is_own))
+}
+
+/// The preset, on or off, that would let a file outside the workspace be used so.
+pub(super) fn for_place(gate: &Gate, now: Moment<'_, '_>, path: &str, class: PathUse) -> Option<Preset> {
+    let home = now.zones.home.and_then(|home| now.tree.real("", home).ok());
+    if class == PathUse::Read && worth::is_dependency(path, home.as_ref().map(|home| home.0.as_str())) {
+        return Some(Preset::Deps);
+    }
+    is_in_temporary(gate, now, path).then_some(Preset::Scratch)
+}
+
+/// Whether a preset that is on lets a file outside the workspace be used so.
+pub(super) fn opens(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, class: PathUse) -> bool {
+    is_scratch(gate, now, file)
+        || gate.presets.has(Preset::Deps) && for_place(gate, now, file.target, class) == Some(Preset::Deps)
+}
+
+/// `edit` covers the removal of a tree only in an output directory where git tracks nothing, or in a scratch one.
+pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
+    let now = judge.now();
+    let tree = WorkTree::around(now, path::parent(file.target));
+    let top = tree.as_ref().map_or(now.zones.workspace.unwrap_or("/"), |tree| &tree.top);
+    let is_untracked = |directory: &str| {
+        let tracked = tree.as_ref().map(|tree| tree.tracked(&|tracked| path::is_within_any_case(tracked, directory)));
+        tracked.is_none_or(|files| files.is_ok_and(|files| files.iter().next().is_none()))
+            && !now.earlier.switch_anything()
+    };
+    let mut above = path::ancestors(file.target).take_while(|above| above.len() > top.len());
+    let is_output = now.in_project(file.target)
+        && above.any(|it| worth::is_output_directory(path::file_name(it)) && is_untracked(it));
+    if !is_output && !is_scratch(judge.gate, now, file) {
+        judge.withhold_catalog(Basis::Withheld(
+            "removes a tree that is not a usual output directory, which no preset covers",
+        ));
+    }
+}
+
+/// `share` covers only the repositories that are the project's remotes.
+pub(super) fn forge_repository(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, name: &str) -> Outcome {
+    let top = git::discover(judge.now(), start.real).work_tree();
+    if top
+        .is_none_or(|top| Remotes::open(judge.now(), &top).and_then(|remotes| remotes.has_repository(name)) != Ok(true))
+    {
+        judge.withhold_catalog(Basis::Withheld(
+            "acts on a repository that is not one of the remotes, which no preset covers",
+        ));
+    }
+    Outcome::Proven
+}
+
+pub(super) fn git_name(
+    judge: &mut AccessJudge<'_, '_>,
+    start: Directory<'_>,
+    text: &str,
+    name: GitName,
+    remote: &str,
+) -> Outcome {
+    let now = judge.now();
+    let top = git::discover(now, start.real).work_tree();
+    let remotes = || top.as_ref().and_then(|top| Remotes::open(now, top).ok());
+    let (holds, otherwise) = match name {
+        GitName::Head | GitName::NewBranch => {
+            judge.world.note(if name == GitName::Head { Note::Head } else { Note::NewBranch }, text, &judge.access);
+            return Outcome::Proven;
+        }
+        GitName::NewWorkTree => return new_worktree(judge, start, text),
+        GitName::NoPath => (
+            top.as_ref().is_none_or(|top| is_no_path(now, start, top, text) == Ok(true)),
+            "may take back the changes to a file, which no preset covers",
+        ),
+        GitName::Remote => (
+            remotes().is_some_and(|it| it.has_remote(text) == Ok(true)),
+            "names no remote that the repository has, which a preset needs",
+        ),
+        GitName::OwnBranch => (
+            remotes().is_some_and(|it| it.updates_own_branch(remote, text) == Ok(true)),
+            "may update the default branch or a tag, which no preset covers",
+        ),
+    };
+    if !holds {
+        judge.withhold_catalog(Basis::Withheld(otherwise));
+    }
+    Outcome::Proven
+}
+
+/// The remote that a push names, or nothing.
+pub(super) fn remote_of<'e>(judge: &AccessJudge<'e, '_>, segment: Option<SegmentId>) -> &'e str {
+    judge
+        .filters_of(segment)
+        .iter()
+        .find(|filter| filter.0 == Filter::Source)
+        .map_or("", |filter| judge.effects.str(filter.1))
+}
+
+fn is_no_path(now: Moment<'_, '_>, start: Directory<'_>, top: &str, word: &str) -> Seen<bool> {
+    let file = now.locate(start, word, LastLink::Keep);
+    let is_plain = !has_wildcard(word) && !word.starts_with(':');
+    let is_absent = file.is_ok_and(|file| file.resolved.kind == FileKind::Missing && !now.earlier.touch(&file.target));
+    // git takes a branch before a path.
+    Ok(is_plain && is_absent
+        || !Refs::open(now.tree, top)?.value(&["refs/heads/", word])?.is_empty() && now.earlier.most() == 0)
+}
+
+fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: &str) -> Outcome {
+    judge.with_file(start, written, LastLink::Follow, |judge, file| {
+        let (now, name) = (judge.now(), path::file_name(file.target));
+        // Beside a project in home lie the user's own programs and settings.
+        let is_beside =
+            now.zones.workspace.is_some_and(|workspace| path::parent(workspace) == path::parent(file.target))
+                && !name.starts_with('.')
+                && !matches!(name, "bin" | "go" | "lib" | "node_modules");
+        if file.resolved.kind != FileKind::Missing || !(is_beside || now.in_project(file.target)) {
+            judge.withhold_catalog(Basis::Withheld(
+                "makes a worktree that is neither in the workspace nor beside it, which no preset covers",
+            ));
+            return judge.mention(file) & judge.guard_write(&file.by(Route::MaybeFound));
+        }
+        judge.out.record(PathUse::Edit, file.target, judge.access.segment);
+        let outcome =
+            judge.guard_write(file) & if is_beside { Outcome::Proven } else { judge.zone(file, PathUse::Edit) };
+        judge.world.change(file.target, Change::Replaced, &judge.access);
+        outcome
+    })
+}
