@@ -1,6 +1,7 @@
 //! Weighing a harm that cannot be undone against the user's policy, and looking for one in what a command hands on.
 
 use alloc::{boxed::Box, vec::Vec};
+use core::cell::Cell;
 
 use super::findings::Outcome;
 use super::{Basis, Finding, Findings, Pass, Permits, Space, Venue, presets};
@@ -26,16 +27,15 @@ pub(super) struct Stake<'a> {
     pub code: Code,
     pub span: Span,
     pub segment: Option<SegmentId>,
-    /// See [`Hazard::named_by`].
-    pub named_by: Option<u32>,
+    /// Whether an allow rule of the user's names it.
+    pub is_named: bool,
     pub message: &'a str,
 }
 
 /// Objects, unless a rule of the user's names the hazard or the policy ignores its kind.
 pub(super) fn weigh(permits: Permits<'_>, pass: Pass<'_>, out: &mut Findings, stake: Stake<'_>) -> Outcome {
-    let Stake { code, span, segment, named_by, message } = stake;
-    let is_named = !matches!(pass, Pass::Inside(_))
-        && segment.zip(named_by).is_some_and(|(id, words)| permits.name_hazard(id, words));
+    let Stake { code, span, segment, is_named, message } = stake;
+    let is_named = is_named && !matches!(pass, Pass::Inside(_));
     if !is_named && (pass.is_aside() || !permits.gate.ignored_hazards.contains(&code)) {
         return out.object(Finding { segment, ..Finding::new(code, span) }, message);
     }
@@ -63,16 +63,14 @@ pub(super) fn opening<'a>(
     text
 }
 
-/// How few of its `most` words already do a harm of this kind: `git push --force` does, with no branch after it.
-fn fewest_words(words: Words<'_>, most: u32, code: Code, tokens: &mut Vec<Token>) -> u32 {
-    let is_enough = |&count: &u32| {
-        let mut found = false;
-        harms(Words { list: &words.list[..count as usize], ..words }, None, tokens, &mut |harm| {
-            found |= harm.code == code
-        });
-        found
-    };
-    (1..most.min(words.len() as u32)).take(2 * MAX_NAMING_WORDS).find(is_enough).unwrap_or(most)
+/// Whether the first `count` words already do a harm of this kind: `git push --force` does, with no branch after it.
+fn does_harm(words: Words<'_>, count: usize, code: Code, tokens: &Cell<Vec<Token>>) -> bool {
+    let (mut found, mut buffer) = (false, tokens.take());
+    if let Some(list) = words.list.get(..count).filter(|list| !list.is_empty()) {
+        harms(Words { list, ..words }, None, &mut buffer, &mut |harm| found |= harm.code == code);
+    }
+    tokens.set(buffer);
+    found
 }
 
 /// The hazards that the analysis found in the command's text.
@@ -83,7 +81,7 @@ pub(super) fn in_text(
     tokens: &mut Vec<Token>,
     out: &mut Findings,
 ) -> Outcome {
-    let effects = permits.effects;
+    let (effects, tokens) = (permits.effects, Cell::from_mut(tokens));
     let weigh_one = |&Hazard { code, span, segment, named_by, harm, unless_temporary }: &Hazard| {
         let directories = segment.and_then(|id| world.directories(effects.segments[id].place));
         let now = world.at(Clock::START);
@@ -99,12 +97,13 @@ pub(super) fn in_text(
         if is_throwaway {
             return Outcome::Proven;
         }
-        let named_by = segment
-            .zip(named_by)
-            .map(|(id, words)| fewest_words(effects.words_of(&effects.segments[id]).arguments(), words, code, tokens));
+        let is_named = segment.zip(named_by).is_some_and(|(id, enough)| {
+            let words = effects.view(effects.segments[id].arguments());
+            permits.name_hazard(id, &|count| count >= enough as usize || does_harm(words, count, code, tokens))
+        });
         let mut message = opening(now, effects, segment, named_by.unwrap_or(1) as usize);
         message.push_str(effects.str(harm));
-        weigh(permits, pass, out, Stake { code, span, segment, named_by, message: &message })
+        weigh(permits, pass, out, Stake { code, span, segment, is_named, message: &message })
     };
     effects.hazards.iter().map(weigh_one).collect()
 }
@@ -170,7 +169,7 @@ pub(super) fn in_depth(
         command,
         &mut |found, message| {
             let stake =
-                Stake { code: found.code, span: found.span, segment: segment_at(found.span), named_by: None, message };
+                Stake { code: found.code, span: found.span, segment: segment_at(found.span), is_named: false, message };
             weigh(permits, venue.pass, out, stake)
         },
     )
@@ -196,12 +195,12 @@ pub(super) fn in_scripts(
             let span = effects.segment_of(access).map_or(effects.sources[word].span, |segment| segment.span);
             let words = effects.segment_of(access).map_or(0, |segment| segment.arguments().len());
             // Only a rule that has the script's name in it vouches for what the script does.
-            let named_by = Some(words as u32);
+            let is_named = segment.is_some_and(|id| permits.name_hazard(id, &|count| count >= words));
             let (inner, mut report) =
                 (Venue { cwd: Some(&cwd), pass: Pass::Inside(depth), ..venue }, |code, found: &str| {
                     let mut message = opening(now, effects, segment, words);
                     message.extend(["runs a script in which ", found]);
-                    weigh(permits, venue.pass, out, Stake { code, span, segment, named_by, message: &message })
+                    weigh(permits, venue.pass, out, Stake { code, span, segment, is_named, message: &message })
                 });
             outcome &= match now.tree.budget.spend(script.len() * ENTRY_STEPS / 4) {
                 Ok(()) => aside

@@ -474,6 +474,9 @@ impl<'w> AccessJudge<'_, 'w> {
         let mut message = hazards::opening(self.now(), self.effects, segment, words);
         message.extend(harm.iter().copied());
         let span = segment.map_or(self.finding(code).span, |id| self.effects.segments[id].span);
-        hazards::weigh(self.permits, self.pass, self.out, Stake { code, span, segment, named_by, message: &message })
+        let is_named = segment
+            .zip(named_by)
+            .is_some_and(|(id, enough)| self.permits.name_hazard(id, &|count| count >= enough as usize));
+        hazards::weigh(self.permits, self.pass, self.out, Stake { code, span, segment, is_named, message: &message })
     }
 }

@@ -118,13 +118,14 @@ impl<'a> Permits<'a> {
         })
     }
 
-    /// Whether an allow rule of the user's is exact, or spells out the first `words` of a segment's arguments.
-    pub fn name_hazard(self, id: SegmentId, words: u32) -> bool {
+    /// Whether an allow rule of the user's is exact, or spells out so many of a segment's arguments that it `is_enough`.
+    pub fn name_hazard(self, id: SegmentId, is_enough: &dyn Fn(usize) -> bool) -> bool {
         self.with_launchers(id).any(|outer| {
             let (gate, segment) = (self.gate, &self.effects.segments[outer]);
             let before = segment.words.len().saturating_sub(self.effects.segments[id].arguments().len());
             let names_it = |rule, pattern: &CommandPattern| {
-                self.lifts_guards(rule) && (pattern.is_exact() || pattern.literal_prefix().1 >= before + words as usize)
+                self.lifts_guards(rule)
+                    && (pattern.is_exact() || is_enough(pattern.literal_prefix().1.saturating_sub(before)))
             };
             gate.allowing.find(&gate.rules, &self.effects.words_of(segment), &names_it).is_some()
         })
