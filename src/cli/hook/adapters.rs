@@ -1,12 +1,14 @@
-//! Choosing the adapter of the host that sent a payload, to read the call and to word the reply.
+//! Choosing the adapter of the host that sent a payload, to read the call.
 
 use anyhow::{Context, Result};
 use shvet::limits::MAX_COMMAND_BYTES;
 
-use super::call::{Answer, Call};
+use super::answer::Answer;
+use super::call::{Action, Call};
 use super::host::Host;
 use super::payload::{self, Payload, Protocol};
-use super::{claude, codex, copilot, cursor, gemini, opencode};
+use super::reply::Audience;
+use super::{claude, copilot, cursor, objecting, plugin};
 use crate::cli::dirs::Dirs;
 
 /// Room for the longest command with every byte written as `\u00XX`, and for the fields around it.
@@ -14,13 +16,13 @@ pub const MAX_PAYLOAD_BYTES: usize = 8 * MAX_COMMAND_BYTES;
 
 /// What a host wants to know. Reading it touches no file.
 pub struct Request {
-    pub protocol: Protocol,
+    pub audience: Audience,
     pub content: Result<Content>,
 }
 
 pub enum Content {
     Call(Box<Call>),
-    /// The payload runs no shell command, or is too large.
+    /// The payload is none that shvet judges, or it is too large.
     Settled(Answer),
 }
 
@@ -29,8 +31,8 @@ impl Request {
     pub fn read(input: &[u8], named: Host, dirs: &Dirs) -> Self {
         let mut protocol = Protocol::usual(named);
         if input.len() > MAX_PAYLOAD_BYTES {
-            let answer = Answer::deny(format_args!("its payload is over the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20));
-            return Self { protocol, content: Ok(Content::Settled(answer)) };
+            let answer = Answer::Deny(format!("its payload is over the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20));
+            return Self { audience: Audience::of(protocol), content: Ok(Content::Settled(answer)) };
         }
         let mut read = |text: &str| {
             let payload = Payload::parse(text)?;
@@ -45,31 +47,25 @@ impl Request {
                     _ => Err(fault),
                 }
             });
+        let is_file_tool = matches!(call, Ok(Some(Call { action: Action::Files { .. }, .. })));
         let content = call.map(|call| call.map_or(Content::Settled(Answer::NoOpinion), |it| Content::Call(it.into())));
-        Self { protocol, content }
+        Self { audience: Audience { is_file_tool, ..Audience::of(protocol) }, content }
     }
 }
 
-/// `None` is a payload that runs no shell command.
+/// `None` is a tool or an event that shvet does not judge.
 fn read_call(protocol: Protocol, payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
-    match protocol {
-        Protocol::Claude | Protocol::ClaudePrompt => claude::read(payload),
-        Protocol::Codex | Protocol::CodexPrompt => codex::read(payload, dirs),
-        Protocol::Gemini => gemini::read(payload),
-        Protocol::Cursor | Protocol::CursorTool => cursor::read(payload),
-        Protocol::Copilot => copilot::read(payload),
-        Protocol::Opencode => opencode::read(payload),
-    }
-}
-
-/// The JSON object for the host. `None` means that it expects silence.
-pub fn reply(protocol: Protocol, answer: &Answer) -> Option<String> {
-    match protocol {
-        Protocol::Claude | Protocol::Codex => claude::reply(answer),
-        Protocol::ClaudePrompt | Protocol::CodexPrompt => claude::reply_to_prompt(answer),
-        Protocol::Gemini => gemini::reply(answer),
-        Protocol::Cursor | Protocol::CursorTool => Some(cursor::reply(answer)),
-        Protocol::Copilot => copilot::reply(answer),
-        Protocol::Opencode => Some(opencode::reply(answer)),
-    }
+    let dialect = match protocol {
+        Protocol::Claude | Protocol::ClaudePrompt => return claude::read(payload, dirs),
+        Protocol::Cursor | Protocol::CursorTool => return cursor::read(payload, dirs),
+        Protocol::Copilot => return copilot::read(payload, dirs),
+        Protocol::Opencode | Protocol::OpencodeAsking | Protocol::Pi => return plugin::read(protocol, payload, dirs),
+        Protocol::Codex => objecting::CODEX,
+        Protocol::Gemini => objecting::GEMINI,
+        Protocol::VsCode => objecting::VS_CODE,
+        Protocol::Qwen => objecting::QWEN,
+        Protocol::Kimi => objecting::KIMI,
+        Protocol::Droid => objecting::DROID,
+    };
+    objecting::read(&dialect, protocol, payload, dirs)
 }

@@ -7,9 +7,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use shvet::Verdict;
 
-use super::call::{Answer, Call, quoted};
-use super::payload::{Payload, is_set, parse_input};
+use super::call::{Action, Call};
+use super::file_input;
+use super::payload::{Payload, Protocol, is_set, parse_input};
 use super::programs::{CONSOLES, SHELLS, is_among, program_name};
+use super::tools::{self, Tool};
+use crate::cli::dirs::Dirs;
 
 /// How many shells may stand between Copilot and the hook.
 const MAX_SHELLS: usize = 3;
@@ -24,40 +27,36 @@ struct Input<'a> {
     request_sandbox_bypass: Option<&'a RawValue>,
 }
 
-pub fn read(payload: &Payload) -> Result<Option<Call>> {
+pub fn read(payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
     // Under Claude Code's event name the fields are Claude Code's too, and `Bash` also stands for PowerShell.
-    let (tool, input) = match &payload.copilot_tool {
-        Some(tool) => (tool.as_str(), payload.copilot_input),
+    let (name, input) = match &payload.copilot_tool {
+        Some(name) => (name.as_str(), payload.copilot_input),
         None if payload.event()? == "PreToolUse" => (payload.tool()?, payload.tool_input),
         None => return Ok(None),
     };
-    if !matches!(tool, "bash" | "Bash" | "powershell") {
+    let Some(tool) = tools::find(Protocol::Copilot, name).or_else(|| tools::find(Protocol::Claude, name)) else {
         return Ok(None);
-    }
+    };
     let input = input.context("the host's payload has no `toolArgs`")?.get();
     // Some versions send the object inside a string.
-    let unwrapped = serde_json::from_str::<String>(input).ok();
-    let input: Input = parse_input(unwrapped.as_deref().unwrap_or(input))?;
+    let unwrapped = serde_json::from_str::<String>(input).ok().filter(|text| text.trim_start().starts_with('{'));
+    let input = unwrapped.as_deref().unwrap_or(input);
+    if tool != Tool::Shell {
+        return Ok(Some(payload.call(file_input::read(name, tool, input, dirs.home.as_deref())?)));
+    }
+    let input: Input = parse_input(input)?;
     Ok(Some(Call {
-        command: input.command,
-        cwd: payload.cwd.clone(),
-        session: payload.copilot_session.clone().or_else(|| payload.session_id.clone()),
-        may_approve: tool == "bash" && input.shell_id.is_none() && !is_set(input.request_sandbox_bypass),
-        host_objects: Some(Box::new(may_object)),
-        ..Call::default()
+        may_approve: name == "bash" && input.shell_id.is_none() && !is_set(input.request_sandbox_bypass),
+        host_objects: Some(may_object),
+        ..payload.call(Action::Command(input.command))
     }))
 }
 
-pub fn reply(answer: &Answer) -> Option<String> {
-    let (decision, reason) = answer.parts()?;
-    Some(format!(r#"{{"permissionDecision":"{decision}","permissionDecisionReason":{}}}"#, quoted(reason)))
-}
-
-fn may_object(call: &Call, verdict: &Verdict) -> bool {
+fn may_object(command: &str, verdict: &Verdict) -> bool {
     let mut programs = verdict.segments().filter_map(|segment| segment.words().next()).map(program_name);
     // Copilot's settings can deny URLs, and some of its versions can type into a console unseen.
-    let is_risky = call.command.contains("://")
-        || programs.any(|name| is_among(name, &["curl", "wget"]) || is_among(name, CONSOLES));
+    let is_risky =
+        command.contains("://") || programs.any(|name| is_among(name, &["curl", "wget"]) || is_among(name, CONSOLES));
     (is_risky && !verdict.is_read_only()) || may_have_deny_flags()
 }
 

@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use shvet::FileUse;
 
-use super::call::{Answer, Call, quoted};
-use super::payload::Payload;
+use super::call::{Action, Call};
+use super::payload::{Payload, Protocol};
+use super::tools::{self, Tool};
+use crate::cli::dirs::Dirs;
 
 #[derive(Deserialize)]
 struct Input {
@@ -13,13 +16,23 @@ struct Input {
     working_directory: Option<String>,
 }
 
-pub fn read(payload: &Payload) -> Result<Option<Call>> {
-    let (command, cwd) = match payload.event()? {
-        "beforeShellExecution" => (payload.command.clone().context("the host's payload has no `command`")?, None),
-        "preToolUse" | "PreToolUse" if matches!(payload.tool()?, "Shell" | "Bash") => {
-            let input: Input = payload.input()?;
-            (input.command, input.cwd.or(input.working_directory))
+pub fn read(payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
+    let (action, cwd) = match payload.event()? {
+        "beforeShellExecution" => {
+            (Action::Command(payload.command.clone().context("the host's payload has no `command`")?), None)
         }
+        "beforeReadFile" => {
+            let path = payload.file_path.clone().context("the host's payload has no `file_path`")?;
+            (Action::Files { tool: "Read".into(), uses: vec![(FileUse::Read, path)] }, None)
+        }
+        "preToolUse" | "PreToolUse" => match tools::find(Protocol::CursorTool, payload.tool()?) {
+            Some(Tool::Shell) => {
+                let input: Input = payload.input()?;
+                (Action::Command(input.command), input.cwd.or(input.working_directory))
+            }
+            Some(tool) => (payload.files(tool, dirs)?, None),
+            None => return Ok(None),
+        },
         _ => return Ok(None),
     };
     let cwd = cwd.filter(|dir| !dir.is_empty()).or_else(|| payload.cwd.clone());
@@ -27,11 +40,5 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
     let enclosing =
         roots.iter().find(|root| cwd.as_ref().is_some_and(|cwd| std::path::Path::new(cwd).starts_with(root)));
     let project = enclosing.or(roots.first()).cloned();
-    Ok(Some(Call { command, cwd, project, session: payload.conversation_id.clone(), ..Call::default() }))
-}
-
-/// Cursor counts an empty reply as a failure.
-pub fn reply(answer: &Answer) -> String {
-    let Some((permission, reason)) = answer.parts() else { return "{}".into() };
-    format!(r#"{{"permission":"{permission}","user_message":{0},"agent_message":{0}}}"#, quoted(reason))
+    Ok(Some(Call { cwd, project, session: payload.conversation_id.clone(), ..payload.call(action) }))
 }

@@ -3,89 +3,139 @@
 use std::mem::ManuallyDrop;
 
 use anyhow::Result;
-use shvet::{Decision, Gate, OsFileSystem, Preset, Reason, Scratch, Verdict, Writes};
+use shvet::{Decision, FileUse, Gate, OsFileSystem, Preset, Scratch, Settings, Verdict, Writes};
 
-use super::call::{Answer, Call, Mode};
+use super::answer::Answer;
+use super::call::{Action, Call, Mode};
 use super::claude::Rules;
+use super::file_tools;
 use super::location::Location;
-use super::payload::Protocol;
+use super::opened::Opened;
 use super::programs::waits_for_code;
+use super::reply::Audience;
 use crate::cli::config::Resolved;
 use crate::cli::dirs::Dirs;
-use crate::cli::log;
+use crate::cli::log::Entry;
+use crate::cli::options::HookOptions;
 use crate::cli::store::grants;
 
 /// The session of `doctor`'s samples, which stay out of the log.
 pub const SAMPLE_SESSION: &str = "shvet-doctor";
 
-/// The answer, and what to log once it has been given.
-///
+/// An answer, and what to log once it has been given.
+type Outcome = (Answer, Option<Entry>);
+
 /// If part of the policy cannot be loaded, what the rest denies is denied, and all else needs a person.
-pub fn decide(call: &Call, protocol: Protocol, dirs: &Dirs) -> Result<(Answer, Option<log::Entry>)> {
+pub fn decide(call: &Call, audience: &mut Audience, dirs: &Dirs) -> Result<Outcome> {
     let location = Location::of(call, dirs);
-    let may_approve = call.may_approve && location.is_known;
-    let Resolved { mut settings, log, fault, .. } = load(call, protocol, &location, dirs);
-    let grants_fault = grants::in_force(dirs, call.session.as_deref()).map(|grants| settings.grants = grants).err();
-    let claude = call.claude.as_ref().map(|tool| Rules::load(tool, &location, dirs)).unwrap_or_default();
-    claude.tighten(&mut settings);
-    if may_approve && grants_fault.is_none() {
-        claude.loosen(&mut settings, dirs);
-    }
+    let resolved = HookOptions::config(dirs).resolve_partly(location.workspace.clone());
+    let lapsed_trust = resolved.lapsed_trust();
+    let Resolved { mut settings, writes_chosen, log, headless, fault, .. } = resolved;
+    audience.is_headless = headless;
+    settings.own_files.extend(audience.protocol.host().guarded_files(dirs, call.project_dir()));
 
-    // The process is about to end, and freeing every rule would take longer than the check.
-    let (gate, mut scratch) = (ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?), Scratch::new());
-    let verdict = gate.check(&call.command, &location.cwd, &OsFileSystem, &mut scratch);
-
-    // Grants change only an ask, so only then does it matter that they are lost.
-    let grants_fault = grants_fault.filter(|_| verdict.decision() == Decision::Ask).map(|error| format!("{error:#}"));
-    let fault = call.fault.clone().or_else(|| location.fault()).or(fault).or(grants_fault);
-    let answer = match (objection(call, &verdict, &claude, protocol, dirs), fault) {
-        (Some(denial @ Answer::Deny(_)), _) => denial,
-        (_, Some(fault)) => return Ok((Answer::failure(fault, protocol), None)),
-        (Some(prompt), None) => prompt,
-        (None, None) if may_approve && is_approvable(call, &verdict) && claude.agree(&call.command, &verdict) => {
-            Answer::Allow
+    let is_logged = log && call.session.as_deref() != Some(SAMPLE_SESSION);
+    let case = Case { call, location: &location, dirs, log_source: is_logged.then(|| audience.protocol.name()) };
+    let (mut answer, entry) = match &call.action {
+        Action::Command(command) => {
+            let is_chosen = writes_chosen || settings.presets.contains(&Preset::Edit);
+            if settings.writes == Writes::Workspace && !is_chosen && call.mode != Mode::AcceptEdits {
+                settings.writes = Writes::Ask;
+            }
+            case.command(command, settings)?
         }
-        (None, None) => Answer::NoOpinion,
+        // `writes` is about what commands may write. Whether the agent may edit at all is for the host to say.
+        Action::Files { tool, uses } => case.files(tool, uses, Settings { writes: Writes::Workspace, ..settings })?,
     };
-    // Codex sends a call twice if it is about to prompt, and the first time is enough.
-    let is_logged = log && call.session.as_deref() != Some(SAMPLE_SESSION) && protocol != Protocol::CodexPrompt;
-    Ok((answer, is_logged.then(|| log::Entry::new(protocol.host().name(), &location.cwd, &call.command, &verdict))))
-}
 
-fn load(call: &Call, protocol: Protocol, location: &Location, dirs: &Dirs) -> Resolved {
-    let mut resolved = crate::cli::options::HookOptions::config(dirs).resolve_partly(location.workspace.clone());
-    let settings = &mut resolved.settings;
-    settings.own_files.extend(protocol.host().guarded_files(dirs, call.project_dir()));
-    let is_chosen = resolved.writes_chosen || settings.presets.contains(&Preset::Edit);
-    if settings.writes == Writes::Workspace && !is_chosen && call.mode != Mode::AcceptEdits {
-        settings.writes = Writes::Ask;
+    let fault = call.fault.clone().or_else(|| location.fault()).or(fault);
+    if let Some(fault) = fault.filter(|_| !matches!(answer, Answer::Deny(_))) {
+        answer = Answer::failure(fault);
     }
-    resolved
+    if let (Answer::NeedsPerson { reason, .. }, Some(lapsed)) = (&mut answer, lapsed_trust) {
+        *reason = format!("{reason}. Also, {lapsed}");
+    }
+    let told = answer.decision(audience.can_prompt());
+    Ok((answer, entry.map(|entry| entry.with_hook(call.mode_name.as_deref(), call.session.as_deref(), told))))
 }
 
-/// A deny or a forced prompt. Any other ask is left to the host, whose own rules may allow it.
-fn objection(call: &Call, verdict: &Verdict, claude: &Rules, protocol: Protocol, dirs: &Dirs) -> Option<Answer> {
-    Answer::denial(verdict).or_else(|| claude.objection(&call.command, verdict, protocol)).or_else(|| {
-        let reason = verdict.reasons().find(|reason| reason.needs_person() && !Rules::is_caution(reason))?;
-        Some(Answer::needs_person(reason, remedy(&reason, dirs), protocol))
-    })
+struct Case<'a> {
+    call: &'a Call,
+    location: &'a Location,
+    dirs: &'a Dirs,
+    /// The host's name, if the call is to be logged.
+    log_source: Option<&'static str>,
 }
 
-fn remedy(reason: &Reason, dirs: &Dirs) -> String {
-    let policy = dirs.policy_file().map(|path| dirs.abbreviate(path)).unwrap_or_default();
-    match (reason.rule(), reason.lifting_rule()) {
-        (Some(rule), _) => {
-            format!("run it, or to take the rule `{}` out of {}", rule.text(), rule.origin().unwrap_or(&policy))
+impl Case<'_> {
+    fn command(&self, command: &str, mut settings: Settings) -> Result<Outcome> {
+        let Self { call, location, dirs, .. } = *self;
+        let session = call.session.as_deref();
+        let grants_fault = grants::in_force(dirs, session).map(|grants| settings.grants = grants).err();
+        let claude = call.claude.as_ref().map(|tool| Rules::load(tool, location, dirs)).unwrap_or_default();
+        claude.tighten(&mut settings);
+        let may_approve = call.may_approve && location.is_known;
+        let to_loosen = (may_approve && claude.can_loosen()).then(|| settings.clone());
+
+        let (trusted, gate, mut scratch) = (settings.trusted.clone(), lasting_gate(settings)?, Scratch::new());
+        let verdict = gate.check(command, &location.cwd, &OsFileSystem, &mut scratch);
+        let outcome = |answer, verdict: &Verdict| Ok((answer, self.entry(command, verdict)));
+        let objection = Answer::denial(&verdict)
+            .or_else(|| claude.objection(command, &verdict))
+            .or_else(|| Answer::objection(&verdict, |reason| !Rules::is_caution(reason), dirs));
+        // Grants change only an ask, so only then does it matter that they are lost.
+        match (objection, grants_fault.filter(|_| verdict.decision() == Decision::Ask)) {
+            (Some(denial @ Answer::Deny(_)), _) => return outcome(denial, &verdict),
+            (_, Some(error)) => return outcome(Answer::failure(format_args!("{error:#}")), &verdict),
+            (Some(objection), None) => return outcome(objection, &verdict),
+            (None, None) => {}
         }
-        (None, Some(rule)) => format!("run it, or to add `{rule}` to `allow` in {policy}"),
-        (None, None) => "run it".into(),
+        if may_approve && self.approves(command, &verdict, &claude, &trusted) {
+            return outcome(Answer::Allow, &verdict);
+        }
+
+        // The host's allow rules and directories come last: they lift no objection, and most calls never need them.
+        let Some(mut settings) = to_loosen.filter(|_| !verdict.needs_person()) else {
+            return outcome(Answer::NoOpinion, &verdict);
+        };
+        claude.loosen(&mut settings, dirs);
+        let (trusted, gate, mut scratch) = (settings.trusted.clone(), lasting_gate(settings)?, Scratch::new());
+        let verdict = gate.check(command, &location.cwd, &OsFileSystem, &mut scratch);
+        let is_approved = self.approves(command, &verdict, &claude, &trusted);
+        outcome(if is_approved { Answer::Allow } else { Answer::NoOpinion }, &verdict)
+    }
+
+    fn approves(&self, command: &str, verdict: &Verdict, claude: &Rules, trusted: &[String]) -> bool {
+        let Self { call, location, dirs, .. } = *self;
+        verdict.decision() == Decision::Allow
+            && verdict.segments().next().is_some()
+            && (verdict.is_read_only() || (call.mode != Mode::ReadOnly && !verdict.segments().any(waits_for_code)))
+            && claude.agree(command, verdict)
+            && Opened::of(location, call.claude.is_some(), dirs).holds(verdict, &location.cwd, trusted)
+            && !call.host_objects.is_some_and(|objects| objects(command, verdict))
+    }
+
+    /// Only an objection is logged, or reads would push the commands out of the log.
+    fn files(&self, tool: &str, uses: &[(FileUse, String)], settings: Settings) -> Result<Outcome> {
+        let (gate, cwd) = (lasting_gate(settings)?, &self.location.cwd);
+        let Some((answer, (how, path))) = file_tools::objection(uses, &gate, cwd, &OsFileSystem, self.dirs) else {
+            return Ok((Answer::NoOpinion, None));
+        };
+        let entry = self.log_source.and_then(|_| {
+            self.entry(
+                &format!("{tool}({path})"),
+                &gate.check_path(*how, path, cwd, &OsFileSystem, &mut Scratch::new()),
+            )
+        });
+        Ok((answer, entry))
+    }
+
+    fn entry(&self, what: &str, verdict: &Verdict) -> Option<Entry> {
+        Some(Entry::new(self.log_source?, &self.location.cwd, what, verdict))
     }
 }
 
-fn is_approvable(call: &Call, verdict: &Verdict) -> bool {
-    verdict.decision() == Decision::Allow
-        && verdict.segments().next().is_some()
-        && (verdict.is_read_only() || (call.mode != Mode::ReadOnly && !verdict.segments().any(waits_for_code)))
-        && !call.host_objects.as_ref().is_some_and(|objects| objects(call, verdict))
+/// The process is about to end, and freeing every rule would take longer than the check.
+fn lasting_gate(settings: Settings) -> Result<ManuallyDrop<Gate>> {
+    Ok(ManuallyDrop::new(Gate::new(settings, &OsFileSystem)?))
 }

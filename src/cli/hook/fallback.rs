@@ -6,7 +6,8 @@ use std::thread;
 
 use shvet::{Gate, NoFileSystem, Scratch, Settings};
 
-use super::call::{Answer, Call};
+use super::answer::Answer;
+use super::call::{Action, Call};
 use crate::cli::config;
 use crate::cli::dirs::Dirs;
 use crate::cli::policy_file::{PROJECT_FILE, Policy};
@@ -45,5 +46,11 @@ fn denial(call: &Call, file: Option<&Path>, workspace: Option<&str>, dirs: &Dirs
     }
     let gate = Gate::new(settings, &NoFileSystem).ok()?;
     let cwd = call.working_dir().unwrap_or("");
-    Answer::denial(&gate.check(&call.command, cwd, &NoFileSystem, &mut Scratch::new()))
+    let mut scratch = Scratch::new();
+    match &call.action {
+        Action::Command(command) => Answer::denial(&gate.check(command, cwd, &NoFileSystem, &mut scratch)),
+        Action::Files { uses, .. } => uses
+            .iter()
+            .find_map(|(how, path)| Answer::denial(&gate.check_path(*how, path, cwd, &NoFileSystem, &mut scratch))),
+    }
 }

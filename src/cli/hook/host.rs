@@ -7,6 +7,8 @@ use crate::cli::dirs::Dirs;
 
 /// The settings of a project that Claude Code does not share through git.
 pub const CLAUDE_LOCAL_FILE: &str = "settings.local.json";
+/// Claude Code's copy of the managed settings that a server sends.
+pub const CLAUDE_REMOTE_FILE: &str = "remote-settings.json";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
@@ -45,7 +47,7 @@ impl Host {
         match self {
             Self::Claude => &Layout {
                 name: "claude", title: "Claude Code", user_dir: ".claude", moved_by: Some(("CLAUDE_CONFIG_DIR", "")),
-                project_dir: ".claude", settings_files: &["settings.json", CLAUDE_LOCAL_FILE],
+                project_dir: ".claude", settings_files: &["settings.json", CLAUDE_LOCAL_FILE, CLAUDE_REMOTE_FILE],
             },
             Self::Codex => &Layout {
                 name: "codex", title: "Codex", user_dir: ".codex", moved_by: Some(("CODEX_HOME", "")),

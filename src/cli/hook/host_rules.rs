@@ -2,11 +2,11 @@
 
 use shvet::{Decision, Settings, Verdict};
 
-use super::call::{Answer, Call, ClaudeTool};
+use super::answer::Answer;
+use super::call::ClaudeTool;
 use super::claude::Rules;
 use super::host::Host;
 use super::location::Location;
-use super::payload::Protocol;
 use crate::cli::dirs::Dirs;
 
 /// What a gate cannot hold of a host's rules. Only Claude Code has any that shvet reads.
@@ -19,9 +19,8 @@ pub fn apply_host_rules(host: Host, settings: &mut Settings, cwd: &str, dirs: &D
     if host != Host::Claude {
         return HostRules(Rules::default());
     }
-    let call = Call { cwd: Some(cwd.into()), ..Call::default() };
     let tool = ClaudeTool { name: "Bash".into(), input: String::new(), heeds_allow_rules: true };
-    let rules = Rules::load(&tool, &Location::of(&call, dirs), dirs);
+    let rules = Rules::load(&tool, &Location::at(cwd, dirs), dirs);
     rules.tighten(settings);
     rules.loosen(settings, dirs);
     HostRules(rules)
@@ -30,9 +29,9 @@ pub fn apply_host_rules(host: Host, settings: &mut Settings, cwd: &str, dirs: &D
 impl HostRules {
     /// A stricter decision than the verdict's, and why, where the host's own reading of its rules calls for one.
     pub fn overrule(&self, command: &str, verdict: &Verdict) -> Option<(Decision, String)> {
-        let stricter = match self.0.objection(command, verdict, Protocol::Claude) {
+        let stricter = match self.0.objection(command, verdict) {
             Some(Answer::Deny(reason)) => (Decision::Deny, reason),
-            Some(Answer::Prompt(reason)) => (Decision::Ask, reason),
+            Some(Answer::NeedsPerson { reason, .. }) => (Decision::Ask, reason),
             _ if self.0.agree(command, verdict) => return None,
             _ => (Decision::Ask, "Claude Code's rules, as it reads them, do not allow it".into()),
         };

@@ -29,6 +29,11 @@ impl Location {
         Self { cwd: cwd.into(), is_known, project: project.into(), workspace }
     }
 
+    /// The location of a session that began in `cwd` and is still there.
+    pub fn at(cwd: &str, dirs: &Dirs) -> Self {
+        Self { cwd: cwd.into(), is_known: true, project: cwd.into(), workspace: config::default_workspace(dirs, cwd) }
+    }
+
     /// Why the project's policy file cannot be looked for, if it cannot.
     pub fn fault(&self) -> Option<String> {
         let dir =

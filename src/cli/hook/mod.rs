@@ -1,9 +1,10 @@
 //! `shvet hook HOST`: one payload in, at most one JSON object out, and always exit 0.
 //!
-//! An adapter turns its host's payload into a [`call::Call`] and a [`call::Answer`] into its host's reply. [`decide`] goes from
-//! the one to the other, and the [`Watchdog`] answers in its place if it fails or takes too long.
+//! An adapter turns its host's payload into a [`call::Call`], [`decide`] finds the [`answer::Answer`], [`reply`] words
+//! it for the host, and the [`Watchdog`] answers in its place if it fails or takes too long.
 
 mod adapters;
+mod answer;
 mod call;
 mod claude;
 mod codex;
@@ -11,13 +12,18 @@ mod copilot;
 mod cursor;
 mod decide;
 mod fallback;
-mod gemini;
+mod file_input;
+mod file_tools;
 mod host;
 mod host_rules;
 mod location;
-mod opencode;
+mod objecting;
+mod opened;
 mod payload;
+mod plugin;
 mod programs;
+mod reply;
+mod tools;
 mod watchdog;
 
 use std::ffi::OsStr;
@@ -30,10 +36,12 @@ use super::dirs::Dirs;
 use super::style;
 use adapters::{Content, Request};
 pub use call::directory_of_call;
+pub use claude::{dead_claude_rules, managed_claude_files};
 pub use decide::SAMPLE_SESSION;
 pub use host::Host;
 pub use host_rules::{HostRules, apply_host_rules};
 pub use programs::{CODEX_SHELLS, program_name};
+pub use tools::hooked_tools;
 use watchdog::Watchdog;
 
 /// Answers the payload on standard input.
@@ -57,16 +65,16 @@ pub fn run(name: &OsStr) -> ExitCode {
 fn respond(watchdog: &Watchdog, may_approve: bool) -> Result<()> {
     watchdog.receive(io::stdin().lock())?;
     let dirs = Dirs::from_env();
-    let Request { protocol, content } = watchdog.request(&dirs);
+    let Request { mut audience, content } = watchdog.request(&dirs);
     let (answer, entry) = match content? {
         Content::Settled(answer) => (answer, None),
         Content::Call(mut call) => {
             call.may_approve &= may_approve;
-            codex::consult_transcript(&mut call);
-            decide::decide(&call, protocol, &dirs)?
+            call.project = call.codex_transcript.as_deref().and_then(codex::session_dir).or(call.project);
+            decide::decide(&call, &mut audience, &dirs)?
         }
     };
-    watchdog.reply(&answer);
+    watchdog.reply(audience, &answer);
     // The log comes last, so that a full disk or a held lock cannot change the answer or hold it back.
     if let Some(entry) = entry {
         entry.append(&dirs).unwrap_or_else(|error| style::warn(format_args!("{error:#}")));

@@ -9,11 +9,12 @@ use std::{panic, process, thread};
 
 use anyhow::{Context, Result};
 
-use super::adapters::{self, Content, MAX_PAYLOAD_BYTES, Request};
-use super::call::Answer;
+use super::adapters::{Content, MAX_PAYLOAD_BYTES, Request};
+use super::answer::Answer;
 use super::fallback;
 use super::host::Host;
 use super::payload::Protocol;
+use super::reply::Audience;
 use crate::cli::dirs::Dirs;
 
 /// The time for the usual work, and then for the fallback. Together they stay under the 5 seconds that are promised.
@@ -28,7 +29,7 @@ pub struct Watchdog {
     /// The payload so far.
     input: RwLock<Vec<u8>>,
     /// The shape of the reply, as far as the payload has shown it.
-    protocol: Mutex<Protocol>,
+    audience: Mutex<Audience>,
     replied: Once,
     is_giving_up: AtomicBool,
 }
@@ -39,7 +40,7 @@ impl Watchdog {
         let watchdog: &Self = Box::leak(Box::new(Self {
             host,
             input: RwLock::default(),
-            protocol: Protocol::usual(host).into(),
+            audience: Audience::of(Protocol::usual(host)).into(),
             replied: Once::new(),
             is_giving_up: false.into(),
         }));
@@ -75,18 +76,18 @@ impl Watchdog {
     /// What has been received so far, read as a payload.
     pub fn request(&self, dirs: &Dirs) -> Request {
         let request = Request::read(&self.input.read().unwrap_or_else(PoisonError::into_inner), self.host, dirs);
-        *self.protocol.lock().unwrap_or_else(PoisonError::into_inner) = request.protocol;
+        *self.audience.lock().unwrap_or_else(PoisonError::into_inner) = request.audience;
         request
     }
 
-    fn protocol(&self) -> Protocol {
-        *self.protocol.lock().unwrap_or_else(PoisonError::into_inner)
+    fn audience(&self) -> Audience {
+        *self.audience.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives the host its answer, unless it has had one.
-    pub fn reply(&self, answer: &Answer) {
+    pub fn reply(&self, audience: Audience, answer: &Answer) {
         self.replied.call_once(|| {
-            if let Some(object) = adapters::reply(self.protocol(), answer) {
+            if let Some(object) = audience.reply(answer) {
                 // A host that has stopped listening cannot be told anything.
                 let _ = io::stdout().write_all((object + "\n").as_bytes());
             }
@@ -102,8 +103,8 @@ impl Watchdog {
             }
         }
         if !self.replied.is_completed() {
-            let answer = self.ask_fallback().unwrap_or_else(|| Answer::failure(cause, self.protocol()));
-            self.reply(&answer);
+            let answer = self.ask_fallback().unwrap_or_else(|| Answer::failure(cause));
+            self.reply(self.audience(), &answer);
         }
         process::exit(0)
     }

@@ -28,12 +28,16 @@ fn abilities(host: Host) -> (&'static str, &'static str) {
             "Keep an answer given in Claude Code's dialog as a grant. Use `shvet grant add`.",
         ),
         Host::Codex => (
-            "Deny, and skip prompts for read-only commands that stay in the sandbox.",
-            "See what is typed into a running program, or force a prompt: a command that needs a person is denied.",
+            "Deny.",
+            "Skip a prompt, see what is typed into a running program, or force a prompt: what needs a person is denied.",
         ),
-        Host::Gemini | Host::Pi | Host::Qwen | Host::Kimi | Host::Droid => {
-            ("Deny.", "Skip a prompt, or safely force one: a command that needs a person is denied.")
+        Host::Gemini | Host::Kimi | Host::Droid => {
+            ("Deny.", "Skip a prompt, or safely force one: what needs a person is denied.")
         }
+        Host::Pi => {
+            ("Deny, and ask you. With no terminal, what needs a person is denied.", "Skip a prompt, since Pi has none.")
+        }
+        Host::Qwen => ("Deny, and force a prompt.", "Skip a prompt."),
         Host::Cursor => ("Deny, and force a prompt.", "Skip a prompt. See what is typed into a running program."),
         Host::Copilot => (
             "Skip prompts, force a prompt and deny.",
@@ -41,7 +45,7 @@ fn abilities(host: Host) -> (&'static str, &'static str) {
         ),
         Host::Opencode => (
             "Deny, and answer the catch-all bash prompt. Your narrower rules there still count.",
-            "Force a prompt: a command that needs a person is denied.",
+            "Force a prompt in OpenCode 1: there, what needs a person is denied.",
         ),
     }
 }

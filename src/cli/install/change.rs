@@ -9,31 +9,30 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use similar::DiffTag;
 use similar::algorithms::{Capture, Replace, myers};
 
-use super::plugin;
-use super::target::Target;
-use crate::cli::hook::Host;
+use super::target::{Format, Target};
 use crate::cli::style::{self, ALLOW, DENY, DIM};
 
 /// `None` is a file that does not exist.
 pub fn show(out: &mut impl Write, target: &Target, before: Option<&str>, after: Option<&str>) -> Result<()> {
-    if target.host == Host::Opencode {
-        return show_plugins(out, before, after);
+    if target.format() != Format::Json {
+        return summarise(out, target, before, after);
     }
     let [before, after] = [before, after].map(|text| text.unwrap_or("").trim_start_matches('\u{feff}'));
     let mut own = HashSet::new();
-    for program in [target.installed_programs(before)?, target.installed_programs(after)?].concat() {
-        let fresh = target.with_hook(None, &program)?;
+    for line in [target.installed(before)?, target.installed(after)?].concat() {
+        let fresh = target.with_hook(None, &line.program)?;
         own.extend(tokens(&fresh)?.into_iter().map(|token| fresh[token].to_owned()));
     }
     let [before, after] = [masked(before, &own)?, masked(after, &own)?];
     show_lines(out, &before.lines().collect::<Vec<_>>(), &after.lines().collect::<Vec<_>>())
 }
 
-fn show_plugins(out: &mut impl Write, before: Option<&str>, after: Option<&str>) -> Result<()> {
+fn summarise(out: &mut impl Write, target: &Target, before: Option<&str>, after: Option<&str>) -> Result<()> {
+    let what = if target.format() == Format::Plugin { "a plugin" } else { "a `[[hooks]]` table" };
     for (sign, colour, text) in [('-', DENY, before), ('+', ALLOW, after)] {
-        let Some((text, program)) = text.and_then(|text| Some((text, plugin::program(text)?))) else { continue };
-        let lines = style::count(text.lines().count(), "line");
-        writeln!(out, "  {colour}{sign} a plugin of {lines} that runs {}{colour:#}", style::escape(program))?;
+        for line in target.installed(text.unwrap_or(""))? {
+            writeln!(out, "  {colour}{sign} {what} that runs {}{colour:#}", style::escape(line.program))?;
+        }
     }
     Ok(())
 }

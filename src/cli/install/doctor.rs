@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::target::{Target, may_hold_hook};
-use super::{advice, json_hooks, plugin, program};
+use super::program::{self, HookLine};
+use super::target::{Format, Target, may_hold_hook};
+use super::{advice, json_hooks, plugin, switches};
 use crate::cli::dirs::{self, Dirs};
-use crate::cli::hook::{Host, SAMPLE_SESSION};
+use crate::cli::hook::{Host, SAMPLE_SESSION, dead_claude_rules};
 use crate::cli::style::{self, ALLOW, ASK, DENY, DIM};
 use crate::cli::{config, files, status, warnings};
 
@@ -48,7 +49,7 @@ pub fn run_doctor(only: Option<Host>) -> Result<ExitCode> {
     let mut is_installed_anywhere = false;
     for host in Host::ALL.into_iter().filter(|host| only.is_none_or(|named| named == *host)) {
         let user = Target::of_user(host, &dirs)?;
-        let in_project = project.as_deref().map(|project| Target::of_project(host, project));
+        let in_project = project.as_deref().and_then(|project| Target::of_project(host, project));
         let mut found = Vec::new();
         for target in [&user].into_iter().chain(&in_project) {
             found.extend(
@@ -57,7 +58,12 @@ pub fn run_doctor(only: Option<Host>) -> Result<ExitCode> {
         }
         if !found.is_empty() {
             is_installed_anywhere = true;
-            found.extend(switched_off(host, project.as_deref(), &dirs));
+            found.extend(switches::switched_off(host, project.as_deref(), &dirs).into_iter().map(Finding::Fault));
+            if host == Host::Claude {
+                found.extend(
+                    dead_claude_rules(project.as_deref().unwrap_or(&cwd), &dirs).into_iter().map(Finding::Note),
+                );
+            }
         } else if only.is_some() || user.is_host_present(&dirs) {
             found.push(Finding::Note(format!("not installed: run `shvet install {}`", host.name())));
         }
@@ -104,28 +110,18 @@ fn examine(target: &Target, cwd: &str, dirs: &Dirs) -> Result<Vec<Finding>> {
     let Some(text) = files::read_text(&target.path)?.filter(|text| may_hold_hook(text)) else {
         return Ok(Vec::new());
     };
-    let Some(installed) = target.installed_programs(&text)?.pop() else { return Ok(Vec::new()) };
+    let mut lines = target.installed(&text)?;
+    lines.dedup();
+    let Some(installed) = lines.last() else { return Ok(Vec::new()) };
     let (host, file) = (target.host, dirs.abbreviate(&target.path));
     let repair =
         format!("run `shvet install {}{}`", host.name(), if target.project.is_some() { " --project" } else { "" });
-    let mut findings = Vec::new();
-    let mut lines = vec![program::hook_line(&installed, host)];
-    if host != Host::Opencode {
-        let gaps;
-        (lines, gaps) = json_hooks::lines_and_gaps(host, &text)?;
-        findings.extend(gaps.iter().map(|event| Finding::Fault(format!("{file} has no `{event}` hook: {repair}"))));
-    } else if plugin::with_program(None, &installed)? != text {
-        findings.push(Finding::Note(format!("{file} is not this version's plugin: {repair}")));
-    }
+    let mut findings = examine_coverage(target, &text, &installed.program, &file, &repair)?;
     findings.extend(advice::dialect_warning(host, &text).map(Finding::Note));
-    lines.dedup();
-    for line in lines {
+    for HookLine { text: line, program, is_plain, .. } in lines {
         // A cloned project's line could be `./tools/shvet hook claude`, and trying it would run the project's code.
-        let is_vouched = |program: &str| {
-            program == "shvet" || (program.starts_with('/') && program::is_this_binary(Path::new(program)))
-        };
-        let is_own = program::of_hook_line(&line, host)
-            .is_some_and(|it| is_vouched(&it) && line == program::hook_line(&it, host));
+        let is_own = is_plain
+            && (program == "shvet" || (program.starts_with('/') && program::is_this_binary(Path::new(&program))));
         findings.push(if target.project.is_some() && !is_own {
             Finding::Fault(format!("{file} runs `{line}`, which is not this shvet, so it was not tried: {repair}"))
         } else {
@@ -141,6 +137,31 @@ fn examine(target: &Target, cwd: &str, dirs: &Dirs) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
+/// What the installed hook leaves out that this version's would not.
+fn examine_coverage(target: &Target, text: &str, program: &str, file: &str, repair: &str) -> Result<Vec<Finding>> {
+    let out_of_date = format!("{file} is out of date: {repair}");
+    if target.format() == Format::Plugin {
+        if plugin::ensure_unedited(text).is_err() {
+            return Ok(vec![Finding::Note(format!("{file} has been edited by hand, so `install` will not update it"))]);
+        }
+        // OpenCode 2 skips, without a word, the plugin that was written for OpenCode 1 alone.
+        let fresh = target.with_hook(None, program)?;
+        let is_current = text.trim_end().lines().last() == fresh.lines().last();
+        return Ok(Vec::from_iter((!is_current).then_some(Finding::Fault(out_of_date))));
+    }
+    let (events, tools) =
+        if target.format() == Format::Json { json_hooks::gaps(target.host, text)? } else { Default::default() };
+    Ok(if !events.is_empty() {
+        events.iter().map(|event| Finding::Fault(format!("{file} has no `{event}` hook: {repair}"))).collect()
+    } else if target.with_hook(Some(text), program)? != text {
+        vec![Finding::Note(out_of_date)]
+    } else if !tools.is_empty() {
+        vec![Finding::Note(format!("the hook's matcher in {file} leaves out {}", tools.join(", ")))]
+    } else {
+        Vec::new()
+    })
+}
+
 fn try_samples(host: Host, line: &str, cwd: &str) -> Result<()> {
     ensure!(run(line, &sample(host, FORBIDDEN, cwd))?.contains(r#""deny""#), "did not deny `{FORBIDDEN}`");
     let reply = run(line, &sample(host, HARMLESS, cwd))?;
@@ -154,7 +175,9 @@ fn sample(host: Host, command: &str, cwd: &str) -> Value {
                 "tool_input": { "command": command } })
     };
     match host {
-        Host::Claude | Host::Codex | Host::Qwen | Host::Kimi | Host::Droid => tool("PreToolUse", "Bash"),
+        Host::Claude | Host::Codex | Host::Kimi => tool("PreToolUse", "Bash"),
+        Host::Qwen => tool("PreToolUse", "run_shell_command"),
+        Host::Droid => tool("PreToolUse", "Execute"),
         Host::Gemini => tool("BeforeTool", "run_shell_command"),
         Host::Opencode | Host::Pi => {
             json!({ "session_id": SAMPLE_SESSION, "cwd": cwd, "tool_input": { "command": command } })
@@ -191,20 +214,4 @@ fn run(line: &str, payload: &Value) -> Result<String> {
     output.rewind()?;
     output.take(1 << 16).read_to_string(&mut reply)?;
     Ok(reply)
-}
-
-/// Settings that turn every hook off.
-fn switched_off(host: Host, project: Option<&str>, dirs: &Dirs) -> Vec<Finding> {
-    const SWITCHES: [(&str, bool); 2] = [("/disableAllHooks", true), ("/hooksConfig/enabled", false)];
-    let finding = |path: String| {
-        let text = files::read_text(Path::new(&path)).ok()??;
-        let settings: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?;
-        let (key, _) = SWITCHES.iter().find(|(key, off)| settings.pointer(key).is_some_and(|value| value == off))?;
-        Some(Finding::Fault(format!(
-            "`{}` in {} switches hooks off",
-            key[1..].replace('/', "."),
-            dirs.abbreviate(path)
-        )))
-    };
-    host.guarded_files(dirs, project).filter_map(finding).collect()
 }

@@ -1,11 +1,12 @@
 //! Adding the hook to a host's JSON file and taking it out, with every other byte kept.
 
 use anyhow::{Context, Result, ensure};
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode, CstStringLit};
+use jsonc_parser::cst::{CstArray, CstNode, CstObject, CstRootNode, CstStringLit};
 use jsonc_parser::{ParseOptions, json};
 
-use super::program;
-use crate::cli::hook::Host;
+use super::entry;
+use super::program::{self, HookLine};
+use crate::cli::hook::{Host, hooked_tools};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -23,73 +24,43 @@ const DIALECT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-fn events(host: Host) -> &'static [&'static str] {
-    match host {
-        Host::Claude => &["PreToolUse"],
-        Host::Codex => &["PreToolUse", "PermissionRequest"],
-        Host::Gemini => &["BeforeTool"],
-        Host::Cursor => &["beforeShellExecution"],
-        Host::Copilot => &["preToolUse"],
-        Host::Opencode | Host::Pi | Host::Qwen | Host::Kimi | Host::Droid => &[],
-    }
-}
-
-/// What goes in an event's list. A timeout lets the command through, so it is far past the hook's own deadline.
-fn entry(host: Host, line: String) -> CstInputValue {
-    match host {
-        Host::Claude => json!({
-            "matcher": "Bash|Monitor|PowerShell",
-            "hooks": [{ "type": "command", "command": line, "timeout": 60 }]
-        }),
-        Host::Codex => json!({ "matcher": "^Bash$", "hooks": [{ "type": "command", "command": line, "timeout": 60 }] }),
-        Host::Gemini => json!({
-            "matcher": "^run_shell_command$",
-            "hooks": [{ "type": "command", "name": "shvet", "command": line, "timeout": 60000 }]
-        }),
-        Host::Copilot => json!({ "type": "command", "matcher": "bash", "bash": line, "timeoutSec": 60 }),
-        _ => json!({ "command": line, "timeout": 60 }),
-    }
-}
-
 fn needs_version(host: Host) -> bool {
     matches!(host, Host::Cursor | Host::Copilot)
 }
 
+/// Whether the events stand at the top of the file, and not under `hooks`.
+fn is_flat(host: Host) -> bool {
+    host == Host::Droid
+}
+
 pub fn add(host: Host, text: &str, program: &str) -> Result<String> {
-    let file = File::parse(text)?;
+    let file = File::parse(host, text)?;
     let top = file.root.object_value_or_create().context("it does not hold a JSON object")?;
     if needs_version(host) && top.get("version").is_none() {
         top.insert(0, "version", json!(1));
     }
-    let hooks = top.object_value_or_create("hooks").context("its `hooks` is not an object")?;
-    let line = program::hook_line(program, host);
-    for event in events(host) {
-        let list = hooks.array_value_or_create(event).with_context(|| format!("its `hooks.{event}` is not a list"))?;
-        let found = handlers(host, &list);
-        if found.is_empty() {
+    let hooks = if is_flat(host) { Some(top) } else { top.object_value_or_create("hooks") };
+    let hooks = hooks.context("its `hooks` is not an object")?;
+    for event in entry::events(host) {
+        let list = hooks.array_value_or_create(event).with_context(|| format!("its `{event}` is not a list"))?;
+        if handlers(host, &list).is_empty() {
             list.ensure_multiline();
-            list.append(entry(host, line.clone()));
+            list.append(entry::new(host, event, program::hook_line(program, host)));
         }
-        // The user may have changed the matcher or the timeout, so only the program is brought up to date.
-        for handler in found.into_iter().filter(|handler| handler.program != program) {
-            handler.line.replace_with(line.clone().into());
-        }
+        handlers(host, &list).into_iter().for_each(|handler| handler.bring_up_to_date(host, program));
+    }
+    // Version 0.1 also answered Codex's prompts.
+    if let Some(list) = hooks.array_value("PermissionRequest").filter(|_| host == Host::Codex) {
+        handlers(host, &list).into_iter().for_each(|handler| handler.remove_from(&list));
     }
     Ok(file.text())
 }
 
 /// `None` means that the file held nothing but the hook.
 pub fn remove(host: Host, text: &str) -> Result<Option<String>> {
-    let file = File::parse(text)?;
+    let file = File::parse(host, text)?;
     for (list, handler) in file.handlers(host) {
-        handler.object.remove();
-        if let Some(group) = handler.group.filter(|group| group.array_value("hooks").is_some_and(|rest| is_bare(&rest)))
-        {
-            group.remove();
-        }
-        if is_bare(&list) {
-            list.parent().into_iter().for_each(|event| event.remove());
-        }
+        handler.remove_from(&list);
     }
     let Some(top) = file.root.object_value() else { return Ok(Some(file.text())) };
     if top.object_value("hooks").is_some_and(|hooks| is_bare(&hooks)) {
@@ -100,17 +71,22 @@ pub fn remove(host: Host, text: &str) -> Result<Option<String>> {
     Ok((!is_empty).then(|| file.text()))
 }
 
-pub fn programs(host: Host, text: &str) -> Result<Vec<String>> {
-    Ok(File::parse(text)?.handlers(host).into_iter().map(|(_, handler)| handler.program).collect())
+pub fn lines(host: Host, text: &str) -> Result<Vec<HookLine>> {
+    Ok(File::parse(host, text)?.handlers(host).into_iter().map(|(_, handler)| handler.line).collect())
 }
 
-/// The lines of shvet's hooks, and the events that have none.
-pub fn lines_and_gaps(host: Host, text: &str) -> Result<(Vec<String>, Vec<&'static str>)> {
-    let file = File::parse(text)?;
-    let lines = file.handlers(host).into_iter().filter_map(|(_, handler)| handler.line.decoded_value().ok());
-    let hooks = file.hooks();
+/// The events that have no hook of shvet's, and the tools that its matchers do not name.
+pub fn gaps(host: Host, text: &str) -> Result<(Vec<&'static str>, Vec<&'static str>)> {
+    let file = File::parse(host, text)?;
+    let hooks = file.hooks(host);
     let has_handler = |event: &str| Some(!handlers(host, &hooks.as_ref()?.array_value(event)?).is_empty());
-    Ok((lines.collect(), events(host).iter().copied().filter(|event| has_handler(event) != Some(true)).collect()))
+    let events = entry::events(host).iter().copied().filter(|event| has_handler(event) != Some(true));
+    let matchers: Vec<String> =
+        file.handlers(host).iter().filter_map(|(_, handler)| handler.matcher()?.decoded_value().ok()).collect();
+    let is_wide = matchers.is_empty() || matchers.iter().any(|matcher| matcher.is_empty() || matcher.contains('*'));
+    let is_named =
+        |tool: &str| matchers.iter().any(|matcher| matcher.split(['^', '(', '|', ')', '$']).any(|it| it == tool));
+    Ok((events.collect(), hooked_tools(host).filter(|tool| !is_wide && !is_named(tool)).collect()))
 }
 
 /// Whether a list or an object holds nothing, not even a comment.
@@ -124,27 +100,29 @@ struct File {
 }
 
 impl File {
-    fn parse(text: &str) -> Result<Self> {
+    fn parse(host: Host, text: &str) -> Result<Self> {
         let prefix = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
         let file = Self { root: CstRootNode::parse(&text[prefix.len()..], &DIALECT)?, prefix };
         // Of two equal keys a host reads the last, and the editor would change the first.
-        for object in file.root.object_value().into_iter().chain(file.hooks()) {
+        let is_edited = |name: &String| name == "hooks" || entry::events(host).contains(&name.as_str());
+        for object in file.root.object_value().into_iter().chain(file.hooks(host)) {
             let mut names = std::collections::HashSet::new();
-            for name in object.properties().iter().filter_map(|property| property.decoded_name()) {
+            for name in object.properties().iter().filter_map(|property| property.decoded_name()).filter(is_edited) {
                 ensure!(names.insert(name.clone()), "it has the key `{name}` twice");
             }
         }
         Ok(file)
     }
 
-    fn hooks(&self) -> Option<CstObject> {
-        self.root.object_value()?.object_value("hooks")
+    fn hooks(&self, host: Host) -> Option<CstObject> {
+        let top = self.root.object_value()?;
+        if is_flat(host) { Some(top) } else { top.object_value("hooks") }
     }
 
     /// shvet's hooks under any event, each with that event's list.
     fn handlers(&self, host: Host) -> Vec<(CstArray, Handler)> {
         let lists =
-            self.hooks().into_iter().flat_map(|hooks| hooks.properties()).filter_map(|event| event.array_value());
+            self.hooks(host).into_iter().flat_map(|hooks| hooks.properties()).filter_map(|event| event.array_value());
         lists.flat_map(|list| handlers(host, &list).into_iter().map(move |handler| (list.clone(), handler))).collect()
     }
 
@@ -156,18 +134,53 @@ impl File {
 /// One of shvet's hooks.
 struct Handler {
     object: CstObject,
-    line: CstStringLit,
-    program: String,
+    literal: CstStringLit,
+    line: HookLine,
     /// The `{"matcher", "hooks"}` around it, on hosts that have one.
     group: Option<CstObject>,
+}
+
+impl Handler {
+    fn matcher(&self) -> Option<CstStringLit> {
+        self.group.as_ref().unwrap_or(&self.object).get("matcher")?.value()?.as_string_lit()
+    }
+
+    /// Flags, a timeout and a matcher that the user chose stay, as does a matcher that other hooks share.
+    fn bring_up_to_date(self, host: Host, program: &str) {
+        let matcher = self.matcher().and_then(|literal| Some((literal.decoded_value().ok()?, literal)));
+        if matcher.as_ref().is_none_or(|(text, _)| entry::is_own_matcher(host, text)) {
+            if let Some((key, value)) = entry::failing_closed(host).filter(|(key, _)| self.object.get(key).is_none()) {
+                self.object.append(key, value);
+            }
+            let members = self.group.as_ref().and_then(|group| group.array_value("hooks"));
+            let is_alone = members.is_none_or(|members| members.elements().len() == 1);
+            if let Some((_, literal)) = matcher.filter(|(text, _)| is_alone && *text != entry::matcher(host)) {
+                literal.replace_with(entry::matcher(host).into());
+            }
+        }
+        if self.line.program != program {
+            self.literal.replace_with(self.line.with_program(program).into());
+        }
+    }
+
+    /// Takes with it the group and the event's `list`, if nothing else is in them.
+    fn remove_from(self, list: &CstArray) {
+        self.object.remove();
+        if let Some(group) = self.group.filter(|group| group.array_value("hooks").is_some_and(|rest| is_bare(&rest))) {
+            group.remove();
+        }
+        if is_bare(list) {
+            list.parent().into_iter().for_each(|event| event.remove());
+        }
+    }
 }
 
 fn handlers(host: Host, list: &CstArray) -> Vec<Handler> {
     let objects = |list: &CstArray| list.elements().iter().filter_map(CstNode::as_object).collect::<Vec<_>>();
     let handler = |object: CstObject, group: Option<&CstObject>| {
-        let line = object.get("command").or_else(|| object.get("bash"))?.value()?.as_string_lit()?;
-        let program = program::of_hook_line(&line.decoded_value().ok()?, host)?;
-        Some(Handler { object, line, program, group: group.cloned() })
+        let literal = object.get("command").or_else(|| object.get("bash"))?.value()?.as_string_lit()?;
+        let line = HookLine::read(&literal.decoded_value().ok()?, host)?;
+        Some(Handler { object, literal, line, group: group.cloned() })
     };
     let mut found = Vec::new();
     for item in objects(list) {

@@ -3,11 +3,15 @@
 mod advice;
 mod change;
 mod doctor;
+mod entry;
 mod json_hooks;
 mod originals;
 mod plugin;
 mod program;
+mod switches;
 mod target;
+mod toml_hooks;
+mod writing;
 
 use std::fs;
 use std::io::Write;
@@ -73,11 +77,14 @@ fn install_in(target: &Target, program: &str, dry_run: bool, out: &mut impl Writ
     let before = files::read_text(&target.path)?;
     let after = target.with_hook(before.as_deref(), program)?;
     if before.as_ref() == Some(&after) {
+        if !dry_run {
+            writing::lock_and_sweep(&target.path);
+        }
         target.heading(out, "already installed in", dirs)?;
     } else {
         if !dry_run {
             originals::keep(target, before.as_deref(), &after, dirs)?;
-            files::replace(&target.path, after.as_bytes())?;
+            writing::save(target, &after)?;
         }
         target.heading(out, if dry_run { "would install in" } else { "installed in" }, dirs)?;
         change::show(out, target, before.as_deref(), Some(&after))?;
@@ -91,7 +98,7 @@ pub fn uninstall(args: InstallArgs) -> Result<ExitCode> {
     let mut found = 0;
     let status = for_each(&args.targets(&dirs)?, &mut out, |target, out| {
         let Some(before) = files::read_text(&target.path)? else { return Ok(()) };
-        if !may_hold_hook(&before) || target.installed_programs(&before)?.is_empty() {
+        if !may_hold_hook(&before) || target.installed(&before)?.is_empty() {
             return Ok(());
         }
         found += 1;
@@ -99,9 +106,10 @@ pub fn uninstall(args: InstallArgs) -> Result<ExitCode> {
         let after = originals::restored(target, &before, &dirs)?;
         if !args.dry_run {
             match &after {
-                Some(text) => files::replace(&target.path, text.as_bytes())?,
-                None if target.path.is_symlink() => files::replace(&target.path, target.blank().as_bytes())?,
+                Some(text) => writing::save(target, text)?,
+                None if target.path.is_symlink() => writing::save(target, target.blank())?,
                 None => {
+                    let _lock = writing::lock_and_sweep(&target.path);
                     fs::remove_file(&target.path).with_context(|| format!("cannot remove {}", target.path.display()))?
                 }
             }
@@ -149,6 +157,8 @@ impl InstallArgs {
         }
         let project = config::default_workspace(dirs, &dirs::current_dir()?)
             .context("home and `/` are not projects: run this inside one, or leave out --project")?;
-        Ok(hosts.map(|host| Target::of_project(host, &project)).collect())
+        let targets: Vec<_> = hosts.filter_map(|host| Target::of_project(host, &project)).collect();
+        ensure!(!targets.is_empty(), "this agent reads no hooks from a project: leave out --project");
+        Ok(targets)
     }
 }

@@ -6,15 +6,20 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::target::Target;
+use super::writing;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 
 /// Called before `after` replaces `before`.
 pub fn keep(target: &Target, before: Option<&str>, after: &str, dirs: &Dirs) -> Result<()> {
     match before {
-        Some(text) if !target.installed_programs(text)?.is_empty() => Ok(()),
+        Some(text) if !target.installed(text)?.is_empty() => Ok(()),
         Some(text) if target.without_hook(after)?.as_deref() != before => {
-            files::replace_private(&copy_of(target, dirs)?, text.as_bytes())
+            let copy = copy_of(target, dirs)?;
+            writing::keeping_owner(&copy, || {
+                let _lock = writing::lock_and_sweep(&copy);
+                files::replace_private(&copy, text.as_bytes())
+            })
         }
         _ => forget(target, dirs),
     }

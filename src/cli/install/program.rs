@@ -35,17 +35,48 @@ pub fn hook_line(program: &str, host: Host) -> String {
     format!("{} hook {}", shvet::quote(program), host.name())
 }
 
-/// The program of a line that runs shvet's hook and nothing else, however the user has quoted it.
-pub fn of_hook_line(line: &str, host: Host) -> Option<String> {
-    let settings = Settings { home: dirs::Dirs::from_env().home, ..Settings::default() };
-    let gate = Gate::new(settings, &NoFileSystem).ok()?;
-    let mut scratch = Scratch::new();
-    let verdict = gate.check(line, "/", &NoFileSystem, &mut scratch);
-    let commands: Vec<Vec<&str>> = verdict.segments().map(|segment| segment.words().collect()).collect();
-    let [words] = &commands[..] else { return None };
-    let [program, "hook", name] = words[..] else { return None };
-    let path = Path::new(program);
-    let is_shvet =
-        path.file_name().is_some_and(|file| file.to_string_lossy().starts_with(NAME)) || is_this_binary(path);
-    (is_shvet && name == host.name()).then(|| program.into())
+/// A line that runs shvet's hook and nothing else, however the user has quoted it.
+#[derive(Clone, PartialEq)]
+pub struct HookLine {
+    pub text: String,
+    pub program: String,
+    host: Host,
+    /// What follows the host's name, as it was typed.
+    flags: String,
+    /// Whether the shell only starts the program: it sets no variable, writes no file and expands nothing unknown.
+    pub is_plain: bool,
+}
+
+impl HookLine {
+    pub fn read(line: &str, host: Host) -> Option<Self> {
+        let settings = Settings { home: dirs::Dirs::from_env().home, ..Settings::default() };
+        let gate = Gate::new(settings, &NoFileSystem).ok()?;
+        let mut scratch = Scratch::new();
+        let verdict = gate.check(line, "/", &NoFileSystem, &mut scratch);
+        let [segment] = verdict.segments().collect::<Vec<_>>()[..] else { return None };
+        let [program, "hook", name, ref flags @ ..] = segment.words().collect::<Vec<_>>()[..] else { return None };
+        let path = Path::new(program);
+        let is_shvet =
+            path.file_name().is_some_and(|file| file.to_string_lossy().starts_with(NAME)) || is_this_binary(path);
+        let typed = line.split_once(&format!(" hook {name} ")).map(|(_, flags)| format!(" {flags}"));
+        (is_shvet && Host::named(name) == Some(host)).then(|| Self {
+            text: line.into(),
+            program: program.into(),
+            host,
+            flags: typed.unwrap_or_else(|| flags.iter().map(|flag| format!(" {}", shvet::quote(flag))).collect()),
+            is_plain: line.starts_with(&hook_line(program, host))
+                && segment.is_exact()
+                && !verdict.is_opaque()
+                && !line.contains(['<', '>']),
+        })
+    }
+
+    /// The line that a plugin amounts to.
+    pub fn of_plugin(program: String, host: Host) -> Self {
+        Self { text: hook_line(&program, host), program, host, flags: String::new(), is_plain: true }
+    }
+
+    pub fn with_program(&self, program: &str) -> String {
+        hook_line(program, self.host) + &self.flags
+    }
 }

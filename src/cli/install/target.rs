@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{json_hooks, plugin, program};
+use super::program::{self, HookLine};
+use super::{json_hooks, plugin, toml_hooks};
 use crate::cli::dirs::Dirs;
 use crate::cli::hook::Host;
 use crate::cli::style::{self, STRONG};
@@ -19,14 +20,24 @@ pub struct Target {
     pub project: Option<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Json,
+    Toml,
+    /// The whole file is shvet's.
+    Plugin,
+}
+
 impl Target {
     pub fn of_user(host: Host, dirs: &Dirs) -> Result<Self> {
         let dir = host.user_dir(dirs).context("cannot find your settings: set HOME to an absolute UTF-8 path")?;
         Ok(Self { host, path: dir.join(host.hook_file()), project: None })
     }
 
-    pub fn of_project(host: Host, project: &str) -> Self {
-        Self { host, path: host.project_dir(project).join(host.hook_file()), project: Some(project.into()) }
+    /// `None` for a host that reads no hooks from a project.
+    pub fn of_project(host: Host, project: &str) -> Option<Self> {
+        let path = host.project_dir(project).join(host.hook_file());
+        (host != Host::Kimi).then(|| Self { host, path, project: Some(project.into()) })
     }
 
     pub fn is_host_present(&self, dirs: &Dirs) -> bool {
@@ -46,32 +57,43 @@ impl Target {
         Ok(())
     }
 
+    pub fn format(&self) -> Format {
+        match self.host {
+            Host::Opencode | Host::Pi => Format::Plugin,
+            Host::Kimi => Format::Toml,
+            _ => Format::Json,
+        }
+    }
+
     /// The file's text with one up-to-date hook in it.
     pub fn with_hook(&self, text: Option<&str>, program: &str) -> Result<String> {
-        self.naming_file(match self.host {
-            Host::Opencode => plugin::with_program(text, program),
-            host => json_hooks::add(host, text.unwrap_or(""), program),
+        self.naming_file(match self.format() {
+            Format::Plugin => plugin::with_program(self.host, text, program),
+            Format::Toml => toml_hooks::add(self.host, text.unwrap_or(""), program),
+            Format::Json => json_hooks::add(self.host, text.unwrap_or(""), program),
         })
     }
 
     /// The file's text without the hook. `None` means that nothing else is in it.
     pub fn without_hook(&self, text: &str) -> Result<Option<String>> {
-        self.naming_file(match self.host {
-            Host::Opencode => Ok(None),
-            host => json_hooks::remove(host, text),
+        self.naming_file(match self.format() {
+            Format::Plugin => plugin::ensure_unedited(text).map(|()| None),
+            Format::Toml => toml_hooks::remove(self.host, text),
+            Format::Json => json_hooks::remove(self.host, text),
         })
     }
 
-    /// The program of each of shvet's hooks in the file.
-    pub fn installed_programs(&self, text: &str) -> Result<Vec<String>> {
-        self.naming_file(match self.host {
-            Host::Opencode => Ok(Vec::from_iter(plugin::program(text))),
-            host => json_hooks::programs(host, text),
+    /// Each of shvet's hooks in the file.
+    pub fn installed(&self, text: &str) -> Result<Vec<HookLine>> {
+        self.naming_file(match self.format() {
+            Format::Plugin => Ok(Vec::from_iter(plugin::program(text).map(|it| HookLine::of_plugin(it, self.host)))),
+            Format::Toml => toml_hooks::lines(self.host, text),
+            Format::Json => json_hooks::lines(self.host, text),
         })
     }
 
     pub fn blank(&self) -> &'static str {
-        if self.host == Host::Opencode { "" } else { "{}\n" }
+        if self.format() == Format::Json { "{}\n" } else { "" }
     }
 
     fn naming_file<T>(&self, result: Result<T>) -> Result<T> {

@@ -2,6 +2,7 @@
 //
 // Every host is given the same rules of its own: `touch` runs unasked, `mkdir host-denies` is denied, and any other
 // `mkdir` needs a person, `mkdir host-asks` by name where a rule can say so. With nobody there, a prompt is a no.
+// Those with no `turn` are given no rules. `unattended` is a turn with the host's prompts switched off.
 
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -9,6 +10,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const claude = {
   call: (command) => ({ name: "Bash", args: { command } }),
+  read: (file_path) => ({ name: "Read", args: { file_path } }),
+  write: (file_path) => ({ name: "Write", args: { file_path, content: "text" } }),
   configure(user, url) {
     Object.assign(user.env, {
       ANTHROPIC_BASE_URL: url,
@@ -22,16 +25,21 @@ const claude = {
     });
   },
   turn: (user, mode = "default") => user.run("claude", "--permission-mode", mode, "-p", "go"),
+  unattended: (user) => claude.turn(user, "bypassPermissions"),
 };
 
+/** Nearly all of Codex's models call tools from JavaScript. */
+const inCodeMode = (tool, input) => ({ name: "exec", code: `text(await tools.${tool}(${JSON.stringify(input)}))` });
+const newFile = (path) => `*** Begin Patch\n*** Add File: ${path}\n+text\n*** End Patch\n`;
+
 const codex = {
-  call: (cmd) => ({ name: "exec_command", args: { cmd } }),
+  call: (cmd) => inCodeMode("exec_command", { cmd }),
+  write: (path) => inCodeMode("apply_patch", newFile(path)),
   configure(user, url) {
     user.env.MOCK_KEY = "mock";
     user.write(
       ".codex/config.toml",
-      `model = "mock"
-model_provider = "mock"
+      `model_provider = "mock"
 approval_policy = "on-request"
 [model_providers.mock]
 name = "mock"
@@ -48,6 +56,8 @@ prefix_rule(pattern = ["mkdir"], decision = "prompt")
     );
   },
   turn: (user) => user.run("codex", "exec", "--dangerously-bypass-hook-trust", "-s", "workspace-write", "go"),
+  unattended: (user) =>
+    user.run("codex", "exec", "--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox", "go"),
 };
 
 const geminiRule = (prefix, decision) =>
@@ -55,6 +65,8 @@ const geminiRule = (prefix, decision) =>
 
 const gemini = {
   call: (command) => ({ name: "run_shell_command", args: { command } }),
+  read: (file_path) => ({ name: "read_file", args: { file_path } }),
+  write: (file_path) => ({ name: "write_file", args: { file_path, content: "text" } }),
   configure(user, url) {
     Object.assign(user.env, { GEMINI_API_KEY: "mock", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" });
     user.write(".gemini/settings.json", {
@@ -64,19 +76,28 @@ const gemini = {
     user.write(".gemini/policies/own.toml", geminiRule("touch", "allow") + geminiRule("mkdir host-denies", "deny"));
   },
   turn: (user) => user.run("gemini", "-m", "gemini-2.5-flash", "-p", "go"),
+  unattended: (user) => user.run("gemini", "-m", "gemini-2.5-flash", "--yolo", "-p", "go"),
 };
 
 const copilot = {
   call: (command) => ({ name: "bash", args: { command, description: "test" } }),
+  read: (path) => ({ name: "view", args: { path } }),
+  write: (path) => ({ name: "create", args: { path, file_text: "text" } }),
   configure(user, url) {
     Object.assign(user.env, { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_OFFLINE: "true", COPILOT_MODEL: "mock" });
   },
   turn: (user, flag = "--deny-tool=shell(mkdir host-denies)") =>
     user.run("copilot", "--allow-tool=shell(touch:*)", flag, "-p", "go"),
+  unattended: (user) => user.run("copilot", "--allow-all", "-p", "go"),
 };
+
+// Both versions install a command called `opencode`.
+const OPENCODE_1 = "/opt/node_modules/opencode-ai/bin/opencode.exe";
 
 const opencode = {
   call: (command) => ({ name: "bash", args: { command, description: "test" } }),
+  read: (filePath) => ({ name: "read", args: { filePath } }),
+  write: (filePath) => ({ name: "write", args: { filePath, content: "text" } }),
   configure(user, url) {
     Object.assign(user.env, {
       OPENCODE_DISABLE_MODELS_FETCH: "1",
@@ -91,9 +112,11 @@ const opencode = {
       permission: { bash: { "*": "ask", "touch *": "allow", "mkdir host-asks": "ask", "mkdir host-denies": "deny" } },
     });
   },
+  unattended: (user) =>
+    user.run("env", `OPENCODE_PERMISSION={"bash":"allow","read":"allow"}`, OPENCODE_1, "run", "--title", "test", "go"),
   // `opencode run` rejects prompts at once and so races the plugin. The server waits, as the interactive program does.
   async turn(user, agent = "build") {
-    const server = user.start("opencode", "serve", "--hostname", "127.0.0.1");
+    const server = user.start(OPENCODE_1, "serve", "--hostname", "127.0.0.1");
     try {
       const url = await listeningAt(server);
       const send = async (path, body) => {
@@ -124,4 +147,77 @@ async function listeningAt(server) {
   throw new Error("opencode ended before it listened");
 }
 
-export const HOSTS = { claude, codex, gemini, copilot, opencode };
+const opencode2 = {
+  name: "opencode",
+  call: (command) => ({ name: "shell", args: { command } }),
+  read: (path) => ({ name: "read", args: { path } }),
+  write: (path) => ({ name: "write", args: { path, content: "text" } }),
+  configure: opencode.configure,
+  turn: (user, agent = "build") => user.run("opencode2", "run", "--standalone", "--agent", agent, "--title", "test", "go"),
+  unattended: (user) => user.run("opencode2", "run", "--standalone", "--auto", "--title", "test", "go"),
+};
+
+const pi = {
+  call: (command) => ({ name: "bash", args: { command } }),
+  read: opencode2.read,
+  write: opencode2.write,
+  configure(user, url) {
+    user.env.PI_OFFLINE = "1";
+    const mock = { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: "mock", models: [{ id: "m" }] };
+    user.write(".pi/agent/models.json", { providers: { mock } });
+  },
+  unattended: (user) => user.run("pi", "--model", "mock/m", "-p", "go"),
+};
+
+const qwen = {
+  call: gemini.call,
+  read: gemini.read,
+  write: gemini.write,
+  configure(user, url) {
+    Object.assign(user.env, { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: "mock", OPENAI_MODEL: "mock" });
+    user.write(".qwen/settings.json", {
+      security: { auth: { selectedType: "openai" } },
+      privacy: { usageStatisticsEnabled: false },
+      memory: { enableManagedAutoMemory: false },
+    });
+  },
+  unattended: (user) => user.run("qwen", "--yolo", "-p", "go"),
+};
+
+const kimi = {
+  call: claude.call,
+  read: (path) => ({ name: "Read", args: { path } }),
+  write: (path) => ({ name: "Write", args: { path, content: "text" } }),
+  configure(user, url) {
+    user.write(
+      ".kimi-code/config.toml",
+      `default_model = "mock"
+
+[providers.mock]
+type = "openai"
+base_url = "${url}/v1"
+api_key = "mock"
+
+[models.mock]
+provider = "mock"
+model = "mock"
+max_context_size = 200000
+`,
+    );
+  },
+  unattended: (user) => user.run("kimi", "-p", "go"),
+};
+
+const droid = {
+  call: (command) => ({ name: "Execute", args: { command, summary: "test", riskLevel: "low", riskLevelReason: "test" } }),
+  read: claude.read,
+  write: (file_path) => ({ name: "Create", args: { file_path, content: "text" } }),
+  configure(user, url) {
+    user.env.FACTORY_AIRGAP_ENABLED = "true";
+    const model = { model: "mock", baseUrl: `${url}/v1`, apiKey: "mock", provider: "generic-chat-completion-api" };
+    user.write(".factory/settings.json", { customModels: [{ ...model, id: "custom:mock" }] });
+  },
+  unattended: (user) => user.run("droid", "exec", "--skip-permissions-unsafe", "-m", "custom:mock", "go"),
+};
+
+export const HOSTS = { claude, codex, gemini, copilot, opencode, opencode2, pi, qwen, kimi, droid };

@@ -1,4 +1,4 @@
-// A model on loopback that makes a fixed list of shell calls, one a turn, in each vendor's streaming format.
+// A model on loopback that makes a fixed list of tool calls, one a turn, in each vendor's streaming format.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -10,13 +10,13 @@ const count = (items, test) => (items ?? []).filter(test).length;
 const APIS = [
   {
     path: /\/responses$/,
-    answered: (body) => count(body.input, (item) => item.type === "function_call_output"),
+    answered: (body) => count(body.input, (item) => item.type?.endsWith("_call_output")),
     events: (call, id) => [
       { type: "response.created", response: { id } },
       {
         type: "response.output_item.done",
         item: call
-          ? { type: "function_call", call_id: id, name: call.name, arguments: JSON.stringify(call.args) }
+          ? { type: "custom_tool_call", call_id: id, name: call.name, input: call.code }
           : { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] },
       },
       { type: "response.completed", response: { id } },
@@ -84,7 +84,7 @@ export async function startModel() {
     const body = await json(request);
     const turn = api.answered(body);
     // Hosts also ask for titles and summaries, without offering tools.
-    const isAgent = body.tools?.length > 0;
+    const isAgent = body.tools?.length > 0 || request.url.endsWith("/responses");
     if (isAgent) model.lastRequest = JSON.stringify(body);
     if (isAgent && turn === 0) model.conversation += 1;
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod dead_rules;
 mod rules;
 mod settings;
 mod spelling;
@@ -8,9 +9,13 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::call::{Answer, Call, ClaudeTool, Mode, quoted};
-use super::payload::{Payload, is_set};
+use super::call::{Action, Call, ClaudeTool, Mode};
+use super::payload::{Payload, Protocol, is_set};
+use super::tools::{self, Tool};
+use crate::cli::dirs::Dirs;
+pub use dead_rules::dead_claude_rules;
 pub use rules::Rules;
+pub use settings::managed_claude_files;
 
 #[derive(Deserialize)]
 struct Input<'a> {
@@ -20,12 +25,19 @@ struct Input<'a> {
     allowed_domains: Option<&'a RawValue>,
 }
 
-pub fn read(payload: &Payload) -> Result<Option<Call>> {
+pub fn read(payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
     let event = payload.event()?;
     if !matches!(event, "PreToolUse" | "PermissionRequest") {
         return Ok(None);
     }
-    let tool @ ("Bash" | "Monitor" | "PowerShell") = payload.tool()? else { return Ok(None) };
+    let tool = payload.tool()?;
+    let project = std::env::var_os("CLAUDE_PROJECT_DIR").map(|dir| dir.to_string_lossy().into_owned());
+    match tools::find(Protocol::Claude, tool) {
+        None => return Ok(None),
+        Some(Tool::Shell) => {}
+        // Claude Code applies its own rules to these.
+        Some(kind) => return Ok(Some(Call { project, ..payload.call(payload.files(kind, dirs)?) })),
+    }
     let input: Input = payload.input()?;
     if tool == "Monitor" && input.command.is_none() {
         return Ok(None);
@@ -33,10 +45,7 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
     let mode = payload.permission_mode.as_deref().unwrap_or("default");
     let widens_sandbox = is_set(input.disable_sandbox) || is_set(input.allowed_domains);
     Ok(Some(Call {
-        command: input.command.context("the tool's input has no `command`")?,
-        cwd: payload.cwd.clone(),
-        project: std::env::var_os("CLAUDE_PROJECT_DIR").map(|dir| dir.to_string_lossy().into_owned()),
-        session: payload.session_id.clone(),
+        project,
         mode: match mode {
             "acceptEdits" | "auto" | "bypassPermissions" => Mode::AcceptEdits,
             "default" | "dontAsk" => Mode::AskToEdit,
@@ -49,24 +58,6 @@ pub fn read(payload: &Payload) -> Result<Option<Call>> {
             input: payload.tool_input.map_or("", RawValue::get).into(),
             heeds_allow_rules: mode != "auto",
         }),
-        ..Call::default()
+        ..payload.call(Action::Command(input.command.context("the tool's input has no `command`")?))
     }))
-}
-
-pub fn reply(answer: &Answer) -> Option<String> {
-    let (decision, reason) = answer.parts()?;
-    Some(format!(
-        r#"{{"hookSpecificOutput":{{"hookEventName":"PreToolUse","permissionDecision":"{decision}","permissionDecisionReason":{}}}}}"#,
-        quoted(reason)
-    ))
-}
-
-/// The reply to `PermissionRequest`, where silence leaves the prompt to appear.
-pub fn reply_to_prompt(answer: &Answer) -> Option<String> {
-    let decision = match answer {
-        Answer::Allow => r#"{"behavior":"allow"}"#.into(),
-        Answer::Deny(reason) => format!(r#"{{"behavior":"deny","message":{}}}"#, quoted(reason)),
-        Answer::Prompt(_) | Answer::NoOpinion => return None,
-    };
-    Some(format!(r#"{{"hookSpecificOutput":{{"hookEventName":"PermissionRequest","decision":{decision}}}}}"#))
 }

@@ -1,7 +1,8 @@
 //! Claude Code's own permission rules, brought to bear on a verdict.
 //!
 //! The two programs read a rule differently. An allow rule counts only where both readings match. A deny or ask rule
-//! stops an approval where either does, but denies or prompts only where Claude Code's does.
+//! stops an approval where either does, but denies only where Claude Code's does. Another spelling of a denied command
+//! needs a person.
 
 use std::path::Path;
 
@@ -10,9 +11,9 @@ use shvet::{Decision, Reason, Rule, Segment, Settings, Verdict};
 use super::settings::{self, Scope, Source};
 use super::spelling::{absolute_glob, is_relative, matches_command, matches_wildcard, split};
 use crate::cli::dirs::Dirs;
-use crate::cli::hook::call::{Answer, ClaudeTool};
+use crate::cli::hook::answer::Answer;
+use crate::cli::hook::call::ClaudeTool;
 use crate::cli::hook::location::Location;
-use crate::cli::hook::payload::Protocol;
 use crate::cli::hook::programs::program_name;
 use crate::cli::style;
 
@@ -57,6 +58,8 @@ impl Rules {
                 }
             }
         }
+        // Of several rules that match, a reason names the first.
+        rules.restrictions.sort_by_key(|rule| rule.origin() == Some(CAUTION));
         rules
     }
 
@@ -96,7 +99,15 @@ impl Rules {
                 _ if class != "Bash" && !matches_wildcard(class, &tool.name) => {}
                 _ if pattern == "*" || names_argument(&pattern, tool) => self.limit = Limit::Nothing,
                 // If shvet cannot read the pattern, `objection` still matches it as text.
-                _ => self.add(Decision::Ask, &format!("bash({pattern})"), CAUTION, Limit::None),
+                _ => {
+                    let denied = (decision == Decision::Deny).then(|| format!("the deny rules of {}", source.name));
+                    self.add(
+                        Decision::Ask,
+                        &format!("bash({pattern})"),
+                        denied.as_deref().unwrap_or(CAUTION),
+                        Limit::None,
+                    );
+                }
             }
         }
     }
@@ -118,7 +129,7 @@ impl Rules {
     }
 
     /// What Claude Code's `Bash` deny and ask rules say, as it reads them.
-    pub fn objection(&self, command: &str, verdict: &Verdict, protocol: Protocol) -> Option<Answer> {
+    pub fn objection(&self, command: &str, verdict: &Verdict) -> Option<Answer> {
         let has_rules = |source: &Source| !source.permissions.deny.is_empty() || !source.permissions.ask.is_empty();
         self.call.as_ref().filter(|(tool, _)| tool.name != "PowerShell" && self.sources.iter().any(has_rules))?;
         let mut texts: Vec<String> = verdict.segments().flat_map(|segment| spellings(command, &segment)).collect();
@@ -128,8 +139,8 @@ impl Rules {
             let (rule, source) = rules.find(|(rule, _)| matches_any(rule, &texts))?;
             Some(format!("it matches `{rule}` in {}", source.name))
         };
-        first_match(|source| &source.permissions.deny).map(Answer::deny).or_else(|| {
-            first_match(|source| &source.permissions.ask).map(|reason| Answer::needs_person(reason, "run it", protocol))
+        first_match(|source| &source.permissions.deny).map(Answer::Deny).or_else(|| {
+            first_match(|source| &source.permissions.ask).map(|reason| Answer::NeedsPerson { reason, remedy: None })
         })
     }
 
@@ -139,6 +150,10 @@ impl Rules {
         let is_managed_only = self.sources.iter().any(|source| source.excludes_others);
         let heeded = move |source: &&Source| is_heeded && (source.scope == Scope::Managed || !is_managed_only);
         self.sources.iter().filter(heeded).filter(|source| source.permissions.can_loosen())
+    }
+
+    pub fn can_loosen(&self) -> bool {
+        self.loosening().next().is_some()
     }
 
     /// Adds the allow rules and extra directories. They lift no guard, and a rule that shvet cannot spell allows nothing.

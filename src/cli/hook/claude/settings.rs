@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
-use crate::cli::hook::host::{CLAUDE_LOCAL_FILE, Host, dir_from_env};
+use crate::cli::hook::host::{CLAUDE_LOCAL_FILE, CLAUDE_REMOTE_FILE, Host, dir_from_env};
 use crate::cli::hook::location::Location;
 
 const MANAGED_DIR: &str =
@@ -62,13 +62,8 @@ struct File {
 pub fn sources(location: &Location, dirs: &Dirs) -> Vec<Result<Source>> {
     let mut sources = Vec::new();
     let mut add = |scope, path: &Path, root: &Path| sources.extend(read(scope, path, root, dirs).transpose());
-    let managed = Path::new(MANAGED_DIR);
-    if fs::metadata(managed).map_or_else(|error| error.kind() != ErrorKind::NotFound, |_| true) {
-        let parts = fs::read_dir(managed.join("managed-settings.d")).into_iter().flatten().flatten();
-        let parts = parts.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == "json"));
-        for path in [managed.join("managed-settings.json")].into_iter().chain(parts) {
-            add(Scope::Managed, &path, Path::new(&location.project));
-        }
+    for path in managed_claude_files(dirs) {
+        add(Scope::Managed, &path, Path::new(&location.project));
     }
     let user_dir = Host::Claude.user_dir(dirs);
     if let Some(dir) = &user_dir {
@@ -86,6 +81,18 @@ pub fn sources(location: &Location, dirs: &Dirs) -> Vec<Result<Source>> {
         }
     }
     sources
+}
+
+/// Where an organisation's settings may be: on the machine, or cached from the server.
+pub fn managed_claude_files(dirs: &Dirs) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(Host::Claude.user_dir(dirs).map(|dir| dir.join(CLAUDE_REMOTE_FILE)));
+    let managed = Path::new(MANAGED_DIR);
+    if fs::metadata(managed).map_or_else(|error| error.kind() != ErrorKind::NotFound, |_| true) {
+        let parts = fs::read_dir(managed.join("managed-settings.d")).into_iter().flatten().flatten();
+        let parts = parts.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == "json"));
+        paths.extend([managed.join("managed-settings.json")].into_iter().chain(parts));
+    }
+    paths
 }
 
 fn read(scope: Scope, path: &Path, root: &Path, dirs: &Dirs) -> Result<Option<Source>> {

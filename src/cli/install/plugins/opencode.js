@@ -1,13 +1,8 @@
-// shvet's plugin for OpenCode. `shvet install opencode` writes this file anew, and `shvet uninstall` removes it.
-
-import { execFile } from "node:child_process";
-import process from "node:process";
-
-const SHVET = "shvet";
-const TIMEOUT_MS = 60_000;
+/** OpenCode 2's automatic mode answers every prompt at once, and a plugin cannot see the mode. A person takes longer. */
+const MIN_READING_MS = 1500;
 
 /**
- * The parts of OpenCode that are used here.
+ * The parts of OpenCode 1 that are used here.
  *
  * @typedef {{ permission: string, pattern: string, action: string }} Rule
  * @typedef {{ name: string, permission: Rule[] }} Agent
@@ -25,25 +20,6 @@ const TIMEOUT_MS = 60_000;
  * @property {{ get(query: object): Promise<{ data?: { permission?: Rule[] } }> }} session
  * @property {(answer: object) => Promise<unknown>} postSessionIdPermissionsPermissionId
  */
-
-/**
- * Any failure rejects, and OpenCode then does not run the command.
- *
- * @param {object} payload
- * @returns {Promise<{ decision?: string, reason?: string }>}
- */
-async function askShvet(payload) {
-  /** @type {string} */
-  const reply = await new Promise((resolve, reject) => {
-    const child = execFile(SHVET, ["hook", "opencode"], { timeout: TIMEOUT_MS }, (error, stdout) => {
-      if (error) reject(new Error(`shvet did not answer (${error.message}). Ask the user to run \`shvet doctor\`.`));
-      else resolve(stdout);
-    });
-    // The callback reports why the pipe closed.
-    child.stdin?.on("error", () => undefined).end(JSON.stringify(payload));
-  });
-  return JSON.parse(reply);
-}
 
 /**
  * OpenCode's wildcards: `*` is any text, `?` one character, and a final ` *` may match nothing.
@@ -80,12 +56,30 @@ function editAction(rules) {
   return inForce.every((rule) => rule.action === "allow") ? "allow" : "ask";
 }
 
+/**
+ * Only the catch-all prompt is handed to shvet. A narrower `ask` is the user's wish to see that command.
+ *
+ * @param {Rule[]} rules
+ * @param {string} permission
+ * @param {string[]} texts
+ */
+function isCatchAllPrompt(rules, permission, texts) {
+  const deciders = texts.map((text) => decidingRule(rules, permission, text));
+  return deciders.every((rule) => rule?.action === "allow" || (rule?.action === "ask" && rule.pattern === "*"));
+}
+
+const defaultShell = () => (process.platform === "win32" ? "powershell" : process.env.SHELL);
+
 /** @param {CallName} call */
 const keyOf = ({ sessionID, callID }) => `${sessionID} ${callID}`;
 
-/** @param {{ client: Client, directory: string }} host */
-export const Shvet = async ({ client, directory }) => {
-  let shell = process.platform === "win32" ? "powershell" : process.env.SHELL;
+/**
+ * The plugin for OpenCode 1, which cannot force a prompt.
+ *
+ * @param {{ client: Client, directory: string }} host
+ */
+async function server({ client, directory }) {
+  let shell = defaultShell();
   /** @type {Map<string, string>} */
   const agentOfSession = new Map();
   /** @type {Map<string, { args: Arguments, judged: Arguments, rules: Rule[] }>} */
@@ -119,14 +113,15 @@ export const Shvet = async ({ client, directory }) => {
      * @param {{ args: Arguments }} input
      */
     async "tool.execute.before"(call, { args }) {
-      if (call.tool !== "bash") return;
+      if (!TOOLS.includes(call.tool)) return;
       const judged = { command: args.command, workdir: args.workdir };
-      const rules = await rulesOf(call.sessionID).catch(() => []);
+      const rules = call.tool === "bash" ? await rulesOf(call.sessionID).catch(() => []) : [];
       const { decision, reason } = await askShvet({
         cwd: directory,
         session_id: call.sessionID,
         permission_mode: agentOfSession.get(call.sessionID) === "plan" ? "deny" : editAction(rules),
-        tool_input: { ...judged, shell },
+        tool_name: call.tool,
+        tool_input: { ...args, shell },
       });
       if (decision === "deny") throw new Error(reason);
       if (decision === "allow") allowedCalls.set(keyOf(call), { args, judged, rules });
@@ -144,11 +139,78 @@ export const Shvet = async ({ client, directory }) => {
       const call = allowedCalls.get(keyOf({ sessionID: prompt.sessionID, callID: prompt.tool.callID }));
       // Another plugin may have rewritten the call since it was judged.
       if (!call || prompt.metadata?.command !== call.judged.command || call.args.workdir !== call.judged.workdir) return;
-      // Only the catch-all prompt is handed to shvet. A narrower `ask` is the user's wish to see that command.
-      const deciders = prompt.patterns.map((text) => decidingRule(call.rules, "bash", text));
-      if (!deciders.every((rule) => rule?.action === "allow" || (rule?.action === "ask" && rule.pattern === "*"))) return;
+      if (!isCatchAllPrompt(call.rules, "bash", prompt.patterns)) return;
       const path = { id: prompt.sessionID, permissionID: prompt.id };
       await client.postSessionIdPermissionsPermissionId({ path, body: { response: "once" } });
     },
   };
-};
+}
+
+/** The plugin for OpenCode 2. */
+async function setup(host) {
+  let shell = defaultShell();
+  /** What is known of each call in progress: a `question` that is being put, or when it `mayRun` unasked. */
+  const calls = new Map();
+
+  /** The session's directory and rules. With no rules known, nothing is approved. */
+  async function surroundingsOf({ sessionID, agent: agentID }) {
+    const [agent, session] = await Promise.all(
+      [host.agent.get({ agentID }), host.session.get({ sessionID })].map((found) => found.catch(() => undefined)),
+    );
+    const rules = agent?.data && session ? [...agent.data.permissions, ...(session.permissions ?? [])] : [];
+    return {
+      cwd: (session ?? host).location.directory,
+      rules: rules.map(({ action, resource, effect }) => ({ permission: action, pattern: resource, action: effect })),
+    };
+  }
+
+  /** Rejects unless a person approves the call. */
+  async function askPerson({ tool, input, sessionID, agent, messageID, id }, question) {
+    const [action, resource] = tool === "shell" ? [tool, input.command] : ["shvet", question];
+    const start = performance.now();
+    await host.permission.assert({ sessionID, agent, action, resources: [resource], source: { type: "tool", messageID, id } });
+    if (performance.now() - start < MIN_READING_MS) throw new Error(notApproved(question));
+  }
+
+  await host.tool.hook("execute.before", async (call) => {
+    if (!TOOLS.includes(call.tool)) return;
+    const key = keyOf({ sessionID: call.sessionID, callID: call.id });
+    const { cwd, rules } = await surroundingsOf(call);
+    const judged = { ...call.input, shell };
+    const { decision, reason } = await askShvet({
+      cwd,
+      session_id: call.sessionID,
+      permission_mode: call.agent === "plan" ? "deny" : editAction(rules),
+      // Calls made from code may share a name, so an answer could not be told to belong to one of them.
+      can_ask: !call.codemode,
+      tool_name: call.tool,
+      tool_input: judged,
+    });
+    if (decision === "deny") throw new Error(reason);
+    if (decision === "ask") {
+      calls.set(key, { question: reason });
+      await askPerson(call, reason).finally(() => calls.delete(key));
+    }
+    if (!decision || call.codemode) return;
+    // Another plugin may rewrite the call after it was judged.
+    const isAsJudged = () => ["command", "workdir"].every((name) => call.input[name] === judged[name]) && shell === judged.shell;
+    calls.set(key, { mayRun: (texts) => isAsJudged() && (decision === "ask" || isCatchAllPrompt(rules, "shell", texts)) });
+  });
+
+  await host.shell.hook("create.before", (created) => {
+    shell = created.shell;
+  });
+
+  await host.permission.hook("evaluate", (request) => {
+    const call = calls.get(keyOf({ sessionID: request.sessionID, callID: request.source?.id }));
+    if (!call || request.effect === "deny") return;
+    if (call.question) Object.assign(request, { effect: "ask", message: call.question });
+    else if (request.action === "shell" && call.mayRun(request.resources)) request.effect = "allow";
+  });
+
+  await host.tool.hook("execute.after", ({ sessionID, id }) => {
+    calls.delete(keyOf({ sessionID, callID: id }));
+  });
+}
+
+export default { id: "shvet", server, setup };
