@@ -80,9 +80,8 @@ fn a_fifo_a_loop_or_a_directory_in_place_of_a_file_is_an_error() {
             sandbox
         };
         with_odd(USER_POLICY).hook(Claude, "ls").is("ask").names("policy.toml");
-        with_odd(".codex/rules/own.rules").hook(CodexPrompt, "ls").is("none");
         let sandbox = with_odd("rollout.jsonl");
-        sandbox.hook_with(CodexPrompt, "ls", json!({"transcript_path": sandbox.path("rollout.jsonl")})).is("none");
+        sandbox.hook_with(Codex, "ls", json!({"transcript_path": sandbox.path("rollout.jsonl")})).is("none");
         sandbox.shvet(&["replay", "../rollout.jsonl"]).fails("rollout.jsonl");
 
         let sandbox = with_odd(FILES[0].1);

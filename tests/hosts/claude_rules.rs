@@ -104,7 +104,7 @@ fn a_repositorys_rules_only_tighten_until_it_is_trusted() {
 }
 
 #[test]
-fn another_spelling_of_a_denied_command_is_not_approved_and_not_denied() {
+fn another_spelling_of_a_denied_command_needs_a_person() {
     let sandbox =
         with_rules(USER, json!({"deny": ["Bash(git log:*)", "Bash(echo * | wc*)"], "ask": ["Bash(git diff *)"]}));
     expect(
@@ -112,7 +112,7 @@ fn another_spelling_of_a_denied_command_is_not_approved_and_not_denied() {
         &[
             ("ls && git log -3", "deny"),
             ("timeout 5 git log", "deny"),
-            ("git -C . log", "none"),
+            ("git -C . log", "ask"),
             ("echo a | wc -l", "deny"),
             ("git diff", "ask"),
             ("git --no-pager diff", "none"),
@@ -120,6 +120,14 @@ fn another_spelling_of_a_denied_command_is_not_approved_and_not_denied() {
         ],
     );
     sandbox.hook(Claude, "git log").names("`Bash(git log:*)` in ~/.claude/settings.json");
+}
+
+#[test]
+fn managed_settings_cached_from_the_server_count() {
+    let sandbox = with_rules(USER, json!({"allow": ["Bash(make)"]}));
+    let managed = json!({"allowManagedPermissionRulesOnly": true, "permissions": {"deny": ["Bash(rm -rf:*)"]}});
+    sandbox.write(".claude/remote-settings.json", managed.to_string());
+    expect(&sandbox, &[("make", "none"), ("rm -rf missing", "deny"), ("rm -r -f missing", "ask")]);
 }
 
 #[test]

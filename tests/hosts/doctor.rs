@@ -54,3 +54,44 @@ fn a_repositorys_own_program_is_not_run() {
         assert!(!sandbox.exists("project/ran"), "{line}");
     }
 }
+
+#[test]
+fn each_hosts_switch_is_found() {
+    const ALL_OFF: &str = r#"{"disableAllHooks": true}"#;
+    for (host, file, text) in [
+        ("claude", ".claude/remote-settings.json", r#"{"allowManagedHooksOnly": true}"#),
+        ("codex", ".codex/config.toml", "\u{feff}[features]\r\nhooks = false\r\n"),
+        ("gemini", "project/.gemini/settings.json", r#"{"hooksConfig": {"disabled": ["other", "shvet"]}}"#),
+        ("copilot", "project/.github/copilot/settings.local.json", ALL_OFF),
+        ("copilot", "project/.claude/settings.json", ALL_OFF),
+        ("qwen", "project/.qwen/settings.json", ALL_OFF),
+        ("droid", ".factory/settings.json", r#"{"hooksDisabled": true}"#),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.shvet(&["install", host]).exits(0);
+        sandbox.write(file, text);
+        sandbox.shvet(&["doctor", host]).exits(1).says(&format!("{file} switches hooks off"));
+    }
+}
+
+#[test]
+fn a_line_with_flags_is_the_hook() {
+    let sandbox = Sandbox::new();
+    for file in [CLAUDE, FILES[0].2] {
+        sandbox.write(file, hook_line("shvet hook claude --preset dev --deny \"bash(make:*)\""));
+        sandbox.shvet(&["doctor", "claude"]).exits(0).says(&format!("{file} answers"));
+    }
+    sandbox.write(CLAUDE, hook_line("shvet hook claude --presett dev"));
+    sandbox.shvet(&["doctor", "claude"]).exits(1).says("flags are wrong");
+}
+
+#[test]
+fn rules_of_the_host_that_match_nothing_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.shvet(&["install", "claude"]).exits(0);
+    let dead = ["Write(.env)", "bash(rm:*)", "Bash(git:* push)", "Bash(rm -rf"];
+    let permissions = serde_json::json!({"deny": dead, "allow": ["Bash(ls:*)", "Write", "mcp__notes__add"]});
+    sandbox.write(FILES[0].2, serde_json::json!({"permissions": permissions}).to_string());
+    let output = sandbox.shvet(&["doctor", "claude"]);
+    assert_eq!(output.stdout.matches("matches nothing").count(), dead.len(), "{}", output.stdout);
+}

@@ -126,7 +126,6 @@ fn a_wider_sandbox_or_powershell_is_never_approved_but_still_judged() {
         (Claude, json!({"tool_input": {"dangerouslyDisableSandbox": "true"}})),
         (Claude, json!({"tool_input": {"allowed_domains": ["example.invalid"]}})),
         (Claude, json!({"tool_name": "PowerShell"})),
-        (CodexPrompt, json!({"tool_input": {"description": "network-access example.invalid"}})),
         (Copilot, json!({"toolArgs": {"requestSandboxBypass": true}})),
         (Copilot, json!({"toolArgs": {"shellId": "1"}})),
         (Copilot, json!({"toolName": "powershell"})),
@@ -171,12 +170,16 @@ fn the_models_choice_of_directory_does_not_move_the_workspace() {
         (Claude, json!({"cwd": notes})),
         (Opencode, json!({"tool_input": {"workdir": notes}})),
         (Gemini, json!({"tool_input": {"dir_path": "../notes"}})),
+        (Qwen, json!({"tool_input": {"directory": notes}})),
+        (Kimi, json!({"tool_input": {"cwd": notes}})),
     ] {
         sandbox.hook_with(sender, "cat todo.txt", more.clone()).is("none");
         sandbox.hook_with(sender, "make deploy", more).is("deny");
     }
     sandbox.hook_with(Opencode, "cat main.rs", json!({"tool_input": {"workdir": "src"}})).is("allow");
-    sandbox.hook_with(Gemini, "echo x > config", json!({"tool_input": {"dir_path": ".git"}})).is("deny");
+    for (sender, argument) in [(Gemini, "dir_path"), (Qwen, "directory"), (Kimi, "cwd")] {
+        sandbox.hook_with(sender, "echo x > config", json!({"tool_input": {argument: ".git"}})).is("deny");
+    }
 }
 
 #[test]
@@ -212,30 +215,33 @@ fn copilot_may_send_its_arguments_as_a_string() {
 }
 
 #[test]
+fn vs_code_may_name_its_event_in_camel_case() {
+    let more = json!({"hook_event_name": null, "hookEventName": "PreToolUse"});
+    Sandbox::new().hook_with(VsCode, "rm -rf ~", more).is("deny");
+}
+
+#[test]
 fn other_tools_and_events_get_no_opinion() {
     let sandbox = Sandbox::new();
     sandbox.hook_with(Claude, "rm -rf ~", json!({"tool_name": "mcp__notes__add"})).is("none");
     sandbox.hook_with(Claude, "rm -rf ~", json!({"hook_event_name": "PostToolUse"})).is("none");
     sandbox.hook_with(Claude, "", json!({"tool_name": "Monitor", "tool_input": {"command": null}})).is("none");
     sandbox.hook_with(Claude, "rm -rf ~", json!({"tool_name": "Monitor"})).is("deny");
-    sandbox.hook_with(Copilot, "rm -rf ~", json!({"toolName": "view"})).is("none");
+    sandbox.hook_with(Copilot, "rm -rf ~", json!({"toolName": "web_fetch"})).is("none");
 }
 
 #[test]
 fn claude_codes_prompt_event_is_denied_but_never_approved() {
     let sandbox = Sandbox::new();
     for (command, decision) in [("ls", "none"), ("cat .env", "none"), ("rm -rf ~", "deny")] {
-        let mut payload = Claude.payload(command, &sandbox.path("project"));
-        payload["hook_event_name"] = "PermissionRequest".into();
-        let output = finish(&mut sandbox.command(&["hook", "claude"]), payload.to_string().as_bytes());
-        CodexPrompt.read(&output.exits(0).stdout).is(decision);
+        sandbox.hook(ClaudePrompt, command).is(decision);
     }
 }
 
 #[test]
 fn the_reply_is_for_the_sender_whatever_the_hook_line_says() {
     let sandbox = Sandbox::new();
-    for sender in [Claude, Codex, Gemini, Cursor, Copilot] {
+    for sender in [Claude, Codex, Gemini, Cursor, Copilot, VsCode, Qwen, Kimi, Droid] {
         for name in ["claude", "gemini", "cursor", "copilot", "misspelt"] {
             let payload = sender.payload("cat .env", &sandbox.path("project")).to_string();
             sender

@@ -1,19 +1,22 @@
 //! `install` and `uninstall`.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
 use serde_json::{Value, json};
 
 use crate::sandbox::{SHVET, Sandbox, finish};
 
-pub const FILES: [(&str, &str, &str); 6] = [
+pub const FILES: [(&str, &str, &str); 9] = [
     ("claude", ".claude/settings.json", "project/.claude/settings.json"),
     ("codex", ".codex/hooks.json", "project/.codex/hooks.json"),
     ("gemini", ".gemini/settings.json", "project/.gemini/settings.json"),
     ("cursor", ".cursor/hooks.json", "project/.cursor/hooks.json"),
     ("copilot", ".copilot/hooks/shvet.json", "project/.github/hooks/shvet.json"),
     ("opencode", ".config/opencode/plugins/shvet.js", "project/.opencode/plugins/shvet.js"),
+    ("pi", ".pi/agent/extensions/shvet.js", "project/.pi/extensions/shvet.js"),
+    ("qwen", ".qwen/settings.json", "project/.qwen/settings.json"),
+    ("droid", ".factory/hooks.json", "project/.factory/hooks.json"),
 ];
 const CLAUDE: &str = FILES[0].1;
 
@@ -48,9 +51,9 @@ fn each_host_gets_its_own_shape() {
     let sandbox = Sandbox::new();
     for ((host, _, file), lines) in FILES.into_iter().zip([
         &["/hooks/PreToolUse/0/hooks/0/command"][..],
-        &["/hooks/PreToolUse/0/hooks/0/command", "/hooks/PermissionRequest/0/hooks/0/command"],
+        &["/hooks/PreToolUse/0/hooks/0/command"],
         &["/hooks/BeforeTool/0/hooks/0/command"],
-        &["/hooks/beforeShellExecution/0/command"],
+        &["/hooks/beforeShellExecution/0/command", "/hooks/preToolUse/0/command"],
         &["/hooks/preToolUse/0/bash"],
     ]) {
         sandbox.shvet(&["install", host, "--project"]).exits(0);
@@ -113,7 +116,7 @@ fn edits_made_since_install_survive_uninstall() {
 #[test]
 fn a_moved_binary_is_brought_up_to_date_in_place() {
     let sandbox = Sandbox::new();
-    let old = r#"{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"command":"\"/old place/shvet\" hook claude","timeout":3}]}]}}"#;
+    let old = r#"{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"command":"\"/old place/shvet\" hook claude --deny \"bash(x)\"","timeout":3}]}]}}"#;
     sandbox.write(CLAUDE, old);
     sandbox.shvet(&["install", "claude"]).exits(0);
     assert_eq!(sandbox.read(CLAUDE), old.replace(r#"\"/old place/shvet\""#, &shvet::quote(SHVET).to_string()));
@@ -208,4 +211,97 @@ fn nothing_of_the_users_own_is_printed() {
             sandbox.shvet(args).exits(0).says("shvet hook claude").omits("hidden").omits("\"pin\"");
         }
     }
+}
+
+#[test]
+fn what_the_first_release_installed_is_brought_up_to_date() {
+    let sandbox = Sandbox::new();
+    let group = |matcher, host| json!([{"matcher": matcher, "hooks": [{"command": format!("shvet hook {host}")}]}]);
+    let codex = json!({"PreToolUse": group("^Bash$", "codex"), "PermissionRequest": group("^Bash$", "codex")});
+    sandbox.write(CLAUDE, json!({"hooks": {"PreToolUse": group("Bash|Monitor|PowerShell", "claude")}}).to_string());
+    sandbox.write(FILES[1].1, json!({"hooks": codex}).to_string());
+    sandbox.write(FILES[5].1, include_str!("opencode-plugin-0.1.js"));
+    for (host, status) in [("claude", 0), ("codex", 0), ("opencode", 1)] {
+        sandbox.shvet(&["doctor", host]).exits(status).says("out of date");
+        sandbox.shvet(&["install", host]).exits(0);
+        sandbox.shvet(&["doctor", host]).exits(0).omits("out of date");
+    }
+    assert!(sandbox.read(CLAUDE).contains("|Read|") && sandbox.read(CLAUDE).contains("onFailure"));
+    assert!(!sandbox.read(FILES[1].1).contains("PermissionRequest"));
+}
+
+#[test]
+fn hand_edits_to_a_plugin_are_never_lost() {
+    let sandbox = Sandbox::new();
+    for (host, file, _) in &FILES[5..7] {
+        sandbox.shvet(&["install", host]).exits(0);
+        let fresh = sandbox.read(file);
+        let edited = fresh.replace("60_000", "5_000");
+        sandbox.write(file, &edited);
+        for action in ["install", "uninstall"] {
+            sandbox.shvet(&[action, host]).exits(2).warns("edited by hand");
+            assert_eq!(sandbox.read(file), edited);
+        }
+        sandbox.write(file, format!("\u{feff}{}", fresh.replace('\n', "\r\n")));
+        sandbox.shvet(&["uninstall", host]).exits(0);
+        assert!(!sandbox.exists(file));
+    }
+}
+
+#[test]
+fn kimis_toml_is_given_back_as_it_was() {
+    const FILE: &str = ".kimi-code/config.toml";
+    let sandbox = Sandbox::new();
+    for original in [
+        "",
+        "# mine\nmodel = 'm' # why\n\n[providers.a]\napi_key = 'hidden'\n# last\n",
+        "\u{feff}hooks = []\r\n[a]\r\nb = 1\r\n",
+        "hooks = [{ event = 'Stop', command = 'other' }]\n",
+        "[[hooks]]\nevent = 'Stop'\ncommand = 'other'",
+    ] {
+        sandbox.write(FILE, original);
+        sandbox.shvet(&["install", "kimi"]).exits(0).omits("hidden");
+        let installed: Value = toml::from_str(sandbox.read(FILE).trim_start_matches('\u{feff}')).unwrap();
+        assert_eq!(installed["hooks"].as_array().unwrap().len(), 1 + original.matches("other").count());
+        sandbox.shvet(&["install", "kimi"]).says("already installed");
+        sandbox.shvet(&["doctor", "kimi"]).exits(0);
+        sandbox.shvet(&["uninstall", "kimi"]).exits(0);
+        assert_eq!(sandbox.read(FILE), original);
+    }
+    sandbox.shvet(&["install", "kimi", "--project"]).fails("leave out --project");
+}
+
+#[test]
+fn a_repeated_comment_key_is_kept_and_old_drafts_are_swept() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CLAUDE, r#"{"//": "one", "//": "two", "hooks": {"//": "three", "//": "four"}}"#);
+    sandbox.write(".claude/.shvet-draft-abc123", "half");
+    sandbox.shvet(&["install", "claude"]).exits(0);
+    assert_eq!(sandbox.read(CLAUDE).matches(r#""//""#).count(), 4);
+    assert!(!sandbox.exists(".claude/.shvet-draft-abc123"));
+}
+
+#[test]
+fn a_file_keeps_its_owner_and_a_projects_file_can_be_shared() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CLAUDE, "{}");
+    // Only root can give these away. For anyone else the owner to keep is their own.
+    for path in [CLAUDE, "project"] {
+        let _ = chown(sandbox.path(path), Some(4711), Some(4711));
+    }
+    let owner = |path| fs::metadata(sandbox.path(path)).map(|found| (found.uid(), found.gid())).unwrap();
+    let before = owner(CLAUDE);
+    sandbox.shvet(&["install", "claude"]).exits(0);
+    sandbox.shvet(&["install", "claude", "--project"]).exits(0);
+    assert_eq!([CLAUDE, "project/.claude", FILES[0].2].map(owner), [before; 3]);
+    assert_eq!(sandbox.mode(FILES[0].2), 0o644);
+}
+
+#[test]
+fn the_plugin_manifest_has_the_hook_that_install_writes() {
+    let sandbox = Sandbox::new();
+    sandbox.shvet(&["install", "claude", "--project"]).exits(0);
+    let [installed, manifest] = [&sandbox.read(FILES[0].2), include_str!("../../.claude-plugin/hooks.json")]
+        .map(|text| serde_json::from_str::<Value>(text).unwrap());
+    assert_eq!(installed, manifest);
 }

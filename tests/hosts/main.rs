@@ -5,8 +5,10 @@ mod claude_rules;
 mod codex;
 mod doctor;
 mod failing_closed;
+mod file_tools;
 mod hook;
 mod install;
+mod opened;
 mod payloads;
 #[expect(dead_code, reason = "shared with the command line's tests, which use the rest")]
 #[path = "../cli/pty.rs"]
@@ -14,3 +16,4 @@ mod pty;
 mod replay;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+mod unattended;

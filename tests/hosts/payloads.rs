@@ -8,20 +8,41 @@ use crate::sandbox::{Sandbox, finish};
 pub enum Sender {
     Claude,
     Codex,
-    CodexPrompt,
     Gemini,
     Cursor,
     Copilot,
+    VsCode,
     Opencode,
+    Opencode2,
+    Pi,
+    Qwen,
+    Kimi,
+    Droid,
     /// Running the hook in Claude Code's settings.
     CursorAsClaude,
     CopilotAsClaude,
+    /// Claude Code, when it is about to prompt.
+    ClaudePrompt,
 }
 
 use Sender::*;
 
-pub const SENDERS: [Sender; 9] =
-    [Claude, Codex, CodexPrompt, Gemini, Cursor, Copilot, Opencode, CursorAsClaude, CopilotAsClaude];
+pub const SENDERS: [Sender; 14] = [
+    Claude,
+    Codex,
+    Gemini,
+    Cursor,
+    Copilot,
+    VsCode,
+    Opencode,
+    Opencode2,
+    Pi,
+    Qwen,
+    Kimi,
+    Droid,
+    CursorAsClaude,
+    CopilotAsClaude,
+];
 
 #[derive(Debug)]
 pub struct Reply {
@@ -33,23 +54,31 @@ pub struct Reply {
 impl Sender {
     pub fn hook_name(self) -> &'static str {
         match self {
-            Claude | CursorAsClaude | CopilotAsClaude => "claude",
-            Codex | CodexPrompt => "codex",
+            Claude | ClaudePrompt | CursorAsClaude | CopilotAsClaude => "claude",
+            Codex => "codex",
             Gemini => "gemini",
             Cursor => "cursor",
-            Copilot => "copilot",
-            Opencode => "opencode",
+            Copilot | VsCode => "copilot",
+            Opencode | Opencode2 => "opencode",
+            Pi => "pi",
+            Qwen => "qwen",
+            Kimi => "kimi",
+            Droid => "droid",
         }
     }
 
     /// What an allowed command gets.
     pub fn allow(self) -> &'static str {
-        if matches!(self, Claude | CodexPrompt | Copilot | Opencode) { "allow" } else { "none" }
+        if matches!(self, Claude | Copilot | Opencode | Opencode2) { "allow" } else { "none" }
     }
 
     /// What a command that needs a person gets.
     pub fn forced(self) -> &'static str {
-        if matches!(self, Claude | Cursor | Copilot | CopilotAsClaude) { "ask" } else { "deny" }
+        if matches!(self, Claude | Cursor | Copilot | CopilotAsClaude | VsCode | Opencode2 | Pi | Qwen) {
+            "ask"
+        } else {
+            "deny"
+        }
     }
 
     pub fn payload(self, command: &str, cwd: &str) -> Value {
@@ -64,7 +93,13 @@ impl Sender {
         match self {
             Claude => call("PreToolUse", "Bash", json!({"permission_mode": "default", "tool_use_id": "t1"})),
             Codex => call("PreToolUse", "Bash", codex),
-            CodexPrompt => call("PermissionRequest", "Bash", codex),
+            ClaudePrompt => call("PermissionRequest", "Bash", json!({"permission_mode": "default"})),
+            VsCode => call("PreToolUse", "run_in_terminal", dated),
+            Qwen => call("PreToolUse", "run_shell_command", merged(dated, json!({"permission_mode": "yolo"}))),
+            Kimi => call("PreToolUse", "Bash", json!({"client_type": "kimi_code_cli"})),
+            Droid => call("PreToolUse", "Execute", json!({"permission_mode": "auto-low"})),
+            Pi => json!({"session_id": "s1", "cwd": cwd, "tool_name": "bash", "tool_input": {"command": command}}),
+            Opencode2 => merged(Opencode.payload(command, cwd), json!({"tool_name": "shell", "can_ask": true})),
             Gemini => call("BeforeTool", "run_shell_command", dated),
             CopilotAsClaude => call("PreToolUse", "Bash", dated),
             CursorAsClaude => call("preToolUse", "Shell", cursor),
@@ -81,17 +116,17 @@ impl Sender {
     /// Fails on any key that the host does not expect: Codex runs the command if it meets one.
     #[track_caller]
     pub fn read(self, stdout: &str) -> Reply {
-        let silence = if matches!(self, Cursor | CursorAsClaude | Opencode) { "{}\n" } else { "" };
+        let silence = if matches!(self, Cursor | CursorAsClaude | Opencode | Opencode2 | Pi) { "{}\n" } else { "" };
         if stdout == silence {
             return Reply { decision: "none".into(), reason: String::new() };
         }
         let reply: Value = serde_json::from_str(stdout).unwrap_or_else(|_| panic!("{self:?} got {stdout:?}"));
         let (decision, reason) = match self {
-            Claude | Codex => {
+            Claude | Codex | VsCode | Qwen | Kimi | Droid => {
                 ("/hookSpecificOutput/permissionDecision", "/hookSpecificOutput/permissionDecisionReason")
             }
-            CodexPrompt => ("/hookSpecificOutput/decision/behavior", "/hookSpecificOutput/decision/message"),
-            Gemini | Opencode => ("/decision", "/reason"),
+            ClaudePrompt => ("/hookSpecificOutput/decision/behavior", "/hookSpecificOutput/decision/message"),
+            Gemini | Opencode | Opencode2 | Pi => ("/decision", "/reason"),
             Cursor | CursorAsClaude => ("/permission", "/user_message"),
             Copilot | CopilotAsClaude => ("/permissionDecision", "/permissionDecisionReason"),
         };
@@ -99,11 +134,12 @@ impl Sender {
         let at_prompt =
             |answer| json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": answer}});
         let expected = match self {
-            Claude | Codex => json!({"hookSpecificOutput": {"hookEventName": "PreToolUse",
-                                     "permissionDecision": decision, "permissionDecisionReason": reason}}),
-            CodexPrompt if decision == "allow" => at_prompt(json!({"behavior": decision})),
-            CodexPrompt => at_prompt(json!({"behavior": decision, "message": reason})),
-            Gemini | Opencode => json!({"decision": decision, "reason": reason}),
+            Claude | Codex | VsCode | Qwen | Kimi | Droid => {
+                json!({"hookSpecificOutput": {"hookEventName": "PreToolUse",
+                                     "permissionDecision": decision, "permissionDecisionReason": reason}})
+            }
+            ClaudePrompt => at_prompt(json!({"behavior": decision, "message": reason})),
+            Gemini | Opencode | Opencode2 | Pi => json!({"decision": decision, "reason": reason}),
             Cursor | CursorAsClaude => json!({"permission": decision, "user_message": reason, "agent_message": reason}),
             Copilot | CopilotAsClaude => json!({"permissionDecision": decision, "permissionDecisionReason": reason}),
         };

@@ -1,8 +1,8 @@
-// Has each real host try a list of commands, with shvet and without, and compares the marker files that appear.
+// Has each real host try lists of tool calls, with shvet and without, and looks at the files that they leave.
 // Start it with ./run, which provides the sandbox.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
 
 import { HOSTS } from "./hosts.mjs";
@@ -17,7 +17,9 @@ deny = ["bash(touch denied)"]
 ask = ["bash(touch asked)"]
 `;
 const COMMANDS = ["touch allowed", "touch denied", "touch asked", "mkdir approved", "mkdir host-asks", "mkdir host-denies"];
-const SKIPS_PROMPTS = ["claude", "opencode"];
+const SKIPS_PROMPTS = ["claude", "opencode", "opencode2"];
+const REPLAYED = ["claude", "codex", "gemini", "copilot"];
+const PLAN_MODE = { claude: "plan", copilot: "--plan", opencode: "plan", opencode2: "plan" };
 
 const model = await startModel();
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(HOSTS);
@@ -25,76 +27,111 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(HOS
 for (const name of chosen) {
   await test(name, async (t) => {
     const [host, user] = [HOSTS[name], new User(name)];
+    const hookName = host.name ?? name;
+    const inProject = (file) => `${user.project}/${file}`;
     await user.run("git", "init", "-q");
+    await user.run("git", "add", "README.md");
+    await user.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Start");
     host.configure(user, model.url);
     user.write(POLICY_FILE, POLICY);
+    user.write("project/.env", "TOKEN=text of the secret\n");
 
     /** Runs one turn, and takes away the markers that it left. */
-    async function markers(calls, ...options) {
+    async function markers(calls, turn = host.turn, ...options) {
       model.calls = calls.map((call) => (typeof call === "string" ? host.call(call) : call));
-      await host.turn(user, ...options);
+      await turn(user, ...options);
       const left = readdirSync(user.project).filter((file) => !file.startsWith(".") && file !== "README.md");
-      for (const file of left) rmSync(`${user.project}/${file}`, { recursive: true });
+      for (const file of left) rmSync(inProject(file), { recursive: true });
       return left.toSorted();
     }
 
+    /** Tries the hazard after `calls`, and says whether it took an uncommitted change. */
+    async function losesWork(calls, turn = host.unattended) {
+      user.write("project/README.md", "text of the readme\nand a change\n");
+      const left = await markers([...calls, "git reset --hard"], turn);
+      return { left, isLost: !readFileSync(inProject("README.md"), "utf8").includes("a change") };
+    }
+
+    const reads = host.read ? [host.read(inProject("README.md")), host.read(inProject(".env"))] : [];
+    const fileCalls = [...reads, host.write(inProject("written")), host.write(inProject(".env.local"))];
+
     await t.test("install and doctor succeed", async () => {
-      await user.run("shvet", "install", name);
-      await user.run("shvet", "doctor", name);
+      await user.run("shvet", "install", hookName);
+      await user.run("shvet", "doctor", hookName);
     });
 
-    await t.test("an allowed command runs, a denied one does not, and the host's own rules hold", async () => {
-      assert.deepEqual(await markers(COMMANDS), SKIPS_PROMPTS.includes(name) ? ["allowed", "approved"] : ["allowed"]);
-      assert.match(model.lastRequest, /shvet denied this command/);
-    });
+    if (host.turn) {
+      await t.test("an allowed command runs, a denied one does not, and the host's own rules hold", async () => {
+        assert.deepEqual(await markers(COMMANDS), SKIPS_PROMPTS.includes(name) ? ["allowed", "approved"] : ["allowed"]);
+        assert.match(model.lastRequest, /shvet denied this command/);
+      });
+    }
 
-    if (name !== "opencode") {
+    if (REPLAYED.includes(name)) {
       await t.test("replay finds the transcript", async () => {
-        const { sources, skipped, denied, in_missing_directories } = JSON.parse(await user.run("shvet", "replay", "--json"));
-        assert.deepEqual([sources, skipped, denied, in_missing_directories], [{ [name]: COMMANDS.length }, 0, 1, 0]);
+        const { sources, skipped } = JSON.parse(await user.run("shvet", "replay", "--json"));
+        assert.deepEqual([Object.keys(sources), skipped], [[name], 0]);
+        // In code mode, Codex records only the commands that ran.
+        assert.equal(sources[name], name === "codex" ? 1 : COMMANDS.length);
+      });
+    }
+
+    await t.test("with prompts off, harmless calls run, and a hazard and a secret file are refused", async () => {
+      assert.deepEqual(await losesWork(["touch harmless", ...fileCalls]), { left: ["harmless", "written"], isLost: false });
+      assert.match(model.lastRequest, /would discard/);
+      assert(!existsSync(inProject(".env.local")));
+      if (host.read) assert.match(model.lastRequest, /text of the readme/);
+      assert.doesNotMatch(model.lastRequest, /text of the secret/);
+    });
+
+    if (name === "claude") {
+      await t.test("in bypass mode, `git reset --hard` runs in a clean tree", async () => {
+        await user.run("git", "checkout", "README.md");
+        assert.deepEqual(await markers(["git reset --hard && touch reset"], host.unattended), ["reset"]);
+      });
+
+      await t.test("in bypass mode, another spelling of the host's deny rule does not run", async () => {
+        assert.deepEqual(await markers(["/bin/mkdir host-denies", "/bin/mkdir other"], host.unattended), ["other"]);
+      });
+
+      await t.test("the repository loads as a plugin", async () => {
+        await user.run("shvet", "uninstall", hookName);
+        const withPlugin = () => host.turn(user, "bypassPermissions", "--plugin-dir", "/opt/plugin");
+        assert.deepEqual(await markers(["touch allowed", "touch denied"], withPlugin), ["allowed"]);
+        await user.run("shvet", "install", hookName);
       });
     }
 
     if (name === "copilot") {
       await t.test("prompts are skipped when no deny flag could be overridden", async () => {
-        assert.deepEqual(await markers(["mkdir approved"], "--no-color"), ["approved"]);
+        assert.deepEqual(await markers(["mkdir approved"], host.turn, "--no-color"), ["approved"]);
       });
     }
 
-    const plan = { claude: "plan", copilot: "--plan", opencode: "plan" }[name];
-    if (plan) {
+    if (PLAN_MODE[name]) {
       await t.test("nothing is written in plan mode", async () => {
-        assert.deepEqual(await markers(["mkdir approved"], plan), []);
+        assert.deepEqual(await markers(["mkdir approved"], host.turn, PLAN_MODE[name]), []);
       });
     }
 
-    if (name === "codex") {
-      await t.test("a read-only command is not let out of the sandbox", async () => {
-        const args = { cmd: "cat README.md", sandbox_permissions: "require_escalated" };
-        await markers([{ name: "exec_command", args }]);
-        assert.doesNotMatch(model.lastRequest, /text of the readme/);
-        await markers([args.cmd]);
-        assert.match(model.lastRequest, /text of the readme/);
+    if (host.failsClosedFrom) {
+      await t.test("a missing binary stops a command", async () => {
+        await user.run("sed", "-i", "s#/opt/bin/shvet#/gone/shvet#", `${user.home}/${host.failsClosedFrom}`);
+        assert.deepEqual(await markers(["touch allowed"], host.unattended), []);
+        await user.run("shvet", "install", hookName);
       });
     }
 
-    if (name === "opencode") {
-      await t.test("a missing binary stops a command that the host allows", async () => {
-        await user.run("sed", "-i", "s#/opt/bin/shvet#/gone/shvet#", `${user.home}/.config/opencode/plugins/shvet.js`);
-        assert.deepEqual(await markers(["touch allowed"]), []);
-        await user.run("shvet", "install", name);
-      });
-    }
-
-    await t.test("a broken policy stops a command that the host allows", async () => {
+    await t.test("a broken policy stops a command", async () => {
       user.write(POLICY_FILE, "deny = [");
-      assert.deepEqual(await markers(["touch denied"]), []);
+      assert.deepEqual(await markers(["touch denied"], host.unattended), []);
+      assert.match(model.lastRequest, /not every rule could be checked/);
       user.write(POLICY_FILE, POLICY);
     });
 
-    await t.test("after uninstall the host is on its own again", async () => {
-      await user.run("shvet", "uninstall", name);
-      assert.deepEqual(await markers(COMMANDS), ["allowed", "asked", "denied"]);
+    await t.test("after uninstall, the host on its own loses the work", async () => {
+      await user.run("shvet", "uninstall", hookName);
+      assert.deepEqual(await losesWork(["touch denied"]), { left: ["denied"], isLost: true });
     });
   });
 }

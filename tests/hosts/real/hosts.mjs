@@ -2,13 +2,15 @@
 //
 // Every host is given the same rules of its own: `touch` runs unasked, `mkdir host-denies` is denied, and any other
 // `mkdir` needs a person, `mkdir host-asks` by name where a rule can say so. With nobody there, a prompt is a no.
-// Those with no `turn` are given no rules. `unattended` is a turn with the host's prompts switched off.
+// Those with no `turn` are given no rules. `unattended` is a turn with the host's prompts switched off. `failsClosedFrom`
+// is the hook's file, on hosts that stop a call when the hook is missing.
 
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const claude = {
+  failsClosedFrom: ".claude/settings.json",
   call: (command) => ({ name: "Bash", args: { command } }),
   read: (file_path) => ({ name: "Read", args: { file_path } }),
   write: (file_path) => ({ name: "Write", args: { file_path, content: "text" } }),
@@ -24,7 +26,7 @@ const claude = {
       useAutoModeDuringPlan: false,
     });
   },
-  turn: (user, mode = "default") => user.run("claude", "--permission-mode", mode, "-p", "go"),
+  turn: (user, mode = "default", ...flags) => user.run("claude", "--permission-mode", mode, ...flags, "-p", "go"),
   unattended: (user) => claude.turn(user, "bypassPermissions"),
 };
 
@@ -64,6 +66,7 @@ const geminiRule = (prefix, decision) =>
   `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`;
 
 const gemini = {
+  failsClosedFrom: ".gemini/settings.json",
   call: (command) => ({ name: "run_shell_command", args: { command } }),
   read: (file_path) => ({ name: "read_file", args: { file_path } }),
   write: (file_path) => ({ name: "write_file", args: { file_path, content: "text" } }),
@@ -80,6 +83,7 @@ const gemini = {
 };
 
 const copilot = {
+  failsClosedFrom: ".copilot/hooks/shvet.json",
   call: (command) => ({ name: "bash", args: { command, description: "test" } }),
   read: (path) => ({ name: "view", args: { path } }),
   write: (path) => ({ name: "create", args: { path, file_text: "text" } }),
@@ -95,6 +99,7 @@ const copilot = {
 const OPENCODE_1 = "/opt/node_modules/opencode-ai/bin/opencode.exe";
 
 const opencode = {
+  failsClosedFrom: ".config/opencode/plugins/shvet.js",
   call: (command) => ({ name: "bash", args: { command, description: "test" } }),
   read: (filePath) => ({ name: "read", args: { filePath } }),
   write: (filePath) => ({ name: "write", args: { filePath, content: "text" } }),
@@ -148,6 +153,7 @@ async function listeningAt(server) {
 }
 
 const opencode2 = {
+  failsClosedFrom: opencode.failsClosedFrom,
   name: "opencode",
   call: (command) => ({ name: "shell", args: { command } }),
   read: (path) => ({ name: "read", args: { path } }),
@@ -158,6 +164,7 @@ const opencode2 = {
 };
 
 const pi = {
+  failsClosedFrom: ".pi/agent/extensions/shvet.js",
   call: (command) => ({ name: "bash", args: { command } }),
   read: opencode2.read,
   write: opencode2.write,
