@@ -68,6 +68,9 @@ fn a_prompt_says_that_trust_has_lapsed() {
     sandbox.hook(Claude, "make").is("allow");
     sandbox.write(PROJECT_POLICY, "allow = ['bash(make)', 'read(.env)']");
     sandbox.hook(Claude, "cat .env").is("ask").names("has lapsed");
+    let payload = Claude.payload("make check", &sandbox.path("project")).to_string();
+    let output = finish(&mut sandbox.command(&["hook", "claude"]), payload.as_bytes());
+    output.says("systemMessage").says("has lapsed").omits("permissionDecision");
 }
 
 #[test]

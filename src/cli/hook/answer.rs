@@ -21,6 +21,8 @@ pub enum Answer {
     Deny(String),
     /// Leave it to the host.
     NoOpinion,
+    /// The same, with a word for the person where the host can show one.
+    Remark(String),
 }
 
 impl Answer {
@@ -53,7 +55,7 @@ impl Answer {
             Self::Allow => Some(Decision::Allow),
             Self::NeedsPerson { .. } if can_prompt => Some(Decision::Ask),
             Self::NeedsPerson { .. } | Self::Deny(_) => Some(Decision::Deny),
-            Self::NoOpinion => None,
+            Self::NoOpinion | Self::Remark(_) => None,
         }
     }
 
@@ -62,6 +64,7 @@ impl Answer {
         let (noun, verb) = if is_file_tool { ("use of a file", "do") } else { ("command", "run") };
         match self {
             Self::Allow | Self::NoOpinion => "allowed by shvet".into(),
+            Self::Remark(remark) => format!("shvet: {}.", sentence(remark)),
             Self::NeedsPerson { reason, .. } if can_prompt => format!("shvet: {}.", sentence(reason)),
             Self::NeedsPerson { reason, remedy } => format!(
                 "shvet stopped this {noun}, which needs a person's approval: {}. Do not try it in another form. \

@@ -52,8 +52,11 @@ pub fn decide(call: &Call, audience: &mut Audience, dirs: &Dirs) -> Result<Outco
     if let Some(fault) = fault.filter(|_| !matches!(answer, Answer::Deny(_))) {
         answer = Answer::failure(fault);
     }
-    if let (Answer::NeedsPerson { reason, .. }, Some(lapsed)) = (&mut answer, lapsed_trust) {
-        *reason = format!("{reason}. Also, {lapsed}");
+    match (&mut answer, lapsed_trust) {
+        (Answer::NeedsPerson { reason, .. }, Some(lapsed)) => *reason = format!("{reason}. Also, {lapsed}"),
+        // The host's own prompt may be about to appear, for a command that used to need none.
+        (Answer::NoOpinion, Some(lapsed)) if !audience.is_file_tool => answer = Answer::Remark(lapsed),
+        _ => {}
     }
     let told = answer.decision(audience.can_prompt());
     Ok((answer, entry.map(|entry| entry.with_hook(call.mode_name.as_deref(), call.session.as_deref(), told))))

@@ -3,30 +3,42 @@
 //! An allow does nothing in Gemini CLI, Qwen Code and Kimi Code. It would let a command out of Codex's sandbox and
 //! override Droid's level of autonomy, and VS Code does not say where its lasting terminal has got to.
 
-use anyhow::{Context, Result};
-use serde_json::{Map, Value};
+use anyhow::Result;
+use serde::Deserialize;
 
 use super::call::{Action, Call, directory_of_call};
 use super::payload::{Payload, Protocol};
 use super::tools::{self, Tool};
 use crate::cli::dirs::Dirs;
 
+#[derive(Deserialize)]
+struct Input {
+    command: String,
+    cwd: Option<String>,
+    dir_path: Option<String>,
+    directory: Option<String>,
+}
+
 pub struct Dialect {
     event: &'static str,
     /// The shell tool's own argument for a directory, which the payload's `cwd` leaves out.
-    directory_argument: Option<&'static str>,
+    directory_argument: fn(&Input) -> Option<&str>,
     /// The variable that holds the directory where the session began. Otherwise the payload's `cwd` is that.
     project_variable: Option<&'static str>,
 }
 
-const PLAIN: Dialect = Dialect { event: "PreToolUse", directory_argument: None, project_variable: None };
+const PLAIN: Dialect = Dialect { event: "PreToolUse", directory_argument: |_| None, project_variable: None };
 pub const CODEX: Dialect = PLAIN;
 pub const VS_CODE: Dialect = PLAIN;
-pub const GEMINI: Dialect = Dialect { event: "BeforeTool", directory_argument: Some("dir_path"), ..PLAIN };
-pub const KIMI: Dialect = Dialect { directory_argument: Some("cwd"), ..PLAIN };
+pub const GEMINI: Dialect =
+    Dialect { event: "BeforeTool", directory_argument: |input| input.dir_path.as_deref(), ..PLAIN };
+pub const KIMI: Dialect = Dialect { directory_argument: |input| input.cwd.as_deref(), ..PLAIN };
 pub const DROID: Dialect = Dialect { project_variable: Some("FACTORY_PROJECT_DIR"), ..PLAIN };
-pub const QWEN: Dialect =
-    Dialect { directory_argument: Some("directory"), project_variable: Some("QWEN_PROJECT_DIR"), ..PLAIN };
+pub const QWEN: Dialect = Dialect {
+    directory_argument: |input| input.directory.as_deref(),
+    project_variable: Some("QWEN_PROJECT_DIR"),
+    ..PLAIN
+};
 
 pub fn read(dialect: &Dialect, protocol: Protocol, payload: &Payload, dirs: &Dirs) -> Result<Option<Call>> {
     if payload.event()? != dialect.event {
@@ -35,10 +47,9 @@ pub fn read(dialect: &Dialect, protocol: Protocol, payload: &Payload, dirs: &Dir
     let (action, directory) = match tools::find(protocol, payload.tool()?) {
         None => return Ok(None),
         Some(Tool::Shell) => {
-            let input: Map<String, Value> = payload.input()?;
-            let text = |key: &str| Some(input.get(key)?.as_str()?.to_owned());
-            let command = text("command").context("the tool's input has no `command`")?;
-            (Action::Command(command), dialect.directory_argument.and_then(text))
+            let input: Input = payload.input()?;
+            let directory = (dialect.directory_argument)(&input).map(str::to_owned);
+            (Action::Command(input.command), directory)
         }
         Some(tool) => (payload.files(tool, dirs)?, None),
     };

@@ -27,6 +27,9 @@ impl Audience {
     /// `None` means that the host expects silence.
     pub fn reply(self, answer: &Answer) -> Option<String> {
         use Protocol::*;
+        if let (Claude, Answer::Remark(_)) = (self.protocol, answer) {
+            return Some(json!({"systemMessage": answer.text(true, self.is_file_tool)}).to_string());
+        }
         let Some(decision) = answer.decision(self.can_prompt()) else {
             // Cursor counts an empty reply as a failure, and so do shvet's plugins.
             return matches!(self.protocol, Cursor | CursorTool | Opencode | OpencodeAsking | Pi).then(|| "{}".into());
