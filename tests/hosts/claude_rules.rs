@@ -39,7 +39,7 @@ fn a_chain_of_allowed_parts_is_approved() {
             ("toolbox x", "allow"),
             ("make install", "none"),
             ("cargo testify", "none"),
-            ("cargo test && cargo publish", "none"),
+            ("cargo test && cargo run", "none"),
             ("cargo test $(make)", "none"),
         ],
     );

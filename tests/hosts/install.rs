@@ -305,3 +305,16 @@ fn the_plugin_manifest_has_the_hook_that_install_writes() {
         .map(|text| serde_json::from_str::<Value>(text).unwrap());
     assert_eq!(installed, manifest);
 }
+
+#[test]
+fn droids_hooks_in_its_settings_are_not_shadowed() {
+    const SETTINGS: &str = ".factory/settings.json";
+    let sandbox = Sandbox::new();
+    let original = r#"{"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}"#;
+    sandbox.write(SETTINGS, original);
+    sandbox.shvet(&["install", "droid"]).exits(0).says(SETTINGS);
+    let settings: Value = serde_json::from_str(&sandbox.read(SETTINGS)).unwrap();
+    assert!(settings["hooks"]["PreToolUse"].is_array() && !sandbox.exists(".factory/hooks.json"));
+    sandbox.shvet(&["uninstall", "droid"]).exits(0);
+    assert_eq!(sandbox.read(SETTINGS), original);
+}

@@ -150,7 +150,7 @@ fn examine_coverage(target: &Target, text: &str, program: &str, file: &str, repa
         return Ok(Vec::from_iter((!is_current).then_some(Finding::Fault(out_of_date))));
     }
     let (events, tools) =
-        if target.format() == Format::Json { json_hooks::gaps(target.host, text)? } else { Default::default() };
+        if target.format() == Format::Json { json_hooks::gaps(target, text)? } else { Default::default() };
     Ok(if !events.is_empty() {
         events.iter().map(|event| Finding::Fault(format!("{file} has no `{event}` hook: {repair}"))).collect()
     } else if target.with_hook(Some(text), program)? != text {

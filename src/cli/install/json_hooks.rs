@@ -6,6 +6,7 @@ use jsonc_parser::{ParseOptions, json};
 
 use super::entry;
 use super::program::{self, HookLine};
+use super::target::Target;
 use crate::cli::hook::{Host, hooked_tools};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -28,18 +29,14 @@ fn needs_version(host: Host) -> bool {
     matches!(host, Host::Cursor | Host::Copilot)
 }
 
-/// Whether the events stand at the top of the file, and not under `hooks`.
-fn is_flat(host: Host) -> bool {
-    host == Host::Droid
-}
-
-pub fn add(host: Host, text: &str, program: &str) -> Result<String> {
-    let file = File::parse(host, text)?;
+pub fn add(target: &Target, text: &str, program: &str) -> Result<String> {
+    let host = target.host;
+    let file = File::parse(target, text)?;
     let top = file.root.object_value_or_create().context("it does not hold a JSON object")?;
     if needs_version(host) && top.get("version").is_none() {
         top.insert(0, "version", json!(1));
     }
-    let hooks = if is_flat(host) { Some(top) } else { top.object_value_or_create("hooks") };
+    let hooks = if file.is_flat { Some(top) } else { top.object_value_or_create("hooks") };
     let hooks = hooks.context("its `hooks` is not an object")?;
     for event in entry::events(host) {
         let list = hooks.array_value_or_create(event).with_context(|| format!("its `{event}` is not a list"))?;
@@ -57,8 +54,9 @@ pub fn add(host: Host, text: &str, program: &str) -> Result<String> {
 }
 
 /// `None` means that the file held nothing but the hook.
-pub fn remove(host: Host, text: &str) -> Result<Option<String>> {
-    let file = File::parse(host, text)?;
+pub fn remove(target: &Target, text: &str) -> Result<Option<String>> {
+    let host = target.host;
+    let file = File::parse(target, text)?;
     for (list, handler) in file.handlers(host) {
         handler.remove_from(&list);
     }
@@ -71,14 +69,15 @@ pub fn remove(host: Host, text: &str) -> Result<Option<String>> {
     Ok((!is_empty).then(|| file.text()))
 }
 
-pub fn lines(host: Host, text: &str) -> Result<Vec<HookLine>> {
-    Ok(File::parse(host, text)?.handlers(host).into_iter().map(|(_, handler)| handler.line).collect())
+pub fn lines(target: &Target, text: &str) -> Result<Vec<HookLine>> {
+    Ok(File::parse(target, text)?.handlers(target.host).into_iter().map(|(_, handler)| handler.line).collect())
 }
 
 /// The events that have no hook of shvet's, and the tools that its matchers do not name.
-pub fn gaps(host: Host, text: &str) -> Result<(Vec<&'static str>, Vec<&'static str>)> {
-    let file = File::parse(host, text)?;
-    let hooks = file.hooks(host);
+pub fn gaps(target: &Target, text: &str) -> Result<(Vec<&'static str>, Vec<&'static str>)> {
+    let host = target.host;
+    let file = File::parse(target, text)?;
+    let hooks = file.hooks();
     let has_handler = |event: &str| Some(!handlers(host, &hooks.as_ref()?.array_value(event)?).is_empty());
     let events = entry::events(host).iter().copied().filter(|event| has_handler(event) != Some(true));
     let matchers: Vec<String> =
@@ -97,15 +96,18 @@ fn is_bare(container: &impl ToString) -> bool {
 struct File {
     root: CstRootNode,
     prefix: &'static str,
+    /// Whether the events stand at the top of the file, and not under `hooks`.
+    is_flat: bool,
 }
 
 impl File {
-    fn parse(host: Host, text: &str) -> Result<Self> {
+    fn parse(target: &Target, text: &str) -> Result<Self> {
         let prefix = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        let file = Self { root: CstRootNode::parse(&text[prefix.len()..], &DIALECT)?, prefix };
+        let is_flat = target.host == Host::Droid && target.path.ends_with(Host::Droid.hook_file());
+        let file = Self { root: CstRootNode::parse(&text[prefix.len()..], &DIALECT)?, prefix, is_flat };
         // Of two equal keys a host reads the last, and the editor would change the first.
-        let is_edited = |name: &String| name == "hooks" || entry::events(host).contains(&name.as_str());
-        for object in file.root.object_value().into_iter().chain(file.hooks(host)) {
+        let is_edited = |name: &String| name == "hooks" || entry::events(target.host).contains(&name.as_str());
+        for object in file.root.object_value().into_iter().chain(file.hooks()) {
             let mut names = std::collections::HashSet::new();
             for name in object.properties().iter().filter_map(|property| property.decoded_name()).filter(is_edited) {
                 ensure!(names.insert(name.clone()), "it has the key `{name}` twice");
@@ -114,15 +116,15 @@ impl File {
         Ok(file)
     }
 
-    fn hooks(&self, host: Host) -> Option<CstObject> {
+    fn hooks(&self) -> Option<CstObject> {
         let top = self.root.object_value()?;
-        if is_flat(host) { Some(top) } else { top.object_value("hooks") }
+        if self.is_flat { Some(top) } else { top.object_value("hooks") }
     }
 
     /// shvet's hooks under any event, each with that event's list.
     fn handlers(&self, host: Host) -> Vec<(CstArray, Handler)> {
         let lists =
-            self.hooks(host).into_iter().flat_map(|hooks| hooks.properties()).filter_map(|event| event.array_value());
+            self.hooks().into_iter().flat_map(|hooks| hooks.properties()).filter_map(|event| event.array_value());
         lists.flat_map(|list| handlers(host, &list).into_iter().map(move |handler| (list.clone(), handler))).collect()
     }
 

@@ -29,7 +29,8 @@ pub fn switched_off(host: Host, project: Option<&str>, dirs: &Dirs) -> Vec<Strin
     paths.iter().filter_map(sentence).collect()
 }
 
-fn read(path: &Path) -> Option<Value> {
+/// A file of settings in JSON or TOML, if it can be read.
+pub fn read(path: &Path) -> Option<Value> {
     let text = files::read_text(path).ok()??;
     let text = text.trim_start_matches('\u{feff}');
     match path.extension()?.to_str()? {

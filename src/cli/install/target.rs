@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::program::{self, HookLine};
-use super::{json_hooks, plugin, toml_hooks};
+use super::{json_hooks, plugin, switches, toml_hooks};
 use crate::cli::dirs::Dirs;
 use crate::cli::hook::Host;
 use crate::cli::style::{self, STRONG};
@@ -31,12 +31,12 @@ pub enum Format {
 impl Target {
     pub fn of_user(host: Host, dirs: &Dirs) -> Result<Self> {
         let dir = host.user_dir(dirs).context("cannot find your settings: set HOME to an absolute UTF-8 path")?;
-        Ok(Self { host, path: dir.join(host.hook_file()), project: None })
+        Ok(Self { host, path: hook_file(host, &dir), project: None })
     }
 
     /// `None` for a host that reads no hooks from a project.
     pub fn of_project(host: Host, project: &str) -> Option<Self> {
-        let path = host.project_dir(project).join(host.hook_file());
+        let path = hook_file(host, &host.project_dir(project));
         (host != Host::Kimi).then(|| Self { host, path, project: Some(project.into()) })
     }
 
@@ -70,7 +70,7 @@ impl Target {
         self.naming_file(match self.format() {
             Format::Plugin => plugin::with_program(self.host, text, program),
             Format::Toml => toml_hooks::add(self.host, text.unwrap_or(""), program),
-            Format::Json => json_hooks::add(self.host, text.unwrap_or(""), program),
+            Format::Json => json_hooks::add(self, text.unwrap_or(""), program),
         })
     }
 
@@ -79,7 +79,7 @@ impl Target {
         self.naming_file(match self.format() {
             Format::Plugin => plugin::ensure_unedited(text).map(|()| None),
             Format::Toml => toml_hooks::remove(self.host, text),
-            Format::Json => json_hooks::remove(self.host, text),
+            Format::Json => json_hooks::remove(self, text),
         })
     }
 
@@ -88,7 +88,7 @@ impl Target {
         self.naming_file(match self.format() {
             Format::Plugin => Ok(Vec::from_iter(plugin::program(text).map(|it| HookLine::of_plugin(it, self.host)))),
             Format::Toml => toml_hooks::lines(self.host, text),
-            Format::Json => json_hooks::lines(self.host, text),
+            Format::Json => json_hooks::lines(self, text),
         })
     }
 
@@ -104,6 +104,13 @@ impl Target {
         let path = style::escape(dirs.abbreviate(&self.path));
         Ok(writeln!(out, "{STRONG}{}{STRONG:#}: {action} {path}", self.host.title())?)
     }
+}
+
+/// Droid reads the hooks in `settings.json` only while it has no `hooks.json`, so making one would switch them off.
+fn hook_file(host: Host, dir: &Path) -> PathBuf {
+    let (usual, settings) = (dir.join(host.hook_file()), dir.join("settings.json"));
+    let has_hooks = || switches::read(&settings).is_some_and(|settings| settings.get("hooks").is_some());
+    if host == Host::Droid && !usual.exists() && has_hooks() { settings } else { usual }
 }
 
 /// A file that could not hold the hook is none of shvet's business, however broken.
