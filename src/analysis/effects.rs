@@ -123,6 +123,8 @@ pub(crate) struct SegmentWords<'a> {
     pub assignments: usize,
     /// Whether every word is literal.
     pub literal: bool,
+    /// Whether the program that launches it adds or replaces words.
+    pub fed: bool,
     sources: &'a [WordSource],
     patterns: &'a str,
 }
@@ -380,6 +382,7 @@ impl Effects {
             all: self.view(segment.words),
             assignments: segment.assignments as usize,
             literal: segment.literal,
+            fed: segment.fed,
             sources: &self.sources[segment.words.range()],
             patterns: &self.patterns,
         }

@@ -6,15 +6,16 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-use super::commands::{check, explain, grant, init, log, manual, parse, policy, run, trust};
+use super::commands::{check, explain, grant, init, log, manual, parse, policy, run, setup, trust};
 use super::options::HookOptions;
 use super::{hook, install, replay, status, style};
 
 const EXAMPLES: &str = "\
 Examples:
+  shvet setup
   shvet check -- 'git status && ls src'
   shvet explain -- 'cargo test 2>&1 | tail'
-  shvet grant add 'bash(cargo test:*)' --dir .";
+  shvet policy add --preset standard";
 
 /// Reads a shell command that a coding agent wants to run and answers allow, ask or deny
 #[derive(Parser)]
@@ -26,6 +27,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start here: see what shvet would save and stop, choose a policy, and install the hooks
+    Setup(setup::SetupArgs),
     /// Judge a command: exit 0 for allow, 1 for ask, 3 for deny
     Check(check::CheckArgs),
     /// Show why a command gets its answer and what would allow it, or describe a reason code

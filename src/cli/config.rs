@@ -1,16 +1,20 @@
-//! From the user's files, a project's file and the flags to the settings of a gate.
+//! From the machine's policy, the user's, a project's and the flags to the settings of a gate.
 //!
 //! Every hook call comes this way, so nothing here is read twice or copied.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use shvet::{Grant, OsFileSystem, Settings, Writes};
 
 use super::dirs::{self, Dirs};
-use super::files;
-use super::policy_file::{PROJECT_FILE, Policy};
-use super::store::{grants, trust};
+use super::files::Stamped;
+use super::policy_file::{Document, Entry, PROJECT_FILE, Policy};
+use super::project::{Project, Standing};
+use super::store::grants;
+
+/// The machine's policy. No variable or flag moves it, or whoever starts shvet could leave it out.
+pub const MACHINE_FILE: &str = "/etc/shvet/policy.toml";
 
 const HAS_BSD_TOOLS: bool = cfg!(any(
     target_vendor = "apple",
@@ -24,7 +28,9 @@ const HAS_BSD_TOOLS: bool = cfg!(any(
 #[derive(Clone)]
 pub struct Config {
     dirs: Dirs,
-    user: Option<Policy>,
+    /// Each of these is a file, after those that it includes.
+    machine: Vec<Policy>,
+    user: Vec<Policy>,
     /// The `--policy` files, then the flags.
     overrides: Vec<Policy>,
     pub grants: Vec<Grant>,
@@ -33,15 +39,21 @@ pub struct Config {
 }
 
 /// The policies of one workspace. Their lists add up, and of a single value the last wins.
+#[derive(Default)]
 pub struct Layers {
     pub in_force: Vec<Policy>,
-    /// What the workspace's own file would loosen, if it were trusted.
-    pub ignored: Option<Policy>,
-    /// Whether the user trusted an earlier text of that file.
+    /// What the workspace's own files would loosen, if they were trusted.
+    pub ignored: Vec<Policy>,
+    /// What would undo the machine's policy, and so is left out.
+    pub overridden: Vec<Policy>,
+    /// Whether the machine has a policy, under which no later one lifts a hazard.
+    pub is_managed: bool,
+    /// Whether the user trusted an earlier text of those files.
     pub trust_lapsed: bool,
 }
 
 /// All that is needed to judge commands in one workspace.
+#[derive(Default)]
 pub struct Resolved {
     pub settings: Settings,
     /// Whether a policy set `writes`, as against leaving the default.
@@ -56,6 +68,12 @@ pub struct Resolved {
     pub warnings: Vec<String>,
     /// The workspace's policy file, if part of it is ignored.
     pub untrusted: Option<PathBuf>,
+    /// That part.
+    pub ignored: Vec<Policy>,
+    /// Whether the machine has a policy, under which no later one lifts a hazard.
+    pub is_managed: bool,
+    /// The files that the policies include.
+    pub included_files: Vec<Stamped>,
     /// The first failure to load a layer. The settings are then fit only to deny by.
     pub fault: Option<String>,
 }
@@ -78,63 +96,84 @@ pub fn project_dirs<'a>(dirs: &'a Dirs, workspace: &'a str) -> impl Iterator<Ite
     [workspace].into_iter().chain(workspace.ancestors().skip(1).take_while(is_project))
 }
 
+/// The policy file at `path`, after those that it includes. There are none if there is no such file.
+pub fn read_policies(path: &Path, dirs: &Dirs) -> Vec<Policy> {
+    Document::read_all(path, dirs).into_iter().map(|document| document.policy).collect()
+}
+
+fn first_fault<'a>(policies: impl IntoIterator<Item = &'a Policy>) -> Result<()> {
+    policies.into_iter().find_map(|policy| policy.fault.clone()).map_or(Ok(()), |fault| Err(Error::msg(fault)))
+}
+
 impl Config {
-    /// The user's policy, and the grants that hold in `session`.
+    /// The machine's and the user's policy, and the grants that hold in `session`.
     pub fn load(dirs: &Dirs, session: Option<&str>) -> Result<Self> {
-        let mut config = Self::of_user(dirs);
-        config.user = config.user.map(Policy::whole).transpose()?;
+        let config = Self::of_user(dirs);
+        first_fault(config.machine.iter().chain(&config.user))?;
         Ok(Self { grants: grants::in_force(dirs, session)?, ..config })
     }
 
-    /// The user's policy alone, or as much of it as can be read.
+    /// The machine's and the user's policy alone, or as much of them as can be read.
     pub fn of_user(dirs: &Dirs) -> Self {
+        let machine = read_policies(Path::new(MACHINE_FILE), dirs);
         let (mut user, policy_file) = match dirs.policy_file() {
-            Ok(path) => (Policy::read_partly(&path, dirs), Some(path)),
-            Err(error) => (Some(Policy::failed(error)), None),
+            Ok(path) => (read_policies(&path, dirs), Some(path)),
+            Err(error) => (vec![Policy::failed(error)], None),
         };
         // The policy file may be a link into a workspace of dotfiles, so it is named as well as its directory.
-        let files = policy_file.filter(|_| user.is_some()).into_iter().chain(std::env::current_exe().ok());
+        let files = policy_file.filter(|_| !user.is_empty()).into_iter().chain(std::env::current_exe().ok());
         let files = files.filter_map(|path| path.into_os_string().into_string().ok());
-        let own_files = dirs.own().cloned().chain(files).collect();
-        dirs.ensure_utf8().unwrap_or_else(|error| user.get_or_insert_default().note_fault(error));
-        Self { dirs: dirs.clone(), user, overrides: Vec::new(), grants: Vec::new(), own_files, assumes_trust: false }
+        let mut config = Self::empty(dirs);
+        config.own_files.extend(files.chain([MACHINE_FILE.into()]));
+        user.extend(dirs.ensure_utf8().err().map(Policy::failed));
+        Self { machine, user, ..config }
     }
 
-    /// Adds a file that the user named, which needs no trust.
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let policy = self.read_named(path)?.whole()?;
-        self.overrides.push(policy);
-        Ok(())
+    /// No policy and no grant, as on a new machine.
+    pub fn empty(dirs: &Dirs) -> Self {
+        Self {
+            dirs: dirs.clone(),
+            machine: Vec::new(),
+            user: Vec::new(),
+            overrides: Vec::new(),
+            grants: Vec::new(),
+            own_files: dirs.own().cloned().collect(),
+            assumes_trust: false,
+        }
     }
 
-    /// As [`add_file`](Self::add_file), but a failure is left as the layer's fault.
-    pub fn add_file_partly(&mut self, path: &Path) {
-        let policy = self.read_named(path).unwrap_or_else(Policy::failed);
-        self.overrides.push(policy);
+    /// Adds a file that the user named, which needs no trust. A failure is left as the layer's fault.
+    pub fn add_file(&mut self, path: &Path) {
+        let policies = self.read_named(path).unwrap_or_else(|fault| vec![Policy::failed(fault)]);
+        self.overrides.extend(policies);
     }
 
-    fn read_named(&mut self, path: &Path) -> Result<Policy> {
+    fn read_named(&mut self, path: &Path) -> Result<Vec<Policy>> {
         let name = path.file_name().with_context(|| format!("`{}` is not a file", path.display()))?;
         let path = Path::new(&dirs::resolve_dir(&path.with_file_name("."))?).join(name);
-        let policy = Policy::read_partly(&path, &self.dirs);
-        let policy = policy.with_context(|| format!("cannot read {}: there is no such file", path.display()))?;
+        let policies = read_policies(&path, &self.dirs);
+        ensure!(!policies.is_empty(), "cannot read {}: there is no such file", path.display());
         self.own_files.push(dirs::into_text(path)?);
-        Ok(policy)
+        Ok(policies)
     }
 
     pub fn add_policy(&mut self, policy: Policy) {
         self.overrides.push(policy);
     }
 
-    /// Treats the workspace's own file as trusted. This is only for `policy test`, which runs no command.
+    /// Fails if a file or flag that was added has a fault.
+    pub fn whole(self) -> Result<Self> {
+        first_fault(&self.overrides).map(|()| self)
+    }
+
+    /// Treats the workspace's own files as trusted. This is only for `policy test`, which runs no command.
     pub fn assume_trust(&mut self) {
         self.assumes_trust = true;
     }
 
     /// Adds the workspace's own policy, and makes the settings of a gate.
-    pub fn resolve(mut self, workspace: Option<String>) -> Result<Resolved> {
-        let layers = self.take_layers(workspace.as_deref())?;
-        self.combine(layers, workspace).whole()
+    pub fn resolve(self, workspace: Option<String>) -> Result<Resolved> {
+        self.resolve_partly(workspace).whole()
     }
 
     /// As [`resolve`](Self::resolve), but a layer that fails leaves a `fault`, and the others in force.
@@ -146,86 +185,88 @@ impl Config {
     /// Moves out the policies in force in `workspace`, with those of its project read in.
     pub fn take_layers(&mut self, workspace: Option<&str>) -> Result<Layers> {
         let layers = self.take_layers_partly(workspace);
-        layers.fault().map_or(Ok(layers), |fault| Err(Error::msg(fault)))
+        first_fault(&layers.in_force).map(|()| layers)
     }
 
     fn take_layers_partly(&mut self, workspace: Option<&str>) -> Layers {
-        let mut layers = Layers { in_force: Vec::from_iter(self.user.take()), ignored: None, trust_lapsed: false };
+        let of_machine = self.machine.len();
+        let mut layers = Layers { in_force: std::mem::take(&mut self.machine), ..Layers::default() };
+        layers.in_force.append(&mut self.user);
         if let Some(workspace) = workspace {
             self.read_projects(workspace, &mut layers);
         }
         layers.in_force.append(&mut self.overrides);
+        if of_machine > 0 {
+            layers.hold_to_machine(of_machine);
+        }
         layers
     }
 
     /// A file above the workspace tightens too, or entering a submodule would shed the project's deny rules.
     fn read_projects(&mut self, workspace: &str, layers: &mut Layers) {
-        for (height, dir) in project_dirs(&self.dirs, workspace).enumerate() {
-            let path = dir.join(PROJECT_FILE);
-            let text = match files::read_text(&path) {
-                Ok(Some(text)) => text,
-                Ok(None) => continue,
-                Err(error) => {
-                    layers.in_force.push(Policy::failed(error));
-                    continue;
-                }
+        if let Some(project) = Project::read(workspace, &self.dirs) {
+            self.own_files.push([workspace, "/", PROJECT_FILE].concat());
+            let standing = match self.assumes_trust {
+                true => Ok(Standing::Trusted),
+                false => project.standing(&self.dirs, layers.writes()),
             };
-            let mut policy = Policy::parse_partly(&text, &path, &self.dirs);
-            self.own_files.push(path.to_string_lossy().into_owned());
-            if height > 0 {
+            layers.add_project(project, standing);
+        }
+        for dir in project_dirs(&self.dirs, workspace).skip(1) {
+            for Document { path, mut policy, .. } in Document::read_all(&dir.join(PROJECT_FILE), &self.dirs) {
+                self.own_files.push(path.to_string_lossy().into_owned());
                 policy.take_loosening(layers.writes());
                 policy.tests.clear();
                 policy.anchor_at(&dir.to_string_lossy());
-            } else if !self.assumes_trust {
-                let trusted = trust::content(&self.dirs, workspace).map_err(|error| policy.note_fault(error));
-                let was_trusted = matches!(trusted, Ok(Some(_)));
-                if trusted != Ok(Some(text)) {
-                    layers.ignored = Some(policy.take_loosening(layers.writes())).filter(|part| !part.is_empty());
-                    layers.trust_lapsed = was_trusted && layers.ignored.is_some();
-                }
+                layers.in_force.push(policy);
             }
-            layers.in_force.push(policy);
         }
     }
 
     pub fn combine(self, layers: Layers, workspace: Option<String>) -> Resolved {
-        let untrusted = layers.ignored.as_ref().and(workspace.as_ref()).map(|dir| Path::new(dir).join(PROJECT_FILE));
-        let mut settings = Settings {
-            workspace,
-            home: self.dirs.home,
-            grants: self.grants,
-            own_files: self.own_files,
-            temporary: temporary_dirs(),
-            bsd_tools: HAS_BSD_TOOLS,
-            ..Settings::default()
+        let Layers { in_force, ignored, overridden, is_managed, trust_lapsed } = layers;
+        let untrusted = workspace.as_ref().filter(|_| !ignored.is_empty()).map(|dir| Path::new(dir).join(PROJECT_FILE));
+        let unheeded = |Entry { key, value, origin, .. }| {
+            format!("{origin}: `{key}` cannot be `{value}` here, since that would undo {MACHINE_FILE}")
         };
-        let (mut writes_chosen, mut log, mut headless) = (false, false, false);
-        let (mut fault, mut warnings) = (layers.fault(), Vec::new());
-        for policy in layers.in_force {
-            writes_chosen |= policy.writes.is_some();
-            log = policy.log.unwrap_or(log);
-            headless = policy.headless.unwrap_or(headless);
-            match policy.programs.as_ref().map(|own| own.add_to(&mut settings.programs)) {
-                Some(Ok(found)) => warnings.extend(found),
-                Some(Err(error)) => fault = fault.or(Some(error.to_string())),
-                None => {}
-            }
-            policy.apply_to(&mut settings);
-        }
-        Resolved {
-            settings,
-            writes_chosen,
-            log,
-            headless,
-            trust_lapsed: layers.trust_lapsed,
-            warnings,
+        let mut resolved = Resolved {
+            settings: Settings {
+                workspace,
+                home: self.dirs.home,
+                grants: self.grants,
+                own_files: self.own_files,
+                temporary: temporary_dirs(),
+                bsd_tools: HAS_BSD_TOOLS,
+                ..Settings::default()
+            },
+            warnings: overridden.iter().flat_map(Policy::entries).map(unheeded).collect(),
             untrusted,
-            fault,
-        }
+            ignored,
+            is_managed,
+            trust_lapsed,
+            ..Resolved::default()
+        };
+        in_force.into_iter().for_each(|policy| resolved.add(policy));
+        resolved
     }
 }
 
 impl Resolved {
+    fn add(&mut self, mut policy: Policy) {
+        self.writes_chosen |= policy.writes.is_some();
+        self.log = policy.log.unwrap_or(self.log);
+        self.headless = policy.headless.unwrap_or(self.headless);
+        match policy.programs.as_ref().map(|own| own.add_to(&mut self.settings.programs)) {
+            Some(Ok(warnings)) => self.warnings.extend(warnings),
+            Some(Err(fault)) => policy.note_fault(fault),
+            None => {}
+        }
+        self.fault = self.fault.take().or(policy.fault.take());
+        self.settings.own_files.extend(policy.included_files.iter().map(|file| file.path.to_string_lossy().into()));
+        self.included_files.append(&mut policy.included_files);
+        policy.apply_to(&mut self.settings);
+    }
+
     /// Fails if a layer could not be loaded.
     pub fn whole(self) -> Result<Self> {
         self.fault.clone().map_or(Ok(self), |fault| Err(Error::msg(fault)))
@@ -243,8 +284,35 @@ fn temporary_dirs() -> Vec<String> {
 }
 
 impl Layers {
-    fn fault(&self) -> Option<String> {
-        self.in_force.iter().find_map(|policy| policy.fault.clone())
+    fn add_project(&mut self, project: Project, standing: Result<Standing>) {
+        for (index, Document { mut policy, .. }) in project.documents.into_iter().enumerate() {
+            let is_trusted = match &standing {
+                Ok(Standing::Trusted) => true,
+                Ok(Standing::Lapsed(difference)) => difference.spares(index),
+                Ok(Standing::Unknown) | Err(_) => false,
+            };
+            if !is_trusted {
+                self.ignored.extend(Some(policy.take_loosening(self.writes())).filter(|part| !part.is_empty()));
+            }
+            self.in_force.push(policy);
+        }
+        self.trust_lapsed = matches!(standing, Ok(Standing::Lapsed(_))) && !self.ignored.is_empty();
+        self.in_force.extend(standing.err().map(Policy::failed));
+    }
+
+    /// Leaves out of the later policies what would undo the first `count`, which are the machine's.
+    fn hold_to_machine(&mut self, count: usize) {
+        let (machine, later) = self.in_force.split_at_mut(count);
+        let last_word = Policy {
+            ignore_hazards: machine.iter().flat_map(|policy| policy.ignore_hazards.clone()).collect(),
+            writes: machine.iter().rev().find_map(|policy| policy.writes),
+            analysis: machine.iter().rev().find_map(|policy| policy.analysis),
+            headless: machine.iter().rev().find_map(|policy| policy.headless),
+            log: machine.iter().rev().find_map(|policy| policy.log),
+            ..Policy::default()
+        };
+        self.overridden = later.iter_mut().map(|policy| policy.take_overriding(&last_word)).collect();
+        self.is_managed = true;
     }
 
     pub fn writes(&self) -> Writes {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,6 +12,29 @@ use tempfile::NamedTempFile;
 /// The largest settings file, in bytes: room for some 200,000 rules or grants.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 const OWNER_ONLY: u32 = 0o600;
+
+/// A file as it was at one moment, so that a change can be noticed.
+#[derive(Clone)]
+pub struct Stamped {
+    pub path: PathBuf,
+    /// Size, inode and time of last change.
+    stamp: Option<(u64, u64, i64, i64)>,
+}
+
+impl Stamped {
+    pub fn now(path: PathBuf) -> Self {
+        let stamp = path.metadata().ok().map(|found| (found.size(), found.ino(), found.ctime(), found.ctime_nsec()));
+        Self { path, stamp }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.stamp.unwrap_or_default().0
+    }
+
+    pub fn has_changed(&self) -> bool {
+        Self::now(self.path.clone()).stamp != self.stamp
+    }
+}
 
 /// Opens an ordinary file for reading. `None` means that nothing is there.
 pub fn open(path: &Path) -> Result<Option<File>> {

@@ -7,6 +7,7 @@ use shvet::limits::MAX_COMMAND_BYTES;
 /// Room for the longest command with every byte written as `\u00XX`, and for the fields around it.
 const MAX_LINE_BYTES: usize = 6 * MAX_COMMAND_BYTES + (64 << 10);
 
+#[derive(Clone, Copy)]
 pub enum Line<'a> {
     /// A line without its line feed.
     Whole(&'a [u8]),

@@ -8,10 +8,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use shvet::{Decision, Verdict};
+use shvet::{Decision, FileUse, Verdict};
 
 use super::dirs::Dirs;
-use super::files;
+use super::{files, mask};
 
 const VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -47,6 +47,9 @@ pub struct Entry {
     /// What the hook told the host: `allow`, `ask`, `deny`, or `none` where it left the command to the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hook: Option<String>,
+    /// `read`, `search` or `write`, where `command` is the path that a file tool was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_use: Option<String>,
 }
 
 impl Entry {
@@ -57,23 +60,23 @@ impl Entry {
             time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             source: source.into(),
             cwd: shorten(cwd, MAX_CWD_BYTES),
-            command: shorten(command, MAX_FIELD_BYTES),
+            command: field(command),
             truncated: command.len() > MAX_FIELD_BYTES || cwd.len() > MAX_CWD_BYTES,
             decision: verdict.decision().to_string(),
             code: reason.as_ref().map(|reason| reason.code().name().into()),
-            reason: reason.map(|reason| shorten(&reason.to_string(), MAX_FIELD_BYTES)),
+            reason: reason.map(|reason| field(&reason.to_string())),
             answer: None,
             mode: None,
             session: None,
             hook: None,
+            file_use: None,
         }
     }
 
     /// Adds what a hook knows. `told` is what the host was told, with `None` for no opinion.
     pub fn with_hook(self, mode: Option<&str>, session: Option<&str>, told: Option<Decision>) -> Self {
-        let short = |text| shorten(text, MAX_NAME_BYTES);
         let hook = Some(told.map_or("none", Decision::name).into());
-        Self { mode: mode.map(short), session: session.map(short), hook, ..self }
+        Self { mode: mode.map(short_name), session: session.map(short_name), hook, ..self }
     }
 
     pub fn append(&self, dirs: &Dirs) -> Result<()> {
@@ -106,6 +109,24 @@ pub fn files(dirs: &Dirs) -> Result<Vec<PathBuf>> {
 
 fn older(path: &Path) -> PathBuf {
     path.with_extension("1.jsonl")
+}
+
+/// A command or a reason as it is kept.
+pub fn field(text: &str) -> String {
+    mask::credentials(&shorten(text, MAX_FIELD_BYTES))
+}
+
+pub fn short_name(name: &str) -> String {
+    shorten(name, MAX_NAME_BYTES)
+}
+
+pub fn name_of_use(how: FileUse) -> String {
+    let name = match how {
+        FileUse::Read => "read",
+        FileUse::Search => "search",
+        FileUse::Write => "write",
+    };
+    name.into()
 }
 
 fn shorten(text: &str, room: usize) -> String {

@@ -11,8 +11,10 @@ mod hook;
 mod install;
 mod lines;
 mod log;
+mod mask;
 mod options;
 mod policy_file;
+mod project;
 mod prompt;
 mod remedy;
 mod replay;
@@ -22,8 +24,10 @@ mod status;
 mod store;
 mod style;
 mod terminal;
+mod upgrade;
 mod warnings;
 mod workspaces;
+mod worktrees;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -57,6 +61,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Setup(args) => commands::setup::run(args),
         Command::Check(args) => commands::check::run(args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Run(args) => commands::run::run(args),

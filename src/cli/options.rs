@@ -11,6 +11,7 @@ use shvet::{Analysis, Code, Decision, Rule};
 
 use super::config::{self, Config};
 use super::dirs::{self, Dirs};
+use super::hook::Host;
 use super::policy_file::{Policy, PresetName, hazard_named};
 
 /// The origin that is shown for a rule or setting given as a flag.
@@ -93,13 +94,14 @@ pub struct PolicyOptions {
 
 impl PolicyOptions {
     pub fn config(&self, dirs: &Dirs) -> Result<Config> {
+        self.added_to(Config::load(dirs, self.session())?)
+    }
+
+    pub fn added_to(&self, mut config: Config) -> Result<Config> {
         let flags = self.rules.policy()?;
-        let mut config = Config::load(dirs, self.session())?;
-        for file in &self.policy {
-            config.add_file(file)?;
-        }
+        self.policy.iter().for_each(|file| config.add_file(file));
         config.add_policy(flags);
-        Ok(config)
+        config.whole()
     }
 
     pub fn session(&self) -> Option<&str> {
@@ -143,7 +145,7 @@ impl HookOptions {
 
     fn add_to(&self, config: &mut Config) {
         for file in &self.policy {
-            config.add_file_partly(file);
+            config.add_file(file);
         }
         config.add_policy(Policy { headless: self.headless.then_some(true), ..self.rules.policy_partly() });
     }
@@ -200,6 +202,9 @@ pub struct GateOptions {
     /// Nobody can answer, so ask becomes deny
     #[arg(long)]
     pub headless: bool,
+    /// Also apply this agent's own rules, as its hook would
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    pub host: Option<Host>,
     #[command(flatten)]
     pub location: LocationOptions,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use shvet::{Decision, Grant, Scratch, Verdict};
+use shvet::{Decision, Grant, Scratch};
 
 use super::checker::{Checker, Invocation};
 use super::remedy::Offers;
@@ -21,21 +21,21 @@ struct MenuLine<'a> {
 
 /// Judges the command, and puts an ask to the person.
 pub fn consult<'a>(checker: &'a Checker, invocation: Invocation<'a>, scratch: &'a mut Scratch) -> Result<Ruling<'a>> {
-    let verdict = checker.verdict(invocation, scratch);
-    let choice = (verdict.decision() == Decision::Ask).then(|| ask(checker, invocation, &verdict)).transpose()?;
-    Ok(Ruling { verdict, choice })
+    let ruling = checker.rule(invocation, scratch);
+    let choice = (ruling.decision() == Decision::Ask).then(|| ask(checker, invocation, &ruling)).transpose()?;
+    Ok(Ruling { choice, ..ruling })
 }
 
-fn ask(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<Choice> {
+fn ask(checker: &Checker, invocation: Invocation, ruling: &Ruling) -> Result<Choice> {
     let Some(mut terminal) = Terminal::open() else { return Ok(Choice::Nobody) };
-    let offers = Offers::of(verdict)?;
+    let offers = Offers::of(&ruling.verdict)?;
     let menu = menu(checker, &offers);
 
     let mut words: Vec<_> = menu.iter().map(|line| line.choice.name()).collect();
     let keys = words.iter().map(|word| &word[..1]).collect::<Vec<_>>().join("/");
     // People type "y" from habit. It counts as "once", the first choice, which keeps no grant.
     words.push("yes");
-    let picked = terminal.choose(&screen(checker, invocation, verdict, &menu)?, &format!("Allow it? [{keys}]"), &words);
+    let picked = terminal.choose(&screen(checker, invocation, ruling, &menu)?, &format!("Allow it? [{keys}]"), &words);
     let Some(line) = picked.map(|index| &menu[index % menu.len()]) else { return Ok(Choice::No) };
 
     if !line.keeps.is_empty() {
@@ -59,13 +59,17 @@ fn menu<'a>(checker: &Checker, offers: &'a Offers) -> Vec<MenuLine<'a>> {
 }
 
 /// The command is shown whole, and its reasons after it, so that padding cannot push them off the screen.
-fn screen(checker: &Checker, invocation: Invocation, verdict: &Verdict, menu: &[MenuLine]) -> Result<String> {
+fn screen(checker: &Checker, invocation: Invocation, ruling: &Ruling, menu: &[MenuLine]) -> Result<String> {
+    let verdict = &ruling.verdict;
     let place = |dir: &str| escape(checker.dirs.abbreviate(dir));
     let mut text = format!("\n{ASK}shvet:{ASK:#} this command needs your approval, in {}\n\n", place(invocation.cwd));
     for line in invocation.command.trim_end_matches('\n').split('\n') {
         writeln!(text, "  {DIM}|{DIM:#} {STRONG}{}{STRONG:#}", escape(line))?;
     }
-    writeln!(text, "\n{}", report::reason_list(verdict, 0))?;
+    match &ruling.overruled {
+        Some((_, why)) => writeln!(text, "\n  {DIM}={DIM:#} {}\n", report::quoted(why))?,
+        None => writeln!(text, "\n{}", report::reason_list(verdict, 0))?,
+    }
     if verdict.is_one_shot() {
         writeln!(text, "  {}\n", report::why_one_shot(verdict))?;
     }

@@ -1,12 +1,15 @@
 //! The smallest changes that would allow a command. Each is tried on a second gate before it is suggested.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use anyhow::Result;
-use shvet::{Analysis, Decision, Gate, Grant, OsFileSystem, Preset, Rule, Scratch, Settings, Verdict};
+use shvet::{Code, Decision, Gate, Grant, OsFileSystem, Reason, Rule, Scratch, Settings, Verdict};
 
 use super::checker::{Checker, Invocation};
 use super::dirs::Dirs;
-use super::policy_file::{Policy, PresetName};
 use super::style::{shell_path, shell_word};
+use super::upgrade::Upgrade;
 
 /// A change, and the shell lines that make it.
 pub struct Remedy {
@@ -41,82 +44,151 @@ impl Offers {
     }
 }
 
-/// The remedies for a verdict, narrowest first. Those that cost another check are worked out only on demand.
-pub fn find<'a>(
+/// The best change to the policy if there is one, then the grants on offer.
+pub fn best(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<Vec<Remedy>> {
+    Ok(Advisor::new(checker, invocation, verdict)?.remedies(1))
+}
+
+/// Every remedy, best first.
+pub fn all(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<Vec<Remedy>> {
+    Ok(Advisor::new(checker, invocation, verdict)?.remedies(usize::MAX))
+}
+
+struct Advisor<'a> {
     checker: &'a Checker,
     invocation: Invocation<'a>,
-    verdict: &Verdict,
-) -> Result<impl Iterator<Item = Remedy> + use<'a>> {
-    let Offers { exact, wider } = match checker.settings.headless {
-        true => try_out(checker, invocation, Policy::default()).unwrap_or_default(),
-        false => Offers::of(verdict)?,
-    };
-    let is_grantable = !exact.is_empty();
-    let grants = [("to allow exactly this from now on", exact), ("or, more widely", wider)];
-    let grants = grants.into_iter().filter(|(_, grants)| !grants.is_empty());
-    let grants =
-        grants.map(|(title, grants)| Remedy { title: title.into(), lines: grant_lines(&checker.dirs, &grants) });
+    verdict: &'a Verdict<'a>,
+    offers: Offers,
+}
 
-    let tried = candidates(checker, verdict, is_grantable).into_iter().filter_map(move |(mut remedy, change)| {
-        let still_needed = try_out(checker, invocation, change)?.exact;
-        if !still_needed.is_empty() {
-            remedy.title += ", with a grant";
-            remedy.lines.extend(grant_lines(&checker.dirs, &still_needed));
+impl<'a> Advisor<'a> {
+    fn new(checker: &'a Checker, invocation: Invocation<'a>, verdict: &'a Verdict<'a>) -> Result<Self> {
+        let mut advisor = Self { checker, invocation, verdict, offers: Offers::of(verdict)? };
+        if checker.settings.headless {
+            advisor.offers = advisor.try_out(|_| {}).unwrap_or_default();
         }
-        (still_needed.is_empty() || !is_grantable).then_some(remedy)
-    });
-    Ok(grants.chain(tried))
-}
-
-fn candidates(checker: &Checker, verdict: &Verdict, is_grantable: bool) -> Vec<(Remedy, Policy)> {
-    let remedy = |title: &str, line: String| Remedy { title: title.into(), lines: vec![line] };
-    let mut found = Vec::new();
-
-    if let Some(Ok(Some(project))) = checker.untrusted.as_ref().map(|file| Policy::read(file, &checker.dirs)) {
-        found.push((
-            remedy("the project's own policy would allow it, once you trust it", "shvet trust".into()),
-            project,
-        ));
-    }
-    if checker.settings.analysis != Analysis::Deep {
-        let change = Policy { analysis: Some(Analysis::Deep), ..Policy::default() };
-        found.push((remedy("the `deep` analysis would allow it", "shvet policy add --analysis deep".into()), change));
+        Ok(advisor)
     }
 
-    let mut texts: Vec<_> = verdict.reasons().filter_map(|reason| Some(reason.lifting_rule()?.to_string())).collect();
-    texts.sort_unstable();
-    texts.dedup();
-    if !is_grantable && !texts.is_empty() {
+    /// At most so many `changes` to the policy, which serve every project, and then the grants, which serve one.
+    fn remedies(&self, changes: usize) -> Vec<Remedy> {
+        let finders = [Self::trust, Self::upgrade, Self::read_rules, Self::naming_rules, Self::ignoring_hazards];
+        let is_final =
+            self.verdict.reasons().any(|it| it.code().decision() == Decision::Deny && it.code() != Code::Headless);
+        let mut found: Vec<_> =
+            finders.iter().filter(|_| !is_final).filter_map(|find| find(self)).take(changes).collect();
+        let exact = if found.is_empty() { "to allow exactly this from now on" } else { "or, to allow exactly this" };
+        for (title, grants) in [(exact, &self.offers.exact), ("or, more widely", &self.offers.wider)] {
+            if !grants.is_empty() {
+                found.push(Remedy { title: title.into(), lines: grant_lines(&self.checker.dirs, grants) });
+            }
+        }
+        found
+    }
+
+    fn trust(&self) -> Option<Remedy> {
+        let ignored = Some(&self.checker.ignored).filter(|ignored| !ignored.is_empty() && self.may_lift_hazards())?;
+        self.proven(
+            "the project's own policy would allow it, once you trust it",
+            vec!["shvet trust".into()],
+            |settings| {
+                for policy in ignored.iter().cloned() {
+                    // A faulty entry allows nothing, and `shvet trust` will name it.
+                    let _ = policy.programs.as_ref().map(|own| own.add_to(&mut settings.programs));
+                    policy.apply_to(settings);
+                }
+            },
+        )
+    }
+
+    fn upgrade(&self) -> Option<Remedy> {
+        let needs = |upgrade: Upgrade| self.try_out(|settings| upgrade.apply_to(settings)).map(|it| it.exact.len());
+        let rest = Upgrade::EVERYTHING.without(Upgrade::in_force(&self.checker.settings));
+        let fewest =
+            needs(Some(rest).filter(|rest| !rest.is_empty())?).filter(|&left| left == 0 || !self.is_grantable())?;
+        let upgrade = rest.least(|less| needs(less).is_some_and(|left| left <= fewest));
+        let names = upgrade.preset_names();
+        let presets = format!("the `{}` preset{}", names.join("` and `"), if names.len() > 1 { "s" } else { "" });
+        let title = match (names.is_empty(), upgrade.includes(Upgrade::DEEP)) {
+            (true, _) => "the `deep` analysis would allow it".into(),
+            (false, true) => format!("{presets} and the `deep` analysis would allow it"),
+            (false, false) => format!("{presets} would allow it"),
+        };
+        self.proven(&title, vec![upgrade.line()], |settings| upgrade.apply_to(settings))
+    }
+
+    fn read_rules(&self) -> Option<Remedy> {
+        let outside = self.verdict.reasons().filter(|reason| reason.code() == Code::ReadOutside);
+        self.allow_rules("to let any program read there", outside.filter_map(|reason| self.read_rule(&reason)))
+    }
+
+    /// A rule for the directory that is read, or for the file alone if it lies in home or near the root.
+    fn read_rule(&self, reason: &Reason) -> Option<String> {
+        let (path, dirs) = (Path::new(reason.path()?), &self.checker.dirs);
+        let dir = if path.is_dir() { path } else { path.parent()? };
+        if dir.components().count() <= 2 || Path::new(dirs.home.as_deref().unwrap_or("/")).starts_with(dir) {
+            return reason.lifting_rule().filter(|_| dir != path).map(|rule| rule.to_string());
+        }
+        let protect = |letter| "*?[{\\".contains(letter).then_some('\\').into_iter().chain([letter]);
+        Some(format!("read({}/**)", dirs.abbreviate(dir).chars().flat_map(protect).collect::<String>()))
+    }
+
+    fn naming_rules(&self) -> Option<Remedy> {
+        let exact = |reason: &Reason| {
+            let segment = reason.segment().filter(|_| reason.code().is_hazard())?;
+            Some(format!("bash({})", segment.text().to_string().replace('*', "\\*")))
+        };
+        let rule = |reason: Reason| reason.lifting_rule().map(|rule| rule.to_string()).or_else(|| exact(&reason));
+        let rules = Some(self.verdict.reasons().filter_map(rule))
+            .filter(|_| !self.is_grantable() && self.may_lift_hazards())?;
+        self.allow_rules("no grant can keep this answer, but your policy can, if you mean it", rules)
+    }
+
+    fn ignoring_hazards(&self) -> Option<Remedy> {
+        let hazards: Vec<_> = self.hazards().filter(|_| self.may_lift_hazards()).collect();
+        let names: Vec<_> = hazards.iter().map(|code| code.name()).collect();
+        let line = format!("shvet policy add --ignore-hazard {}", Some(names.join(",")).filter(|it| !it.is_empty())?);
+        self.proven("to stop guarding against this kind of harm, in every command", vec![line], |settings| {
+            settings.ignore_hazards.extend(hazards);
+        })
+    }
+
+    fn hazards(&self) -> impl Iterator<Item = Code> {
+        Code::hazards().filter(|&code| self.verdict.reasons().any(|reason| reason.code() == code))
+    }
+
+    fn may_lift_hazards(&self) -> bool {
+        !self.checker.is_managed || self.hazards().next().is_none()
+    }
+
+    fn is_grantable(&self) -> bool {
+        !self.offers.exact.is_empty()
+    }
+
+    fn allow_rules(&self, title: &str, texts: impl Iterator<Item = String>) -> Option<Remedy> {
+        let texts = Some(texts.collect::<BTreeSet<_>>()).filter(|texts| !texts.is_empty())?;
         let lines = texts.iter().map(|text| format!("shvet policy add --allow {}", shell_word(text))).collect();
-        let rules = texts.iter().filter_map(|text| Rule::new(Decision::Allow, text).ok()).collect();
-        let title = "no grant can keep this answer, but your policy can, if you mean it".into();
-        found.push((Remedy { title, lines }, Policy { rules, ..Policy::default() }));
+        let rules: Vec<_> = texts.iter().map(|text| Rule::new(Decision::Allow, text).ok()).collect::<Option<_>>()?;
+        self.proven(title, lines, |settings| settings.rules.extend(rules))
     }
 
-    let is_named = |preset: &Preset| verdict.reasons().any(|reason| reason.preset() == Some(*preset));
-    let presets: Vec<_> = Preset::ALL.into_iter().filter(is_named).collect();
-    if !presets.is_empty() {
-        let names: Vec<_> = presets.iter().map(Preset::to_string).collect();
-        let title =
-            format!("the `{}` preset{} would allow it", names.join("` and `"), if names.len() > 1 { "s" } else { "" });
-        let line = format!("shvet policy add --preset {}", names.join(","));
-        found.push((
-            remedy(&title, line),
-            Policy { presets: presets.into_iter().map(PresetName::of).collect(), ..Policy::default() },
-        ));
+    /// The remedy, if `change` allows the command, or makes a one-shot command one that grants allow.
+    fn proven(&self, title: &str, mut lines: Vec<String>, change: impl FnOnce(&mut Settings)) -> Option<Remedy> {
+        let needed = self.try_out(change).filter(|needed| needed.exact.is_empty() || !self.is_grantable())?.exact;
+        lines.extend(grant_lines(&self.checker.dirs, &needed));
+        Some(Remedy { title: [title, if needed.is_empty() { "" } else { ", with a grant" }].concat(), lines })
     }
-    found
-}
 
-/// The grants that the command would still need after `change`, or `None` if none would do.
-fn try_out(checker: &Checker, invocation: Invocation, change: Policy) -> Option<Offers> {
-    let mut settings = Settings { headless: false, ..checker.settings.clone() };
-    change.apply_to(&mut settings);
-    let gate = Gate::new(settings, &OsFileSystem).ok()?;
-    let mut scratch = Scratch::new();
-    let verdict = gate.check(invocation.command, invocation.cwd, &OsFileSystem, &mut scratch);
-    let needed = Offers::of(&verdict).ok()?;
-    (verdict.decision() == Decision::Allow || !needed.exact.is_empty()).then_some(needed)
+    /// The grants that the command would still need after `change`, or `None` if none would do.
+    fn try_out(&self, change: impl FnOnce(&mut Settings)) -> Option<Offers> {
+        let mut settings = Settings { headless: false, ..self.checker.settings.clone() };
+        change(&mut settings);
+        let (gate, mut scratch) = (Gate::new(settings, &OsFileSystem).ok()?, Scratch::new());
+        let verdict = self.invocation.judge(&gate, &mut scratch);
+        let needed =
+            Offers::of(&verdict).ok().filter(|_| self.checker.overrule(self.invocation, &verdict).is_none())?;
+        (verdict.decision() == Decision::Allow || !needed.exact.is_empty()).then_some(needed)
+    }
 }
 
 fn grant_lines(dirs: &Dirs, grants: &[Grant]) -> Vec<String> {

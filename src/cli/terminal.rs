@@ -55,12 +55,18 @@ impl Terminal {
             if chosen.is_some() {
                 return chosen;
             }
-            intro = format!("Type one of: {}.\n", words.join(", "));
+            intro = format!("Type one of: {}.\n", words.join(", ").trim_end_matches(", "));
         }
     }
 
     pub fn confirm(&mut self, intro: &str, question: &str) -> bool {
         self.choose(intro, &format!("{question} [y/n]"), &["yes", "no"]) == Some(0)
+    }
+
+    /// Yes or no, where Enter alone means `usual`. `None` is the end of input or Ctrl-C.
+    pub fn confirm_or(&mut self, usual: bool, intro: &str, question: &str) -> Option<bool> {
+        let keys = if usual { "Y/n" } else { "y/N" };
+        Some([true, false, usual][self.choose(intro, &format!("{question} [{keys}]"), &["yes", "no", ""])?])
     }
 
     /// An agent may run commands side by side, and an answer to one must not be read by another.

@@ -1,13 +1,21 @@
 //! What a person should be told about their rules. None of it changes an answer, and a hook prints none of it.
 
-use shvet::{Decision, Gate, Rule};
+use std::env;
 
+use shvet::{Decision, Gate, Programs, Rule};
+
+use super::config::Resolved;
 use super::style;
 
-/// A slip of typing in the rule, after the file and line that it comes from.
+/// A slip of typing in the rule or one of its exceptions, after the file and line that it comes from.
 pub fn slip(rule: &Rule) -> Option<String> {
-    let origin = rule.origin().map(|origin| format!("{origin}: ")).unwrap_or_default();
-    rule.warning().map(|warning| format!("{origin}{warning}"))
+    let warning = [rule].into_iter().chain(rule.exceptions()).find_map(Rule::warning)?;
+    Some(rule.origin().map_or(warning.into(), |origin| format!("{origin}: {warning}")))
+}
+
+pub fn print_all(resolved: &Resolved) {
+    print_slips(&resolved.settings.rules);
+    resolved.warnings.iter().for_each(style::warn);
 }
 
 pub fn print_slips<'a>(rules: impl IntoIterator<Item = &'a Rule>) {
@@ -16,11 +24,49 @@ pub fn print_slips<'a>(rules: impl IntoIterator<Item = &'a Rule>) {
 
 /// All that the author of one of the gate's rules may have overlooked.
 pub fn about(rule: &Rule, gate: &Gate) -> impl Iterator<Item = String> + use<> {
-    let is_allow = rule.decision() == Decision::Allow;
-    let shadowed = is_allow.then(|| gate.shadowing(rule)).flatten().map(|winner| {
+    about_shadowed(rule, (rule.decision() == Decision::Allow).then(|| gate.shadowing(rule)).flatten()).into_iter()
+}
+
+/// As [`about`], given the rule that beats it, if one does.
+pub fn about_shadowed(rule: &Rule, shadow: Option<&Rule>) -> Vec<String> {
+    let shadowed = shadow.map(|winner| {
         let origin = winner.origin().map(|origin| format!(" ({origin})")).unwrap_or_default();
-        format!("`{}` is shadowed: the {} rule `{}`{origin} beats it", rule.text(), winner.decision(), winner.text())
+        format!("`{rule}` is shadowed: the {} rule `{winner}`{origin} beats it", winner.decision())
     });
-    let unbounded = (is_allow && rule.allows_any_code()).then(|| format!("`{}` allows any code to run", rule.text()));
-    rule.warning().map(str::to_owned).into_iter().chain(shadowed).chain(unbounded)
+    let unbounded = rule.allows_any_code().then(|| format!("`{rule}` allows any code to run"));
+    let is_stray =
+        |exception: &&Rule| exception.program().zip(rule.program()).is_some_and(|(it, own)| !it.ends_with(own));
+    let strays = rule.exceptions().iter().filter(is_stray);
+    let strays =
+        strays.map(|exception| format!("`{exception}` names another program than `{rule}`, so it excepts nothing"));
+    let own = |rule: &Rule| [rule.warning().map(str::to_owned), misspelt_program(rule), port_for_suffix(rule)];
+    let own = [rule].into_iter().chain(rule.exceptions()).flat_map(own).flatten();
+    own.chain(strays).chain(shadowed).chain(unbounded).collect()
+}
+
+/// A name that is no program here, and one slip of the fingers from a known one.
+fn misspelt_program(rule: &Rule) -> Option<String> {
+    let name = rule.program().filter(|name| !name.contains('/') && !Programs::default().knows(name))?;
+    let is_near = |known: &&str| {
+        // Among short names, one changed letter is more often another program: `rg`, `ag`.
+        let is_swap = known.len() == name.len() && name.bytes().all(|letter| known.as_bytes().contains(&letter));
+        known.len().abs_diff(name.len()) <= 1
+            && (known.len() >= 5 || known.len() >= 3 && is_swap)
+            && strsim::osa_distance(known, name) == 1
+    };
+    let meant = Programs::built_in().find(is_near)?;
+    let is_installed = env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(name).is_file());
+    (!is_installed).then(|| format!("`{rule}` names `{name}`, which is no known program; did you mean `{meant}`?"))
+}
+
+/// In `bash(curl http://localhost:*)`, the `:*` was meant for a port.
+fn port_for_suffix(rule: &Rule) -> Option<String> {
+    let word = rule.text().strip_suffix(":*)")?.rsplit_once(' ')?.1;
+    let is_address = word.contains("://") || ["localhost", "127.0.0.1", "0.0.0.0"].contains(&word);
+    is_address.then(|| {
+        format!(
+            "`{rule}` can never match a longer address than `{word}`: `:*` stands for further words, not for a port or \
+             a path; name the port, or put a plain `*` in the word"
+        )
+    })
 }

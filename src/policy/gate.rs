@@ -144,11 +144,7 @@ impl Gate {
     }
 
     fn index(&mut self, index: usize, fs: &dyn FileSystem) -> Result<(), SettingsError> {
-        for pattern in &mut self.rules[index].patterns {
-            if let Pattern::Command(pattern) = pattern {
-                pattern.set_home(self.home.as_deref());
-            }
-        }
+        self.rules[index].set_home(self.home.as_deref());
         let (id, rule) = (index as RuleId, &self.rules[index]);
         let allows = rule.decision() == Decision::Allow;
         for (position, pattern) in rule.patterns.iter().enumerate() {
@@ -257,7 +253,16 @@ impl Gate {
     /// A deny or ask rule that matches whatever `allow`, one of this gate's rules, does, and so leaves it with no effect.
     pub fn shadowing(&self, allow: &Rule) -> Option<&Rule> {
         let is_same = |rule: &Rule| rule.decision() == Decision::Allow && rule.text() == allow.text();
-        let id = self.rules().iter().position(is_same)?;
+        self.shadow_of(self.rules().iter().position(is_same)?)
+    }
+
+    /// What [`shadowing`](Self::shadowing) gives for each of the [`rules`](Self::rules), in their order.
+    pub fn shadowings(&self) -> impl Iterator<Item = Option<&Rule>> {
+        let allows = |&id: &usize| self.rules[id].decision() == Decision::Allow;
+        (0..self.rules().len()).map(move |id| self.shadow_of(Some(id).filter(allows)?))
+    }
+
+    fn shadow_of(&self, id: usize) -> Option<&Rule> {
         let shadow = match self.rules[id].patterns.first()? {
             Pattern::Command(pattern) => {
                 let mut analyzer = Analyzer::default();

@@ -20,6 +20,7 @@ mod installed;
 #[cfg(feature = "serde")]
 pub(crate) mod loader;
 mod operands;
+mod place;
 mod preset;
 mod program_name;
 mod project;

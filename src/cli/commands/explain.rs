@@ -13,6 +13,10 @@ use crate::cli::policy_file::code_named;
 use crate::cli::style::{CODE, PLAIN, STRONG};
 use crate::cli::{report, status, style};
 
+const LIFTING_A_HAZARD: &str = "This is a hazard: it needs a person even where the agent's prompts are off, and no preset, \
+grant or wide rule lifts it. An allow rule that spells out the harmful words does, and `shvet explain -- COMMAND` shows \
+that rule. To make the whole kind an ordinary ask:";
+
 #[derive(Args)]
 #[command(after_help = "With neither a code nor a command, it lists every reason code.")]
 pub struct ExplainArgs {
@@ -44,9 +48,9 @@ fn explain_command(out: &mut impl Write, command: &str, options: &GateOptions) -
     let checker = Checker::open(options, invocation.cwd)?;
     checker.warn_if_untrusted();
     let mut scratch = Scratch::new();
-    let verdict = checker.verdict(invocation, &mut scratch);
-    out.write_all(report::full(&checker, invocation, &verdict)?.as_bytes())?;
-    Ok(status::of(verdict.decision()))
+    let ruling = checker.rule(invocation, &mut scratch);
+    out.write_all(report::full(&checker, invocation, &ruling)?.as_bytes())?;
+    Ok(status::of(ruling.decision()))
 }
 
 fn describe_code(out: &mut impl Write, name: &str) -> Result<ExitCode> {
@@ -60,6 +64,10 @@ fn describe_code(out: &mut impl Write, name: &str) -> Result<ExitCode> {
     })?;
     let help = textwrap::fill(code.help(), style::width().min(100));
     writeln!(out, "{CODE}{}{CODE:#}: {STRONG}{}{STRONG:#}\n\n{help}", code.name(), code.summary())?;
+    if code.is_hazard() {
+        writeln!(out, "\n{}", textwrap::fill(LIFTING_A_HAZARD, style::width().min(100)))?;
+        writeln!(out, "    {CODE}shvet policy add --ignore-hazard {code}{CODE:#}")?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

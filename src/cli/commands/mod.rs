@@ -9,4 +9,5 @@ pub mod manual;
 pub mod parse;
 pub mod policy;
 pub mod run;
+pub mod setup;
 pub mod trust;

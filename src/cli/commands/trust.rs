@@ -6,17 +6,16 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
-use shvet::Writes;
 
-use super::policy::entries::{Entry, entries};
 use crate::cli::config::Config;
 use crate::cli::dirs::{self, Dirs};
 use crate::cli::options::LocationOptions;
-use crate::cli::policy_file::{PROJECT_FILE, Policy};
+use crate::cli::policy_file::{Difference, Entry, PROJECT_FILE, PresetName};
+use crate::cli::project::{Project, Standing};
 use crate::cli::store::trust;
 use crate::cli::style::{self, ASK, escape};
 use crate::cli::terminal::Terminal;
-use crate::cli::{files, status, warnings};
+use crate::cli::{status, warnings, worktrees};
 
 #[derive(Args)]
 pub struct TrustArgs {
@@ -46,19 +45,29 @@ pub fn run(args: TrustArgs) -> Result<ExitCode> {
     let mut finish =
         |message: String, status: u8| writeln!(out, "{message}").and_then(|()| out.flush()).map(|()| status.into());
     if args.revoke {
-        trust::set(&dirs, &workspace, None)?;
+        trust::replace(&dirs, &[worktrees::siblings(&workspace, &dirs), vec![workspace]].concat(), None)?;
         return Ok(finish(format!("{name} is not trusted, and can only tighten the policy"), 0)?);
     }
 
-    // The file is read once, so what is recorded is what was shown.
-    let text =
-        files::read_text(&path)?.with_context(|| format!("there is no {name}; `shvet init --project` writes one"))?;
-    warnings::print_slips(&Policy::parse_partly(&text, &path, &dirs).rules);
-    let earlier = trust::content(&dirs, &workspace)?;
-    if earlier.as_ref() == Some(&text) {
-        return Ok(finish(format!("{name} is already trusted"), 0)?);
-    }
-    finish(preview(&dirs, &path, &text, earlier.as_deref())?, 0)?;
+    // The files are read once, so what is recorded is what was shown.
+    let project = Project::read(&workspace, &dirs)
+        .with_context(|| format!("there is no {name}; `shvet init --project` writes one"))?;
+    let policies = || project.documents.iter().map(|document| &document.policy);
+    warnings::print_slips(policies().flat_map(|policy| &policy.rules));
+    let mut config = Config::load(&dirs, None)?;
+    let writes = config.clone().take_layers(None)?.writes();
+    policies().for_each(|policy| config.add_policy(policy.clone()));
+    config.resolve(None)?.warnings.iter().for_each(style::warn);
+
+    let (difference, heading) = match project.standing(&dirs, writes)? {
+        Standing::Trusted => return Ok(finish(format!("{name} is already trusted"), 0)?),
+        Standing::Unknown => (project.difference(None, &dirs, writes), "would loosen your policy in this workspace:"),
+        Standing::Lapsed(difference) => (*difference, "would loosen your policy beyond what you trusted:"),
+    };
+    match difference.is_empty() {
+        true => finish(format!("{name} loosens nothing.\n"), 0)?,
+        false => finish(format!("{name} {heading}\n{}", preview(&dirs, &project, &difference)?), 0)?,
+    };
     if args.dry_run {
         return Ok(ExitCode::SUCCESS);
     }
@@ -66,43 +75,44 @@ pub fn run(args: TrustArgs) -> Result<ExitCode> {
     if is_watched && !args.yes && !Terminal::open().is_some_and(|mut terminal| terminal.confirm("", "Trust it?")) {
         return Ok(finish("not trusted".into(), status::FAILED)?);
     }
-    trust::set(&dirs, &workspace, Some(&text))?;
-    Ok(finish(format!("trusted {name}, until it next changes"), 0)?)
+    trust::replace(&dirs, std::slice::from_ref(&workspace), Some(project.record()))?;
+    Ok(finish(format!("trusted {name}, until it loosens anything more"), 0)?)
 }
 
-/// What the file would loosen, marking what its `earlier` trusted text did not.
-fn preview(dirs: &Dirs, path: &Path, text: &str, earlier: Option<&str>) -> Result<String> {
-    let writes: Writes = Config::load(dirs, None)?.take_layers(None)?.writes();
-    let loosening = |text| Policy::parse(text, path, dirs).map(|mut policy| policy.take_loosening(writes));
-    let (now, before) = (loosening(text)?, earlier.and_then(|text| loosening(text).ok()));
-    let name = escape(&now.origin);
-    if now.is_empty() {
-        return Ok(format!("{name} loosens nothing.\n"));
-    }
-    let known: Option<Vec<Entry>> = before.map(|before| entries(&before).collect());
-    let row = |(index, entry): (usize, Entry)| {
-        let is_new = known
-            .as_ref()
-            .is_some_and(|known| !known.iter().any(|old| (&old.key, &old.value) == (&entry.key, &entry.value)));
-        let runs_anything = now.rules.get(index).is_some_and(|rule| rule.allows_any_code());
-        let notes = [is_new.then_some("new"), runs_anything.then_some("allows any code"), consequence(&entry)];
-        let [key, mut value, _] = entry.row();
-        // `vendor` may be a link to `~/.ssh`, so the real name is shown.
-        if let ("trusted", Ok(real)) = (entry.key.as_str(), dirs::resolve_dir(Path::new(&entry.value))) {
-            value.1 = dirs.abbreviate(real);
+fn preview(dirs: &Dirs, project: &Project, difference: &Difference) -> Result<String> {
+    let mut rows = Vec::new();
+    for (policy, document) in difference.gained.iter().zip(&project.documents) {
+        let is_included = !document.path.ends_with(PROJECT_FILE);
+        for (index, entry) in policy.entries().enumerate() {
+            let runs_anything = policy.rules.get(index).is_some_and(|rule| rule.allows_any_code());
+            let program = policy.programs.as_ref().filter(|_| entry.key == "program");
+            let notes = [
+                runs_anything.then_some("allows any code"),
+                consequence(&entry),
+                program.and_then(|own| Some(own.entries.get(&entry.value)?.meaning.as_str())),
+                is_included.then_some(&policy.origin),
+            ];
+            let [key, mut value, _] = entry.row();
+            // `vendor` may be a link to `~/.ssh`, so the real name is shown.
+            if let ("trusted", Ok(real)) = (entry.key.as_str(), dirs::resolve_dir(Path::new(&entry.value))) {
+                value.1 = dirs.abbreviate(real);
+            }
+            rows.push([key, value, (ASK, notes.into_iter().flatten().collect::<Vec<_>>().join("; "))]);
         }
-        [key, value, (ASK, notes.into_iter().flatten().collect::<Vec<_>>().join("; "))]
-    };
-    let mut text = format!("{name} would loosen your policy in this workspace:\n").into_bytes();
-    style::write_table(&mut text, &entries(&now).enumerate().map(row).collect::<Vec<_>>())?;
+    }
+    for [key, value, _] in difference.dropped.entries().map(|entry| entry.row()) {
+        rows.push([key, value, (ASK, "removed or weakened".into())]);
+    }
+    let mut text = Vec::new();
+    style::write_table(&mut text, &rows)?;
     Ok(String::from_utf8(text)?)
 }
 
 fn consequence(entry: &Entry) -> Option<&'static str> {
     Some(match (entry.key.as_str(), entry.value.as_str()) {
-        ("preset", "edit") => "changes files in the workspace",
-        ("preset", "dev") => "runs this project's builds, tests and scripts",
-        ("preset", "remote") => "calls the project's forge and registries",
+        ("preset", name) => return name.parse::<PresetName>().ok().map(PresetName::summary),
+        ("ignore_hazards", _) => "this harm would need no person",
+        ("headless", _) => "asks where your policy denies",
         ("trusted", _) => "reads and writes there",
         ("analysis", "conservative") => "deny rules see less than under `deep`",
         ("writes", "workspace") => "writes in the workspace without asking",

@@ -10,7 +10,7 @@ use super::answer::Answer;
 use super::call::{Action, Call};
 use crate::cli::config;
 use crate::cli::dirs::Dirs;
-use crate::cli::policy_file::{PROJECT_FILE, Policy};
+use crate::cli::policy_file::PROJECT_FILE;
 
 /// How many directories, from the project's upwards, are searched for a policy file. Each takes a thread.
 const MAX_DIRECTORIES: usize = 64;
@@ -27,8 +27,11 @@ pub fn send_denials(call: &Call, dirs: &Dirs, denials: &Sender<Answer>) {
     let project_dirs = project.into_iter().flat_map(|project| config::project_dirs(dirs, project));
     let project_files = project_dirs.take(MAX_DIRECTORIES).map(|dir| (Some(dir.join(PROJECT_FILE)), dir.to_str()));
     let user_file = dirs.policy_file().ok().map(|file| (Some(file), project));
-    let layers: Vec<(Option<PathBuf>, _)> =
-        [(None, project)].into_iter().chain(user_file).chain(project_files).collect();
+    let layers: Vec<(Option<PathBuf>, _)> = [(None, project), (Some(config::MACHINE_FILE.into()), project)]
+        .into_iter()
+        .chain(user_file)
+        .chain(project_files)
+        .collect();
     thread::scope(|scope| {
         for (file, workspace) in &layers {
             let work = || denial(call, file.as_deref(), *workspace, dirs).map(|answer| denials.send(answer));
@@ -42,7 +45,8 @@ fn denial(call: &Call, file: Option<&Path>, workspace: Option<&str>, dirs: &Dirs
     let home = Some(dirs.home.as_deref().unwrap_or(UNKNOWN_HOME).into());
     let mut settings = Settings { workspace: workspace.map(str::to_owned), home, ..Settings::default() };
     if let Some(file) = file {
-        Policy::read_partly(file, dirs)?.apply_to(&mut settings);
+        let policies = Some(config::read_policies(file, dirs)).filter(|policies| !policies.is_empty())?;
+        policies.into_iter().for_each(|policy| policy.apply_to(&mut settings));
     }
     let gate = Gate::new(settings, &NoFileSystem).ok()?;
     let cwd = call.working_dir().unwrap_or("");

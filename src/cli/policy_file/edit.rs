@@ -1,26 +1,26 @@
-//! Writing the user's policy file, with its comments and layout kept.
+//! Writing a policy file, with its comments and layout kept.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use toml_edit::{Array, DocumentMut, Item, Value};
+use anyhow::{Context, Result, ensure};
+use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
 use super::policy::Policy;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 
-/// Waits for the sole right to write the user's policy file.
+/// Waits for the sole right to write a policy file.
 pub fn lock(dirs: &Dirs) -> Result<File> {
     files::lock(&dirs.grants_file()?.with_file_name("policy"))
 }
 
-/// Merges rules, presets, trusted directories and an analysis into the user's policy file, and returns its path.
-pub fn add(dirs: &Dirs, additions: &Policy) -> Result<PathBuf> {
-    let path = dirs.policy_file()?;
+/// Merges rules and settings into the policy file at `path`. If it is new, it gets the permissions `mode`.
+pub fn add(path: &Path, mode: u32, dirs: &Dirs, additions: &Policy) -> Result<()> {
     let _lock = lock(dirs)?;
-    let old = files::read_text(&path)?.unwrap_or_default();
-    Policy::parse(&old, &path, dirs)?;
+    let existing = files::read_text(path)?;
+    let old = existing.as_deref().unwrap_or_default();
+    Policy::parse(old, path, dirs)?;
 
     let mut document: DocumentMut = old.parse()?;
     if document.is_empty() {
@@ -43,20 +43,38 @@ pub fn add(dirs: &Dirs, additions: &Policy) -> Result<PathBuf> {
         append(&mut document, "trusted", dir)?;
     }
     if let Some(analysis) = additions.analysis {
-        let mut value = Value::from(analysis.to_string());
-        if let Some(old) = document.get("analysis").and_then(Item::as_value) {
-            *value.decor_mut() = old.decor().clone();
-        }
-        document["analysis"] = value.into();
+        set(&mut document, "analysis", analysis.name().into());
+    }
+    if let Some(log) = additions.log {
+        set(&mut document, "log", log.into());
     }
 
-    let new = saved_like(&old, &document.to_string());
-    Policy::parse(&new, &path, dirs).context("the change would break your policy file, so it was not made")?;
-    files::replace(&path, new.as_bytes())?;
-    Ok(path)
+    let new = saved_like(old, &document.to_string());
+    Policy::parse(&new, path, dirs).context("the change would break the policy file, so it was not made")?;
+    if existing.is_some() {
+        return files::replace(path, new.as_bytes());
+    }
+    ensure!(files::create(path, new.as_bytes(), mode)?, "{} was made meanwhile; try again", path.display());
+    Ok(())
+}
+
+fn set(document: &mut DocumentMut, key: &str, mut value: Value) {
+    if let Some(old) = document.get(key).and_then(Item::as_value) {
+        *value.decor_mut() = old.decor().clone();
+    }
+    document[key] = value.into();
 }
 
 fn append(document: &mut DocumentMut, key: &str, text: &str) -> Result<()> {
+    // The rules may be written as `[[deny]]` tables.
+    if let Some(tables) = document.get_mut(key).and_then(Item::as_array_of_tables_mut) {
+        let is_same =
+            |table: &Table| table.get("rule").and_then(Item::as_str) == Some(text) && !table.contains_key("except");
+        if !tables.iter().any(is_same) {
+            tables.push(Table::from_iter([("rule", text)]));
+        }
+        return Ok(());
+    }
     let list = document.entry(key).or_insert(Array::new().into()).as_array_mut().context("expected a list")?;
     if list.iter().any(|item| item.as_str() == Some(text)) {
         return Ok(());

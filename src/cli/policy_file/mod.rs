@@ -1,14 +1,18 @@
-//! Policy files: the user's, a project's `.shvet.toml`, and the one that `--policy` names.
+//! Policy files: the machine's, the user's, a project's `.shvet.toml`, those that `--policy` names, and what they include.
 
+mod difference;
 pub mod edit;
+mod entries;
+mod include;
 mod names;
 mod policy;
 mod programs;
 mod read;
+pub mod template;
 
+pub use difference::Difference;
+pub use entries::Entry;
+pub use include::Document;
 pub use names::{PresetName, code_named, hazard_named};
-pub use policy::Policy;
+pub use policy::{Policy, Test};
 pub use read::PROJECT_FILE;
-
-/// A policy that changes nothing, with a comment on each key.
-pub const TEMPLATE: &str = include_str!("template.toml");

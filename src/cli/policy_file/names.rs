@@ -19,6 +19,22 @@ impl PresetName {
         let all: &'static [Preset] = &Preset::ALL;
         Self(&all[preset as usize..][..1])
     }
+
+    /// What it allows, to follow "it".
+    pub fn summary(self) -> &'static str {
+        match self.0 {
+            [Preset::Edit] => "changes files in the workspace",
+            [Preset::Dev] => "runs the project's builds, tests and scripts",
+            [Preset::Remote] => "reads from the project's forge and registries",
+            [Preset::Scratch] => "reads and writes your own temporary files",
+            [Preset::Deps] => "reads and installs the project's dependencies",
+            [Preset::Git] => "runs local git commands that lose nothing",
+            [Preset::Services] => "looks at what runs on this machine",
+            [Preset::Cloud] => "reads through kubectl, helm, aws, gcloud, az and terraform",
+            [Preset::Share] => "pushes branches, and opens pull requests and issues",
+            _ => "edits, builds, tests, installs and runs local git in the project",
+        }
+    }
 }
 
 impl FromStr for PresetName {

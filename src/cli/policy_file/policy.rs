@@ -3,8 +3,10 @@
 use anyhow::{Error, Result};
 use shvet::{Analysis, Code, Decision, Rule, Settings, Writes};
 
+use super::include::Include;
 use super::names::PresetName;
 use super::programs::OwnPrograms;
+use crate::cli::files::Stamped;
 
 /// What one file, or the command line, says.
 #[derive(Clone, Default)]
@@ -21,6 +23,9 @@ pub struct Policy {
     pub headless: Option<bool>,
     pub log: Option<bool>,
     pub tests: Vec<Test>,
+    pub includes: Vec<Include>,
+    /// The files that `includes` were found to name.
+    pub included_files: Vec<Stamped>,
     /// The first thing that is wrong with the file. The other fields then hold as much as could be read.
     pub fault: Option<String>,
 }
@@ -30,6 +35,9 @@ pub struct Policy {
 pub struct Test {
     pub command: String,
     pub expect: Decision,
+    /// A code that one of the reasons must have.
+    pub code: Option<Code>,
+    pub needs_person: Option<bool>,
     /// Taken from the workspace, if relative.
     pub cwd: Option<String>,
     /// File and line.
@@ -96,13 +104,27 @@ impl Policy {
         }
     }
 
+    /// Takes out, and returns, what would undo a choice of the machine's policy, whose last word on each is `machine`.
+    pub fn take_overriding(&mut self, machine: &Self) -> Self {
+        self.rules = std::mem::take(&mut self.rules).into_iter().map(Rule::lifting_no_hazard).collect();
+        Self {
+            origin: self.origin.clone(),
+            ignore_hazards: self.ignore_hazards.extract_if(.., |code| !machine.ignore_hazards.contains(code)).collect(),
+            writes: self.writes.take_if(|own| strictness(*own) < strictness(machine.writes.unwrap_or_default())),
+            analysis: self.analysis.take_if(|own| *own != Analysis::Deep && machine.analysis == Some(Analysis::Deep)),
+            headless: self.headless.take_if(|own| !*own && machine.headless == Some(true)),
+            log: self.log.take_if(|own| !*own && machine.log == Some(true)),
+            ..Self::default()
+        }
+    }
+
     /// Every entry but the rules and tests, as key and value.
     pub fn settings(&self) -> Vec<(&'static str, String)> {
         let presets = self.presets.iter().map(|preset| ("preset", preset.to_string()));
         presets
             .chain(self.trusted.iter().map(|dir| ("trusted", dir.clone())))
             .chain(self.ignore_hazards.iter().map(|code| ("ignore_hazards", code.to_string())))
-            .chain(self.programs.iter().flat_map(|own| own.tables.names()).map(|name| ("program", name.into())))
+            .chain(self.programs.iter().flat_map(|own| own.entries.keys()).map(|name| ("program", name.clone())))
             .chain(self.headless.map(|headless| ("headless", headless.to_string())))
             .chain(self.analysis.map(|analysis| ("analysis", analysis.to_string())))
             .chain(self.writes.map(|writes| ("writes", writes.to_string())))
@@ -118,5 +140,13 @@ impl Policy {
     /// `edit(*.lock)` in `/work` then means `edit(/work/**/*.lock)`.
     pub fn anchor_at(&mut self, dir: &str) {
         self.rules = std::mem::take(&mut self.rules).into_iter().map(|rule| rule.starting_at(dir)).collect();
+    }
+}
+
+pub fn strictness(writes: Writes) -> Decision {
+    match writes {
+        Writes::Workspace => Decision::Allow,
+        Writes::Ask => Decision::Ask,
+        Writes::Deny => Decision::Deny,
     }
 }

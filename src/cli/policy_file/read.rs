@@ -11,21 +11,23 @@ use shvet::{Code, Decision, ProgramTables, Rule};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 
-use super::names::hazard_named;
+use super::include::Include;
+use super::names::{code_named, hazard_named};
 use super::policy::{Policy, Test};
 use super::programs::{OwnPrograms, ProgramEntry};
 use crate::cli::dirs::Dirs;
-use crate::cli::{files, style};
+use crate::cli::style;
 
 pub const PROJECT_FILE: &str = ".shvet.toml";
 /// Some 10,000 rules. Anyone may have written a project's file, and it must not use up a hook's time.
-const MAX_PROJECT_BYTES: usize = 256 << 10;
-const KEYS: [&str; 12] = [
+pub const MAX_PROJECT_BYTES: usize = 256 << 10;
+const KEYS: [&str; 13] = [
     "allow",
     "ask",
     "deny",
     "presets",
     "trusted",
+    "include",
     "ignore_hazards",
     "analysis",
     "writes",
@@ -34,23 +36,13 @@ const KEYS: [&str; 12] = [
     "programs",
     "test",
 ];
-const TEST_KEYS: [&str; 3] = ["command", "expect", "cwd"];
+const TEST_KEYS: [&str; 5] = ["command", "expect", "code", "needs_person", "cwd"];
+const RULE_KEYS: [&str; 3] = ["rule", "except", "message"];
 
 type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
 impl Policy {
-    /// `None` means that there is no such file.
-    pub fn read(path: &Path, dirs: &Dirs) -> Result<Option<Self>> {
-        Self::read_partly(path, dirs).map(Self::whole).transpose()
-    }
-
-    /// As [`read`](Self::read), but a failure is left in `fault`.
-    pub fn read_partly(path: &Path, dirs: &Dirs) -> Option<Self> {
-        let text = files::read_text(path).transpose()?;
-        Some(text.map_or_else(Self::failed, |text| Self::parse_partly(&text, path, dirs)))
-    }
-
     /// Reads `text` as the content of the file at the absolute `path`.
     pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
         Self::parse_partly(text, path, dirs).whole()
@@ -93,9 +85,10 @@ impl File<'_> {
             "ask" => self.rules(Decision::Ask, key, value, policy)?,
             "deny" => self.rules(Decision::Deny, key, value, policy)?,
             "presets" => policy.presets = self.each(key, value, |item| self.choice(key, item))?,
-            "trusted" => policy.trusted = self.each(key, value, |item| self.directory(key, item))?,
+            "trusted" => policy.trusted = self.each(key, value, |item| self.path(key, item))?,
             "analysis" => policy.analysis = Some(self.choice(key, value)?),
             "writes" => policy.writes = Some(self.choice(key, value)?),
+            "include" => policy.includes = self.each(key, value, |item| self.include(key, item))?,
             "ignore_hazards" => policy.ignore_hazards = self.each(key, value, |item| self.hazard(key, item))?,
             "programs" => policy.programs = Some(self.programs(key, value)?),
             "headless" => policy.headless = Some(self.switch(key, value)?),
@@ -110,7 +103,11 @@ impl File<'_> {
         let items = self.list(key, value)?;
         policy.rules.reserve(items.len());
         for item in items {
-            match self.rule(decision, key, item) {
+            let rule = match item.get_ref().as_table().filter(|_| decision != Decision::Allow) {
+                Some(table) => self.rule_table(decision, item, table, policy),
+                None => self.rule(decision, key, item),
+            };
+            match rule {
                 Ok(rule) => policy.rules.push(rule),
                 Err(fault) => policy.note_fault(fault),
             }
@@ -121,6 +118,42 @@ impl File<'_> {
     fn rule(&self, decision: Decision, key: &Key, item: &Value) -> Result<Rule> {
         let rule = Rule::new(decision, self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))?;
         Ok(rule.with_origin(self.origin(item.span())))
+    }
+
+    /// `{ rule, except, message }`. A fault in the last two is noted in `policy`, and the rule holds without them.
+    fn rule_table(&self, decision: Decision, item: &Value, table: &DeTable, policy: &mut Policy) -> Result<Rule> {
+        let unknown = table.keys().find(|key| !RULE_KEYS.contains(&key.get_ref().as_ref()));
+        if let Some(key) = unknown {
+            policy.note_fault(self.unknown_key(key, &RULE_KEYS));
+        }
+        let field = |name: &str| table.iter().find(|(key, _)| key.get_ref() == name);
+        let missing = || self.fault(item.span(), format_args!("this table has no `rule`; add {}", example("rule")));
+        let (key, value) = field("rule").ok_or_else(missing)?;
+        let bare = self.rule(decision, key, value)?;
+        let refine = |mut rule: Rule| {
+            if let Some((key, value)) = field("except") {
+                for item in self.list(key, value)? {
+                    rule = rule.except(self.text(key, item)?).map_err(|fault| self.fault(item.span(), fault))?;
+                }
+            }
+            let Some((key, value)) = field("message") else { return Ok(rule) };
+            Ok(rule.with_message(self.text(key, value)?))
+        };
+        Ok(refine(bare.clone()).unwrap_or_else(|fault| {
+            policy.note_fault(fault);
+            bare
+        }))
+    }
+
+    fn include(&self, key: &Key, item: &Value) -> Result<Include> {
+        Ok(Include { path: self.path(key, item)?, origin: self.origin(item.span()) })
+    }
+
+    fn code(&self, key: &Key, value: &Value) -> Result<Code> {
+        let name = self.text(key, value)?;
+        let unknown =
+            || self.fault(value.span(), format_args!("`{name}` is not a reason code; `shvet explain` lists them"));
+        code_named(name).ok_or_else(unknown)
     }
 
     fn hazard(&self, key: &Key, item: &Value) -> Result<Code> {
@@ -141,12 +174,14 @@ impl File<'_> {
 
     fn test(&self, key: &Key, entry: &Value) -> Result<Test> {
         let table = entry.get_ref().as_table().ok_or_else(|| self.wrong_type(key, entry))?;
-        let (mut command, mut expect, mut cwd) = (None, None, None);
+        let (mut command, mut expect, mut cwd, mut code, mut needs_person) = (None, None, None, None, None);
         for (key, value) in table {
             match key.get_ref().as_ref() {
                 "command" => command = Some(self.text(key, value)?.to_owned()),
                 "expect" | "decision" if expect.is_none() => expect = Some(self.choice(key, value)?),
                 "expect" | "decision" => return Err(self.fault(key.span(), "give `expect` or `decision`, not both")),
+                "code" => code = Some(self.code(key, value)?),
+                "needs_person" => needs_person = Some(self.switch(key, value)?),
                 "cwd" => cwd = Some(self.text(key, value)?.to_owned()),
                 name if KEYS.contains(&name) => {
                     let fix = "move it above the first [[test]]";
@@ -157,15 +192,15 @@ impl File<'_> {
         }
         let missing = |name| self.fault(entry.span(), format_args!("this test has no `{name}`; add {}", example(name)));
         let (command, expect) = (command.ok_or_else(|| missing("command"))?, expect.ok_or_else(|| missing("expect"))?);
-        Ok(Test { command, expect, cwd, origin: self.origin(entry.span()) })
+        Ok(Test { command, expect, code, needs_person, cwd, origin: self.origin(entry.span()) })
     }
 
     /// An absolute or `~/` path. A relative one starts from the file's own directory.
-    fn directory(&self, key: &Key, value: &Value) -> Result<String> {
+    fn path(&self, key: &Key, value: &Value) -> Result<String> {
         let dir = self.text(key, value)?;
         if dir.trim().is_empty() || dir.contains(['*', '$', '\0']) || dir.starts_with('~') && !is_in_home(dir) {
             return Err(
-                self.fault(value.span(), format_args!("`{dir}` is not a plain path; write {}", example("trusted")))
+                self.fault(value.span(), format_args!("`{dir}` is not a plain path; write {}", example(key.get_ref())))
             );
         }
         Ok(if is_in_home(dir) { dir.into() } else { self.path.with_file_name("").join(dir).to_string_lossy().into() })
@@ -246,7 +281,12 @@ fn example(key: &str) -> String {
         "programs" => return "a [programs.NAME] table".into(),
         "trusted" => r#"["~/src/lib"]"#,
         "analysis" => r#""deep""#,
-        "log" | "headless" => "true",
+        "log" | "headless" | "needs_person" => "true",
+        "include" => r#"["../team.toml"]"#,
+        "rule" => r#""bash(npm:*)""#,
+        "except" => r#"["bash(npm view:*)"]"#,
+        "message" => r#""Use bun.""#,
+        "code" => r#""deny-rule""#,
         "command" => r#""git push""#,
         "cwd" => r#""src""#,
         _ => r#""ask""#,

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use shvet::{FileKind, FileSystem, FsError, OsFileSystem};
+use shvet::{Comparison, FileKind, FileSystem, FsError, GitDirs, OsFileSystem};
 
 /// How many names are kept before all are forgotten: about 100 MB, and more than one walk may visit.
 const MAX_NAMES: usize = 1 << 20;
@@ -34,6 +34,7 @@ impl Disk {
     }
 }
 
+#[deny(clippy::missing_trait_methods, reason = "a method that is left out would make a replay stricter than a check")]
 impl FileSystem for Disk {
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
         OsFileSystem.kind(path)
@@ -50,5 +51,36 @@ impl FileSystem for Disk {
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
         OsFileSystem.read(path, contents)
+    }
+
+    fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        OsFileSystem.read_up_to(path, limit, contents)
+    }
+
+    fn changed_files(
+        &self,
+        repository: GitDirs<'_>,
+        comparison: Comparison,
+        wanted: &dyn Fn(&str) -> bool,
+        each: &mut dyn FnMut(&str),
+    ) -> Result<(), FsError> {
+        OsFileSystem.changed_files(repository, comparison, wanted, each)
+    }
+
+    fn is_merged(
+        &self,
+        repository: GitDirs<'_>,
+        commit: &str,
+        tips: &mut dyn Iterator<Item = &str>,
+    ) -> Result<bool, FsError> {
+        OsFileSystem.is_merged(repository, commit, tips)
+    }
+
+    fn is_owned(&self, path: &str) -> Result<bool, FsError> {
+        OsFileSystem.is_owned(path)
+    }
+
+    fn stashed_files(&self, repository: GitDirs<'_>, each: &mut dyn FnMut(&str)) -> Result<(), FsError> {
+        OsFileSystem.stashed_files(repository, each)
     }
 }

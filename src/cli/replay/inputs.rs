@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::transcript::{Format, Reader};
+use super::opencode;
+use super::transcript::{Format, Found, Reader};
 use crate::cli::dirs::Dirs;
 use crate::cli::hook::Host;
 use crate::cli::lines::{Line, Lines};
@@ -17,12 +18,16 @@ use crate::cli::{files, log, style};
 
 const STDIN: &str = "-";
 /// Where each host keeps transcripts, under its own directory.
-const ARCHIVES: [(Host, &str); 5] = [
+const ARCHIVES: [(Host, &str); 9] = [
     (Host::Claude, "projects"),
     (Host::Codex, "sessions"),
     (Host::Codex, "archived_sessions"),
     (Host::Gemini, "tmp"),
     (Host::Copilot, "session-state"),
+    (Host::Pi, "sessions"),
+    (Host::Qwen, "projects"),
+    (Host::Kimi, "sessions"),
+    (Host::Droid, "sessions"),
 ];
 
 #[derive(Default)]
@@ -33,8 +38,6 @@ pub struct Inputs {
 struct Input {
     path: PathBuf,
     size: u64,
-    /// A file that was asked for must be read. One that was only found may be passed over.
-    is_named: bool,
 }
 
 /// A command from the past.
@@ -55,6 +58,8 @@ pub struct InputCounts {
     pub skipped: usize,
     /// `FILE:LINE`.
     pub first_skipped: Option<String>,
+    /// What is wrong with each transcript or project policy that could not be read.
+    pub faults: Vec<String>,
 }
 
 impl Inputs {
@@ -62,7 +67,7 @@ impl Inputs {
         let mut inputs = Self::default();
         for path in paths {
             if path == Path::new(STDIN) {
-                inputs.files.push(Input { path: path.clone(), size: 0, is_named: true });
+                inputs.files.push(Input { path: path.clone(), size: 0 });
                 continue;
             }
             let cannot_read = || format!("cannot read {}", path.display());
@@ -76,7 +81,8 @@ impl Inputs {
                     "{} is not an ordinary file; to replay a stream, give `-` and pipe it in",
                     path.display()
                 );
-                inputs.files.push(Input { path: path.clone(), size: found.len(), is_named: true });
+                files::open(path)?;
+                inputs.files.push(Input { path: path.clone(), size: found.len() });
             }
         }
         Ok(inputs)
@@ -85,19 +91,18 @@ impl Inputs {
     /// Every host's transcripts. Only if there are none is shvet's log used, since it holds the same commands.
     pub fn find(dirs: &Dirs) -> Result<Self> {
         let mut inputs = Self::default();
-        let places: Vec<_> = ARCHIVES.iter().filter_map(|(host, name)| Some(host.user_dir(dirs)?.join(name))).collect();
-        for place in places.iter().filter(|place| place.is_dir()) {
-            inputs.add_tree(place);
+        for place in places(dirs) {
+            if place.is_dir() {
+                inputs.add_tree(&place);
+            } else if place.is_file() {
+                inputs.files.push(Input { path: place, size: 0 });
+            }
         }
-        if inputs.files.is_empty() {
-            inputs = Self::named(&log::files(dirs)?)?;
-        }
-        let places = places.iter().map(|place| dirs.abbreviate(place)).collect::<Vec<_>>().join(", ");
-        ensure!(
-            !inputs.files.is_empty(),
-            "found no transcript in {places}; name a file of {{\"command\": …}} lines to replay"
-        );
-        Ok(inputs)
+        if inputs.is_empty() { Self::named(&log::files(dirs)?) } else { Ok(inputs) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 
     /// Oldest first, so that a grant is kept when it would first have been offered.
@@ -112,52 +117,20 @@ impl Inputs {
             .collect();
         found.sort_by_key(|(found, _)| found.modified().ok());
         let count = found.len();
-        self.files.extend(found.into_iter().map(|(found, path)| Input { path, size: found.len(), is_named: false }));
+        self.files.extend(found.into_iter().map(|(found, path)| Input { path, size: found.len() }));
         count
     }
 
+    /// A file that cannot be read is named among the faults, and the others are still read.
     pub fn read(&self, shows_progress: bool, mut on_call: impl FnMut(PastCall) -> Result<()>) -> Result<InputCounts> {
         let progress = if shows_progress { self.progress_bar()? } else { ProgressBar::hidden() };
-        let (mut counts, mut reader) = (InputCounts::default(), Reader::default());
+        let mut pass = Pass { progress, counts: InputCounts::default(), reader: Reader::default() };
         for input in &self.files {
-            let stream = match input.open() {
-                Err(error) if !input.is_named => {
-                    progress.suspend(|| style::warn(format_args!("{error:#}")));
-                    continue;
-                }
-                stream => stream?,
-            };
-            counts.files += 1;
-            reader.session_dir = gemini_project(&input.path);
-            let mut lines = Lines::new(stream);
-            let mut first_dir = None;
-            for number in 1.. {
-                let line = lines.next(|| Ok(())).with_context(|| format!("cannot read {}", input.path.display()))?;
-                let Some(line @ (Line::Whole(bytes) | Line::TooLong(bytes))) = line else { break };
-                progress.inc(bytes.len() as u64 + 1);
-                let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
-                let calls = match line {
-                    Line::Whole(_) if text.is_empty() => continue,
-                    Line::Whole(_) => reader.calls_in(text),
-                    Line::TooLong(_) => None,
-                };
-                let Some(calls) = calls else {
-                    counts.skipped += 1;
-                    counts.first_skipped.get_or_insert_with(|| format!("{}:{number}", input.path.display()));
-                    continue;
-                };
-                for call in calls {
-                    *counts.sources.entry(call.format).or_default() += 1;
-                    let project = match call.format {
-                        Format::Commands => None,
-                        Format::Claude => first_dir.get_or_insert_with(|| call.cwd.clone()).as_deref(),
-                        _ => reader.session_dir.as_deref(),
-                    };
-                    on_call(PastCall { command: &call.command, cwd: call.cwd.as_deref(), project })?;
-                }
+            if let Err(fault) = pass.read(input, &mut on_call)? {
+                pass.counts.faults.push(format!("{} was not read: {fault:#}", input.path.display()));
             }
         }
-        Ok(counts)
+        Ok(pass.counts)
     }
 
     /// It is drawn only on a terminal.
@@ -172,12 +145,82 @@ impl Inputs {
     }
 }
 
+/// Where hosts keep their history.
+pub fn places(dirs: &Dirs) -> Vec<PathBuf> {
+    let archives = ARCHIVES.iter().filter_map(|(host, name)| Some(host.user_dir(dirs)?.join(name)));
+    archives.chain(opencode::database(dirs)).collect()
+}
+
+/// One reading of all the inputs.
+struct Pass {
+    progress: ProgressBar,
+    counts: InputCounts,
+    reader: Reader,
+}
+
+impl Pass {
+    /// The outer error is `on_call`'s, and ends the run. The inner one is the file's.
+    fn read(&mut self, input: &Input, on_call: &mut impl FnMut(PastCall) -> Result<()>) -> Result<Result<()>> {
+        let mut lines = match input.open() {
+            Ok(stream) => Lines::new(stream),
+            Err(fault) => return Ok(Err(fault)),
+        };
+        self.counts.files += 1;
+        self.reader.start_file(gemini_project(&input.path).or_else(|| kimi_project(&input.path)));
+        let mut first_dir = None;
+        for number in 1.. {
+            let calls = match lines.next(|| Ok(())).map_err(Into::into).and_then(|line| self.calls_in(line, number)) {
+                Ok(Step::Calls(calls)) => calls,
+                Ok(Step::Skipped) => {
+                    self.counts.skipped += 1;
+                    self.counts.first_skipped.get_or_insert_with(|| format!("{}:{number}", input.path.display()));
+                    continue;
+                }
+                Ok(Step::End) => break,
+                Err(fault) => return Ok(Err(fault)),
+            };
+            for call in calls {
+                *self.counts.sources.entry(call.format).or_default() += 1;
+                let project = match call.format {
+                    Format::Commands => None,
+                    Format::Claude => first_dir.get_or_insert_with(|| call.cwd.clone()).as_deref(),
+                    _ => self.reader.session_dir.as_deref(),
+                };
+                on_call(PastCall { command: &call.command, cwd: call.cwd.as_deref(), project })?;
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn calls_in(&mut self, line: Option<Line>, number: usize) -> Result<Step> {
+        let Some(line @ (Line::Whole(bytes) | Line::TooLong(bytes))) = line else { return Ok(Step::End) };
+        self.progress.inc(bytes.len() as u64 + 1);
+        if number == 1 && matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]) {
+            bail!("it is UTF-16; save it as UTF-8");
+        }
+        Ok(match (line, bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii()) {
+            (Line::Whole(_), []) => Step::Calls(Vec::new()),
+            (Line::Whole(_), text) => self.reader.calls_in(text).map_or(Step::Skipped, Step::Calls),
+            (Line::TooLong(_), _) => Step::Skipped,
+        })
+    }
+}
+
+enum Step {
+    Calls(Vec<Found>),
+    Skipped,
+    End,
+}
+
 impl Input {
     fn open(&self) -> Result<Box<dyn Read>> {
         if self.path == Path::new(STDIN) {
             return Ok(Box::new(io::stdin()));
         }
-        Ok(Box::new(files::open(&self.path)?.with_context(|| format!("{} is gone", self.path.display()))?))
+        if opencode::is_database(&self.path) {
+            return Ok(Box::new(opencode::open(&self.path)?));
+        }
+        Ok(Box::new(files::open(&self.path)?.context("it is gone")?))
     }
 }
 
@@ -192,4 +235,13 @@ fn gemini_project(transcript: &Path) -> Option<String> {
     let text = files::read_text(&slug.parent()?.with_file_name("projects.json")).ok()??;
     let index: Index = serde_json::from_str(&text).ok()?;
     index.projects.into_iter().find(|(_, name)| slug.ends_with(name)).map(|(dir, _)| dir)
+}
+
+/// Kimi Code names a session's directory in `state.json`, beside `agents/NAME/wire.jsonl`.
+fn kimi_project(transcript: &Path) -> Option<String> {
+    let transcript = std::path::absolute(transcript).ok().filter(|path| path.ends_with("wire.jsonl"))?;
+    let text =
+        transcript.ancestors().skip(1).take(3).find_map(|dir| files::read_text(&dir.join("state.json")).ok()?)?;
+    let state: serde_json::Value = serde_json::from_str(&text).ok()?;
+    state["cwd"].as_str().or(state["workDir"].as_str()).map(str::to_owned)
 }

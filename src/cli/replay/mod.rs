@@ -2,7 +2,10 @@
 
 mod accept;
 mod disk;
+mod gates;
+mod groups;
 mod inputs;
+mod opencode;
 mod report;
 mod suggestions;
 mod summary;
@@ -13,13 +16,17 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueHint;
 
+use super::config::Config;
 use super::dirs::Dirs;
+use super::hook::Host;
 use super::options::{LocationOptions, PolicyOptions};
 use super::style;
 use inputs::Inputs;
+pub use report::write_overview;
+pub use summary::Summary;
 use tally::Tally;
 
 #[derive(clap::Args)]
@@ -31,28 +38,41 @@ pub struct ReplayArgs {
     #[arg(long)]
     json: bool,
     /// Also list each command that is not allowed, with what would allow it
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long)]
     list: bool,
+    /// Also apply this agent's own rules, as its hook would
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    host: Option<Host>,
     #[command(flatten)]
     location: LocationOptions,
     #[command(flatten)]
     policy: PolicyOptions,
 }
 
+/// Replays all the history that is found, with a progress bar. `None` if there is none.
+pub fn of_history(config: Config, dirs: &Dirs) -> Result<Option<Summary>> {
+    let location = LocationOptions::default();
+    let mut tally = Tally::new(config, &location, None, dirs)?;
+    let counts = Inputs::find(dirs)?.read(true, |call| tally.add(call).map(drop))?;
+    Ok(Some(tally.finish(counts)).filter(|summary| summary.commands > 0 || !summary.counts.faults.is_empty()))
+}
+
 pub fn run(args: ReplayArgs) -> Result<ExitCode> {
     let dirs = Dirs::from_env();
-    let mut tally = Tally::new(args.policy.config(&dirs)?, &args.location, &dirs)?;
+    let mut tally = Tally::new(args.policy.config(&dirs)?, &args.location, args.host, &dirs)?;
     let inputs = if args.files.is_empty() { Inputs::find(&dirs)? } else { Inputs::named(&args.files)? };
-    let mut out = style::stdout();
-    let width = style::width();
-    let counts = inputs.read(!args.list, |call| {
-        let stopped = tally.add(call)?;
-        match stopped.filter(|_| args.list) {
-            Some(stopped) => Ok(report::write_stopped(&mut out, call.command, &stopped, width)?),
-            None => Ok(()),
+    let places = inputs::places(&dirs).iter().map(|place| dirs.abbreviate(place)).collect::<Vec<_>>().join(", ");
+    ensure!(!inputs.is_empty(), "found no transcript in {places}; name a file of {{\"command\": …}} lines to replay");
+    let (mut out, width, mut list) = (style::stdout(), style::width(), Vec::new());
+    let counts = inputs.read(args.json || !args.list, |call| {
+        match tally.add(call)?.filter(|_| args.list) {
+            Some(listed) if args.json => list.push(listed),
+            Some(listed) => report::write_listed(&mut out, &listed, width)?,
+            None => {}
         }
+        Ok(())
     })?;
-    let summary = tally.finish(counts);
+    let summary = Summary { list: args.list.then_some(list), ..tally.finish(counts) };
 
     if args.json {
         style::write_json(&mut out, &summary)?;
@@ -64,9 +84,9 @@ pub fn run(args: ReplayArgs) -> Result<ExitCode> {
     }
     out.flush()?;
     if !args.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
-        accept::offer(&mut out, &summary.rules, &dirs)?;
+        accept::offer(&mut out, &summary.rules_after_best, &dirs)?;
     } else if !args.json {
-        report::write_how_to_keep(&mut out, &summary.rules, &dirs)?;
+        report::write_how_to_keep(&mut out, &summary.rules_after_best, &dirs)?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)

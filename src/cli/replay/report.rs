@@ -1,56 +1,50 @@
 //! The summary as a page for people.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use anstyle::Style;
-use shvet::Code;
+use shvet::Preset;
 
+use super::groups::Group;
 use super::suggestions::Suggestion;
-use super::summary::Summary;
-use super::tally::{Change, Stopped};
-use super::transcript::Format;
+use super::summary::{Listed, Summary};
 use crate::cli::dirs::Dirs;
-use crate::cli::hook::Host;
-use crate::cli::style::{self, ALLOW, ASK, CODE, DENY, DIM, STRONG};
+use crate::cli::style::{self, ASK, CODE, DENY, DIM, STRONG};
+use crate::cli::upgrade::Upgrade;
 
 const LABEL_WIDTH: usize = 24;
-const TOP_REASONS: usize = 4;
+const MAX_GROUPS: usize = 10;
 
+/// The answer first: which settings to switch on. Then what was stopped, and what would still ask.
 pub fn write(out: &mut impl Write, summary: &Summary, dirs: &Dirs, width: usize) -> io::Result<()> {
+    if let Some(best) = &summary.best {
+        let (saves, asked) = (grouped(best.saves), counted(summary.asked, "prompt"));
+        writeln!(out, "{STRONG}Save {saves} of {asked}{STRONG:#} with:\n  {CODE}{}{CODE:#}\n", best.line)?;
+    }
+    write_overview(out, summary, width)?;
+    let title = if summary.best.is_some() { "What would still ask" } else { "What asks" };
+    write_groups(out, (title, "by program or place; --list shows each command"), ASK, &summary.still_asking, width)?;
+    write_rules(out, &summary.rules_after_best, dirs, width)
+}
+
+/// What was read, the chart of prompts, and what would have been stopped.
+pub fn write_overview(out: &mut impl Write, summary: &Summary, width: usize) -> io::Result<()> {
     write_sources(out, summary)?;
-    if summary.commands == 0 {
-        return Ok(());
+    if summary.commands > 0 {
+        write_chart(out, summary, width)?;
     }
-    let chart = Chart::new(summary.commands, width);
-    writeln!(out)?;
-    for (label, colour, count) in
-        [("allowed", ALLOW, summary.allowed), ("asked", ASK, summary.asked), ("denied", DENY, summary.denied)]
-    {
-        chart.row(out, label, colour, count, &share(count, summary.commands))?;
-    }
-    if summary.asked > 0 {
-        write_savings(out, summary, &chart)?;
-        write_reasons(out, summary, width)?;
-        write_rules(out, &summary.rules, dirs, width)?;
-    }
-    Ok(())
+    let heading = ("Stopped", "denied or put to a person, even with prompts off; `shvet explain CODE` says why");
+    write_groups(out, heading, DENY, &summary.stopped, width)
 }
 
 fn write_sources(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let counts = &summary.counts;
     let (commands, files) = (counted(summary.commands, "command"), counted(counts.files, "file"));
     writeln!(out, "{STRONG}Replayed {commands}{STRONG:#} from {files}. Nothing was executed.")?;
-    let hosts = counts.sources.iter().filter_map(|(format, count)| {
-        let host = match format {
-            Format::Claude => Host::Claude,
-            Format::Codex => Host::Codex,
-            Format::Gemini => Host::Gemini,
-            Format::Copilot => Host::Copilot,
-            Format::Commands => return None,
-        };
-        Some(format!("{} {}", host.title(), grouped(*count)))
-    });
+    let hosts = counts
+        .sources
+        .iter()
+        .filter_map(|(format, count)| Some(format!("{} {}", format.host()?.title(), grouped(*count))));
     let hosts = hosts.collect::<Vec<_>>().join(", ");
     if !hosts.is_empty() {
         writeln!(out, "{DIM}{hosts}{DIM:#}")?;
@@ -63,6 +57,9 @@ fn write_sources(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
             style::escape(place)
         )?;
     }
+    for fault in &counts.faults {
+        writeln!(out, "{ASK}warning:{ASK:#} {}", style::escape(fault))?;
+    }
     if summary.in_missing_directories > 0 {
         let commands = counted(summary.in_missing_directories, "command");
         writeln!(out, "{DIM}{commands} ran in a directory that is gone, and may be judged differently now.{DIM:#}")?;
@@ -70,34 +67,40 @@ fn write_sources(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     Ok(())
 }
 
-fn write_savings(out: &mut impl Write, summary: &Summary, chart: &Chart) -> io::Result<()> {
-    writeln!(out, "\n{STRONG}Prompts left with{STRONG:#}")?;
-    let settings = summary.presets.iter().map(|(preset, saves)| (format!("presets = [\"{preset}\"]"), *saves));
-    let deep = (summary.deep > 0).then(|| ("analysis = \"deep\"".to_owned(), summary.deep));
-    let mut rows: Vec<_> = settings.chain(deep).map(|(label, saves)| (label, summary.asked - saves)).collect();
-    rows.sort_by_key(|(_, left)| Reverse(*left));
-    let has_settings = !rows.is_empty();
-    rows.push(("every wider grant kept".into(), summary.left_with_grants));
-    rows.extend(has_settings.then(|| ("all of these".into(), summary.left_with_everything)));
-    for (label, left) in rows {
-        chart.row(out, &label, ASK, left, &format!("saves {}", grouped(summary.asked - left)))?;
-    }
-    if has_settings {
-        writeln!(out, "  {DIM}Settings go in the policy file that `shvet init` writes.{DIM:#}")?;
+fn write_chart(out: &mut impl Write, summary: &Summary, width: usize) -> io::Result<()> {
+    writeln!(out, "\n{STRONG}Prompts{STRONG:#}")?;
+    let (chart, recommended) = (Chart::new(summary.commands, width), Upgrade::recommended());
+    let widest = recommended.with(Upgrade::of(&[Preset::Share, Preset::Cloud]));
+    for (label, upgrade) in
+        [("today", Upgrade::default()), ("with standard and deep", recommended), ("and share and cloud", widest)]
+    {
+        let left = summary.asked - summary.saved_by(upgrade);
+        chart.row(out, label, ASK, left, &share(left, summary.commands))?;
     }
     Ok(())
 }
 
-fn write_reasons(out: &mut impl Write, summary: &Summary, width: usize) -> io::Result<()> {
-    writeln!(out, "\n{STRONG}Why they ask{STRONG:#} {DIM}(--list shows each command){DIM:#}")?;
-    let mut reasons: Vec<_> = summary.reasons.iter().collect();
-    reasons.sort_by_key(|(_, count)| Reverse(**count));
-    reasons.truncate(TOP_REASONS);
-    let name_width = reasons.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    for (name, count) in reasons {
-        let meaning = name.parse::<Code>().map_or("", Code::summary);
-        let meaning = style::shorten(meaning, width.saturating_sub(name_width + 13));
-        writeln!(out, "  {:>6}  {name:name_width$}  {DIM}{meaning}{DIM:#}", grouped(*count))?;
+fn write_groups(
+    out: &mut impl Write,
+    (title, note): (&str, &str),
+    colour: Style,
+    groups: &[Group],
+    width: usize,
+) -> io::Result<()> {
+    if groups.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n{STRONG}{title}{STRONG:#} {DIM}({note}){DIM:#}")?;
+    let (shown, others) = groups.split_at(groups.len().min(MAX_GROUPS));
+    let names: Vec<_> = shown.iter().map(|group| style::shorten(&style::escape(&group.name), width / 4)).collect();
+    let name_width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    for (group, name) in shown.iter().zip(names) {
+        let part = style::shorten(&style::escape(&group.part), width - name_width - 12);
+        writeln!(out, "  {:>6}  {colour}{name:name_width$}{colour:#}  {part}", grouped(group.count))?;
+    }
+    if !others.is_empty() {
+        let count = grouped(others.iter().map(|group| group.count).sum());
+        writeln!(out, "  {count:>6}  {DIM}in {}{DIM:#}", counted(others.len(), "smaller group"))?;
     }
     Ok(())
 }
@@ -109,7 +112,7 @@ fn write_rules(out: &mut impl Write, rules: &[Suggestion], dirs: &Dirs, width: u
     let shared = rules.iter().all(|rule| rule.dir == first.dir).then(|| format!(", {}", place(first)));
     writeln!(
         out,
-        "\n{STRONG}Rules that save the most{STRONG:#} {DIM}({total} together{}){DIM:#}",
+        "\n{STRONG}Grants that save the most of those{STRONG:#} {DIM}({total} together{}){DIM:#}",
         shared.as_deref().unwrap_or("")
     )?;
     let texts: Vec<_> = rules.iter().map(|rule| style::shorten(&style::escape(&rule.rule), width / 2)).collect();
@@ -132,18 +135,15 @@ pub fn write_how_to_keep(out: &mut impl Write, rules: &[Suggestion], dirs: &Dirs
 }
 
 /// One line of `--list`.
-pub fn write_stopped(out: &mut impl Write, command: &str, stopped: &Stopped, width: usize) -> io::Result<()> {
-    let lifts = stopped.lifted_by.iter().map(|change| match change {
-        Change::Preset(preset) => preset.to_string(),
-        Change::Deep => "deep".into(),
-    });
-    let lifts = lifts.chain(stopped.can_grant.then(|| "grant".into())).collect::<Vec<_>>().join(",");
-    let (colour, decision) = (style::of(stopped.decision), stopped.decision.to_string());
-    let code = stopped.code.map_or("", Code::name);
-    let room = width.saturating_sub(37).max(20);
-    let command = style::shorten(&style::escape(style::shorten(command, room)), room);
-    let lifts = if lifts.is_empty() { "-" } else { &lifts };
-    writeln!(out, "{colour}{decision:4}{colour:#} {DIM}{code:17}{DIM:#} {CODE}{lifts:12}{CODE:#} {command}")
+pub fn write_listed(out: &mut impl Write, listed: &Listed, width: usize) -> io::Result<()> {
+    let Listed { decision, code, part, .. } = listed;
+    let remedy = match listed.allowed_by.join("+") {
+        settings if !settings.is_empty() => settings,
+        _ if listed.can_grant => "grant".into(),
+        _ => "-".into(),
+    };
+    let (colour, part) = (style::of(*decision), style::shorten(&style::escape(part), width.saturating_sub(37).max(20)));
+    writeln!(out, "{colour}{decision:4}{colour:#} {DIM}{code:17}{DIM:#} {CODE}{remedy:12}{CODE:#} {part}")
 }
 
 /// Bars that share one scale.

@@ -1,10 +1,11 @@
 //! The few grants that would save the most prompts.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use serde::Serialize;
-use shvet::{Decision, Rule};
+use shvet::{Decision, Rule, Verdict};
 
 const HOW_MANY: usize = 10;
 
@@ -24,6 +25,35 @@ pub struct Wanted {
     pub rule: String,
     pub dir: String,
     pub exact: String,
+}
+
+impl Wanted {
+    pub fn by(verdict: &Verdict) -> Vec<Self> {
+        let offers = verdict.grants().map(|offer| {
+            let exact = offer.exact().to_string();
+            let rule = offer.prefix().map_or_else(|| exact.clone(), |prefix| prefix.to_string());
+            Self { rule, dir: offer.dir().into(), exact }
+        });
+        offers.collect()
+    }
+}
+
+/// The grants of someone who keeps the wider choice at every prompt: the directories of each rule.
+#[derive(Default)]
+pub struct Kept(HashMap<String, HashSet<String>>);
+
+impl Kept {
+    /// Whether an ask that offers these grants would still be a prompt. They are then kept.
+    pub fn prompts(&mut self, offered: &[Wanted]) -> bool {
+        let mut prompts = offered.is_empty();
+        for Wanted { rule, dir, .. } in offered {
+            let dirs = self.0.entry(rule.clone()).or_default();
+            if !Path::new(dir).ancestors().filter_map(Path::to_str).any(|above| dirs.contains(above)) {
+                prompts = dirs.insert(dir.clone());
+            }
+        }
+        prompts
+    }
 }
 
 /// How often each set of grants was needed. A prompt is saved only once its whole set is kept.

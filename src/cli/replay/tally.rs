@@ -1,182 +1,187 @@
 //! Judging each command under the policy in force, and under those that the user could choose.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
-use shvet::{Analysis, Code, Decision, Gate, Grant, OsFileSystem, Preset, Scratch, Settings, Verdict};
+use shvet::{Code, Decision, Scratch};
 
 use super::disk::Disk;
+use super::gates::{Gates, Judged};
+use super::groups::{self, Groups};
 use super::inputs::{InputCounts, PastCall};
-use super::suggestions::{Needs, Wanted};
-use super::summary::Summary;
+use super::suggestions::{Kept, Needs, Wanted};
+use super::summary::{Best, Listed, Summary};
 use crate::cli::config::Config;
 use crate::cli::dirs::Dirs;
+use crate::cli::hook::{Host, apply_host_rules};
 use crate::cli::options::LocationOptions;
+use crate::cli::upgrade::Upgrade;
+
+/// Past this many workspaces their gates are dropped, and made again when needed.
+const MAX_WORKSPACES: usize = 64;
 
 pub struct Tally<'a> {
     config: Config,
     location: &'a LocationOptions,
+    host: Option<Host>,
     dirs: &'a Dirs,
     /// For a line that records no directory.
     default_cwd: String,
     workspace_of: HashMap<String, Option<String>>,
     gates: HashMap<Option<String>, Gates>,
+    /// What is off in some workspace.
+    available: Upgrade,
+    faults: BTreeSet<String>,
     disk: Disk,
     scratch: Scratch,
-    needs: Needs,
+    /// Under the policy in force, and with every upgrade.
+    now: Asks,
+    upgraded: Asks,
+    stopped: Groups,
+    still_asking: Groups,
     summary: Summary,
 }
 
-/// A command that was not allowed.
-pub struct Stopped {
-    pub decision: Decision,
-    pub code: Option<Code>,
-    /// Each setting that would allow it by itself.
-    pub lifted_by: Vec<Change>,
-    pub can_grant: bool,
+/// What grants would do for the asks under one policy.
+#[derive(Default)]
+struct Asks {
+    needs: Needs,
+    kept: Kept,
+    left: usize,
 }
 
-/// A setting that the user could change.
-#[derive(Clone, Copy)]
-pub enum Change {
-    Preset(Preset),
-    Deep,
-}
-
-/// The gates of one workspace.
-struct Gates {
-    current: Gate,
-    changed: Vec<(Change, Gate)>,
-    /// With every change at once. What it does not allow, no single change does.
-    widest: Gate,
-    /// These two keep each grant as it is offered.
-    learning: Gate,
-    widest_learning: Gate,
+impl Asks {
+    fn add(&mut self, offered: Vec<Wanted>) {
+        self.left += usize::from(self.kept.prompts(&offered));
+        self.needs.add(offered);
+    }
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(config: Config, location: &'a LocationOptions, dirs: &'a Dirs) -> Result<Self> {
+    pub fn new(config: Config, location: &'a LocationOptions, host: Option<Host>, dirs: &'a Dirs) -> Result<Self> {
         Ok(Self {
             config,
             location,
+            host,
             dirs,
             default_cwd: location.cwd()?,
             workspace_of: HashMap::new(),
             gates: HashMap::new(),
+            available: Upgrade::default(),
+            faults: BTreeSet::new(),
             disk: Disk::default(),
             scratch: Scratch::new(),
-            needs: Needs::default(),
+            now: Asks::default(),
+            upgraded: Asks::default(),
+            stopped: Groups::default(),
+            still_asking: Groups::default(),
             summary: Summary::default(),
         })
     }
 
-    pub fn add(&mut self, call: PastCall) -> Result<Option<Stopped>> {
+    /// Counts a call, and describes it unless it is allowed.
+    pub fn add(&mut self, call: PastCall) -> Result<Option<Listed>> {
         let default_cwd = self.default_cwd.clone();
         let (command, cwd) = (call.command, call.cwd.unwrap_or(&default_cwd));
         let workspace = self.enter(call.project.unwrap_or(cwd))?;
-        let Self { gates, disk, scratch, needs, summary, .. } = self;
+        let Self { gates, disk, scratch, summary, .. } = self;
         let gates = gates.get_mut(&workspace).expect("made on entering");
         summary.commands += 1;
         summary.in_missing_directories += usize::from(call.cwd.is_some_and(|cwd| !Path::new(cwd).is_dir()));
 
-        let verdict = gates.current.check(command, cwd, disk, scratch);
-        let (decision, code) = (verdict.decision(), verdict.reasons().next().map(|reason| reason.code()));
-        let offers = wider_offers(&verdict);
-        let mut stopped = Stopped { decision, code, lifted_by: Vec::new(), can_grant: !offers.is_empty() };
-        match decision {
-            Decision::Allow => summary.allowed += 1,
-            Decision::Deny => summary.denied += 1,
-            Decision::Ask => {
-                summary.asked += 1;
-                summary.one_shot += usize::from(offers.is_empty());
-                *summary.reasons.entry(code.map_or("", Code::name)).or_default() += 1;
-                needs.add(offers);
+        let rest = gates.rest();
+        let judged = gates.judge(Upgrade::default(), [command, cwd], disk, scratch);
+        if judged.decision == Decision::Allow {
+            summary.allowed += 1;
+            return Ok(None);
+        }
+        let (offers, mut listed) = (Wanted::by(&judged.verdict), describe(command, cwd, &judged));
+        let is_stopped = listed.decision == Decision::Deny || listed.needs_person;
+        if is_stopped {
+            self.stopped.add(listed.code.into(), listed.code, || listed.part.clone());
+        }
+        if listed.decision == Decision::Deny {
+            summary.denied += 1;
+            return Ok(Some(listed));
+        }
+        summary.asked += 1;
+        summary.one_shot += usize::from(offers.is_empty());
+        *summary.reasons.entry(listed.code).or_default() += 1;
+        self.now.add(offers);
 
-                let mut allows = |gate: &Gate| gate.check(command, cwd, disk, scratch).decision() == Decision::Allow;
-                let is_lifted = allows(&gates.widest);
-                for (change, _) in gates.changed.iter().filter(|(_, gate)| is_lifted && allows(gate)) {
-                    stopped.lifted_by.push(*change);
-                    *summary.saved_by(*change) += 1;
-                }
-                let mut prompts = |gate| prompts_and_learns(gate, command, cwd, disk, scratch);
-                summary.left_with_grants += usize::from(!stopped.can_grant || prompts(&mut gates.learning));
-                summary.left_with_everything += usize::from(!is_lifted && prompts(&mut gates.widest_learning));
+        let judged = gates.judge(rest, [command, cwd], disk, scratch);
+        if judged.decision == Decision::Allow {
+            let needed =
+                rest.least(|less| gates.judge(less, [command, cwd], disk, scratch).decision == Decision::Allow);
+            *summary.lifted.entry(needed).or_default() += 1;
+            listed.allowed_by = needed.names();
+        } else {
+            self.upgraded.add(Wanted::by(&judged.verdict));
+            if let Some(reason) = judged.verdict.reasons().next().filter(|_| !is_stopped) {
+                let part = || groups::part_of(command, Some(&reason));
+                self.still_asking.add(groups::name_of(&reason, self.dirs), reason.code().name(), part);
             }
         }
-        Ok((decision != Decision::Allow).then_some(stopped))
+        Ok(Some(listed))
     }
 
-    /// The workspace of a session that began in `project`, with its gates made.
+    /// The workspace of a session that began in `project`, with its gates made. A broken project file is noted, and
+    /// counts for as much as can be read of it.
     fn enter(&mut self, project: &str) -> Result<Option<String>> {
-        if let Some(workspace) = self.workspace_of.get(project) {
-            return Ok(workspace.clone());
+        if !self.workspace_of.contains_key(project) {
+            self.workspace_of.insert(project.into(), self.location.workspace(self.dirs, project)?);
         }
-        let workspace = self.location.workspace(self.dirs, project)?;
+        let workspace = self.workspace_of[project].clone();
         if !self.gates.contains_key(&workspace) {
-            let gates = Gates::new(self.config.clone().resolve(workspace.clone())?.settings)?;
-            // A preset that saves nothing is still shown.
-            for (change, _) in &gates.changed {
-                self.summary.saved_by(*change);
+            if self.gates.len() >= MAX_WORKSPACES {
+                self.gates.clear();
             }
+            let mut resolved = self.config.clone().resolve_partly(workspace.clone());
+            self.faults.extend(resolved.fault);
+            let start = workspace.as_deref().unwrap_or(project);
+            let host_rules = self.host.map(|host| apply_host_rules(host, &mut resolved.settings, start, self.dirs));
+            let gates = Gates::new(resolved.settings, host_rules)?;
+            self.available = self.available.with(gates.rest());
             self.gates.insert(workspace.clone(), gates);
         }
-        self.workspace_of.insert(project.into(), workspace.clone());
         Ok(workspace)
     }
 
-    pub fn finish(self, counts: InputCounts) -> Summary {
-        Summary { rules: self.needs.best(), counts, ..self.summary }
-    }
-}
-
-impl Summary {
-    fn saved_by(&mut self, change: Change) -> &mut usize {
-        match change {
-            Change::Preset(preset) => self.presets.entry(preset.to_string()).or_default(),
-            Change::Deep => &mut self.deep,
+    pub fn finish(self, mut counts: InputCounts) -> Summary {
+        counts.faults.extend(self.faults);
+        let summary = self.summary;
+        let best = summary.lifted.keys().fold(Upgrade::default(), |best, &needed| best.with(needed));
+        let saved_by = |preset: shvet::Preset| (preset.to_string(), summary.saved_by(Upgrade::of(&[preset])));
+        Summary {
+            best: (!best.is_empty()).then(|| Best::new(best, summary.saved_by(best))),
+            presets: self.available.presets().map(saved_by).collect(),
+            deep: summary.saved_by(Upgrade::DEEP),
+            left_with_grants: self.now.left,
+            left_with_everything: self.upgraded.left,
+            stopped: self.stopped.sorted(),
+            still_asking: self.still_asking.sorted(),
+            rules: self.now.needs.best(),
+            rules_after_best: self.upgraded.needs.best(),
+            counts,
+            ..summary
         }
     }
 }
 
-impl Gates {
-    fn new(settings: Settings) -> Result<Self> {
-        let presets = Preset::ALL.into_iter().filter(|preset| !settings.presets.contains(preset)).map(Change::Preset);
-        let changes: Vec<_> = presets.chain((settings.analysis != Analysis::Deep).then_some(Change::Deep)).collect();
-        let with = |changes: &[Change]| {
-            let mut settings = settings.clone();
-            for change in changes {
-                match *change {
-                    Change::Preset(preset) => settings.presets.push(preset),
-                    Change::Deep => settings.analysis = Analysis::Deep,
-                }
-            }
-            Gate::new(settings, &OsFileSystem)
-        };
-        Ok(Self {
-            current: with(&[])?,
-            changed: changes.iter().map(|&change| Ok((change, with(&[change])?))).collect::<Result<_>>()?,
-            widest: with(&changes)?,
-            learning: with(&[])?,
-            widest_learning: with(&changes)?,
-        })
+fn describe(command: &str, cwd: &str, judged: &Judged) -> Listed {
+    let Judged { verdict, decision } = judged;
+    let reason = verdict.reasons().find(|reason| reason.needs_person()).or_else(|| verdict.reasons().next());
+    let reason = reason.filter(|_| !judged.is_overruled());
+    let hosts_rule = if *decision == Decision::Deny { Code::DenyRule } else { Code::AskRule };
+    Listed {
+        command: command.into(),
+        cwd: cwd.into(),
+        decision: *decision,
+        needs_person: *decision == Decision::Ask && (verdict.needs_person() || judged.is_overruled()),
+        code: reason.map_or(hosts_rule, |reason| reason.code()).name(),
+        part: groups::part_of(command, reason.as_ref()),
+        allowed_by: Vec::new(),
+        can_grant: !judged.is_overruled() && verdict.grants().next().is_some(),
     }
-}
-
-fn wider_offers(verdict: &Verdict) -> Vec<Wanted> {
-    let offers = verdict.grants().map(|offer| {
-        let exact = offer.exact().to_string();
-        let rule = offer.prefix().map_or_else(|| exact.clone(), |prefix| prefix.to_string());
-        Wanted { rule, dir: offer.dir().into(), exact }
-    });
-    offers.collect()
-}
-
-fn prompts_and_learns(gate: &mut Gate, command: &str, cwd: &str, disk: &Disk, scratch: &mut Scratch) -> bool {
-    let verdict = gate.check(command, cwd, disk, scratch);
-    let prompts = verdict.decision() == Decision::Ask;
-    for grant in wider_offers(&verdict).iter().filter_map(|wanted| Grant::new(&wanted.rule, &wanted.dir).ok()) {
-        gate.add_grant(grant, disk);
-    }
-    prompts
 }

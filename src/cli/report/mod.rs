@@ -1,5 +1,6 @@
 //! Verdicts as people read them. Whatever comes from a command is escaped on the way.
 
+mod entry;
 mod lines;
 mod segments;
 mod snippet;
@@ -21,8 +22,8 @@ use snippet::Underline;
 pub fn ruling(checker: &Checker, invocation: Invocation, ruling: &Ruling) -> Result<String> {
     let (decision, colour) = (ruling.decision(), style::of(ruling.decision()));
     let (why, details) = match ruling.choice {
-        None => return brief(checker, invocation, &ruling.verdict),
-        Some(Choice::Nobody) => ("there is no terminal to ask on", brief(checker, invocation, &ruling.verdict)?),
+        None => return brief(checker, invocation, ruling),
+        Some(Choice::Nobody) => ("there is no terminal to ask on", brief(checker, invocation, ruling)?),
         Some(Choice::No) => ("not approved", String::new()),
         Some(Choice::Once) => ("approved once", String::new()),
         Some(Choice::Session) => ("approved for this session", String::new()),
@@ -34,36 +35,49 @@ pub fn ruling(checker: &Checker, invocation: Invocation, ruling: &Ruling) -> Res
 }
 
 /// The decision, the parts that caused it, and what would allow it.
-fn brief(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<String> {
+fn brief(checker: &Checker, invocation: Invocation, ruling: &Ruling) -> Result<String> {
+    let verdict = &ruling.verdict;
+    if let Some((decision, why)) = &ruling.overruled {
+        return Ok(headline_of(*decision, why));
+    }
     let mut text = headline(verdict);
     if verdict.decision() != Decision::Allow {
-        text += &snippet::render(invocation.command, &reason_underlines(verdict));
+        if invocation.file_use.is_none() {
+            text += &snippet::render(invocation.command, &reason_underlines(verdict));
+        }
         text += &reason_list(verdict, 1);
-        // Grants come as an exact and a wider remedy, and cost nothing to find.
-        let has_wider = verdict.grants().any(|offer| offer.prefix().is_some());
-        text += &help(verdict, remedy::find(checker, invocation, verdict)?.take(1 + usize::from(has_wider)));
+        text += &help(verdict, remedy::best(checker, invocation, verdict)?.into_iter());
     }
     Ok(text)
 }
 
 /// As [`brief`], with every segment accounted for and every remedy.
-pub fn full(checker: &Checker, invocation: Invocation, verdict: &Verdict) -> Result<String> {
+pub fn full(checker: &Checker, invocation: Invocation, ruling: &Ruling) -> Result<String> {
+    let verdict = &ruling.verdict;
     let parts = segments::Parts::of(verdict);
-    let mut text = headline(verdict);
+    let mut text = match &ruling.overruled {
+        Some((decision, why)) => headline_of(*decision, why) + "\nBy shvet's own policy it would be ",
+        None => String::new(),
+    };
+    text += &headline(verdict);
     text += &snippet::render(invocation.command, &parts.underlines());
     text += &parts.table(&checker.dirs);
-    if verdict.decision() != Decision::Allow {
-        text += &help(verdict, remedy::find(checker, invocation, verdict)?);
+    if verdict.decision() != Decision::Allow && ruling.overruled.is_none() {
+        text += &help(verdict, remedy::all(checker, invocation, verdict)?.into_iter());
+        text.extend(entry::to_start_from(verdict, &checker.settings.programs));
     }
     Ok(text)
+}
+
+fn headline_of(decision: Decision, why: impl std::fmt::Display) -> String {
+    let colour = style::of(decision);
+    style::hang(&format!("{colour}{decision}{colour:#}: "), &format!("{STRONG}{}{STRONG:#}", quoted(why)))
 }
 
 fn headline(verdict: &Verdict) -> String {
     let (decision, colour) = (verdict.decision(), style::of(verdict.decision()));
     match verdict.reasons().next().filter(|_| decision != Decision::Allow) {
-        Some(reason) => {
-            style::hang(&format!("{colour}{decision}{colour:#}: "), &format!("{STRONG}{}{STRONG:#}", quoted(reason)))
-        }
+        Some(reason) => headline_of(decision, reason),
         None => format!("{colour}{decision}{colour:#}\n"),
     }
 }

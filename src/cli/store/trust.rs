@@ -1,4 +1,4 @@
-//! The project policy files that the user trusts. Each is kept whole, so a later change can be shown beside it.
+//! The project policy files that the user trusts. Each is kept whole, so a later change can be compared with it.
 
 use std::borrow::Cow;
 
@@ -11,27 +11,35 @@ use crate::cli::files;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry<'a> {
+pub struct Record<'a> {
     #[serde(borrow)]
-    workspace: Cow<'a, str>,
+    pub workspace: Cow<'a, str>,
     #[serde(borrow)]
-    content: Cow<'a, str>,
+    pub content: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub included: Vec<Included>,
 }
 
-/// The text of the workspace's policy file when the user trusted it.
-pub fn content(dirs: &Dirs, workspace: &str) -> Result<Option<String>> {
+#[derive(Serialize, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Included {
+    /// From the workspace, if it lies there.
+    pub file: String,
+    pub content: String,
+}
+
+pub fn with_records<T>(dirs: &Dirs, work: impl FnOnce(&[Record]) -> T) -> Result<T> {
     let path = dirs.trust_file()?;
     let text = files::read_text(&path)?;
-    let entries: Vec<Entry> = super::parse(&path, text.as_deref())?;
-    Ok(entries.into_iter().find(|entry| entry.workspace == workspace).map(|entry| entry.content.into_owned()))
+    Ok(work(&super::parse(&path, text.as_deref())?))
 }
 
-/// Trusts `content` in `workspace` in place of what was trusted there, or with `None` trusts nothing there.
-pub fn set(dirs: &Dirs, workspace: &str, content: Option<&str>) -> Result<()> {
+/// Forgets what was trusted in `workspaces`, and keeps `record` if there is one.
+pub fn replace(dirs: &Dirs, workspaces: &[String], record: Option<Record>) -> Result<()> {
     let path = dirs.trust_file()?;
     let store = Locked::open(&path)?;
-    let mut entries: Vec<Entry> = super::parse(&path, store.text.as_deref())?;
-    entries.retain(|entry| entry.workspace != workspace);
-    entries.extend(content.map(|content| Entry { workspace: workspace.into(), content: content.into() }));
-    store.save(&entries)
+    let mut records: Vec<Record> = super::parse(&path, store.text.as_deref())?;
+    records.retain(|record| !workspaces.iter().any(|workspace| *workspace == record.workspace));
+    records.extend(record);
+    store.save(&records)
 }

@@ -4,7 +4,7 @@ use super::findings::Outcome;
 use super::{Basis, Finding, Findings, Permits};
 use crate::analysis::{Clock, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
-use crate::policy::rules::CommandPattern;
+use crate::policy::rules::{CommandPattern, RuleId};
 use crate::programs::Preset;
 use crate::world::World;
 
@@ -65,6 +65,9 @@ impl SegmentJudge<'_, '_> {
         if let Some(rule) = self.permits.rule(Some(self.id), &accept) {
             return self.vouch(Basis::Rule(rule));
         }
+        if let Some(rule) = self.rule_past_place(&accept).filter(|_| self.works_in_workspace()) {
+            return self.vouch(Basis::Rule(rule));
+        }
         let Some(members) = self.world.directories(self.segment.place) else {
             return self.object(Code::UnknownDirectory) & self.object(Code::Unlisted);
         };
@@ -88,6 +91,12 @@ impl SegmentJudge<'_, '_> {
         }
         let can_be_named = self.permits.effects.can_be_named(self.segment);
         (if can_be_named { Outcome::Proven } else { self.object(Code::UnknownWord) }) & self.object(Code::Unlisted)
+    }
+
+    fn rule_past_place(&self, accept: impl Fn(&CommandPattern) -> bool) -> Option<RuleId> {
+        let (gate, words) = (self.permits.gate, self.permits.effects.words_of(self.segment));
+        gate.allowing
+            .find_past_place(&gate.rules, &words, &|id, pattern| gate.grant_dir(id).is_none() && accept(pattern))
     }
 
     fn vouch(&mut self, basis: Basis) -> Outcome {

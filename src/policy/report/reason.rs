@@ -131,6 +131,11 @@ impl<'a> Reason<'a> {
         })
     }
 
+    fn rule_message(&self) -> impl Display {
+        let message = self.rule().and_then(Rule::message);
+        Shown(move |f: &mut Formatter<'_>| message.map_or(Ok(()), |message| write!(f, ": {message}")))
+    }
+
     /// The segment's program and the words that tell it apart, such as `cargo test`.
     fn program(&self) -> impl Display {
         Shown(|f: &mut Formatter<'_>| {
@@ -208,10 +213,10 @@ impl Display for Reason<'_> {
             (code, _) if code.is_hazard() => f.write_str(self.verdict.findings.path(self.finding.path)),
             (Code::DenyRule | Code::AskRule | Code::ReadDenied | Code::AllowRule | Code::Grant, true) => {
                 let verb = if self.finding.class == PathUse::Read { "reads" } else { "writes" };
-                write!(f, "{program} {verb} {path}, which {rule} matches")
+                write!(f, "{program} {verb} {path}, which {rule} matches{}", self.rule_message())
             }
             (Code::DenyRule | Code::AskRule | Code::AllowRule | Code::Grant, _) => {
-                write!(f, "{program} matches {rule}")
+                write!(f, "{program} matches {rule}{}", self.rule_message())
             }
             (Code::PossibleMatch, _) => write!(f, "{program} could match {rule}, depending on a word's value"),
             (Code::GitWrite, _) => write!(f, "{program} writes {path}, which is git's own; use a git command"),

@@ -2,14 +2,18 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
+use smallvec::SmallVec;
+
 use super::{CommandPattern, MAX_MATCHING_WORK, Pattern, Rule, RuleId};
 use crate::analysis::SegmentWords;
-use crate::programs::WordKind;
+use crate::programs::{BUILT_IN, WordKind};
 use crate::text::hashing::Map;
 use crate::text::wildcard::{WILDCARD, matches_key};
 
 /// Rules that agree on this many words share a bucket.
 const INDEXED_WORDS: usize = 6;
+/// A rule whose leading words are longer does not see past a place, which spares an allocation.
+const MAX_KEY_BYTES: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Allowing {
@@ -40,9 +44,53 @@ impl Allowing {
             matches!(&*rules[id as usize].patterns, [Pattern::Command(pattern)] if accept(id, pattern) && matches(pattern, segment))
         })
     }
+
+    /// As [`find`](Self::find), leaving out the options after the program that only choose where it works: `git push:*`
+    /// for `git -C . push`. The caller judges that place.
+    pub fn find_past_place(
+        &self,
+        rules: &[Rule],
+        segment: &SegmentWords<'_>,
+        accept: &dyn Fn(RuleId, &CommandPattern) -> bool,
+    ) -> Option<RuleId> {
+        if self.table.is_empty() || !segment.literal || segment.fed || segment.assignments > 0 {
+            return None;
+        }
+        let start = BUILT_IN.past_place(segment.all)?;
+        let (program, rest) = (segment.joined(0..1).as_bytes(), segment.joined(start..segment.all.len()).as_bytes());
+        let fits = |&id: &RuleId| {
+            let [Pattern::Command(pattern)] = &*rules[id as usize].patterns else { return false };
+            let key = pattern.key.strip_prefix(program).and_then(|key| key.strip_prefix(b"\0"));
+            accept(id, pattern)
+                && !steps_out(pattern, rest)
+                && key.is_some_and(|key| matches_key(key, rest, pattern.stops()))
+        };
+        let mut key = SmallVec::<[u8; MAX_KEY_BYTES]>::new();
+        let mut tries = MAX_MATCHING_WORK / segment.all.text.len().max(1);
+        for word in [program].into_iter().chain(rest.split(|&byte| byte == 0)).take(INDEXED_WORDS) {
+            if key.len() + word.len() >= MAX_KEY_BYTES {
+                break;
+            }
+            key.extend_from_slice(word);
+            let filed = self.table.get(&key[..]).map_or(&[][..], |filed| &filed[..filed.len().min(tries)]);
+            if let Some(id) = filed.iter().copied().find(fits) {
+                return Some(id);
+            }
+            tries -= filed.len();
+            key.push(0);
+        }
+        None
+    }
 }
 
-fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
+/// `scripts/*` must not match `scripts/../x`.
+fn steps_out(pattern: &CommandPattern, text: &[u8]) -> bool {
+    let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
+    let steps_up = |text: &[u8]| text.split(|&byte| byte == b'/' || byte == 0).filter(|name| *name == b"..").count();
+    names_directory && steps_up(text) > steps_up(&pattern.key)
+}
+
+pub(super) fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
     if pattern.key == [WILDCARD] {
         return true;
     }
@@ -70,10 +118,7 @@ fn matches(pattern: &CommandPattern, segment: &SegmentWords<'_>) -> bool {
         return false;
     }
     let text = segment.joined(program..end);
-    // `scripts/*` must not match `scripts/../x`.
-    let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
-    let steps_up = |text: &[u8]| text.split(|&byte| byte == b'/' || byte == 0).filter(|name| *name == b"..").count();
-    if names_directory && steps_up(text.as_bytes()) > steps_up(&pattern.key) {
+    if steps_out(pattern, text.as_bytes()) {
         return false;
     }
     // Apart, or `A=* make` would match `A=1 rm make`.

@@ -41,6 +41,9 @@ pub struct Rule {
     text: Box<str>,
     origin: Option<String>,
     warning: Option<String>,
+    message: Option<Box<str>>,
+    /// Allow rules, which take what they match out of this one rule.
+    exceptions: Vec<Rule>,
     pub(super) lifts_guards: bool,
     /// The rule as written, if that can be understood, then what a deny or ask rule with a slip was meant to be.
     pub(super) patterns: SmallVec<[Pattern; 1]>,
@@ -52,6 +55,12 @@ pub(super) enum Pattern {
     /// Several commands or a redirect, such as `curl * | sh`, as the key of an outline.
     Outline(Vec<u8>),
     Path(PathUse, String),
+}
+
+impl Pattern {
+    fn path_use(&self) -> Option<PathUse> {
+        if let Self::Path(class, _) = self { Some(*class) } else { None }
+    }
 }
 
 impl Rule {
@@ -70,13 +79,61 @@ impl Rule {
     }
 
     fn of(decision: Decision, text: &str, patterns: SmallVec<[Pattern; 1]>) -> Self {
-        Self { decision, text: text.into(), origin: None, warning: None, lifts_guards: true, patterns }
+        Self {
+            decision,
+            text: text.into(),
+            origin: None,
+            warning: None,
+            message: None,
+            exceptions: Vec::new(),
+            lifts_guards: true,
+            patterns,
+        }
     }
 
     /// Says where the rule comes from, such as a file and line, for reasons to name.
     #[must_use]
     pub fn with_origin(self, origin: impl Into<String>) -> Self {
         Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// Gives a sentence for reasons to add, such as what to do instead.
+    #[must_use]
+    pub fn with_message(self, message: &str) -> Self {
+        Self { message: Some(message.trim().into()), ..self }
+    }
+
+    /// Takes out of this deny or ask rule what `exception` matches. It matches narrowly, as an allow rule does, and allows
+    /// nothing itself.
+    ///
+    /// ```
+    /// use shvet::{Decision, Rule};
+    ///
+    /// let rule = Rule::new(Decision::Deny, "bash(npm:*)")?.except("bash(npm view:*)")?.with_message("Use bun.");
+    /// assert!(rule.except("read(docs/**)").is_err());
+    /// # Ok::<(), shvet::RuleError>(())
+    /// ```
+    pub fn except(mut self, exception: &str) -> Result<Self, RuleError> {
+        let exception = Self::new(Decision::Allow, exception)?;
+        let is_like = |own: &Pattern| exception.patterns.iter().all(|other| other.path_use() == own.path_use());
+        let cause = if self.decision == Decision::Allow {
+            "only a deny or ask rule has exceptions"
+        } else if self.patterns.iter().any(|pattern| matches!(pattern, Pattern::Outline(_))) {
+            "a rule that has an operator or a redirect has no exceptions"
+        } else if !self.patterns.iter().any(is_like) {
+            "an exception is of the same class as its rule"
+        } else {
+            self.exceptions.push(exception);
+            return Ok(self);
+        };
+        Err(RuleError { rule: exception.text.into(), cause })
+    }
+
+    /// Keeps a `bash` allow rule from lifting a hazard that it names.
+    #[must_use]
+    pub fn lifting_no_hazard(self) -> Self {
+        let is_command = self.patterns.iter().all(|pattern| pattern.path_use().is_none());
+        Self { lifts_guards: self.lifts_guards && !is_command, ..self }
     }
 
     /// Keeps an allow rule from lifting the guard on a secret or protected file that it names. This is for rules that
@@ -94,7 +151,18 @@ impl Rule {
                 *glob = paths::starting_at(glob, directory);
             }
         }
+        self.exceptions = self.exceptions.into_iter().map(|exception| exception.starting_at(directory)).collect();
         self
+    }
+
+    /// Puts the home directory in place of `~` and `$HOME` in its commands.
+    pub(super) fn set_home(&mut self, home: Option<&str>) {
+        for pattern in &mut self.patterns {
+            if let Pattern::Command(pattern) = pattern {
+                pattern.set_home(home);
+            }
+        }
+        self.exceptions.iter_mut().for_each(|exception| exception.set_home(home));
     }
 
     /// Whether it allows, asks or denies.
@@ -110,6 +178,22 @@ impl Rule {
     /// Where it comes from.
     pub fn origin(&self) -> Option<&str> {
         self.origin.as_deref()
+    }
+
+    /// What its author has to say to whoever meets it.
+    pub fn message(&self) -> Option<&str> {
+        self.message.as_deref().filter(|message| !message.is_empty())
+    }
+
+    /// Its exceptions, each as an allow rule.
+    pub fn exceptions(&self) -> &[Rule] {
+        &self.exceptions
+    }
+
+    /// The program that a `bash` rule spells out, if it names one.
+    pub fn program(&self) -> Option<&str> {
+        let Pattern::Command(pattern) = self.patterns.first()? else { return None };
+        str::from_utf8(pattern.split_assignments().1?.split(|&byte| byte == 0).next()?).ok()
     }
 
     /// A sentence that names a slip of typing or pasting in the rule, and says what the rule is taken to mean.

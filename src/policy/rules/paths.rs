@@ -4,7 +4,7 @@ use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
 
 use smallvec::SmallVec;
 
-use super::{Rule, RuleId};
+use super::{Pattern, Rule, RuleId};
 use crate::policy::guards::{Guards, write_guards};
 use crate::policy::{Decision, SettingsError};
 use crate::text::hashing::AnyCaseMap;
@@ -89,10 +89,13 @@ pub(crate) struct PathRules {
     /// Each of `rules`, under a name or an extension that every path it matches must have.
     table: AnyCaseMap<Vec<u32>>,
     unindexed: Vec<u32>,
+    /// The exceptions of the rules that have any, in the order of the rules.
+    exceptions: Vec<(RuleId, PathRules)>,
 }
 
 impl PathRules {
     pub fn add(&mut self, id: RuleId, rule: &Rule, body: &str, anchors: &Anchors<'_>) -> Result<(), SettingsError> {
+        self.add_exceptions(id, rule, body, anchors)?;
         let body = without_final_blanks(body);
         let allows = rule.decision() == Decision::Allow;
         let (root, relative, is_absolute) = match body.as_bytes() {
@@ -122,6 +125,35 @@ impl PathRules {
         }
         self.insert(PathRule { id, base, glob, lifts });
         Ok(())
+    }
+
+    fn add_exceptions(
+        &mut self,
+        id: RuleId,
+        rule: &Rule,
+        body: &str,
+        anchors: &Anchors<'_>,
+    ) -> Result<(), SettingsError> {
+        if rule.exceptions.is_empty() || self.exceptions.last().is_some_and(|(last, _)| *last == id) {
+            return Ok(());
+        }
+        let is_own = |pattern: &&Pattern| matches!(pattern, Pattern::Path(_, glob) if glob == body);
+        let (own_class, mut excepted) =
+            (rule.patterns.iter().find(is_own).and_then(Pattern::path_use), Self::default());
+        for exception in &rule.exceptions {
+            if let [Pattern::Path(class, glob)] = &*exception.patterns
+                && Some(*class) == own_class
+            {
+                excepted.add(id, exception, glob, anchors)?;
+            }
+        }
+        self.exceptions.push((id, excepted));
+        Ok(())
+    }
+
+    fn is_excepted(&self, id: RuleId, path: &str) -> bool {
+        let Ok(index) = self.exceptions.binary_search_by_key(&id, |(id, _)| *id) else { return false };
+        self.exceptions[index].1.rules.iter().any(|exception| exception.matches(path, Matching::Exact))
     }
 
     fn insert(&mut self, rule: PathRule) {
@@ -157,7 +189,9 @@ impl PathRules {
         let is_new = |filed: &&Vec<u32>| (!tried.contains(&filed[0])).then(|| tried.push(filed[0])).is_some();
         let filed = path::components(path).flat_map(|name| self.filed_under(name)).filter(is_new);
         let mut rules = filed.chain([&self.unindexed]).flatten().map(|&index| &self.rules[index as usize]);
-        rules.find(|rule| rule.matches(path, matching) && visit(rule.id, rule.lifts)).map(|rule| rule.id)
+        rules
+            .find(|rule| rule.matches(path, matching) && !self.is_excepted(rule.id, path) && visit(rule.id, rule.lifts))
+            .map(|rule| rule.id)
     }
 
     /// The rules under a name, and those under its extension.
@@ -194,7 +228,7 @@ impl PathRules {
 
     /// A path that rule `id` matches, if it is one of these.
     pub fn example(&self, id: RuleId) -> Option<String> {
-        let rule = self.rules.iter().find(|rule| rule.id == id)?;
+        let rule = self.rules.get(self.rules.partition_point(|rule| rule.id < id)).filter(|rule| rule.id == id)?;
         let mut example = rule.base.clone();
         path::follow(&mut example, &rule.glob.replace(['*', '?'], "\u{1}"));
         Some(example)

@@ -2,6 +2,7 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
+use super::allowing;
 use super::comparison::{bare_operand, operands};
 use super::meaning::{Certainty, Meaning};
 use super::{MAX_MATCHING_WORK, Pattern, Rule, RuleId};
@@ -87,12 +88,14 @@ impl Restricting {
         lists[MAX_LEADING_VALUES + 1] = &self.any_program;
         let (mut work, mut reported) = (0, None);
         for (id, position, meaning) in lists.into_iter().flatten().map(|&index| &self.entries[index]) {
-            let Pattern::Command(pattern) = &rules[*id as usize].patterns[*position] else { continue };
-            work += meaning.cost() * segment.all.text.len();
+            let rule = &rules[*id as usize];
+            let Pattern::Command(pattern) = &rule.patterns[*position] else { continue };
+            work += (meaning.cost() + rule.exceptions.len()) * segment.all.text.len();
             if work > MAX_MATCHING_WORK {
                 return report(*id, Certainty::PastLimit);
             }
             if let Some(certainty) = meaning.matches(pattern, segment, tokens)
+                && !is_excepted(rule, segment)
                 && reported.replace((id, certainty)) != Some((id, certainty))
             {
                 report(*id, certainty);
@@ -105,4 +108,10 @@ impl Restricting {
         let matches = |pattern: &Pattern| matches!(pattern, Pattern::Outline(key) if matches_key(key, outline.as_bytes(), &[0, EDGE as u8]));
         self.outlines.iter().copied().filter(|&id| rules[id as usize].patterns.iter().any(matches)).for_each(report);
     }
+}
+
+/// A launcher's own words may follow or replace those that are seen, so what it feeds is never excepted.
+fn is_excepted(rule: &Rule, segment: &SegmentWords<'_>) -> bool {
+    let mut patterns = rule.exceptions.iter().flat_map(|exception| &exception.patterns);
+    !segment.fed && patterns.any(|pattern| matches!(pattern, Pattern::Command(it) if allowing::matches(it, segment)))
 }

@@ -1,23 +1,22 @@
 //! `shvet policy`
 
-pub mod entries;
 mod show;
 mod test;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use shvet::{Gate, OsFileSystem};
 
-use crate::cli::config::Config;
+use crate::cli::config::{Config, Resolved};
 use crate::cli::dirs::Dirs;
-use crate::cli::options::{RuleOptions, ScopeOptions};
-use crate::cli::policy_file::{Policy, edit};
-use crate::cli::style::{self, escape};
+use crate::cli::options::{LocationOptions, RuleOptions, ScopeOptions};
+use crate::cli::policy_file::{Entry, PROJECT_FILE, Policy, edit};
+use crate::cli::style::{self, CODE, escape};
 use crate::cli::warnings;
-use entries::{Entry, entries};
 
 #[derive(Subcommand)]
 pub enum PolicyCommand {
@@ -30,13 +29,22 @@ pub enum PolicyCommand {
         scope: ScopeOptions,
     },
     /// Run the [[test]] entries of the policy files, and point out doubtful rules
-    Test(ScopeOptions),
-    /// Add rules or settings to your own policy file
+    Test {
+        /// Also use your own policy and the machine's, which are left out so that a test holds for everyone
+        #[arg(long)]
+        personal: bool,
+        #[command(flatten)]
+        scope: ScopeOptions,
+    },
+    /// Add rules or settings to your own policy file, or the project's
     Add(AddArgs),
 }
 
 #[derive(Args)]
 pub struct AddArgs {
+    /// Change the workspace's .shvet.toml, not your own policy file
+    #[arg(long)]
+    project: bool,
     #[command(flatten)]
     rules: RuleOptions,
 }
@@ -47,7 +55,7 @@ pub fn run(command: PolicyCommand) -> Result<ExitCode> {
     match command {
         PolicyCommand::Show { json: true, scope } => show::Listing::of(&dirs, &scope)?.write_json(&mut out)?,
         PolicyCommand::Show { json: false, scope } => show::Listing::of(&dirs, &scope)?.write(&mut out, &dirs)?,
-        PolicyCommand::Test(scope) => status = test::run(&mut out, &dirs, &scope)?,
+        PolicyCommand::Test { personal, scope } => status = test::run(&mut out, &dirs, &scope, personal)?,
         PolicyCommand::Add(args) => add(&mut out, &dirs, &args)?,
     }
     out.flush()?;
@@ -57,13 +65,27 @@ pub fn run(command: PolicyCommand) -> Result<ExitCode> {
 fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<()> {
     let flags = args.rules.policy()?;
     let additions = Policy { trusted: flags.trusted.iter().map(|dir| dirs.abbreviate(dir)).collect(), ..flags };
-    ensure!(!additions.is_empty(), "give something to add, such as --preset dev or --deny 'bash(git push:*)'");
-    let path = edit::add(dirs, &additions)?;
+    ensure!(!additions.is_empty(), "give something to add, such as --preset standard or --deny 'bash(git push:*)'");
+    let workspace = args.project.then(|| LocationOptions::default().project(dirs)).transpose()?;
+    let (path, mode) = match &workspace {
+        Some(workspace) => (Path::new(workspace).join(PROJECT_FILE), 0o644),
+        None => (dirs.policy_file()?, 0o600),
+    };
+    let leads_out = |workspace: &String| path.canonicalize().is_ok_and(|real| !real.starts_with(workspace));
+    ensure!(!workspace.as_ref().is_some_and(leads_out), "{} is a link out of the workspace", dirs.abbreviate(&path));
+    edit::add(&path, mode, dirs, &additions)?;
     writeln!(out, "{} now has:", escape(dirs.abbreviate(path)))?;
-    let rows: Vec<_> = entries(&additions).map(|entry| Entry { origin: String::new(), ..entry }.row()).collect();
+    let rows: Vec<_> = additions.entries().map(|entry| Entry { origin: String::new(), ..entry }.row()).collect();
     style::write_table(out, &rows)?;
+
+    let Resolved { mut settings, ignored, warnings: unheeded, .. } = Config::load(dirs, None)?.resolve(workspace)?;
+    if !ignored.is_empty() {
+        writeln!(out, "What loosens holds for each person once they have run {CODE}shvet trust{CODE:#}.")?;
+    }
     out.flush()?;
-    let gate = Gate::new(Config::load(dirs, None)?.resolve(None)?.settings, &OsFileSystem)?;
-    additions.rules.iter().flat_map(|rule| warnings::about(rule, &gate)).for_each(style::warn);
+    ignored.into_iter().for_each(|policy| policy.apply_to(&mut settings));
+    let gate = Gate::new(settings, &OsFileSystem)?;
+    let doubts = additions.rules.iter().flat_map(|rule| warnings::about(rule, &gate));
+    unheeded.into_iter().chain(doubts).for_each(style::warn);
     Ok(())
 }
