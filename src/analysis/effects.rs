@@ -97,8 +97,8 @@ pub(crate) struct Segment {
     pub wider: u8,
     /// See [`Usage::past_reading`](crate::programs::Usage::past_reading).
     pub past_reading: Option<u8>,
-    /// Whether the `git` preset does in place of `edit`.
-    pub or_git: bool,
+    /// A preset that does in place of its own: `git` for a new branch, which `edit` covers too.
+    pub other_preset: Option<Preset>,
     /// Whether every word is literal.
     pub literal: bool,
     /// Whether the program that launches it adds or replaces words.

@@ -53,7 +53,8 @@ impl<'a> Call<'a> {
         }
         let (out, kept) = (&mut *walker.out, &walker.work.kept[self.kept.range()]);
         if let Need::Presets(presets) = need
-            && !(presets.has(Preset::Dev) && kept.iter().all(|&word| is_dev_assignment(out.word(word))))
+            && !((presets.has(Preset::Dev) || presets.has(Preset::Deps))
+                && kept.iter().all(|&word| is_dev_assignment(out.word(word))))
         {
             need = Need::Rule;
         }
@@ -165,8 +166,8 @@ impl<'a, 'w> Invocation<'a, 'w> {
         self.walker.work.facts.truncate(first_fact);
         let filters = Run::new(first_filter, self.walker.out.filters.len());
         let segment = &mut self.walker.out.segments[self.segment];
-        let Usage { cause, wider, past_reading, or_git, .. } = *usage;
-        *segment = Segment { cause, wider, past_reading, or_git, place: self.place, filters, ..*segment };
+        let Usage { cause, wider, past_reading, other_preset, .. } = *usage;
+        *segment = Segment { cause, wider, past_reading, other_preset, place: self.place, filters, ..*segment };
         let result = match first_launch..self.walker.work.launches.len() {
             launches if !launches.is_empty() => self.launch(usage.class, launches),
             _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),

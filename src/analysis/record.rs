@@ -163,7 +163,7 @@ impl Effects {
         let literal = self.view(words).list.iter().all(|word| word.kind == WordKind::Literal);
         self.segments.push(Segment {
             span, words, listing, need, literal, place,
-            assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, or_git: false, fed: false, filters: Run::default(),
+            assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, other_preset: None, fed: false, filters: Run::default(),
         });
         SegmentId::new(self.segments.len() - 1)
     }

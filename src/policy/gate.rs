@@ -7,12 +7,12 @@ use super::judge::{self, Findings, Pass, Space, Venue};
 use super::report::Tier;
 use super::rules::{Allowing, Anchors, Certainty, PathRules, PathUse, Pattern, Restricting, RuleId};
 use super::{Analysis, Code, Decision, Grant, Programs, Rule, Settings, SettingsError, Verdict, Writes};
-use crate::analysis::{Analyzer, Context, PresetSet};
+use crate::analysis::{Analyzer, Clock, Context, Effects, PresetSet};
 use crate::programs::{Host, Ignore, Use, Walk};
 use crate::text::path;
 use crate::text::wildcard::Matching;
 use crate::world::fs::{FileKind, FileSystem};
-use crate::world::{Budget, canonical};
+use crate::world::{Budget, World, Zones, canonical};
 
 /// Compiled settings. A gate does not change while it judges, so threads can share one.
 ///
@@ -301,4 +301,13 @@ pub fn default_workspace(cwd: &str, home: Option<&str>, fs: &dyn FileSystem) -> 
     let mut candidates = path::ancestors(&cwd).take_while(may_be_workspace).peekable();
     let own = *candidates.peek()?;
     Some(candidates.find(has_git).unwrap_or(own).into())
+}
+
+/// The other work trees of the repository at `workspace`, which are one project with it: each points at the repository, and
+/// the repository's record at each. Home and the directories above it are never among them.
+pub fn linked_worktrees(workspace: &str, home: Option<&str>, fs: &dyn FileSystem) -> Vec<String> {
+    let (workspace, effects, budget) = (canonical(fs, workspace), Effects::default(), Budget::default());
+    let (zones, mut space) = (Zones { workspace: Some(&workspace), trusted: &[], home, cwd: None }, Default::default());
+    let world = World::new(fs, zones, &effects, &budget, &mut space);
+    world.at(Clock::START).worktrees().iter().filter(|top| *top != workspace).map(String::from).collect()
 }

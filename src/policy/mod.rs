@@ -8,7 +8,7 @@ mod report;
 mod rules;
 mod settings;
 
-pub use gate::{FileUse, Gate, Scratch, default_workspace};
+pub use gate::{FileUse, Gate, Scratch, default_workspace, linked_worktrees};
 pub use own_programs::Programs;
 #[cfg(feature = "serde")]
 pub use own_programs::{ProgramFault, ProgramTables};

@@ -90,7 +90,7 @@ impl Catalog {
             cause: if class == usage.class { usage.cause } else { bsd.cause },
             wider: usage.wider.min(bsd.wider),
             past_reading: usage.past_reading,
-            or_git: usage.or_git,
+            other_preset: usage.other_preset,
             output: match (usage.output, bsd.output) {
                 (Output::Number, Output::Plain) => Output::Plain,
                 (one, other) if one == other => one,

@@ -302,7 +302,11 @@ impl<'a> Describer<'a> {
             cause,
             wider: self.wider(class, named),
             past_reading: self.past_reading(named),
-            or_git: self.has(Marker::OrGit),
+            other_preset: match class {
+                Class::Preset(Preset::Edit) => self.has(Marker::OrGit).then_some(Preset::Git),
+                Class::Preset(Preset::Dev) => self.has(Marker::OrServices).then_some(Preset::Services),
+                _ => None,
+            },
             output,
             text_only: false,
         }

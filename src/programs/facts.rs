@@ -88,8 +88,8 @@ pub(crate) struct Usage {
     pub wider: u8,
     /// How many leading words a rule must name to cover no read-only use: 2 for `git push`, and none for `find`.
     pub past_reading: Option<u8>,
-    /// Whether the `git` preset does in place of `edit`.
-    pub or_git: bool,
+    /// A preset that does in place of its own: `git` for a new branch, which `edit` covers too.
+    pub other_preset: Option<Preset>,
     pub output: Output,
     /// Whether it takes every argument as mere text, whatever it is, as `echo` does. Otherwise a word of unknown value
     /// needs a [`Use::Text`] fact, or the use is unproven.
@@ -98,7 +98,15 @@ pub(crate) struct Usage {
 
 impl Usage {
     pub(super) fn of(class: Class) -> Self {
-        Self { class, cause: 0, wider: 0, past_reading: None, or_git: false, output: Output::Unknown, text_only: false }
+        Self {
+            class,
+            cause: 0,
+            wider: 0,
+            past_reading: None,
+            other_preset: None,
+            output: Output::Unknown,
+            text_only: false,
+        }
     }
 }
 

@@ -46,6 +46,7 @@ fn examples_of_a_preset_pass_under_no_other() {
     for preset in Preset::ALL {
         let is_own = |entry: &&Table| {
             entry.class.as_deref() == Some(preset.name())
+                && !entry.marks.contains("or-")
                 && entry.when.iter().all(|mode| mode.class.as_deref() != Some("safe"))
         };
         let examples: Vec<_> = catalog.values().filter(is_own).filter_map(|entry| entry.allow.as_deref()).collect();

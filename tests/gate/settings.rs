@@ -65,7 +65,8 @@ fn own_files_are_guarded_behind_links() {
     let mut files = common::memory_fixture();
     files.add_symlink("/etc/gate.toml", "/home/dev/project/config/app.toml");
     let rules = ["bash(*)", "edit(config/app.toml)"].map(|rule| Rule::new(Decision::Allow, rule).unwrap()).to_vec();
-    let settings = Settings { own_files: vec!["/etc/gate.toml".into()], rules, ..common::settings(HOME) };
+    let (own_files, ignore_hazards) = (vec!["/etc/gate.toml".into()], vec![Code::LosesWork]);
+    let settings = Settings { own_files, ignore_hazards, rules, ..common::settings(HOME) };
     for command in ["echo x > config/app.toml", "vim config/app.toml", "rm -r config"] {
         assert_stopped(&settings, &files, command, Code::OwnSettings);
     }

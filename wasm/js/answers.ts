@@ -10,6 +10,8 @@ export interface Verdict {
   decision: Decision;
   /** Whether the analysis could not see all that the command runs or writes. No rule or grant allows such a command. */
   opaque: boolean;
+  /** Whether it is an ask that must reach a person even where prompts are off: a hazard, an ask rule, a secret. */
+  needs_person: boolean;
   /** The weightiest first. For an allow, what allows each segment. */
   reasons: Reason[];
   /** The simple commands, in source order. */

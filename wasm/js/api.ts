@@ -7,5 +7,5 @@ export { DENIED } from "./file-system.js";
 export type { CheckOptions } from "./gate.js";
 export { Gate } from "./gate.js";
 export { MemoryFileSystem } from "./memory-file-system.js";
-export type { GateOptions, Grant } from "./options.js";
+export type { GateOptions, Grant, Hazard, Preset } from "./options.js";
 export { parse } from "./parse.js";

@@ -18,7 +18,7 @@ export interface FileSystem {
    * surrogate for its bad bytes, and the gate never proves a path that holds one.
    */
   list(directory: string): Iterable<readonly [name: string, kind: FileKind]> | typeof DENIED;
-  /** The gate reads only ignore files and git's own files. */
+  /** The gate reads git's own files, ignore files, scripts that a command runs, and archives. */
   read(path: string): Uint8Array | string | typeof DENIED;
   /** The default for the gate's option of this name. */
   readonly bsdTools?: boolean;

@@ -6,6 +6,21 @@ export interface Grant {
   readonly dir: string;
 }
 
+/** A family of commands. `standard` stands for all but `cloud` and `share`. */
+export type Preset = "edit" | "dev" | "remote" | "scratch" | "deps" | "git" | "services" | "cloud" | "share" | "standard";
+
+/** A kind of harm that cannot be undone. */
+export type Hazard =
+  | "loses-work"
+  | "deletes-outside"
+  | "rewrites-remote"
+  | "destroys-data"
+  | "changes-infrastructure"
+  | "publishes"
+  | "runs-download"
+  | "exposes-secret"
+  | "harms-system";
+
 /** What a gate is made from. With no `workspace` or no `fs`, every path asks. */
 export interface GateOptions {
   /** Rules such as `bash(cargo test:*)`, `read(~/notes/**)` and `edit(docs/**)`. */
@@ -13,7 +28,13 @@ export interface GateOptions {
   ask?: readonly string[] | undefined;
   deny?: readonly string[] | undefined;
   /** The families of commands that are allowed as a whole. */
-  presets?: readonly ("edit" | "dev" | "remote")[] | undefined;
+  presets?: readonly Preset[] | undefined;
+  /** The kinds of hazard that need no person. Each is then an ordinary ask, which no preset allows. */
+  ignoreHazards?: readonly Hazard[] | undefined;
+  /** Further programs, with the entries of a policy file's `[programs]`: `{ acme: {}, "acme status": { class: "safe" } }`. */
+  programs?: Readonly<Record<string, Readonly<Record<string, unknown>>>> | undefined;
+  /** Absolute temporary directories besides `/tmp` and `/var/tmp`, such as `os.tmpdir()`. */
+  temporary?: readonly string[] | undefined;
   /** How much the analysis tries to prove. The default is `conservative`. */
   analysis?: "conservative" | "deep" | undefined;
   /** The project's directory, as an absolute path. */
@@ -39,13 +60,14 @@ export interface GateOptions {
 /** A name and one value, as the module takes them. */
 export type Setting = readonly [name: string, value: string];
 
-const LISTS = ["allow", "ask", "deny", "presets", "trusted", "ownFiles"];
+const LISTS = ["allow", "ask", "deny", "presets", "ignoreHazards", "temporary", "trusted", "ownFiles"];
 const TEXTS = ["analysis", "workspace", "home", "writes"];
 const FLAGS = ["headless", "bsdTools"];
 
 /** Checks the types of the options, since one that is misspelt or skipped could drop a deny rule. */
 export function settingsOf(options: Omit<GateOptions, "fs" | "grants">): Setting[] {
   return Object.entries(options).flatMap(([name, value]: [string, unknown]): Setting[] => {
+    if (name === "programs") return value === undefined ? [] : [[name, JSON.stringify(value)]];
     if (![...LISTS, ...TEXTS, ...FLAGS].includes(name)) throw new TypeError(`\`${name}\` is not an option of a gate`);
     if (value === undefined) return [];
     if (TEXTS.includes(name)) return [[name, wellFormed(value, `\`${name}\``)]];

@@ -9,9 +9,10 @@ function short(path: string): string {
   return `${path}/`.startsWith(`${HOME}/`) ? `~${path.slice(HOME.length)}` : path;
 }
 
-function summary({ decision, opaque, grants, segments }: Verdict): string {
+function summary({ decision, opaque, needs_person, grants, segments }: Verdict): string {
   if (decision === "allow") return segments.length > 0 ? "It would run without a prompt." : "There is no program to run.";
   if (decision === "deny") return "It would not run.";
+  if (needs_person) return "A person must see it, even where prompts are off.";
   if (opaque) return "Not all that it does can be seen, so it asks every time.";
   return grants.length > 0 ? "It needs approval, which a grant can remember." : "It needs approval every time.";
 }

@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use core::{fmt::Display, mem};
 
 use shvet::syntax::Parser;
-use shvet::{Decision, Gate, Grant, NoFileSystem, Rule, Scratch, Settings, Verdict};
+use shvet::{Code, Decision, Gate, Grant, NoFileSystem, Preset, Rule, Scratch, Settings, Verdict};
 
 use crate::host::HostFileSystem;
 use crate::tape::Tape;
@@ -63,7 +63,16 @@ fn apply(settings: &mut Settings, name: &str, value: &str) -> Result<(), String>
     match name {
         "workspace" => settings.workspace = Some(value.into()),
         "home" => settings.home = Some(value.into()),
-        "presets" => settings.presets.push(value.parse().map_err(message)?),
+        "presets" => settings.presets.extend(Preset::named(value).map_err(message)?),
+        "ignoreHazards" => {
+            let hazard = Code::hazards().find(|code| code.name().eq_ignore_ascii_case(value));
+            settings.ignore_hazards.push(hazard.ok_or_else(|| ["`", value, "` is not a kind of hazard"].concat())?);
+        }
+        "programs" => {
+            let tables = serde_json::from_str(value).map_err(message)?;
+            settings.programs = settings.programs.with(&tables).map_err(message)?.0;
+        }
+        "temporary" => settings.temporary.push(value.into()),
         "trusted" => settings.trusted.push(value.into()),
         "ownFiles" => settings.own_files.push(value.into()),
         "analysis" => settings.analysis = value.parse().map_err(message)?,

@@ -141,3 +141,17 @@ test("a command past the limits is denied, and one nested up to them fits the st
     assert.ok(isPastLimit(10_000));
   }
 });
+
+test("a hazard needs a person, unless its kind is ignored", () => {
+  const ask = (options) => new Gate({ allow: ["bash(npm:*)"], presets: ["standard"], ...options }).check("npm publish");
+  assert.deepEqual([ask({}).needs_person, ask({}).reasons[0].code], [true, "publishes"]);
+  assert.equal(ask({ ignoreHazards: ["publishes"] }).needs_person, false);
+  assert.throws(() => ask({ ignoreHazards: ["unlisted"] }), /`unlisted` is not a kind of hazard/);
+});
+
+test("a host's own programs join the catalog, and a fault names its word", () => {
+  const gate = (entry) => new Gate({ programs: { acme: {}, "acme status": entry } });
+  const own = gate({ class: "safe", options: "-v" });
+  assert.deepEqual([own.decide("acme status -v"), own.decide("acme deploy")], ["allow", "ask"]);
+  assert.throws(() => gate({ class: "sfae" }), /in `acme status`, `sfae` is not a class/);
+});

@@ -1,5 +1,6 @@
 // The module and the native binary must give the same answer, field for field. Commands are only classified.
-// Only the binary can tell what git has committed, so outside the plain world the module may be stricter.
+// Only the binary can tell what git has committed, so outside the plain world, and where work could be lost, the module may be
+// stricter.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -45,7 +46,7 @@ function compare({ world = "plain", ...policy }, requests) {
   const gate = new Gate({ ...options, fs: nodeFileSystem, ownFiles: [binary] });
   requests.forEach(({ command, cwd }, index) => {
     const answer = { command, ...gate.check(command, { cwd }) };
-    if (world === "plain") assert.deepEqual(answer, { command, ...expected[index] });
+    if (world === "plain" && !answer.reasons.some(({ code }) => code === "loses-work")) assert.deepEqual(answer, { command, ...expected[index] });
     else assert.ok(strictness(answer) >= strictness(expected[index]), `the module is laxer on ${command} in ${world}`);
     assert.equal(gate.decide(command, { cwd }), answer.decision);
   });
@@ -53,7 +54,7 @@ function compare({ world = "plain", ...policy }, requests) {
 
 function compareCases(t, cases) {
   const batches = new Map();
-  for (const { allow, ask, deny, preset, grants, world = "plain", command, cwd = "project" } of cases) {
+  for (const { allow, ask, deny, preset, grants, world = "plain", command, cwd = "project" } of cases.filter((it) => !it.policy)) {
     const policy = JSON.stringify({ allow, ask, deny, preset, grants, world });
     batches.set(policy, [...(batches.get(policy) ?? []), { command, cwd: join(homeOf(world), cwd) }]);
   }
@@ -86,6 +87,6 @@ test("verdicts on the real commands", { skip }, (t) => {
     cwd: join(plainHome, "project"),
   }));
   compare({ analysis: "conservative" }, requests);
-  compare({ analysis: "deep", preset: ["edit", "dev", "remote"], deny: ["bash(git push:*)", "read(docs/**)"] }, requests);
+  compare({ analysis: "deep", preset: ["edit", "dev", "remote", "deps", "git", "services", "cloud", "share"], deny: ["bash(git push:*)", "read(docs/**)"] }, requests);
   t.diagnostic(`${requests.length} commands under two policies`);
 });

@@ -51,7 +51,7 @@ impl SegmentJudge<'_, '_> {
 
     fn has_presets(&self, needed: PresetSet) -> bool {
         let on = self.permits.gate.presets;
-        if self.segment.or_git && on.has(Preset::Git) { on.with(Preset::Edit) } else { on }.includes(needed)
+        on.includes(needed) || self.segment.other_preset.is_some_and(|other| on.has(other))
     }
 
     fn works_in_workspace(&mut self) -> bool {

@@ -8,7 +8,7 @@ use crate::analysis::{Need, assigned_name};
 use crate::policy::Rule;
 use crate::policy::judge::{Basis, Finding};
 use crate::policy::rules::PathUse;
-use crate::programs::{Exclusion, Preset, exclusion};
+use crate::programs::{Exclusion, Preset, exclusion, is_dev_assignment};
 use crate::syntax::Span;
 use crate::text::path;
 use crate::world::Route;
@@ -58,11 +58,11 @@ impl<'a> Reason<'a> {
             .into_iter()
             .filter(|&preset| needed.has(preset))
             .find(|&preset| match self.code() {
-                Code::Preset => is_on(preset) || !segment.entry().or_git,
+                Code::Preset => is_on(preset),
                 Code::Unlisted => !is_on(preset) && !is_foreign,
                 _ => false,
             })
-            .or((self.code() == Code::Preset).then_some(Preset::Git))
+            .or(segment.entry().other_preset.filter(|_| self.code() == Code::Preset))
     }
 
     /// The allow rule that would lift this reason, if there is one.
@@ -166,7 +166,9 @@ impl<'a> Reason<'a> {
                 write!(f, "{program} would work or run code outside the workspace, where no preset holds")
             }
             _ if entry.assignments > 0 => {
-                let name = assigned_name(effects.word(entry.words.start));
+                let mut assignments = entry.words.take(entry.assignments).iter().map(|word| effects.word(word));
+                let at_fault = assignments.find(|assignment| !is_dev_assignment(assignment));
+                let name = assigned_name(at_fault.unwrap_or(effects.word(entry.words.start)));
                 write!(f, "{program} with `{name}` set is not known to be read-only")
             }
             (_, Some(cause), _) if cause.len() <= MAX_QUOTED_BYTES => {

@@ -37,18 +37,22 @@ pub(crate) fn worktree_named<'a>(tree: &Tree<'a>, top: &str, name: &str) -> Opti
 }
 
 impl<'m, 'a> Moment<'m, 'a> {
-    /// The top of the innermost of the project's work trees that holds `path`, if the project has several.
-    pub fn worktree_of(&self, path: &str) -> Option<&'m str> {
+    /// The tops of the project's work trees, if it has several.
+    pub fn worktrees(&self) -> &'m Paths<'a> {
         let (tree, zones) = (self.tree, self.zones);
-        let project = self.git.worktrees.get_or_init(|| {
+        self.git.worktrees.get_or_init(|| {
             let mut project = tree.paths();
             let has_workspace = |all: &Paths<'_>| all.iter().any(|top| Some(top) == zones.workspace);
             if let Some(all) = zones.workspace.and_then(|workspace| tops(tree, workspace).ok()).filter(has_workspace) {
                 all.iter().filter(|top| !self.holds_home(top)).for_each(|top| project.push(top));
             }
             project
-        });
-        project.iter().filter(|top| path::is_within(path, top)).max_by_key(|top| top.len())
+        })
+    }
+
+    /// The innermost of them that holds `path`.
+    pub fn worktree_of(&self, path: &str) -> Option<&'m str> {
+        self.worktrees().iter().filter(|top| path::is_within(path, top)).max_by_key(|top| top.len())
     }
 
     /// Whether `path` is in the workspace or in a worktree that is linked with it.

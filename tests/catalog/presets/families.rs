@@ -227,3 +227,16 @@ fn a_reason_names_the_word_that_is_not_covered_and_an_address_is_no_file() {
         assert_eq!(verdict.reads().count(), 0, "{command}");
     }
 }
+
+#[test]
+fn either_dev_or_services_lists_containers() {
+    for preset in [Preset::Dev, Preset::Services] {
+        covers(preset, &["docker ps -a", "docker compose logs web"], &["docker compose up"]);
+    }
+    Policy::with_presets(&[Preset::Services]).refuses(&["docker compose build"]);
+}
+
+#[test]
+fn an_install_takes_the_variables_that_dev_takes() {
+    covers(Preset::Deps, &["CI=true pnpm install"], &["NPM_CONFIG_REGISTRY=a npm ci"]);
+}
