@@ -68,7 +68,10 @@ impl Policy {
         for tool in NODE_TOOLS.iter() {
             files.add_file(&format!("{}/node_modules/.bin/{tool}", common::WORKSPACE), "");
         }
-        files.add_file(&format!("{}/.git/config", common::WORKSPACE), "[remote \"origin\"]\nurl = git@example.invalid:acme/demo.git\n");
+        files.add_file(
+            &format!("{}/.git/config", common::WORKSPACE),
+            "[remote \"origin\"]\nurl = git@example.invalid:acme/demo.git\n",
+        );
         let gates = [Analysis::Conservative, Analysis::Deep].map(|analysis| {
             let mut settings = Settings { analysis, ..common::settings(common::HOME) };
             change(&mut settings);

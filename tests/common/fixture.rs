@@ -34,7 +34,7 @@ pub fn memory_world(world: &str) -> MemoryFileSystem {
     disk_world(&home, world);
     let mut files = MemoryFileSystem::new();
     load(&home, home.to_str().unwrap(), &mut files);
-    files.add_file("/etc/hostname", "box\n").add_dir("/tmp");
+    files.add_file("/etc/hostname", "box\n").add_dir("/tmp").add_dir("/usr");
     files
 }
 

@@ -95,7 +95,12 @@ fn every_case_holds_on_the_disk() {
 
 #[test]
 fn every_case_of_the_plain_world_holds_in_memory() {
-    assert_no_faults(judge(&common::cases_by_world()[PLAIN], HOME, &common::memory_fixture(), faults));
+    // Memory cannot tell what has changed, and so assumes a loss.
+    let unless_assumed = |case: &Case, verdict: &Verdict<'_>, home: &str| {
+        let is_assumed = verdict.reasons().any(|reason| reason.to_string().contains("cannot tell"));
+        if is_assumed { Vec::new() } else { faults(case, verdict, home) }
+    };
+    assert_no_faults(judge(&common::cases_by_world()[PLAIN], HOME, &common::memory_fixture(), unless_assumed));
 }
 
 /// Memory cannot tell what git has committed, nor hold a name that is not UTF-8.

@@ -3,7 +3,7 @@
 use shvet::limits::{MAX_COMMAND_BYTES, MAX_DEPTH, MAX_WALK_ENTRIES};
 use shvet::{Analysis, Code, Decision, FileKind, FileSystem, FsError, Rule, Settings};
 
-use crate::common::{self, HOME};
+use crate::common::{self, HOME, WORKSPACE};
 use crate::{assert_allowed, assert_stopped, judge};
 
 fn denying_rm(analysis: Analysis) -> Settings {
@@ -114,4 +114,24 @@ fn a_walk_past_the_limit_is_one_shot() {
         assert_allowed(&common::settings(HOME), &Wide(MAX_WALK_ENTRIES - 10), command);
         assert_stopped(&common::settings(HOME), &Wide(MAX_WALK_ENTRIES + 1), command, Code::LargeWalk);
     }
+}
+
+#[test]
+fn an_ignore_file_that_is_too_large_hides_nothing() {
+    let (settings, mut files) = (common::settings(HOME), common::memory_fixture());
+    files.add_file(&format!("{WORKSPACE}/docs/tls.pem"), "").add_file(&format!("{WORKSPACE}/docs/.ignore"), "*.pem\n");
+    assert_allowed(&settings, &files, "rg x docs");
+    files.add_file(&format!("{WORKSPACE}/docs/.ignore"), "*.pem\n".repeat(200_000).as_str());
+    assert_stopped(&settings, &files, "rg x docs", Code::SecretFile);
+}
+
+#[test]
+fn long_links_that_are_named_again_and_again_run_out_of_budget_and_hide_no_deny() {
+    let (settings, mut files) = (denying_rm(Analysis::Conservative), common::memory_fixture());
+    for link in 0..39 {
+        files.add_symlink(&format!("{WORKSPACE}/link{link}"), &format!("{}link{}", "src/../".repeat(500), link + 1));
+    }
+    let command = format!("cat {}", "link0 ".repeat(1500));
+    assert_stopped(&settings, &files, &command, Code::LargeWalk);
+    assert_stopped(&settings, &files, &format!("{command}; rm -rf x"), Code::DenyRule);
 }

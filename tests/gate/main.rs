@@ -4,14 +4,27 @@
 mod common;
 mod corpus;
 mod limits;
+mod losses;
 mod oracles;
+mod presets;
 mod properties;
 mod repositories;
 mod rules;
 mod searches;
 mod settings;
 
+use std::path::PathBuf;
+
 use shvet::{Code, Decision, FileSystem, Gate, Scratch, Settings};
+use tempfile::TempDir;
+
+/// A world of the fixture on the disk: its guard, its workspace and the default settings for it.
+fn on_disk(world: &str) -> (TempDir, PathBuf, Settings) {
+    let directory = tempfile::tempdir().unwrap();
+    let home = directory.path().canonicalize().unwrap().join("dev");
+    common::disk_world(&home, world);
+    (directory, home.join("project"), common::settings(home.to_str().unwrap()))
+}
 
 /// The decision and the reason codes for a command run in the workspace.
 fn judge(settings: &Settings, files: &dyn FileSystem, command: &str) -> (Decision, Vec<Code>) {

@@ -1,30 +1,30 @@
 //! Real git repositories: nested ones, worktrees, and what the index tracks.
 
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::symlink;
+use std::{fs, path::Path};
 
-use shvet::{Code, OsFileSystem, Preset, Settings};
-use tempfile::TempDir;
+use shvet::{Analysis, Code, OsFileSystem, Preset, Settings};
 
-use crate::common::{self, git, write};
-use crate::{assert_allowed, assert_stopped};
-
-fn project() -> (TempDir, PathBuf, Settings) {
-    let directory = tempfile::tempdir().unwrap();
-    let home = directory.path().canonicalize().unwrap().join("dev");
-    common::disk_fixture(&home);
-    (directory, home.join("project"), common::settings(home.to_str().unwrap()))
-}
+use crate::common::{git, write};
+use crate::{assert_allowed, assert_stopped, on_disk};
 
 #[test]
 fn a_nested_repository_is_safe_until_it_names_a_program() {
-    let changes: [fn(&Path); 4] = [
+    let changes: [fn(&Path); 8] = [
         |nested| git(nested, &["config", "core.fsmonitor", "./x"]),
         |nested| git(nested, &["config", "include.path", "../more"]),
         |nested| git(nested, &["config", "core.worktree", "../../../outside"]),
         |nested| write(&nested.join(".git/hooks/post-index-change"), ""),
+        |nested| write(&nested.join(".git/config"), "[core \"fsmonitor\0\"]\nbare = ./x\n"),
+        |nested| write(&nested.join(".git/objects/info/alternates"), "/elsewhere/objects\n"),
+        |nested| symlink("../../../outside/private.txt", nested.join(".git/packed-refs")).unwrap(),
+        |nested| {
+            fs::rename(nested.join(".git/config"), nested.join("config.txt")).unwrap();
+            symlink("../config.txt", nested.join(".git/config")).unwrap();
+        },
     ];
     for change in changes {
-        let (_directory, project, settings) = project();
+        let (_directory, project, settings) = on_disk("plain");
         git(&project.join("docs"), &["init", "-q"]);
         git(&project.join("docs"), &["remote", "add", "origin", "https://example.invalid/a.git"]);
         assert_allowed(&settings, &OsFileSystem, "git -C docs status");
@@ -35,7 +35,7 @@ fn a_nested_repository_is_safe_until_it_names_a_program() {
 
 #[test]
 fn a_directory_that_looks_like_a_bare_repository_is_not_safe() {
-    let (_directory, project, settings) = project();
+    let (_directory, project, settings) = on_disk("plain");
     git(&project, &["init", "-q", "--bare", "docs/bare"]);
     for command in ["git -C docs/bare log", "git -C docs/bare/refs log"] {
         assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
@@ -48,7 +48,7 @@ fn a_directory_that_looks_like_a_bare_repository_is_not_safe() {
 
 #[test]
 fn worktrees_and_submodules_of_the_workspace_are_safe() {
-    let (_directory, project, settings) = project();
+    let (_directory, project, settings) = on_disk("plain");
     git(&project, &["config", "core.hooksPath", ".husky"]);
     git(&project, &["worktree", "add", "-q", ".claude/worktrees/fix"]);
     git(
@@ -76,7 +76,7 @@ fn git_is_not_safe_where_it_would_go_into_a_submodule_that_names_a_program() {
     let kinds =
         [("sha1", "--index-version=2"), ("sha1", "--index-version=4"), ("sha1", "--split-index"), ("sha256", "-q")];
     for (hash, index_option) in kinds {
-        let (_directory, project, settings) = project();
+        let (_directory, project, settings) = on_disk("plain");
         let (top, format) = (project.with_file_name("other"), format!("--object-format={hash}"));
         let settings = Settings { workspace: Some(top.to_str().unwrap().into()), ..settings };
         ["", "lib", "lib/inner"].iter().for_each(|directory| committed_repository(&top.join(directory), &format));
@@ -95,14 +95,14 @@ fn git_is_not_safe_where_it_would_go_into_a_submodule_that_names_a_program() {
 
 #[test]
 fn an_index_that_is_not_understood_may_hide_a_submodule() {
-    let (_directory, project, settings) = project();
+    let (_directory, project, settings) = on_disk("plain");
     write(&project.join(".git/index"), "DIRC\0\0\0\x05");
     assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
 }
 
 #[test]
 fn staging_a_repository_that_names_a_program_asks() {
-    let (_directory, project, settings) = project();
+    let (_directory, project, settings) = on_disk("plain");
     let settings = Settings { presets: vec![Preset::Edit], ..settings };
     committed_repository(&project.join("docs/lib"), "--object-format=sha1");
     assert_allowed(&settings, &OsFileSystem, "git add docs && git status");
@@ -116,7 +116,7 @@ fn staging_a_repository_that_names_a_program_asks() {
 #[test]
 fn what_git_tracks_is_published_unless_the_command_names_it() {
     for version in ["2", "3", "4"] {
-        let (_directory, project, settings) = project();
+        let (_directory, project, settings) = on_disk("plain");
         write(&project.join("src/util/test.pem"), "");
         git(&project, &["add", "-N", "src/util/test.pem"]);
         assert_stopped(&settings, &OsFileSystem, "grep -r x src", Code::SecretFile);
@@ -131,4 +131,44 @@ fn what_git_tracks_is_published_unless_the_command_names_it() {
         assert_allowed(&settings, &OsFileSystem, "grep -r x src; cat src/util/*");
         assert_stopped(&settings, &OsFileSystem, "cat src/util/test.pem", Code::SecretFile);
     }
+}
+
+#[test]
+fn a_changed_secret_is_seen_however_its_diff_is_spelt() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["add", "-f", ".env"]);
+    git(&project, &["commit", "-qm", "Track a stub"]);
+    assert_allowed(&settings, &OsFileSystem, "git diff");
+    write(&project.join(".env"), "KEY=real");
+    for spelling in
+        ["", "'HEAD^{/..}'", "HEAD 'HEAD~1^@'", "a..b-g1234abc", "'x*-g1234abc'", "-- . ':!.env/'", "--quiet -I x"]
+    {
+        assert_stopped(&settings, &OsFileSystem, &format!("git diff {spelling}"), Code::SecretFile);
+    }
+    assert_allowed(
+        &settings,
+        &OsFileSystem,
+        "git diff --stat; git diff HEAD~1 HEAD; git diff -- src; git diff -- . ':!.env'",
+    );
+}
+
+#[test]
+fn git_does_not_read_through_a_link_in_place_of_a_tracked_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    assert_allowed(&settings, &OsFileSystem, "git grep x; git blame docs/guide.md");
+    fs::remove_dir_all(project.join("docs")).unwrap();
+    symlink("../outside", project.join("docs")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "git grep x", Code::UnprovenPath);
+    assert_stopped(&settings, &OsFileSystem, "git blame docs/guide.md", Code::ReadOutside);
+    assert_allowed(&settings, &OsFileSystem, "git grep x -- src");
+}
+
+#[test]
+fn the_top_of_the_work_tree_is_known_only_where_git_would_print_it() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (settings, command) =
+        (Settings { analysis: Analysis::Deep, ..settings }, r#"cat "$(git rev-parse --show-toplevel)/a.txt""#);
+    assert_allowed(&settings, &OsFileSystem, command);
+    write(&project.join(".git/HEAD"), "junk");
+    assert_stopped(&settings, &OsFileSystem, command, Code::UnknownWord);
 }

@@ -455,7 +455,11 @@ impl<'w> AccessJudge<'_, 'w> {
             ]);
         }
         let more = if count > NAMED_FILES { " and more" } else { "" };
-        let why = if verb == "remove" { ", which git cannot give back; " } else { "; " };
+        let why = match git::assumes_changes(self.now()) {
+            true => ", if they have changed, which shvet cannot tell here; ",
+            false if verb == "remove" => ", which git cannot give back; ",
+            false => "; ",
+        };
         if count == 0 {
             Outcome::Proven
         } else {

@@ -12,7 +12,7 @@ mod work_tree;
 mod worktrees;
 
 use alloc::string::String;
-use core::cell::{OnceCell, RefCell, RefMut};
+use core::cell::{Cell, OnceCell, RefCell, RefMut};
 
 pub(crate) use foreign::{foreign_embedded, foreign_repositories};
 pub(crate) use pathspec::Selection;
@@ -32,6 +32,8 @@ pub(super) struct Memo<'a> {
     published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
     own_places: RefCell<Option<OwnPlaces<'a>>>,
     worktrees: OnceCell<Paths<'a>>,
+    /// Whether the view could not say what has changed, so that all was taken to have.
+    assumes_changes: Cell<bool>,
 }
 
 /// git's own places for the workspace's repository, and for that around each `directory` that has been passed.
@@ -45,6 +47,10 @@ pub(crate) fn own_places<'m, 'a>(now: Moment<'m, 'a>, directory: Option<&str>) -
     });
     directory.inspect(|directory| places.add_around(now, directory));
     places
+}
+
+pub(crate) fn assumes_changes(now: Moment<'_, '_>) -> bool {
+    now.git.assumes_changes.get()
 }
 
 /// Appends bytes with U+FFFD for what is not UTF-8, as a view does, so that a path with such a name is unproven.

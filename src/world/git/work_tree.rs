@@ -108,6 +108,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         let tree = self.now.tree;
         let is_wanted = &|relative: &str| wanted(&tree.child(&self.top, relative));
         let changed = self.ask_view(&|_| true, |dirs, each| tree.view.changed_files(dirs, comparison, is_wanted, each));
+        self.now.git.assumes_changes.set(changed.is_err());
         changed.or_else(|_| self.tracked(wanted))
     }
 

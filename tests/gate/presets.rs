@@ -1,0 +1,93 @@
+//! The conditions of presets that depend on the disk, and linked worktrees.
+
+use std::os::unix::fs::symlink;
+use std::os::unix::net::UnixListener;
+
+use shvet::{Analysis, Code, Decision, OsFileSystem, Preset, Rule, Settings, linked_worktrees};
+
+use crate::common::{git, write};
+use crate::{assert_allowed, assert_stopped, on_disk};
+
+#[test]
+fn scratch_covers_ordinary_files_inside_a_temporary_directory() {
+    let (directory, _, settings) = on_disk("plain");
+    let temporary = directory.path().canonicalize().unwrap().join("tmp");
+    write(&temporary.join("run/a.log"), "");
+    symlink("../dev/outside", temporary.join("out")).unwrap();
+    let _socket = UnixListener::bind(temporary.join("socket")).unwrap();
+    let temporary = temporary.to_str().unwrap();
+    let settings =
+        Settings { presets: vec![Preset::Scratch, Preset::Edit], temporary: vec![temporary.into()], ..settings };
+    let here = |command: &str| command.replace("TMP", temporary);
+    assert_allowed(&settings, &OsFileSystem, &here("cat TMP/run/*.log > TMP/new.txt; rm -rf TMP/run"));
+    assert_stopped(&settings, &OsFileSystem, &here("cat TMP/out/private.txt"), Code::ReadOutside);
+    assert_stopped(&settings, &OsFileSystem, &here("cat TMP/socket"), Code::ReadOutside);
+    assert_stopped(&settings, &OsFileSystem, &here("rm -rf TMP/*"), Code::DeletesOutside);
+    assert_stopped(&settings, &OsFileSystem, "cat ~/outside/private.txt", Code::ReadOutside);
+}
+
+#[test]
+fn share_covers_no_push_that_configuration_widens() {
+    let settings_that_widen =
+        [["push.followTags", "true"], ["remote.origin.mirror", "true"], ["remote.origin.push", "topic:main"]];
+    for [key, value] in settings_that_widen {
+        let (_directory, project, settings) = on_disk("busy");
+        let settings = Settings { presets: vec![Preset::Share], ..settings };
+        assert_allowed(&settings, &OsFileSystem, "git push origin topic");
+        git(&project, &["config", key, value]);
+        assert_stopped(&settings, &OsFileSystem, "git push origin topic", Code::Unlisted);
+    }
+}
+
+#[test]
+fn share_covers_branches_and_repositories_that_are_the_projects() {
+    let (_directory, _, settings) = on_disk("busy");
+    let settings = Settings { presets: vec![Preset::Share, Preset::Git], ..settings };
+    assert_allowed(
+        &settings,
+        &OsFileSystem,
+        "git switch -c new && git push -u origin new; gh pr comment 1 -R ACME/demo -b x",
+    );
+    for command in [
+        "git tag v1 && git push origin v1",
+        "git switch main && git push",
+        "git push docs topic",
+        "gh pr comment 1 -R me/demo -b x",
+    ] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
+    }
+}
+
+#[test]
+fn a_worktree_is_linked_only_if_both_sides_point_at_each_other() {
+    let (_directory, project, settings) = on_disk("busy");
+    let (home, path) = (settings.home.clone(), |name: &str| project.with_file_name(name).to_str().unwrap().to_owned());
+    assert_eq!(linked_worktrees(&path("project"), home.as_deref(), &OsFileSystem), [path("project-fix")]);
+    write(&project.join(".git/worktrees/forged/gitdir"), &format!("{}/.git", path("other")));
+    assert_stopped(&settings, &OsFileSystem, "cat ../other/notes.txt", Code::ReadOutside);
+    write(
+        &project.with_file_name("forged").join(".git"),
+        &format!("gitdir: {}/.git/worktrees/project-fix", path("project")),
+    );
+    let forged = Settings { workspace: Some(path("forged")), ..settings };
+    assert_stopped(&forged, &OsFileSystem, "cat ../project/a.txt", Code::ReadOutside);
+}
+
+#[test]
+fn the_workspaces_rules_hold_in_its_linked_worktrees() {
+    let (_directory, _, settings) = on_disk("busy");
+    let settings = Settings { rules: vec![Rule::new(Decision::Deny, "edit(docs/**)").unwrap()], ..settings };
+    assert_allowed(&settings, &OsFileSystem, "echo > ../project-fix/a.txt");
+    assert_stopped(&settings, &OsFileSystem, "echo > ../project-fix/docs/guide.md", Code::DenyRule);
+}
+
+#[test]
+fn deep_follows_a_glob_to_any_depth_as_each_shell_would() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { analysis: Analysis::Deep, ..settings };
+    assert_allowed(&settings, &OsFileSystem, "cat src/**/*.txt s*/*.rs");
+    write(&project.join("src/a/b/c/id_rsa.txt"), "");
+    assert_allowed(&settings, &OsFileSystem, "cat src/*/*.txt");
+    assert_stopped(&settings, &OsFileSystem, "cat src/**/*.txt", Code::SecretFile);
+    assert_stopped(&settings, &OsFileSystem, "echo l*/out/*", Code::DeepGlob);
+}
