@@ -7,7 +7,8 @@ use super::redirect::is_standard_input;
 use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::Escapes;
-use super::{Act, Code, Need, Place, PlaceId, Run, WordIds};
+use super::{Act, Code, Need, Place, PlaceId, Run, WordIds, hazards, project_code};
+use crate::programs::flow::is_secret_name;
 use crate::programs::{Piece, Variable, WordKind, variable};
 
 /// What a command's name means to the shell.
@@ -83,6 +84,7 @@ impl Builtin {
 
 impl Invocation<'_, '_> {
     pub fn builtin(&mut self, change: Change) -> Flow {
+        hazards::watch_builtin(self);
         let (arguments, state) = (self.call.words.skip(1), self.call.state);
         let out = &mut *self.walker.out;
         // `IFS= read -r line` is the usual way to read a line, and the assignment ends with it.
@@ -167,6 +169,7 @@ impl Invocation<'_, '_> {
             return Err(Code::Evaluation);
         }
         self.use_path(Act::Script, Piece::Word(1), self.place);
+        project_code::cover_activation(self);
         Ok(self.call.state.without_variables().into())
     }
 
@@ -204,7 +207,13 @@ impl Invocation<'_, '_> {
         for word in names.iter() {
             name.replace_range(.., states.out.literal(word).unwrap_or(""));
             all_names &= is_name(&name);
-            state = states.assign(state, &name, value, self.span);
+            // Without a token, a program can only do less.
+            let drops_secret = value == Value::EMPTY && is_secret_name(&name);
+            state = if drops_secret {
+                states.bind(state, &name, value)
+            } else {
+                states.assign(state, &name, value, self.span)
+            };
         }
         states.values.spare = name;
         let failed = states.join(state, self.call.state);

@@ -5,7 +5,7 @@ use super::redirect::Input;
 use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::{Outcome, Scope};
-use super::{Code, Doubt, PlaceId, Walker};
+use super::{Code, Doubt, PlaceId, Walker, hazards};
 use crate::syntax::{Kind, Node};
 
 impl<'a> Walker<'a> {
@@ -84,7 +84,16 @@ impl<'a> Walker<'a> {
             _ => (Code::Evaluation, None),
         };
         self.out.doubts.push(Doubt { code, span: self.span(node), detail });
-        self.contents(node, state);
+        if node.kind() == Kind::Function {
+            let span = self.span(node);
+            hazards::define_function(self.out, node, span);
+            // Where its output goes is up to its callers.
+            let outer = self.work.hazards.streams.capture();
+            self.contents(node, state);
+            self.work.hazards.streams.release(outer);
+        } else {
+            self.contents(node, state);
+        }
         state.into()
     }
 
@@ -135,11 +144,11 @@ impl<'a> Walker<'a> {
     fn pipeline(&mut self, node: Node<'_>, mut state: State) -> Outcome {
         let start = self.out.checkpoint();
         let (mut outcome, mut previous, mut is_broken) = (Outcome::from(state), None, false);
-        let outer = (self.work.hazards.streams.input, self.work.hazards.streams.output);
+        let (outer, first_access) = (self.work.hazards.streams.outer(), self.out.accesses.len());
         let mut stages = node.children();
         while let Some(stage) = stages.next() {
-            let last_output = stages.clone().next().is_none().then_some(outer.1);
-            self.work.hazards.streams.begin_stage(previous.is_none(), last_output);
+            let is_last = stages.clone().next().is_none();
+            self.work.hazards.streams.begin_stage(outer, first_access, previous.is_none(), is_last);
             let input = previous.map_or(Input::Inherited, |previous| match outcome.printed {
                 // `|&` would add error messages to the names.
                 Printed::Found(found) if self.between(previous, stage).is_some_and(|pipe| !pipe.contains('&')) => {
@@ -165,7 +174,7 @@ impl<'a> Walker<'a> {
             }
             self.escape(escapes);
         }
-        self.work.hazards.streams.input = outer.0;
+        self.work.hazards.streams.restore(outer);
         self.out.add_region(start, false);
         // zsh runs the last stage in the shell itself.
         let flow = self.states().settle_or_undo(outcome.flow, state).into();
@@ -215,6 +224,7 @@ impl<'a> Walker<'a> {
     fn for_loop(&mut self, node: Node<'_>, state: State) -> State {
         let items = node.first_child().filter(|child| child.kind() == Kind::Items);
         let (value, span) = (items.map_or(Value::INHERITED, |items| self.loop_items(items, state)), self.span(node));
+        self.work.hazards.memory.assign(node.text(), hazards::Load::default(), true);
         self.repeat(node, state, |walker, top| {
             let enter = walker.states().assign(top, node.text(), value, span);
             let bodies = node.children().skip(usize::from(items.is_some()));

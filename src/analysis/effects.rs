@@ -89,6 +89,8 @@ pub(crate) struct Segment {
     pub assignments: u32,
     pub listing: Listing,
     pub need: Need,
+    /// Whether the `dev` preset will do in place of its need.
+    pub or_dev: bool,
     /// The word, after the assignments, that kept it from being known-safe.
     pub cause: u32,
     /// The launched segment that made it need a rule, like `make` in `xargs make`.
@@ -296,6 +298,12 @@ pub(crate) struct Hazard {
     pub harm: Run,
     /// The path of a database that is harmless to destroy if it lies in a temporary directory.
     pub unless_temporary: Option<Run>,
+}
+
+impl Hazard {
+    pub(super) fn new(code: Code, span: Span) -> Self {
+        Self { code, span, segment: None, named_by: None, harm: Run::default(), unless_temporary: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use alloc::string::String;
 
 use super::budget::Budget;
 use super::fields::{self, Splitter, Uncertainty};
+use super::hazards::Load;
 use super::reading::{Reading, Shell, Surveyed};
 use super::survey::is_expansion;
 use super::values::{Atom, Values};
@@ -51,8 +52,13 @@ pub(super) fn expand(
     } else {
         let Work { budget, values, surveyed, word: WordSpace { pattern, braces }, .. } = walker.work;
         let (out, scope, home, built) = (&mut *walker.out, walker.scope, walker.context.home, Built::default());
+        let first_surveyed = reading.next;
         Expander { out, scope, home, budget, values, surveyed, reading, pattern, braces, mode, place, span, built }
             .expand(word);
+        let load = surveyed[first_surveyed..reading.next].iter().fold(Load::default(), |load, each| load | each.load);
+        if !load.is_empty() {
+            walker.work.hazards.memory.load_words(walker.out.words_from(first), load);
+        }
     }
     walker.out.words_from(first)
 }

@@ -6,7 +6,7 @@ use super::redirect::{Input, is_standard_input};
 use super::state::{State, is_harmless_variable};
 use super::walker::Outcome;
 use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
-use super::{Segment, Walker, WordId, WordIds, hazards};
+use super::{Segment, Walker, WordId, WordIds, hazards, project_code};
 use crate::limits::MAX_DEPTH;
 use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, is_dev_assignment};
 use crate::syntax::{Node, Span};
@@ -103,7 +103,9 @@ pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Ou
         } else {
             walker.out.doubt_word(Code::CommandName, call.words.start);
         }
-        return (call.add_segment(walker, Need::Delegated), call.state.into());
+        let segment = call.add_segment(walker, Need::Delegated);
+        hazards::watch_builtin(&mut Invocation::new(walker, call, segment));
+        return (segment, call.state.into());
     };
     let (action, first_fact) = (Builtin::named(name).action, walker.work.facts.len());
     let (segment, result) = if let Action::Changes(change) = action {
@@ -119,7 +121,6 @@ pub(super) fn invoke(walker: &mut Walker<'_>, call: &Call<'_>) -> (SegmentId, Ou
             let need = call.need(walker, usage.class, action, facts).inspect_err(|&code| walker.doubt(code, call.node));
             call.add_segment(walker, need.unwrap_or(Need::Delegated))
         };
-        hazards::watch(walker, call, segment, first_fact);
         (segment, Invocation::new(walker, call, segment).program(&usage, first_fact))
     };
     // The program that launches a segment answers for it.
@@ -163,11 +164,15 @@ impl<'a, 'w> Invocation<'a, 'w> {
         for index in first_fact..self.walker.work.facts.len() {
             self.apply(self.walker.work.facts[index]);
         }
-        self.walker.work.facts.truncate(first_fact);
         let filters = Run::new(first_filter, self.walker.out.filters.len());
         let segment = &mut self.walker.out.segments[self.segment];
         let Usage { cause, wider, past_reading, other_preset, .. } = *usage;
         *segment = Segment { cause, wider, past_reading, other_preset, place: self.place, filters, ..*segment };
+        if matches!(usage.class, Class::Unlisted | Class::Launcher) {
+            project_code::cover_inline(self);
+        }
+        hazards::watch(self, first_fact);
+        self.walker.work.facts.truncate(first_fact);
         let result = match first_launch..self.walker.work.launches.len() {
             launches if !launches.is_empty() => self.launch(usage.class, launches),
             _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
@@ -203,6 +208,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
                     self.run_script(Script::Input, call.state, self.walker.scope);
                 }
                 self.use_path(Act::Script, piece, self.place);
+                project_code::cover_script(self, piece);
             }
             // The pattern may be a glob, which must then match nothing and so stays as it is written.
             Fact::Filter(filter, piece) => {
@@ -245,12 +251,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
     }
 
     pub fn piece(&mut self, piece: Piece) -> Run {
-        let whole = self.walker.out.word_run(self.call.word_of(piece));
-        match piece {
-            Piece::Word(_) => whole,
-            Piece::Part { start, end, .. } => Run { start: whole.start + start, end: whole.start + end },
-            Piece::Fixed(text) => Run::append(&mut self.walker.out.text, text),
-        }
+        self.walker.out.piece_run(self.call.word_of(piece), piece)
     }
 
     fn literal(&mut self, piece: Piece) -> Option<Run> {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::hazards::Load;
 use super::values::{Atom, Value, Values};
 use crate::limits::MAX_READINGS;
 
@@ -34,6 +35,7 @@ struct Choice {
 pub(super) struct Surveyed {
     pub value: Value,
     pub slot: Option<u8>,
+    pub load: Load,
 }
 
 /// Counts through the choices that a command turns out to have: `cat {a,b}` has one reading for each shell, and most
@@ -42,7 +44,7 @@ pub(super) struct Reading {
     choices: SmallVec<[Choice; MAX_CHOICES]>,
     /// The command's first entry of `surveyed`, and the next to be used.
     pub first: usize,
-    next: usize,
+    pub next: usize,
     /// How many readings have begun.
     count: usize,
 }
@@ -79,7 +81,7 @@ impl Reading {
 
     /// The value, in this reading, of the next surveyed expansion.
     pub fn next_atom(&mut self, surveyed: &[Surveyed], values: &Values) -> Atom {
-        let Surveyed { value, slot } = surveyed[self.next];
+        let Surveyed { value, slot, .. } = surveyed[self.next];
         let subject = slot.map_or(Subject::Expansion(self.next as u32), Subject::Variable);
         self.next += 1;
         values.atoms(value)[self.choose(subject, values.atoms(value).len())]

@@ -3,8 +3,8 @@
 use super::redirect::is_standard_input;
 use super::values::is_number;
 use super::{Access, Act, Clock, Code, Context, Doubt, Effects, Listing, Need, Origin, Place, PlaceId, Region, Run};
-use super::{Segment, SegmentId, WordId, WordIds, WordSource};
-use crate::programs::{StandIn, Use, Word, WordKind};
+use super::{Hazard, Segment, SegmentId, WordId, WordIds, WordSource};
+use crate::programs::{Piece, StandIn, Use, Word, WordKind};
 use crate::syntax::Span;
 
 /// Things that are harmless alone, wherever in the command they stand.
@@ -153,6 +153,23 @@ impl Effects {
         self.doubts.push(Doubt { code, span, detail: None });
     }
 
+    /// Adds a hazard whose harm is these texts, one after another.
+    pub(super) fn add_hazard(&mut self, hazard: Hazard, harm: &[&str]) {
+        let start = self.text.len();
+        self.text.extend(harm.iter().copied());
+        self.hazards.push(Hazard { harm: Run::new(start, self.text.len()), ..hazard });
+    }
+
+    /// The text of a piece, which lies in `word` unless it is fixed.
+    pub(super) fn piece_run(&mut self, word: WordId, piece: Piece) -> Run {
+        let whole = self.word_run(word);
+        match piece {
+            Piece::Word(_) => whole,
+            Piece::Part { start, end, .. } => Run { start: whole.start + start, end: whole.start + end },
+            Piece::Fixed(text) => Run::append(&mut self.text, text),
+        }
+    }
+
     pub(super) fn doubt_word(&mut self, code: Code, word: WordId) {
         self.doubt(code, self.sources[word].span);
     }
@@ -163,7 +180,8 @@ impl Effects {
         let literal = self.view(words).list.iter().all(|word| word.kind == WordKind::Literal);
         self.segments.push(Segment {
             span, words, listing, need, literal, place,
-            assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, other_preset: None, fed: false, filters: Run::default(),
+            assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, other_preset: None,
+            or_dev: false, fed: false, filters: Run::default(),
         });
         SegmentId::new(self.segments.len() - 1)
     }

@@ -1,6 +1,7 @@
 //! Redirects.
 
 use super::expand::{Mode, expand, sole_expansion};
+use super::hazards::{Load, Sink};
 use super::launch::Found;
 use super::reading::Reading;
 use super::state::{Flow, State};
@@ -21,15 +22,30 @@ pub(super) struct Redirects {
     pub replaces_input: bool,
     /// Whether standard output is anything but the program's own.
     pub changes_output: bool,
+    /// What the expansions in their heredocs and here-strings carry.
+    inline_load: Load,
 }
 
 impl Redirects {
-    /// The heredoc or here-string that is the standard input of `command`.
-    pub fn inline_input<'a>(&self, command: Node<'a>) -> Option<Node<'a>> {
+    /// Notes a heredoc or here-string that is the standard input of `command`.
+    pub fn supply_inline_input(&self, walker: &mut Walker<'_>, command: Node<'_>) {
         let inputs = redirects(command).take_while(|_| self.replaces_input);
-        let (_, op, body) = inputs.filter(|&(redirect, op, _)| descriptor(redirect, op) == "0").last()?;
-        is_inline(op).then_some(body)
+        let last = inputs.filter(|&(redirect, op, _)| descriptor(redirect, op) == "0").last();
+        if let Some((_, _, body)) = last.filter(|&(_, op, _)| is_inline(op)) {
+            walker.work.hazards.streams.read_inline(body, walker.scope.source, self.inline_load);
+        }
     }
+}
+
+/// The literal heredoc that is all the input of `command` in every shell. zsh would put a pipe's text before it, which
+/// is for the caller to rule out.
+pub(super) fn sole_heredoc(command: Node<'_>) -> Option<Node<'_>> {
+    let may_be_input = |&(redirect, op, _): &(Node<'_>, RedirectOp, Node<'_>)| {
+        opens_for_reading(op) || op == RedirectOp::WriteBoth || descriptor(redirect, op) == "0"
+    };
+    let mut inputs = redirects(command).filter(may_be_input);
+    let (redirect, op, body) = inputs.next().filter(|_| inputs.next().is_none())?;
+    (op == RedirectOp::Heredoc && descriptor(redirect, op) == "0" && body.kind() == Kind::Literal).then_some(body)
 }
 
 /// Where a program's standard input comes from, its command's own redirects aside.
@@ -96,7 +112,8 @@ impl Walker<'_> {
         let mut reading = Reading::new(self.work.surveyed.len());
         let redirects = self.survey_redirects(node, state);
         self.out.start_command();
-        let first_access = self.out.accesses.len();
+        let (first_access, outer) = (self.out.accesses.len(), self.work.hazards.streams.outer());
+        redirects.supply_inline_input(self, node);
         while self.next_reading(&mut reading, node) {
             self.open_redirects(node, &redirects, &mut reading);
         }
@@ -108,6 +125,7 @@ impl Walker<'_> {
                 inner.command(command, state).flow
             })
         });
+        self.work.hazards.streams.restore(outer);
         for access in &mut self.out.accesses[opened] {
             if let Act::Empty { last } = &mut access.act {
                 *last = self.out.now;
@@ -158,7 +176,9 @@ impl Walker<'_> {
             && target.kind() == Kind::Literal
             && !is_inline(op)
         {
+            let outer = self.work.hazards.streams.outer();
             self.open(redirect, op, target, state, &mut Reading::new(0));
+            self.work.hazards.streams.restore(outer);
         }
     }
 
@@ -209,10 +229,14 @@ impl Walker<'_> {
                 "0" => copies(op) || !reads,
                 _ => reads || (copies(op) && !copies_stream),
             };
+            self.work.hazards.streams.expanded = Load::default();
             match op {
                 RedirectOp::Heredoc if target.kind() == Kind::Word => drop(self.contents(target, found.state)),
                 _ if is_inline(op) => self.glance(target, found.state),
                 _ => self.survey(target, found.state),
+            }
+            if is_inline(op) {
+                found.inline_load |= self.work.hazards.streams.expanded;
             }
         }
         found
@@ -227,6 +251,10 @@ impl Walker<'_> {
 
     fn open(&mut self, redirect: Node<'_>, op: RedirectOp, target: Node<'_>, state: State, reading: &mut Reading) {
         let text = if target.kind() == Kind::Literal { target.text() } else { "" };
+        let stream = descriptor(redirect, op);
+        if text == "/dev/null" && stream == "1" {
+            self.work.hazards.streams.output.sink = Sink::Kept;
+        }
         if text == "/dev/null" || (copies(op) && (text == "-" || is_number(text))) {
             return;
         }
@@ -249,6 +277,13 @@ impl Walker<'_> {
             };
             if !is_one_file || (copies(op) && !is_safe_copy) {
                 self.doubt(Code::RedirectTarget, redirect);
+            }
+            let (text, hazards) = (self.out.word(word), &mut self.work.hazards);
+            if stream == "0" {
+                let load = hazards.memory.contents(self.out, word, text, state.place);
+                hazards.streams.read_file(load, self.out.accesses.len());
+            } else if stream == "1" && !text.starts_with("/dev/") {
+                hazards.streams.output.sink = Sink::File(word);
             }
             let uses: &[Use] = match op {
                 _ if is_pipe => &[],

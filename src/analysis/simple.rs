@@ -10,7 +10,7 @@ use super::redirect::{Input, Redirects};
 use super::state::State;
 use super::values::Value;
 use super::walker::Outcome;
-use super::{Code, Listing, Origin, Run, Walker, WordId};
+use super::{Code, Listing, Origin, Run, Walker, WordId, hazards};
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
 use crate::text::glob::has_wildcard;
@@ -100,10 +100,8 @@ impl Walker<'_> {
         }
 
         self.out.start_command();
-        let outer_input = self.work.hazards.streams.input;
-        if let Some(body) = redirects.inline_input(node) {
-            self.work.hazards.streams.read_inline(body, self.scope.source);
-        }
+        let outer = self.work.hazards.streams.outer();
+        redirects.supply_inline_input(self, node);
         let mut all = Outcome::from(state);
         while self.next_reading(&mut reading, node) {
             let (first_access, first_kept) = (self.out.accesses.len(), self.work.kept.len());
@@ -144,7 +142,7 @@ impl Walker<'_> {
             }
             all = one;
         }
-        self.work.hazards.streams.input = outer_input;
+        self.work.hazards.streams.restore(outer);
         let printed = match all.printed {
             _ if redirects.changes_output => Printed::Unknown,
             // `pwd ${e:?}` ends before it prints, and so does `pwd $e` under `set -u`.
@@ -190,6 +188,9 @@ impl Walker<'_> {
         for assignment in command.children() {
             let first = self.work.surveyed.len();
             self.survey_assignment(assignment, state);
+            let load = self.work.surveyed[first..].iter().fold(hazards::Load::default(), |load, each| load | each.load);
+            let is_filled = plain_value(assignment).is_some_and(|value| hazards::is_filled(self, value));
+            self.work.hazards.memory.assign(assignment.text(), load, is_filled);
             let value = match plain_value(assignment).filter(|_| self.context.deep) {
                 Some(word) if sole_expansion(word).is_some() => self.work.surveyed[first].value,
                 Some(word) => self.assigned_value(assignment.text(), word, first, state),

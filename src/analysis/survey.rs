@@ -3,6 +3,7 @@
 use super::arithmetic::{Terms, is_operand};
 use super::compound::is_command;
 use super::expand::{is_empty_text, is_quoted};
+use super::hazards::expansion_load;
 use super::launch::Printed;
 use super::reading::Surveyed;
 use super::state::State;
@@ -54,8 +55,18 @@ impl Walker<'_> {
     }
 
     fn expansion(&mut self, part: Node<'_>, state: State) -> Surveyed {
-        let value = match part.kind() {
-            Kind::Parameter { .. } => return self.parameter(part, state),
+        let earlier = core::mem::take(&mut self.work.hazards.streams.expanded);
+        let (value, slot) = match part.kind() {
+            Kind::Parameter { .. } => self.parameter(part, state),
+            _ => (self.expansion_value(part, state), None),
+        };
+        let load = expansion_load(self, part, self.work.hazards.streams.expanded);
+        self.work.hazards.streams.expanded = earlier | load;
+        Surveyed { value, slot, load }
+    }
+
+    fn expansion_value(&mut self, part: Node<'_>, state: State) -> Value {
+        match part.kind() {
             Kind::ParameterOperation { op, .. } => self.operation(part, op, state),
             Kind::CommandSubstitution { quoted } => self.substitution(part, quoted, state),
             Kind::ProcessSubstitution { writes } => {
@@ -81,17 +92,16 @@ impl Walker<'_> {
                 self.command(part, state);
                 Value::PLAIN
             }
-        };
-        Surveyed { value, slot: None }
+        }
     }
 
-    fn parameter(&mut self, part: Node<'_>, state: State) -> Surveyed {
+    fn parameter(&mut self, part: Node<'_>, state: State) -> (Value, Option<u8>) {
         let (value, slot) = self.states().look_up(part.text(), state);
         if value == Value::INHERITED {
             self.doubt(Code::SecretVariable, part);
-            return Surveyed { value: Value::PLAIN, slot: None };
+            return (Value::PLAIN, None);
         }
-        Surveyed { value, slot }
+        (value, slot)
     }
 
     fn operation(&mut self, part: Node<'_>, op: ParameterOp, state: State) -> Value {
@@ -107,7 +117,7 @@ impl Walker<'_> {
         if op == ParameterOp::Evaluating && !insists {
             self.doubt(Code::Evaluation, part);
         }
-        let subject = self.parameter(part, state).value;
+        let subject = self.parameter(part, state).0;
         self.contents(part, state);
         let values = &self.work.values;
         match op {
@@ -171,11 +181,13 @@ impl Walker<'_> {
         if !self.context.deep {
             self.doubt(Code::Substitution, part);
         }
-        self.in_process(|inner| match file_contents(part) {
+        let outer = self.work.hazards.streams.capture();
+        let outcome = self.in_process(|inner| match file_contents(part) {
             Some(command) => inner.redirected(command, state).into(),
             None => inner.contents(part, state),
-        })
-        .printed
+        });
+        self.work.hazards.streams.expanded = self.work.hazards.streams.release(outer);
+        outcome.printed
     }
 }
 

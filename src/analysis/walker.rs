@@ -86,7 +86,7 @@ impl<'a> Walker<'a> {
     pub fn walk(command: &Ast<'_>, context: &Context<'_>, out: &mut Effects, work: &mut Work) {
         work.budget = Budget::new(command.source());
         work.values.clear();
-        work.hazards.streams.reset(command.source());
+        work.hazards.reset(command.source());
         work.facts.clear();
         work.surveyed.clear();
         work.kept.clear();

@@ -1,16 +1,21 @@
 //! The harms that follow from one program's words.
 
 use super::Watched;
-use crate::analysis::{Hazard, Run};
+use crate::analysis::{Code, Hazard, Need, Run};
 use crate::programs::Words;
 use crate::programs::hazards::{Harm, harms};
 
 pub(super) fn record(watched: &mut Watched<'_>) {
-    let Watched { out, space, call, segment, span, reads_input } = watched;
-    // The texts wait in a buffer of their own, since the words borrow the one that they belong in.
-    let (text, hazards, base) = (&mut space.harm, &mut out.hazards, out.text.len());
+    let reads_input = watched.space.streams.input_text().is_some()
+        && watched.out.segments[watched.segment].need != Need::NOTHING
+        && !watched.launches();
+    let Watched { out, space, call, segment, span, .. } = watched;
+    if reads_input && !space.streams.afford_input() {
+        out.doubt(Code::Limit, *span);
+    }
+    let (text, hazards, base) = (&mut space.text, &mut out.hazards, out.text.len());
     let words = Words { text: &out.text, list: &out.words[call.words.range()] };
-    let input = space.streams.input_text().filter(|_| *reads_input);
+    let input = space.streams.input_text().filter(|_| reads_input);
     text.clear();
     space.tokens.clear();
     harms(words, input, &mut space.tokens, &mut |Harm { code, what, subject, instead, named_by, unless_temporary }| {

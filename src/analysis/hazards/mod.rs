@@ -1,43 +1,121 @@
-//! The hazards that follow from a command's text. Nothing here proves anything, so it may go by what is likely.
+//! The hazards that follow from a command's text, and what it hands on. Nothing here proves anything, so it may go by
+//! what is likely.
+//!
+//! The walk keeps `streams` and `memory` up to date, and shows each program to [`watch`].
 
+mod code;
 mod harms;
+mod memory;
+mod network;
+mod output;
+mod removal;
+mod shell;
 mod streams;
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
-use super::invoke::Call;
-use super::{Code, Effects, SegmentId, Walker};
-use crate::programs::{Fact, Token};
+use super::invoke::{Call, Invocation};
+use super::{Access, Act, Code, Context, Effects, Hazard, Origin, PlaceId, Run, SegmentId};
+use crate::programs::flow::Part;
+use crate::programs::{Fact, Piece, Token, WordKind, Words};
 use crate::syntax::Span;
+use memory::Memory;
+pub(super) use shell::{define_function, expansion_load, is_filled, watch_builtin};
 use streams::Streams;
+pub(super) use streams::{Load, Sink};
 
 /// The buffers of the search for hazards.
 #[derive(Default)]
 pub(super) struct HazardSpace {
     pub streams: Streams,
+    pub memory: Memory,
     tokens: Vec<Token>,
-    harm: alloc::string::String,
+    /// Text on its way to the effects, which cannot grow while their words are being read.
+    text: String,
+}
+
+impl HazardSpace {
+    pub fn reset(&mut self, command: &str) {
+        self.streams.reset(command);
+        self.memory.clear();
+    }
 }
 
 /// One program that is about to run, as the search for hazards sees it.
 struct Watched<'a> {
+    context: &'a Context<'a>,
     out: &'a mut Effects,
     space: &'a mut HazardSpace,
     call: &'a Call<'a>,
+    facts: &'a [Fact],
     segment: SegmentId,
     span: Span,
-    /// Whether its standard input is its own to read, and not left to a command that it runs.
-    reads_input: bool,
+    place: PlaceId,
+    first_access: usize,
 }
 
-/// Records the hazards of a call, whose facts start at `first_fact`.
-pub(super) fn watch(walker: &mut Walker<'_>, call: &Call<'_>, segment: SegmentId, first_fact: usize) {
-    let (span, work) = (walker.span(call.node), &mut *walker.work);
-    let reads_input = !work.facts[first_fact..].iter().any(|fact| matches!(fact, Fact::Runs { .. }));
-    let mut watched = Watched { out: walker.out, space: &mut work.hazards, call, segment, span, reads_input };
-    if reads_input && !watched.space.streams.afford_input() {
-        watched.out.doubt(Code::Limit, span);
+/// Records the hazards of a program whose facts, from `first_fact` on, have been applied.
+pub(super) fn watch(invocation: &mut Invocation<'_, '_>, first_fact: usize) {
+    let watched = &mut Watched::new(invocation, first_fact);
+    let part = Part::of(watched.words().text(0));
+    harms::record(watched);
+    code::watch(watched, part);
+    removal::watch(watched, part);
+    if let Part::Client(client) | Part::Forge(_, client) = part {
+        network::watch(watched, client);
     }
-    harms::record(&mut watched);
-    watched.space.streams.note_printed(watched.out.view(call.words));
+    output::watch(watched, part);
+}
+
+impl<'a> Watched<'a> {
+    fn new(invocation: &'a mut Invocation<'_, '_>, first_fact: usize) -> Self {
+        let Invocation { call, span, segment, place, first_access, .. } = *invocation;
+        let walker = &mut *invocation.walker;
+        let (space, facts) = (&mut walker.work.hazards, &walker.work.facts[first_fact..]);
+        Self { context: walker.context, out: walker.out, space, call, facts, segment, span, place, first_access }
+    }
+
+    fn words(&self) -> Words<'_> {
+        self.out.view(self.call.words)
+    }
+
+    fn run_of(&mut self, piece: Piece) -> Run {
+        self.out.piece_run(self.call.word_of(piece), piece)
+    }
+
+    /// Whether it leaves its standard input and output to a command that it runs.
+    fn launches(&self) -> bool {
+        self.facts.iter().any(|fact| matches!(fact, Fact::Runs { .. }))
+    }
+
+    /// What the expansions in a piece's word carry.
+    fn load_of(&self, piece: Piece) -> Load {
+        self.space.memory.word(self.call.word_of(piece))
+    }
+
+    /// What the command has put in the file that a piece names, or in the pipe of a `<(…)`.
+    fn contents_of(&self, piece: Piece) -> Load {
+        let word = self.call.word_of(piece);
+        self.space.memory.contents(self.out, word, self.words().piece(piece), self.place)
+    }
+
+    fn hazard(&mut self, code: Code, named_by: Option<u32>, harm: &[&str]) {
+        self.out.add_hazard(Hazard { named_by, segment: Some(self.segment), ..Hazard::new(code, self.span) }, harm);
+    }
+
+    /// Adds an access that is for hazards alone, if the piece is known.
+    fn access(&mut self, act: Act, piece: Piece, place: PlaceId) {
+        let word = self.call.word_of(piece);
+        let origin = match (self.out.kind(word), piece) {
+            (WordKind::Literal, _) => Origin::Argument,
+            (WordKind::Glob, Piece::Word(_)) if act == Act::Sends => Origin::Glob,
+            _ => return,
+        };
+        let path = self.run_of(piece);
+        self.out.accesses.push(Access {
+            path,
+            segment: Some(self.segment),
+            ..self.out.access(act, word, origin, place)
+        });
+    }
 }

@@ -25,6 +25,13 @@ impl SegmentJudge<'_, '_> {
     fn judge(&mut self) -> Outcome {
         let noted = self.out.bases[self.id.index()];
         let catalog_holds = matches!(noted, Basis::Missing | Basis::Foreign(_));
+        if self.segment.or_dev
+            && catalog_holds
+            && self.permits.gate.presets.has(Preset::Dev)
+            && self.works_in_workspace()
+        {
+            return self.vouch(Basis::Preset);
+        }
         match self.segment.need {
             Need::Delegated => self.vouch(Basis::Delegated),
             Need::NOTHING if catalog_holds => {

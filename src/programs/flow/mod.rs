@@ -1,1 +1,120 @@
-//! What passes between programs: downloads, secrets and code.
+//! What passes between programs: downloads, secrets and code. It serves the search for hazards, and proves nothing.
+
+mod filters;
+mod given;
+mod network;
+mod runners;
+mod secrets;
+
+pub(crate) use filters::Sieve;
+pub(crate) use given::Given;
+pub(crate) use network::{Client, Payload, Saved};
+pub(crate) use runners::{Interpreter, Program, task};
+pub(crate) use secrets::{Vault, is_secret_name};
+
+use super::bare_name;
+
+/// The part that a program plays.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    /// It prints its arguments.
+    Echo,
+    /// It prints the environment, when it has nothing else to do.
+    Environment,
+    /// It prints its input or its files, or a part of them.
+    Filter(Sieve),
+    /// It talks to the network.
+    Client(&'static Client),
+    /// Some of its subcommands print a credential.
+    Vault(&'static Vault),
+    /// It has the parts of a `Vault` and a `Client`.
+    Forge(&'static Vault, &'static Client),
+    Interpreter(&'static Interpreter),
+    /// It runs the scripts of a `package.json`.
+    Tasks,
+    Find,
+    Xargs,
+    Remove,
+    Test,
+    Other,
+}
+
+impl Part {
+    pub fn of(program: &str) -> Self {
+        use {network::*, runners::*, secrets::*};
+        match bare_name(program) {
+            "echo" | "printf" => Self::Echo,
+            "env" | "printenv" => Self::Environment,
+            "cat" | "tee" | "sort" | "uniq" | "tail" | "tac" | "nl" | "tr" | "rev" | "fold" | "column" | "less"
+            | "more" | "bat" | "base64" | "xxd" | "od" | "strings" | "paste" => Self::Filter(Sieve::Whole),
+            "grep" | "egrep" | "fgrep" | "rg" | "ag" => Self::Filter(Sieve::Grep),
+            "head" => Self::Filter(Sieve::Head),
+            "cut" => Self::Filter(Sieve::Cut),
+            "sed" => Self::Filter(Sieve::Sed),
+            "awk" | "gawk" => Self::Filter(Sieve::Awk),
+            "jq" | "yq" => Self::Filter(Sieve::Query),
+            "curl" | "curlie" => Self::Client(&CURL),
+            "wget" | "wget2" => Self::Client(&WGET),
+            "http" | "https" | "xh" | "xhs" => Self::Client(&HTTPIE),
+            "aria2c" | "axel" | "fetch" => Self::Client(&SAVER),
+            "nc" | "ncat" | "netcat" | "socat" | "telnet" => Self::Client(&SOCKET),
+            "mail" | "sendmail" | "pastebinit" | "wgetpaste" | "ssh" => Self::Client(&MAILER),
+            "scp" | "rsync" => Self::Client(&COPIER),
+            "gh" => Self::Forge(&GH, &GH_CLIENT),
+            "gcloud" => Self::Vault(&GCLOUD),
+            "aws" => Self::Vault(&AWS),
+            "az" => Self::Vault(&AZ),
+            "kubectl" | "oc" => Self::Vault(&KUBECTL),
+            "vault" | "bao" => Self::Vault(&VAULT),
+            "op" => Self::Vault(&ONE_PASSWORD),
+            "bw" => Self::Vault(&BITWARDEN),
+            "security" => Self::Vault(&KEYCHAIN),
+            "secret-tool" => Self::Vault(&SECRET_TOOL),
+            "heroku" => Self::Vault(&HEROKU),
+            "fly" | "flyctl" | "glab" | "hf" => Self::Vault(&AUTH_TOKEN),
+            "doppler" | "infisical" => Self::Vault(&SECRETS),
+            "git" => Self::Vault(&GIT),
+            "node" | "nodejs" | "tsx" | "ts-node" => Self::Interpreter(&NODE),
+            "deno" => Self::Interpreter(&DENO),
+            "ruby" | "perl" | "lua" | "luajit" | "osascript" | "julia" | "Rscript" => Self::Interpreter(&PERL),
+            "php" => Self::Interpreter(&PHP),
+            "pwsh" | "powershell" => Self::Interpreter(&POWERSHELL),
+            "npm" | "pnpm" | "yarn" | "bun" => Self::Tasks,
+            "find" => Self::Find,
+            "xargs" => Self::Xargs,
+            "rm" | "unlink" | "shred" => Self::Remove,
+            "test" | "[" => Self::Test,
+            name if is_python(name) => Self::Interpreter(&PYTHON),
+            _ => Self::Other,
+        }
+    }
+}
+
+/// `python`, `python3.13` and `pypy3`.
+pub(super) fn is_python(name: &str) -> bool {
+    let version = name.strip_prefix("python").or(name.strip_prefix("pypy"));
+    version.is_some_and(|version| version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+}
+
+/// Whether a list of words that are separated by blanks has `word`.
+pub(super) fn lists(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+/// Whether `text` holds one of the words of a list, in either case.
+fn mentions(text: &str, list: &str) -> bool {
+    let holds = |word: &str| text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    list.split_ascii_whitespace().any(holds)
+}
+
+/// Whether a program's output is never empty, as good as always.
+pub(crate) fn prints_a_name(program: &str) -> bool {
+    lists("mktemp pwd dirname basename realpath cd date whoami id uname hostname uuidgen", program)
+}
+
+/// Whether a name is that of one of the system's own directories in `/`.
+pub(crate) fn is_system_directory(name: &str) -> bool {
+    let names = "bin boot dev etc home lib lib32 lib64 media mnt opt root run sbin srv tmp usr var Applications Library \
+        System Users Volumes private";
+    lists(names, name)
+}

@@ -1,0 +1,120 @@
+//! The code that a program runs: whether it was downloaded, and what can be read of it.
+
+use super::Watched;
+use crate::analysis::{Access, Act, Code, HandedOn, Origin, Place, Run};
+use crate::programs::flow::{Given, Interpreter, Part, Program, task};
+use crate::programs::inline::{evaluates_input, write_commands};
+use crate::programs::{Fact, Language, Piece, bare_name};
+
+pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
+    let name = watched.words().text(0);
+    if name.contains('/') {
+        let is_system = ["/bin/", "/sbin/", "/usr/"].iter().any(|directory| name.starts_with(directory));
+        let may_be_script = !is_system && matches!(part, Part::Other);
+        check_file(watched, Piece::Word(0));
+        if may_be_script {
+            watched.access(Act::HandsOn(HandedOn::File { to_shell: false }), Piece::Word(0), watched.call.state.place);
+        }
+    }
+    for &fact in watched.facts {
+        match fact {
+            Fact::ScriptInput => {
+                check_input(watched);
+                watched.space.streams.use_up_text();
+            }
+            Fact::ScriptFile(file) => shell_file(watched, file),
+            Fact::Script(script) => check_text(watched, script),
+            _ => {}
+        }
+    }
+    match part {
+        Part::Interpreter(interpreter) => interpret(watched, interpreter),
+        Part::Tasks => run_task(watched),
+        _ => {}
+    }
+}
+
+pub(super) fn runs_download(watched: &mut Watched<'_>) {
+    let harm = "would run code straight from the network; save it to a file, read it, and run it in another command";
+    watched.hazard(Code::RunsDownload, None, &[harm]);
+}
+
+fn check_input(watched: &mut Watched<'_>) {
+    if watched.space.streams.input.load.download {
+        runs_download(watched);
+    }
+}
+
+fn check_file(watched: &mut Watched<'_>, file: Piece) {
+    if watched.contents_of(file).download {
+        runs_download(watched);
+    }
+}
+
+/// A download further on in the code, such as a version in a string, is taken for data.
+pub(super) fn check_text(watched: &mut Watched<'_>, code: Piece) {
+    if watched.load_of(code).download && watched.words().piece(code).trim_start().starts_with(['$', '`']) {
+        runs_download(watched);
+    }
+}
+
+pub(super) fn shell_file(watched: &mut Watched<'_>, file: Piece) {
+    if matches!(watched.words().piece(file), "/dev/stdin" | "/dev/fd/0") {
+        return check_input(watched);
+    }
+    check_file(watched, file);
+    watched.access(Act::HandsOn(HandedOn::File { to_shell: true }), file, watched.place);
+}
+
+fn interpret(watched: &mut Watched<'_>, interpreter: &Interpreter) {
+    let given = Given::read(watched.out.view(watched.call.words), &mut watched.space.tokens);
+    let code = match interpreter.program(given) {
+        None => return,
+        Some(Program::File(file)) => return check_file(watched, file),
+        Some(Program::Input) => {
+            // In a heredoc of its own, a download is taken for data too.
+            if watched.space.streams.input_text().is_none_or(|text| text.trim_start().starts_with(['$', '`'])) {
+                check_input(watched);
+            }
+            None
+        }
+        Some(Program::Inline(code)) => {
+            check_text(watched, code);
+            Some(code)
+        }
+    };
+    if let Some(language) = interpreter.language {
+        read_inline(watched, language, code);
+    }
+}
+
+/// Reads the code in a word, or else in the input.
+fn read_inline(watched: &mut Watched<'_>, language: Language, piece: Option<Piece>) {
+    let (out, space) = (&mut *watched.out, &mut *watched.space);
+    let code = piece.map(|piece| out.view(watched.call.words).piece(piece));
+    let is_fed = space.streams.input.load.download && code.is_some_and(|code| evaluates_input(language, code));
+    space.text.clear();
+    write_commands(language, code.or(space.streams.input_text()).unwrap_or_default(), &mut space.text);
+    if !space.text.is_empty() {
+        let (path, word) = (Run::append(&mut out.text, &space.text), watched.call.words.start);
+        let access = out.access(Act::HandsOn(HandedOn::Commands), word, Origin::Default, watched.place);
+        out.accesses.push(Access { path, segment: Some(watched.segment), ..access });
+    }
+    if is_fed {
+        runs_download(watched);
+    }
+}
+
+fn run_task(watched: &mut Watched<'_>) {
+    let words = watched.out.view(watched.call.words);
+    let is_bun = bare_name(words.text(0)) == "bun";
+    if let Some((name, package)) = task(Given::read(words, &mut watched.space.tokens)) {
+        let (from, clock) = (watched.place, watched.out.now);
+        let to = package.map(|package| watched.run_of(package));
+        let place = to.map_or(from, |to| watched.out.add_place(Place::Entered { from, to, logical: false, clock }));
+        watched.access(Act::HandsOn(HandedOn::Task), name, place);
+    }
+    if is_bun {
+        interpret(watched, Interpreter::BUN);
+    }
+}
