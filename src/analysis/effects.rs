@@ -265,6 +265,10 @@ pub(crate) enum Act {
     RegularFile,
     /// Each path that access `source`, a `find`, prints is handed to a program.
     Found { source: AccessId, then: FoundUse, split: bool },
+    /// It is a pathspec of `git ls-files`, and each name that git prints for it is handed to a program.
+    Listed { then: FoundUse, split: bool },
+    /// The name of the current branch of the repository around it was taken not to start with a dash.
+    BranchName,
     /// git consults the repository around it, and perhaps its submodules.
     Repository { submodules: bool },
     /// git prints the configuration of the repository around it.

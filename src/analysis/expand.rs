@@ -9,7 +9,7 @@ use super::reading::{Reading, Shell, Surveyed};
 use super::survey::is_expansion;
 use super::values::{Atom, Values};
 use super::walker::{Scope, Walker, Work};
-use super::{Act, Code, Effects, Origin, PlaceId, Run, WordId, WordIds, WordSource, outline};
+use super::{Access, Act, Code, Effects, Origin, PlaceId, Run, WordId, WordIds, WordSource, outline};
 use crate::programs::StandIn;
 use crate::programs::WordKind;
 use crate::syntax::{BraceError, Braces, Children, Kind, Node, ParameterOp, Span, expand_braces};
@@ -172,6 +172,9 @@ impl Expander<'_> {
             Atom::Text(run) if part.kind() == (Kind::CommandSubstitution { quoted: true }) => {
                 self.out.push_word(self.values.str(run), WordKind::Literal, span);
             }
+            Atom::NoPath if is_quoted(part.kind()) => {
+                self.out.push_word("", WordKind::Literal, span);
+            }
             Atom::Pipe => {
                 self.out.push_word(StandIn::Pipe.example(), WordKind::Shaped(StandIn::Pipe), span);
             }
@@ -211,6 +214,17 @@ impl Expander<'_> {
             Atom::Text(run) if self.add_known(part, self.values.str(run)) => return,
             Atom::Number => return self.add_stand_in("", StandIn::Number),
             Atom::Negative => return self.add_stand_in("-", StandIn::Number),
+            Atom::Branch { word, place } if self.reading.takes_branch => {
+                if self.reading.is_detached(place) {
+                    self.add_known(part, "");
+                    return;
+                }
+                if self.pattern.bytes().all(|byte| byte == b'"') || self.built.has_brace || self.pattern.contains(' ') {
+                    let access = self.out.access(Act::BranchName, word, Origin::Default, place);
+                    self.out.add_access(Access { path: Run::default(), ..access });
+                }
+                return self.add_stand_in("", StandIn::Branch);
+            }
             Atom::Hash => return self.add_stand_in("", StandIn::Hash),
             Atom::Match { word: glob, place } if splits => {
                 // With no match the variable holds the glob itself, which `~/.ssh/$f` would expand elsewhere.

@@ -282,7 +282,9 @@ impl<'a, 'w> Invocation<'a, 'w> {
             (Some(Use::Search(_)), WordKind::Found) => FoundUse::Search,
             (Some(Use::Text), _) => return,
             // `$hash` and `-j$n` name no guarded file.
-            (Some(Use::Mention | Use::Tracked), WordKind::Shaped(_)) if !out.word(word).contains(['/', '.', ':']) => {
+            (Some(Use::Mention | Use::Tracked), WordKind::Shaped(shape))
+                if shape != StandIn::Branch && !out.word(word).contains(['/', '.', ':']) =>
+            {
                 return;
             }
             (Some(Use::Read | Use::Search(_) | Use::Inspect), WordKind::Shaped(StandIn::Pipe)) => return,

@@ -6,8 +6,10 @@ use super::invoke::{Call, Invocation, invoke};
 use super::redirect::Input;
 use super::state::State;
 use super::walker::{Escapes, Outcome, Scope};
-use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, PlaceId, Run, SegmentId, Walker};
-use crate::programs::{Class, Feed, Output, Piece, Use, WordKind};
+use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, Origin, PlaceId, PresetSet, Run, SegmentId};
+use super::{Walker, WordId, WordIds};
+use crate::programs::flow::tracked_listing;
+use crate::programs::{Class, Feed, Output, Piece, Preset, Use, WordKind};
 use crate::text::glob::has_wildcard;
 
 /// What is known of a command's output.
@@ -25,6 +27,17 @@ pub(super) enum Printed {
         place: PlaceId,
     },
     Found(Found),
+    /// The current branch in `place`, by the program that is `word`.
+    Branch {
+        word: WordId,
+        place: PlaceId,
+    },
+    /// A path that the program that is `word` has just made.
+    Temporary {
+        word: WordId,
+        segment: SegmentId,
+        is_directory: bool,
+    },
 }
 
 impl Printed {
@@ -41,6 +54,8 @@ pub(super) struct Found {
     accesses: Run,
     /// Whether the names travel as lines, to be split at blanks and quotes.
     split: bool,
+    /// In place of a `find`: the pathspecs of a `git ls-files`, and where it runs.
+    listed: Option<(WordIds, PlaceId)>,
 }
 
 /// A fact about what a program runs, which waits until its other facts are in.
@@ -74,28 +89,53 @@ impl Invocation<'_, '_> {
     pub fn printed(&self, output: Output) -> Printed {
         let (out, words) = (&*self.walker.out, self.call.words);
         let segment = &out.segments[self.segment];
+        let is_scratch = segment.need == Need::Presets(PresetSet::default().with(Preset::Scratch));
         match output {
+            Output::TemporaryPath
+                if self.walker.context.deep && is_scratch && segment.literal && !out.seen.shared_output =>
+            {
+                let makes_directory = |word: &str| {
+                    word.starts_with("--d") || word.starts_with('-') && !word.starts_with("--") && word.contains('d')
+                };
+                let is_directory = words.iter().any(|word| makes_directory(out.word(word)));
+                Printed::Temporary { word: words.start, segment: self.owner, is_directory }
+            }
             _ if !self.walker.context.deep || segment.need != Need::NOTHING || out.seen.shared_output => {
                 Printed::Unknown
             }
             Output::Found { nul } => Printed::Found(self.found(!nul)),
             Output::Number => Printed::Number,
             Output::Hash => Printed::Hash,
-            Output::Plain | Output::Branch if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
+            Output::Branch if segment.literal => Printed::Branch { word: words.start, place: self.place },
+            Output::Unknown => tracked_listing(out.view(words)).map_or(Printed::Unknown, |(nul, first)| {
+                Printed::Found(Found { listed: Some((words.skip(first), self.place)), ..self.found(!nul) })
+            }),
+            Output::Plain if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
             // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
             Output::WorkingDirectory if out.word(words.start).contains('/') => Printed::Plain,
             Output::WorkingDirectory => Printed::Directory(self.place),
             Output::WorkTree => Printed::WorkTree { segment: self.owner, place: self.place },
-            Output::Plain | Output::Branch | Output::TemporaryPath | Output::Unknown => Printed::Unknown,
+            Output::Plain | Output::Branch | Output::TemporaryPath => Printed::Unknown,
         }
     }
 
     fn found(&self, split: bool) -> Found {
-        Found { accesses: Run::new(self.first_access, self.walker.out.accesses.len()), split }
+        Found { accesses: Run::new(self.first_access, self.walker.out.accesses.len()), split, listed: None }
     }
 
-    pub fn use_found(&mut self, Found { accesses, split }: Found, then: FoundUse, place: PlaceId) {
+    pub fn use_found(&mut self, Found { accesses, split, listed }: Found, then: FoundUse, place: PlaceId) {
         let out = &mut *self.walker.out;
+        if let Some((pathspecs, listed_in)) = listed {
+            if listed_in != place || !self.walker.work.budget.afford(pathspecs.len()) {
+                return out.doubt(Code::UnknownWord, self.span);
+            }
+            let whole = pathspecs.is_empty().then(|| out.push_word(".", WordKind::Literal, self.span));
+            for word in pathspecs.iter().chain(whole) {
+                let access = out.access(Act::Listed { then, split }, word, Origin::Default, place);
+                out.accesses.push(Access { segment: Some(self.owner), ..access });
+            }
+            return;
+        }
         for source in accesses.range().map(AccessId::new) {
             let start = out.accesses[source];
             if !self.walker.work.budget.afford(1) {

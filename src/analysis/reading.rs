@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::PlaceId;
 use super::hazards::Load;
 use super::values::{Atom, Value, Values};
 use crate::limits::MAX_READINGS;
@@ -21,6 +22,7 @@ enum Subject {
     Shell,
     Variable(u8),
     Expansion(u32),
+    Detached(PlaceId),
 }
 
 #[derive(Clone, Copy)]
@@ -47,11 +49,13 @@ pub(super) struct Reading {
     pub next: usize,
     /// How many readings have begun.
     count: usize,
+    /// Whether the command only reads the commits that it names.
+    pub takes_branch: bool,
 }
 
 impl Reading {
     pub fn new(first: usize) -> Self {
-        Self { choices: SmallVec::new(), first, next: first, count: 0 }
+        Self { choices: SmallVec::new(), first, next: first, count: 0, takes_branch: false }
     }
 
     pub fn is_first(&self) -> bool {
@@ -61,6 +65,11 @@ impl Reading {
     /// To be asked only where the shells differ, since it triples the readings.
     pub fn shell(&mut self) -> Shell {
         [Shell::Bash, Shell::Dash, Shell::Zsh][self.choose(Subject::Shell, 3)]
+    }
+
+    /// Whether there is no current branch in this reading.
+    pub fn is_detached(&mut self, place: PlaceId) -> bool {
+        self.choose(Subject::Detached(place), 2) == 1
     }
 
     fn choose(&mut self, subject: Subject, count: usize) -> usize {

@@ -4,7 +4,7 @@ use super::redirect::is_standard_input;
 use super::values::is_number;
 use super::{Access, Act, Clock, Code, Context, Doubt, Effects, Listing, Need, Origin, Place, PlaceId, Region, Run};
 use super::{Hazard, Segment, SegmentId, WordId, WordIds, WordSource};
-use crate::programs::{Piece, StandIn, Use, Word, WordKind};
+use crate::programs::{Piece, StandIn, Use, Word, WordKind, bare_name};
 use crate::syntax::Span;
 
 /// Things that are harmless alone, wherever in the command they stand.
@@ -16,6 +16,8 @@ pub(super) struct Seen {
     pub crossed_stream: bool,
     /// Whether there has been a `>(…)`, which prints to the output of the command that holds it.
     pub shared_output: bool,
+    /// Whether a made-up name stands for a new temporary path.
+    pub made_up_path: bool,
     /// An assignment that may choose a locale other than ASCII or UTF-8.
     changed_encoding: Option<Span>,
 }
@@ -238,6 +240,23 @@ impl Effects {
             && self.accesses.iter().filter(removes).any(|removal| removal.clock <= self.when(top.clock).last)
         {
             self.doubt_word(Code::UnknownWord, top.word);
+        }
+        // What lies above a temporary path is not known.
+        if self.seen.made_up_path {
+            let leads_up = |word: &WordId| self.word(*word).split(['/', '=']).any(|name| name == "..");
+            if let Some(word) = (0..self.words.len()).map(WordId::new).find(leads_up) {
+                self.doubt_word(Code::UnknownWord, word);
+            }
+        }
+        // `git ls-files` would also print what another use of git adds to the index.
+        let changes_index = |segment: &Segment| {
+            !matches!(segment.need, Need::NOTHING) && bare_name(self.word(segment.arguments().start)) == "git"
+        };
+        if context.deep
+            && let Some(listed) = self.accesses.iter().find(|access| matches!(access.act, Act::Listed { .. }))
+            && self.segments.iter().any(changes_index)
+        {
+            self.doubt_word(Code::UnknownWord, listed.word);
         }
         // In GBK or Big5 the last byte of `é` pairs with a backslash after it, which then escapes nothing.
         if let Some(span) = self.seen.changed_encoding.filter(|_| !command.is_ascii()) {

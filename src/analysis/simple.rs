@@ -7,10 +7,11 @@ use super::invoke::{Call, invoke};
 use super::launch::Printed;
 use super::reading::Reading;
 use super::redirect::{Input, Redirects};
-use super::state::State;
+use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::Outcome;
 use super::{Code, Listing, Origin, Run, Walker, WordId, hazards};
+use crate::programs::flow::only_reads_revisions;
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
 use crate::text::glob::has_wildcard;
@@ -86,6 +87,9 @@ impl Walker<'_> {
         let shadowed =
             assignments().fold(state, |state, each| self.states().bind(state, each.text(), Value::INHERITED));
         let mut reading = Reading::new(self.work.surveyed.len());
+        let mut names = arguments(node).map(|word| if word.kind() == Kind::Literal { word.text() } else { "" });
+        reading.takes_branch =
+            has_expansions && names.next() == Some("git") && names.next().is_some_and(only_reads_revisions);
         let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::default() };
         assignments().for_each(|assignment| self.survey_assignment(assignment, shadowed));
         if has_expansions {
@@ -184,7 +188,8 @@ impl Walker<'_> {
     }
 
     /// A command that only assigns.
-    fn assignments(&mut self, command: Node<'_>, mut state: State) -> State {
+    fn assignments(&mut self, command: Node<'_>, mut state: State) -> Flow {
+        let mut succeeded = state;
         for assignment in command.children() {
             let first = self.work.surveyed.len();
             self.survey_assignment(assignment, state);
@@ -199,8 +204,14 @@ impl Walker<'_> {
             self.work.surveyed.truncate(first);
             let span = self.span(assignment);
             state = self.states().assign(state, assignment.text(), value, span);
+            // The command's status is that of its last substitution.
+            let part = plain_value(assignment).and_then(sole_expansion);
+            let is_output = part.is_some_and(|part| matches!(part.kind(), Kind::CommandSubstitution { .. }));
+            let on_success = if is_output { self.work.values.on_success(value) } else { value };
+            succeeded =
+                if on_success == value { state } else { self.states().bind(state, assignment.text(), on_success) };
         }
-        state
+        Flow { succeeded, failed: state }
     }
 
     fn assigned_value(&mut self, name: &str, word: Node<'_>, first_surveyed: usize, state: State) -> Value {

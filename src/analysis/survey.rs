@@ -7,9 +7,10 @@ use super::hazards::expansion_load;
 use super::launch::Printed;
 use super::reading::Surveyed;
 use super::state::State;
-use super::values::Value;
+use super::values::{Atom, Value};
 use super::walker::Escapes;
-use super::{Act, Code, Walker, is_name};
+use super::{Access, Act, Code, Origin, PlaceId, Run, SegmentId, Walker, WordId, is_name};
+use crate::programs::Use;
 use crate::syntax::{Kind, Node, ParameterOp, RedirectOp};
 use crate::text::glob::has_wildcard;
 
@@ -165,6 +166,8 @@ impl Walker<'_> {
             (Printed::Number, _) => Value::NUMBER_OR_EMPTY,
             (Printed::Hash, _) => Value::HASH_OR_EMPTY,
             (Printed::Plain, _) => Value::PLAIN,
+            (Printed::Branch { word, place }, _) => self.work.values.one(Atom::Branch { word, place }),
+            (Printed::Temporary { word, segment, is_directory }, _) => self.temporary_path(word, segment, is_directory),
             (Printed::Directory(place), _) => self.states().directory_name(place),
             (Printed::WorkTree { segment, place }, Some(work_tree)) => {
                 self.out.use_directory(Act::WorkTree, segment, place);
@@ -174,6 +177,17 @@ impl Walker<'_> {
         };
         // The shell strips a newline that ends the name of a directory.
         if self.work.values.texts(value).flatten().any(|name| name.ends_with('\n')) { Value::UNKNOWN } else { value }
+    }
+
+    /// A made-up name stands for the path, and the command is seen to create it.
+    fn temporary_path(&mut self, word: WordId, segment: SegmentId, is_directory: bool) -> Value {
+        let value = self.work.values.temporary_path(self.out.segments.len());
+        let path = Run::append(&mut self.out.text, self.work.values.texts(value).flatten().next().unwrap_or_default());
+        let act = Act::Use { how: if is_directory { Use::CreateDirectory } else { Use::Write }, filtered_by: None };
+        let access = self.out.access(act, word, Origin::Default, PlaceId::START);
+        self.out.add_access(Access { path, segment: Some(segment), ..access });
+        self.out.seen.made_up_path = true;
+        value
     }
 
     /// Walks the commands of a substitution.

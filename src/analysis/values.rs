@@ -1,6 +1,7 @@
 //! What a variable or a substitution may hold: a small set of atoms.
 
 use alloc::{string::String, vec::Vec};
+use core::fmt::Write;
 
 use super::budget::Budget;
 use super::{PlaceId, Run, WordId};
@@ -28,6 +29,11 @@ pub(super) enum Atom {
     Hash,
     /// The name of the pipe of a process substitution.
     Pipe,
+    /// The name of the current branch in `place`, or nothing, as the program that is `word` printed it.
+    Branch { word: WordId, place: PlaceId },
+    /// Nothing, since `mktemp` failed. Only as a quoted word of its own is that followed, so that so rare a failure
+    /// makes `rm -rf "$t"/*` ask, and is not taken for a certain wipe.
+    NoPath,
     /// This run of [`Values::text`].
     Text(Run),
     /// One match of the glob that is word `word` of the effects, expanded in `place`.
@@ -113,6 +119,21 @@ impl Values {
     pub fn text(&mut self, text: &str) -> Value {
         let run = Run::append(&mut self.text, text);
         self.one(Atom::Text(run))
+    }
+
+    /// A new temporary path, with a name of its own for each `number`, and then the failure to make one.
+    pub fn temporary_path(&mut self, number: usize) -> Value {
+        let start = self.text.len();
+        // Writing to a string cannot fail.
+        let _ = write!(self.text, "/tmp/tmp.shvet-new-{number}");
+        self.atoms.extend([Atom::Text(Run::new(start, self.text.len())), Atom::NoPath]);
+        Value(Run::new(self.atoms.len() - 2, self.atoms.len()))
+    }
+
+    /// The output of a substitution that has succeeded.
+    pub fn on_success(&self, value: Value) -> Value {
+        let is_temporary = matches!(self.atoms(value), [_, Atom::NoPath]);
+        Value(Run { end: value.0.end - u32::from(is_temporary), ..value.0 })
     }
 
     /// The clean path that `step` leads to from the text `start`, by name alone.

@@ -24,6 +24,8 @@ pub(crate) enum WordKind {
 pub(crate) enum StandIn {
     Number,
     Hash,
+    /// The name of a branch. It may also be that of a file.
+    Branch,
     /// The name of the pipe of a process substitution.
     Pipe,
 }
@@ -34,6 +36,7 @@ impl StandIn {
         match self {
             Self::Number => "1",
             Self::Hash => "a1",
+            Self::Branch => "BRANCH",
             Self::Pipe => "/dev/fd/1",
         }
     }
@@ -101,7 +104,7 @@ impl<'a> Words<'a> {
 
     /// How many bytes of a word are sure to come before its first stand-in.
     pub(super) fn known_start(self, index: usize) -> usize {
-        let (text, shapes) = (self.text(index), [StandIn::Number, StandIn::Hash]);
+        let (text, shapes) = (self.text(index), [StandIn::Number, StandIn::Hash, StandIn::Branch]);
         shapes.into_iter().filter_map(|shape| text.find(shape.example())).min().unwrap_or(text.len())
     }
 

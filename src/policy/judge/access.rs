@@ -73,7 +73,8 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
                 (
                     _,
                     Act::Use { how: Use::Inspect | Use::Read | Use::Find(_) | Use::Mention | Use::Tracked, .. }
-                    | Act::Found { .. },
+                    | Act::Found { .. }
+                    | Act::Listed { .. },
                 ) if self.pass.is_aside() => Outcome::Proven,
                 (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
                 (Origin::Unresolved, _) => self.unresolved(written),
@@ -109,6 +110,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     /// Judges the access in one of the directories that the shell may be in.
     pub fn judge_in(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         match self.access.act {
+            Act::Listed { then, split } => super::git_names::listed(self, start, written, (then, split)),
             Act::Use { how: Use::Compared, .. } => self.compared(start, written),
             _ if self.access.origin == Origin::Glob => self.glob(start, written),
             Act::Use { how: Use::Tracked, .. } => self.tracked(start, written),
@@ -186,7 +188,8 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::PlainMatches | Act::MatchNothing => return self.inspect(file),
             Act::Transfer { how, to, into } => return self.transfer(start, (written, file), how, to, into),
             Act::Script => return self.script(file),
-            Act::HandsOn(_) | Act::Sends | Act::RemovesFound { .. } => return self.mention(file),
+            Act::HandsOn(_) | Act::Sends | Act::RemovesFound { .. } | Act::Listed { .. } => return self.mention(file),
+            Act::BranchName => return super::git_names::branch(self, file),
             Act::Empty { last } => return self.emptied(file, last),
             Act::RegularFile => {
                 return self.require(file.resolved.kind != FileKind::Other, Code::UnprovenPath, file.target);

@@ -19,7 +19,7 @@ pub(super) fn is_plain_name(name: &str) -> bool {
 }
 
 /// `tail +1` and `find !` take these for options as well.
-fn starts_like_option(directory: &str, name: &str) -> bool {
+pub(super) fn starts_like_option(directory: &str, name: &str) -> bool {
     let word = if directory.is_empty() { name } else { directory };
     word.starts_with('-')
         || (directory.is_empty() && (name.starts_with('+') || matches!(name, "!" | "(" | ")" | "," | ";")))

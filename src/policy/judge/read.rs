@@ -167,6 +167,11 @@ impl AccessJudge<'_, '_> {
 
     /// A shell runs the file, which a rule can vouch for only as it is now.
     pub fn script(&mut self, file: &File<'_>) -> Outcome {
+        // A shell looks for a missing one along `PATH`.
+        if file.resolved.kind == FileKind::Missing && self.effects.segment_of(&self.access).is_some_and(|it| it.or_dev)
+        {
+            self.withhold_catalog(Basis::Outside);
+        }
         let is_as_seen = !self.now().earlier.touch(file.target) && file.resolved.kind != FileKind::Other;
         self.require(is_as_seen, Code::UnprovenPath, file.target) & self.mention(&file.by(Route::Named))
     }

@@ -154,7 +154,7 @@ impl<'a> Comparison<'a> {
                     let glob = segment.pattern(word);
                     text.contains('*') || glob.len() > MAX_PATTERN_BYTES || matches_name(glob, text, Matching::May)
                 }
-                WordKind::Shaped(_) => {
+                WordKind::Shaped(shape) if shape != crate::programs::StandIn::Branch => {
                     text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
                 }
                 _ => true,

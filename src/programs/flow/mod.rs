@@ -1,12 +1,15 @@
-//! What passes between programs: downloads, secrets and code. It serves the search for hazards, and proves nothing.
+//! What passes between programs: downloads, secrets and code. All but `git` serves the search for hazards, and
+//! proves nothing.
 
 mod filters;
+mod git;
 mod given;
 mod network;
 mod runners;
 mod secrets;
 
 pub(crate) use filters::Sieve;
+pub(crate) use git::{only_reads_revisions, tracked_listing};
 pub(crate) use given::Given;
 pub(crate) use network::{Client, Payload, Saved};
 pub(crate) use runners::{Interpreter, Program, task};

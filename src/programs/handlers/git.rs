@@ -10,6 +10,7 @@ pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
     }
     match describer.words.kind(piece.word()) {
         WordKind::Literal => {}
+        WordKind::Shaped(StandIn::Branch) if names_only_commits(text) => return describer.text(piece.word()),
         WordKind::Shaped(_) if is_hash_or_range(text) => return describer.text(piece.word()),
         _ => return describer.uses(Use::Tracked, piece),
     }
@@ -47,10 +48,11 @@ fn is_hash_or_range(text: &str) -> bool {
     let starts = text
         .strip_prefix(hash)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['^', '~']) || rest.starts_with(".."));
-    (starts || text.strip_suffix(hash).is_some_and(|range| range.ends_with("..")))
-        && COMMIT_CHARACTERS.accepts(text)
-        && !text.contains("/.")
-        && !text.starts_with(['.', '/'])
+    (starts || text.strip_suffix(hash).is_some_and(|range| range.ends_with(".."))) && names_only_commits(text)
+}
+
+fn names_only_commits(text: &str) -> bool {
+    COMMIT_CHARACTERS.accepts(text) && !text.contains("/.") && !text.starts_with(['.', '/'])
 }
 
 fn excludes(pathspec: &str) -> bool {
@@ -140,6 +142,9 @@ fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> 
         }
         describer.push(match describer.words.kind(operand.word) {
             WordKind::Literal | WordKind::Glob => Fact::Filter(filter, piece),
+            WordKind::Shaped(StandIn::Branch) if filter != Filter::Revision => {
+                Fact::Filter(Filter::Pathspec, Piece::Fixed(":/"))
+            }
             WordKind::Shaped(_) if filter != Filter::Pathspec => continue,
             _ => Fact::Filter(Filter::Pathspec, Piece::Fixed(":/")),
         });

@@ -1,0 +1,62 @@
+//! What the deep analysis takes for granted of the names that git prints.
+
+use super::access::AccessJudge;
+use super::findings::Outcome;
+use super::globs::{is_plain_name, starts_like_option};
+use crate::analysis::{Access, Act, FoundUse, Origin};
+use crate::policy::Code;
+use crate::programs::Use;
+use crate::text::path;
+use crate::world::git::{Refs, WorkTree, discover};
+use crate::world::{Directory, ENTRY_STEPS, File, LastLink, Route};
+
+/// `git branch` refuses a name that starts with a dash, but a clone can bring one.
+pub(super) fn branch(judge: &mut AccessJudge<'_, '_>, directory: &File<'_>) -> Outcome {
+    let now = judge.now();
+    let refs = discover(now, directory.target).work_tree().and_then(|top| Refs::open(now.tree, &top).ok());
+    let name = refs.and_then(|refs| refs.current_branch().ok());
+    let holds =
+        name.is_some_and(|name| name.is_none_or(|name| !name.starts_with('-'))) && !now.earlier.switch_anything();
+    judge.require(holds, Code::UnknownWord, "")
+}
+
+/// Judges each file that `git ls-files PATHSPEC` prints. The pathspec is a plain path, or a star and an ending.
+pub(super) fn listed(
+    judge: &mut AccessJudge<'_, '_>,
+    start: Directory<'_>,
+    pathspec: &str,
+    (then, split): (FoundUse, bool),
+) -> Outcome {
+    let now = judge.now();
+    let below = now.spell(start.real, if pathspec.starts_with('*') { "." } else { pathspec });
+    let ending = pathspec.strip_prefix('*').unwrap_or_default();
+    let is_listed = |file: &str| file != start.real && path::is_within(file, &below) && file.ends_with(ending);
+    let work_tree = WorkTree::around(now, start.real).filter(|_| !now.earlier.switch_anything());
+    let Some(Ok(files)) = work_tree.map(|work_tree| work_tree.tracked(&is_listed)) else {
+        return judge.object(Code::UnknownWord, "");
+    };
+    let how = if then == FoundUse::Inspect { Use::Inspect } else { Use::Read };
+    let mut each =
+        judge.also(Access { act: Act::Use { how, filtered_by: None }, origin: Origin::Glob, ..judge.access });
+    for file in files.iter() {
+        let name = file[start.real.len()..].trim_start_matches('/');
+        if let Err(obstacle) = each.world.tree.budget.spend(8 * ENTRY_STEPS) {
+            return each.blocked(obstacle, "");
+        }
+        // git quotes other names unless it ends them with a NUL, and one that is not UTF-8 has been changed here.
+        let is_as_printed = if split {
+            is_plain_name(name) && name.is_ascii() && !name.contains(['\\', '\x7f'])
+        } else {
+            !name.contains('\u{fffd}')
+        };
+        // A program that searches would descend into a submodule.
+        let outcome = each.with_file(start, name, LastLink::Follow, |each, file| {
+            let is_plain = is_as_printed && !starts_like_option("", name) && !file.is_directory();
+            each.require(is_plain, Code::GlobMatch, file.target) & each.guard_contents(&file.by(Route::Listed))
+        }) & each.named(start, name);
+        if outcome != Outcome::Proven {
+            return outcome;
+        }
+    }
+    Outcome::Proven
+}
