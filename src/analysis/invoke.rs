@@ -8,6 +8,7 @@ use super::walker::Outcome;
 use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
 use super::{Segment, Walker, WordId, WordIds, hazards, project_code};
 use crate::limits::MAX_DEPTH;
+use crate::programs::flow::refuses_empty_path;
 use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, is_dev_assignment};
 use crate::syntax::{Node, Span};
 
@@ -262,6 +263,11 @@ impl<'a, 'w> Invocation<'a, 'w> {
         let (word, path) = (self.call.word_of(piece), self.piece(piece));
         let out = &mut *self.walker.out;
         let origin = match (out.kind(word), piece) {
+            (WordKind::Literal, Piece::Word(_))
+                if path.is_empty() && refuses_empty_path(out.word(self.call.words.start)) =>
+            {
+                return;
+            }
             (WordKind::Literal, Piece::Fixed(_)) => Origin::Default,
             (WordKind::Glob, Piece::Word(_) | Piece::Fixed(_)) if place == self.call.shell_place => Origin::Glob,
             // The globs of `--file=*` and `git -C src add *` stay unexplained, so they must match nothing and are literal.

@@ -6,6 +6,7 @@ use super::redirect::{Input, sole_heredoc};
 use super::{Access, Act, Need, Origin, Run};
 use crate::programs::inline::Plain;
 use crate::programs::{Class, Fact, Piece, Preset, Use, WordKind, is_dev_assignment};
+use crate::text::path;
 
 /// Lets `dev` cover an interpreter whose code only reads, and records the files that it names.
 pub(super) fn cover_inline(invocation: &mut Invocation<'_, '_>) {
@@ -46,7 +47,10 @@ pub(super) fn cover_script(invocation: &mut Invocation<'_, '_>, file: Piece) {
     else {
         return;
     };
-    if walker.scope.owner.is_some() || !walker.work.budget.afford(out.joined(call.words).len()) {
+    // `./notes.txt` would not run, since it is not executable.
+    let extension = path::file_name(out.word(call.words.at(at))).rsplit_once('.').map(|(_, extension)| extension);
+    let is_named_so = matches!(extension, None | Some("sh" | "bash" | "zsh"));
+    if !is_named_so || walker.scope.owner.is_some() || !walker.work.budget.afford(out.joined(call.words).len()) {
         return;
     }
     let (first, start, path) = (out.next_word(), out.text.len(), out.word_run(call.words.at(at)));

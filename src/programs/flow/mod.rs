@@ -115,6 +115,11 @@ pub(crate) fn prints_a_name(program: &str) -> bool {
     lists("mktemp pwd dirname basename realpath cd date whoami id uname hostname uuidgen", program)
 }
 
+/// Whether a program is known to fail on an empty path, which some take for the working directory.
+pub(crate) fn refuses_empty_path(program: &str) -> bool {
+    lists("rm rmdir diff grep", program)
+}
+
 /// Whether a name is that of one of the system's own directories in `/`.
 pub(crate) fn is_system_directory(name: &str) -> bool {
     let names = "bin boot dev etc home lib lib32 lib64 media mnt opt root run sbin srv tmp usr var Applications Library \

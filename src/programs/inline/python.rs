@@ -59,12 +59,13 @@ const RESERVED: &str = "aiter anext apply async await breakpoint buffer callable
 struct Checker<'a, 'r> {
     /// A bit for each of [`MODULES`] whose own name is bound to it.
     modules: u32,
+    may_be_python_2: bool,
     defined: Defined<'a>,
     report: Report<'r>,
 }
 
-pub(super) fn check(code: &str, report: Report<'_>) -> Option<()> {
-    let mut checker = Checker { modules: 0, defined: Defined::default(), report };
+pub(super) fn check(code: &str, may_be_python_2: bool, report: Report<'_>) -> Option<()> {
+    let mut checker = Checker { modules: 0, may_be_python_2, defined: Defined::default(), report };
     // A function may use what is imported or defined below it.
     checker.gather(Tokens::new(code, Language::Python))?;
     checker.check(Tokens::new(code, Language::Python))
@@ -134,6 +135,8 @@ impl<'a> Checker<'a, '_> {
             // It is bound, or is the name of an argument.
             _ if next.is("=") => Some(()),
             "open" => self.open(tokens),
+            // There the type of a stream opens files.
+            "type" if self.may_be_python_2 => None,
             "Path" => self.path(tokens),
             _ if module_bit(name).is_some_and(|bit| self.modules & bit != 0) => {
                 tokens.expect(".")?;
