@@ -86,7 +86,7 @@ fn secret_at(word: &str, text: &str, password_option: Option<&str>) -> Option<(u
     if word.len() >= MIN_TOKEN_BYTES && TOKEN_STARTS.iter().any(|start| word.starts_with(start)) {
         Some((0, word.len()))
     } else if word == "-----BEGIN" {
-        let body = text.get(..text.len().min(64))?.find("PRIVATE KEY-----")? + "PRIVATE KEY-----".len();
+        let body = text[..text.floor_char_boundary(64)].find("PRIVATE KEY-----")? + "PRIVATE KEY-----".len();
         Some((body, text[body..].find("-----END").map_or(text.len(), |end| body + end)))
     } else if let Some(address) = after.strip_prefix("://") {
         let host =

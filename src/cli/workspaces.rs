@@ -57,7 +57,7 @@ impl<'a> Workspaces<'a> {
         let Request { cwd, workspace, session, .. } = request;
         let place = Place { cwd: cwd.clone(), workspace: workspace.clone(), session: session.clone() };
         if !self.places.contains_key(&place) {
-            if self.checkers.len() >= MAX_CHECKERS || self.places.len() >= MAX_PLACES {
+            if self.checkers.len().max(self.configs.len()) >= MAX_CHECKERS || self.places.len() >= MAX_PLACES {
                 self.forget();
             }
             let found = self.visit(&place)?;
@@ -122,9 +122,6 @@ impl<'a> Workspaces<'a> {
         let sources: Vec<_> = own.into_iter().chain(named).map(Stamped::now).collect();
         let config = self.options.policy.added_to(Config::load(dirs, session)?)?;
         self.sources.extend(sources);
-        if self.configs.len() >= MAX_CHECKERS {
-            self.configs.clear();
-        }
         self.configs.insert(key, config.clone());
         Ok(config)
     }

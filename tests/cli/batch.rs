@@ -41,7 +41,7 @@ fn a_bad_line_gets_an_error_and_the_batch_goes_on() {
 }
 
 #[test]
-fn a_bom_crlf_and_extra_fields_change_nothing() {
+fn a_bom_crlf_and_an_id_change_nothing() {
     let input = "\u{feff}{\"command\": \"ls\", \"id\": 1}\r\n {\"cwd\": null, \"command\": \"deploy\"}\r\n";
     assert_eq!(decisions(&Sandbox::new(), &[], input.as_bytes()), ["allow", "ask"]);
     assert!(decisions(&Sandbox::new(), &[], b"").is_empty());

@@ -21,6 +21,7 @@ fn the_json_answer_has_the_fixed_shape() {
     let expected = json!({
         "decision": "ask",
         "opaque": false,
+        "needs_person": false,
         "segments": [
             {"text": "cat README.md", "words": ["cat", "README.md"]},
             {"text": "cargo test", "words": ["cargo", "test"]},

@@ -54,6 +54,21 @@ fn cli() {
 }
 
 #[test]
+fn getting_started() {
+    run_page("getting-started.md");
+}
+
+#[test]
+fn recipes() {
+    run_page("recipes.md");
+}
+
+#[test]
+fn unattended() {
+    run_page("unattended.md");
+}
+
+#[test]
 fn rules() {
     run_page("rules.md");
 }

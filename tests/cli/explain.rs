@@ -31,6 +31,9 @@ fn every_suggested_line_allows_the_command_when_pasted() {
         ("for f in src/*.rs; do wc -l \"$f\"; done", "--analysis deep"),
         ("f=README.md; deploy $f", "with a grant"),
         ("release", "shvet trust"),
+        ("cat ../notes/todo.txt", "read(~/notes/**)"),
+        ("npm publish", "--allow 'bash(npm publish)'"),
+        ("git push --force origin main", "--ignore-hazard rewrites-remote"),
     ];
     let fresh = || {
         let sandbox = Sandbox::new();
@@ -129,4 +132,38 @@ fn every_reason_code_is_described() {
     }
     sandbox.shvet(&["explain", "limt"]).fails("did you mean `limit`?");
     sandbox.shvet(&["explain", "ls src"]).exits(0).says("reads");
+}
+
+#[test]
+fn a_preset_or_a_read_rule_comes_before_a_grant() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".cargo/registry/src/a/lib.rs", "");
+    let best = [
+        ("cargo test", "--preset dev"),
+        ("ls ../notes", "read(~/notes/**)"),
+        ("cat ~/.cargo/registry/src/a/lib.rs", "--preset deps"),
+    ];
+    for (command, remedy) in best {
+        let found = remedies(&sandbox.shvet(&["check", "--", command]));
+        assert!(found[0].contains(remedy) && found[1].contains("grant add"), "{found:?}");
+    }
+    sandbox.shvet(&["check", "ls ~"]).exits(1).omits("read(");
+}
+
+#[test]
+fn an_uncatalogued_program_gets_an_entry_that_works_when_pasted() {
+    let sandbox = Sandbox::new();
+    let command = "acme status -vq --format=json README.md";
+    let output = explain(&sandbox, command);
+    sandbox.write(USER_POLICY, output.stdout.split_once("your policy file\n").unwrap().1);
+    sandbox.expect(&[], command, "allow");
+    sandbox.expect(&[], "acme destroy", "ask");
+    explain(&sandbox, "cargo test").omits("[programs");
+}
+
+#[test]
+fn each_hazard_says_how_it_is_lifted() {
+    for code in shvet::Code::hazards() {
+        Sandbox::new().shvet(&["explain", code.name()]).exits(0).says(&format!("--ignore-hazard {code}"));
+    }
 }

@@ -1,12 +1,22 @@
 //! Files that a release has stored. They must open in every later one, so add to `formats/` and never edit it.
 
-use crate::sandbox::{GRANTS, LOG, PROJECT_POLICY, Sandbox, TRUST};
+use crate::sandbox::{GRANTS, LOG, PROJECT_POLICY, Sandbox, TRUST, USER_POLICY};
 
 fn stored(file: &str, fixture: &str) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
     let text = fixture.replace("/home/dev/", &sandbox.path(""));
     sandbox.write(file, &text);
     (sandbox, text)
+}
+
+#[test]
+fn a_policy_with_every_key_of_the_first_release() {
+    let (sandbox, _) = stored(USER_POLICY, include_str!("formats/policy-1.toml"));
+    sandbox.expect(&[], "f=../notes/todo.txt; cat .env $f > out; lint; mkdir a; cargo test; gh pr view", "allow");
+    sandbox.expect(&[], "make deploy", "ask");
+    sandbox.expect(&[], "git push -f", "deny");
+    sandbox.shvet(&["policy", "test"]).exits(0).says("1 passed, 0 failed, 0 warnings");
+    assert!(sandbox.exists(LOG));
 }
 
 #[test]
@@ -39,4 +49,5 @@ fn a_newer_trust_store_is_left_alone() {
 fn log_of_version_1() {
     let (sandbox, text) = stored(LOG, include_str!("formats/log-1.jsonl"));
     assert_eq!(sandbox.shvet(&["log", "--json"]).stdout, text);
+    sandbox.shvet(&["log"]).exits(0).says("ls  (claude)").says("answered once");
 }

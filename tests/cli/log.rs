@@ -71,3 +71,48 @@ fn a_torn_line_does_not_take_the_next_entry_with_it() {
     sandbox.expect(&[], "pwd", "allow");
     sandbox.shvet(&["log"]).exits(0).says("pwd").warns("1 damaged line");
 }
+
+#[test]
+fn credentials_are_masked_and_nothing_else_is() {
+    // Each `@@` stands for a credential.
+    let commands = [
+        "API_TOKEN=@@ DB_PASSWORD='@@' AWS_SECRET_ACCESS_KEY=\"@@\" deploy --token @@ --api-key=@@",
+        "curl -H 'Authorization: Bearer @@' -H \"X-Api-Key: @@\" -u sam:@@ 'https://sam:@@@example.com/?access_token=@@&a=1'",
+        "curl -d '{\"user\": \"sam\", \"password\": \"@@\"}' -d \"{\\\"secret\\\":\\\"@@\\\"}\" example.com",
+        "mysql -u root -p@@ app; mkdir -p out; redis-cli -a @@ ping; aws configure set aws_secret_access_key @@",
+        "TOKEN=$OTHER gh auth token --hostname é | grep -r password src; docker login --password-stdin; git push -u origin a",
+    ];
+    let sandbox = logging();
+    for command in commands {
+        sandbox.answer(&[], &command.replace("@@", "hunter2"));
+    }
+    sandbox.answer(&[], &format!("deploy ghp_{}", "hunter2".repeat(5)));
+    assert!(!sandbox.read(LOG).contains("hunter2"), "{}", sandbox.read(LOG));
+    let entries = sandbox.shvet(&["log", "--json"]).json_lines();
+    for (entry, command) in entries.iter().zip(commands) {
+        assert_eq!(entry["command"], command.replace("@@", "REDACTED"));
+    }
+}
+
+#[test]
+fn it_says_what_ran_unreviewed_and_filters_by_date_project_and_session() {
+    let sandbox = logging();
+    let old = |day, cwd: &str| {
+        let (time, cwd) = (format!("2020-01-0{day}T23:59:59Z"), sandbox.path(cwd));
+        serde_json::json!({"version": 1, "time": time, "source": "run", "cwd": cwd, "command": day, "decision": "ask"})
+    };
+    sandbox.write(LOG, format!("{}\n{}\n", old("1", "project/src"), old("2", "project-two")));
+    for (mode, command) in [("bypassPermissions", "unseen"), ("default", "prompted"), ("bypassPermissions", "ls")] {
+        sandbox.claude_hook(&[], mode, command).exits(0);
+    }
+    let commands = |flags: &[&str]| {
+        let entries = sandbox.shvet(&[&["log", "--json"], flags].concat()).exits(0).json_lines();
+        entries.iter().map(|entry| entry["command"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(commands(&["--unreviewed"]), "unseen");
+    assert_eq!(commands(&["--since", "2020-01-02", "--until", "2020-01-02"]), "2");
+    assert_eq!(commands(&["--until", "7d", "--project"]), "1");
+    assert_eq!(commands(&["--since", "1h", "--session", "s1"]), "unseen prompted ls");
+    sandbox.shvet(&["log"]).says("bypassPermissions mode, left to the host");
+    sandbox.shvet(&["log", "--since", "01/02/2020"]).fails("2027-01-31");
+}

@@ -9,6 +9,8 @@ mod explain;
 mod formats;
 mod grants;
 mod log;
+#[cfg(target_os = "linux")]
+mod machine_policy;
 mod own_settings;
 mod policy_commands;
 mod policy_files;
@@ -16,4 +18,6 @@ mod prompt;
 mod pty;
 mod run;
 mod sandbox;
+mod setup;
+mod teams;
 mod trust;

@@ -114,6 +114,7 @@ fn init_writes_a_policy_that_changes_nothing_and_never_overwrites() {
         let live: Vec<_> =
             text.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line)).collect();
         sandbox.write(file, live.join("\n"));
+        sandbox.write("team/shvet.toml", "");
         sandbox.shvet(&["policy", "test"]).exits(0).says("1 passed");
 
         sandbox.shvet(args).fails("exists already");

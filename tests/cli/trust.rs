@@ -57,7 +57,7 @@ fn an_untrusted_file_neither_starts_nor_stops_the_log() {
 }
 
 #[test]
-fn trust_is_for_that_content_in_that_workspace() {
+fn trust_is_for_that_file_in_that_workspace() {
     const POLICY: &str = "allow = ['bash(deploy)']\n";
     let sandbox = Sandbox::new();
     sandbox.write(PROJECT_POLICY, POLICY);
@@ -67,7 +67,7 @@ fn trust_is_for_that_content_in_that_workspace() {
     sandbox.expect(&[], "deploy", "allow");
     sandbox.expect(&["--cwd", "../notes"], "deploy", "ask");
 
-    sandbox.write(PROJECT_POLICY, format!("{POLICY} "));
+    sandbox.write(PROJECT_POLICY, "allow = ['bash(deploy)', 'bash(ship)']");
     sandbox.expect(&[], "deploy", "ask");
     sandbox.write(PROJECT_POLICY, POLICY);
     sandbox.shvet(&["trust"]).says("already trusted");
@@ -76,13 +76,13 @@ fn trust_is_for_that_content_in_that_workspace() {
 }
 
 #[test]
-fn the_preview_marks_what_is_new_or_unbounded_and_hides_nothing() {
+fn the_preview_shows_only_what_is_new_and_marks_what_is_unbounded() {
     let sandbox = Sandbox::new();
     sandbox.write(PROJECT_POLICY, "allow = ['bash(deploy)']");
     sandbox.shvet(&["trust"]).exits(0);
     sandbox.write(PROJECT_POLICY, "allow = ['bash(deploy)', 'bash(python3:*)']\ntrusted = [\"/x\\u001b[2K\"]");
     let preview = sandbox.shvet(&["trust", "--dry-run"]);
-    preview.exits(0).says("bash(deploy)\n").says("new; allows any code").says(r"/x\u{1b}[2K");
+    preview.exits(0).omits("bash(deploy)").says("allows any code").says(r"/x\u{1b}[2K");
     sandbox.expect(&[], "deploy", "ask");
 }
 
@@ -138,4 +138,57 @@ fn a_rule_with_a_slip_holds_from_a_file_above_the_workspace() {
     for command in ["git push", "echo x > a.lock"] {
         sandbox.expect(&["--cwd", "vendor"], command, "deny");
     }
+}
+
+#[test]
+fn trust_lasts_while_the_file_loosens_nothing_more() {
+    const PROGRAM: &str = "\n[programs.acme]\nclass = 'safe'\noperands = 'text*'\n[programs.'acme ship']\n";
+    let trusted = format!(
+        "allow = ['bash(deploy:*)', 'bash(b)']\nask = ['bash(deploy prod)']\npresets = ['standard']\nwrites = 'ask'{PROGRAM}"
+    );
+    let changes = [
+        ("allow =", "# why\r\nallow   =", true),
+        (", 'bash(b)'", "", true),
+        ("ask =", "deny = ['bash(x)']\nask =", true),
+        ("ask =", "deny =", true),
+        ("'bash(deploy prod)'", "{ rule = 'bash(deploy prod)', message = 'Ask Sam.' }", true),
+        ("'standard'", "'dev', 'git'", true),
+        ("writes = 'ask'", "writes = 'deny'", true),
+        ("class = 'safe'\noperands = 'text*'", "operands = \"text*\"\nclass = 'safe'", true),
+        ("'bash(b)'", "'bash(c)'", false),
+        ("'standard'", "'standard', 'share'", false),
+        ("ask = ['bash(deploy prod)']", "", false),
+        ("'bash(deploy prod)'", "{ rule = 'bash(deploy prod)', except = ['bash(deploy:*)'] }", false),
+        ("writes = 'ask'", "", false),
+        ("writes =", "ignore_hazards = ['publishes']\nwrites =", false),
+        ("operands =", "options = '-x'\noperands =", false),
+        ("[programs.'acme ship']", "", false),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write(PROJECT_POLICY, &trusted);
+    sandbox.shvet(&["trust"]).exits(0);
+    for (old, new, lasts) in changes {
+        sandbox.write(PROJECT_POLICY, trusted.replace(old, new));
+        let output = sandbox.shvet(&["check", "deploy web"]);
+        let seen = (output.status.success(), output.stderr.contains("has lapsed"));
+        assert_eq!(seen, (lasts, !lasts), "{old} to {new}: {output:?}");
+    }
+    sandbox.claude_hook(&[], "default", "deploy prod").says("has lapsed");
+}
+
+#[test]
+fn linked_worktrees_share_trust_only_where_the_repository_points_back() {
+    let sandbox = Sandbox::new();
+    for tree in ["project", "linked", "forged"] {
+        sandbox.write(&format!("{tree}/.shvet.toml"), "allow = ['bash(deploy)']");
+    }
+    for tree in ["linked", "forged"] {
+        sandbox.write(&format!("{tree}/.git"), format!("gitdir: {}\n", sandbox.path("project/.git/worktrees/linked")));
+    }
+    sandbox.write("project/.git/worktrees/linked/gitdir", sandbox.path("linked/.git\n"));
+    sandbox.shvet(&["trust"]).exits(0);
+    sandbox.expect(&["--cwd", "../linked"], "deploy", "allow");
+    sandbox.expect(&["--cwd", "../forged"], "deploy", "ask");
+    sandbox.shvet(&["trust", "--revoke", "../linked"]).exits(0);
+    sandbox.expect(&[], "deploy", "ask");
 }

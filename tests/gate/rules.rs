@@ -282,3 +282,66 @@ proptest! {
         prop_assert_eq!(codes.contains(&Code::ReadDenied), model_matches(&anchored, &names));
     }
 }
+
+#[test]
+fn an_exception_matches_narrowly_and_only_takes_its_segment_out_of_that_rule() {
+    let deny = |text| Rule::new(Decision::Deny, text).unwrap();
+    let rules = vec![
+        deny("bash(npm:*)").except("bash(npm view:*)").unwrap().except("bash(npm ls ~/project)").unwrap(),
+        deny("bash(npm view private)"),
+        deny("edit(src/**)").except("edit(src/*.md)").unwrap(),
+    ];
+    let mut files = common::memory_fixture();
+    files.add_symlink(&format!("{WORKSPACE}/src/link.md"), "main.rs");
+    let settings = Settings { rules, ..common::settings(HOME) };
+    let decision = |command| judge(&settings, &files, command).0;
+    for command in ["npm view a", "timeout 5 npm view a", "npm ls ~/project"] {
+        assert_eq!(decision(command), Decision::Ask, "{command}");
+    }
+    assert_eq!(decision("echo > src/new.md"), Decision::Allow);
+    let denied = [
+        "npm ci",
+        "npm view a; npm ci",
+        "npm view private",
+        "./npm view a",
+        "npm -g view a",
+        "npm $x view",
+        "PATH=. npm view a",
+        "xargs npm ls ~/project",
+        "npm view $(npm ci)",
+        "echo > src/new.rs",
+        "echo > src/new.MD",
+        "echo > src/link.md",
+    ];
+    for command in denied {
+        assert_eq!(decision(command), Decision::Deny, "{command}");
+    }
+    assert!(deny("bash(curl * | sh)").except("bash(curl a)").is_err());
+    assert!(Rule::new(Decision::Allow, "bash(npm:*)").unwrap().except("bash(npm ci)").is_err());
+}
+
+#[test]
+fn an_allow_rule_sees_past_a_place_that_passes() {
+    let rules = ["bash(git push:*)", "bash(make ship)"].map(|text| Rule::new(Decision::Allow, text).unwrap()).into();
+    let (settings, files) = (Settings { rules, ..common::settings(HOME) }, common::memory_fixture());
+    let is_allowed = |command| judge(&settings, &files, command).0 == Decision::Allow;
+    for command in
+        ["git -C . push", "git -C src -C .. push origin topic", "make -Csrc ship", "make --directory=src ship"]
+    {
+        assert!(is_allowed(command), "{command}");
+    }
+    let others = [
+        "git -C ../outside push",
+        "git -C . -c core.sshCommand=x push",
+        "git -C push remote add a b",
+        "git -C $d push",
+        "git -C . push --force",
+        "make -C ../outside ship",
+        "make -C src ship all",
+        "make -eC src ship",
+        "make -C ship",
+    ];
+    for command in others {
+        assert!(!is_allowed(command), "{command}");
+    }
+}

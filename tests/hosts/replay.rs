@@ -39,7 +39,8 @@ fn it_counts_what_each_change_would_save_and_executes_nothing() {
     let summary = summary(&sandbox, &["past.jsonl"]);
     let expected = json!({
         "commands": 10, "allowed": 1, "asked": 8, "denied": 1, "one_shot": 2, "skipped": 0,
-        "presets": {"edit": 1, "dev": 2, "remote": 1}, "deep": 1, "left_with_grants": 6, "left_with_everything": 2,
+        "presets": {"edit": 1, "dev": 2, "remote": 1, "scratch": 0, "deps": 0, "git": 0, "services": 0, "cloud": 0, "share": 0},
+        "deep": 1, "left_with_grants": 6, "left_with_everything": 2,
     });
     for (key, value) in expected.as_object().unwrap() {
         assert_eq!(&summary[key], value, "{key} in {summary}");
@@ -70,18 +71,25 @@ fn what_it_promises_comes_true() {
 }
 
 #[test]
-fn the_page_has_the_chart_the_savings_and_the_rules() {
+fn the_page_leads_with_a_line_that_saves_what_it_says() {
     let sandbox = with_commands(&MIXED);
     let page = sandbox.shvet(&["replay", "past.jsonl"]);
-    page.exits(0).says("Replayed 10 commands").says("█").says("80%").says(r#"analysis = "deep""#).omits("\u{1b}");
-    page.says("shvet grant add 'bash(cargo test:*)' --dir ~/project");
+    page.exits(0).says("Replayed 10 commands").says("█").says("80%").omits("\u{1b}");
+    page.says("shvet grant add 'bash(deploy web:*)' --dir ~/project");
+    let order = ["Save 5 of 8 prompts", "Stopped", "rm -rf ~", "still ask", "2  deploy  deploy web\n"]
+        .map(|text| page.stdout.find(text));
+    assert!(order[0] == Some(0) && order.is_sorted(), "{order:?} in {}", page.stdout);
     let list = sandbox.shvet(&["replay", "past.jsonl", "--list"]).stdout;
-    assert!(list.lines().any(|line| line.contains(" deep ") && line.contains("f=README.md")), "{list}");
+    assert!(list.lines().any(|line| line.contains(" deep ") && line.contains("wc -l")), "{list}");
+    let listed = &summary(&sandbox, &["past.jsonl", "--list"])["list"];
+    assert_eq!((&listed[1]["command"], &listed[1]["allowed_by"]), (&json!("touch ran"), &json!(["edit"])));
+    sandbox.bash(page.stdout.lines().nth(1).unwrap()).exits(0);
+    assert_eq!(summary(&sandbox, &["past.jsonl"])["asked"], 3);
 }
 
 #[test]
 fn on_a_terminal_the_chosen_rules_become_grants() {
-    let sandbox = with_commands(&MIXED);
+    let sandbox = with_commands(&["lint all", "lint all", "deploy web", "ship it", "cargo test"]);
     let start = || {
         let mut terminal = Pty::running(sandbox.command(&["replay", "past.jsonl"]));
         terminal.wait_for("keep some? [").press("y\n");
@@ -91,7 +99,7 @@ fn on_a_terminal_the_chosen_rules_become_grants() {
     assert!(!sandbox.exists(GRANTS));
     start().answer("n\n").answer("y\n").answer("d\n").wait_for("Kept 1 grant").exits(0);
     sandbox.expect(&[], "deploy web --now", "allow");
-    sandbox.expect(&[], "cargo test", "ask");
+    sandbox.expect(&[], "lint all", "ask");
 }
 
 #[test]
@@ -171,4 +179,101 @@ fn lines_that_cannot_be_read_are_counted() {
     );
     sandbox.shvet(&["replay", "-"]).exits(0).says("Replayed 0 commands");
     sandbox.shvet(&["replay", "missing.jsonl"]).fails("missing.jsonl");
+}
+
+#[test]
+fn code_mode_and_the_other_hosts_are_read_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/a b/x", "");
+    let (project, inner, command) = (sandbox.path("project"), sandbox.path("project/a b"), "cat ../README.md");
+    let ran = |id| {
+        json!({"type": "event_msg", "payload": {"type": "item_completed", "item": {"type": "CommandExecution", "id": id,
+        "command": ["/bin/bash", "-lc", command], "cwd": format!("file://{project}/a%20b")}}})
+    };
+    let asked = json!({"type": "response_item", "payload": {"type": "function_call", "name": "exec_command", "call_id": "c1",
+        "arguments": json!({"cmd": command, "workdir": "a b"}).to_string()}});
+    let start = |kind| json!({"type": kind, "cwd": inner});
+    let message = |block| json!({"type": "message", "message": {"role": "assistant", "content": [block]}});
+    let transcripts = [
+        (
+            ".codex/sessions/1.jsonl",
+            vec![json!({"type": "session_meta", "payload": {"cwd": project}}), asked, ran("e1"), ran("e2"), ran("e3")],
+        ),
+        (
+            ".pi/agent/sessions/app/1.jsonl",
+            vec![
+                start("session"),
+                message(json!({"type": "toolCall", "id": "1", "name": "bash", "arguments": {"command": command}})),
+            ],
+        ),
+        (
+            ".factory/sessions/app/1.jsonl",
+            vec![
+                start("session_start"),
+                message(json!({"type": "tool_use", "id": "1", "name": "Execute", "input": {"command": command}})),
+            ],
+        ),
+        (
+            ".qwen/projects/app/chats/1.jsonl",
+            vec![json!({"type": "assistant", "sessionId": "s", "cwd": project, "message": {"parts": [
+            {"text": "a"}, {"functionCall": {"id": "1", "name": "run_shell_command", "args": {"command": command, "directory": inner}}}]}})],
+        ),
+        (
+            ".kimi-code/sessions/app/s/agents/main/wire.jsonl",
+            vec![json!({"type": "context.append_loop_event", "event": {
+            "type": "tool.call", "uuid": "1", "name": "Bash", "args": {"command": command, "cwd": "a b"}}})],
+        ),
+        (".kimi-code/sessions/app/s/state.json", vec![json!({"cwd": project})]),
+    ];
+    for (file, values) in transcripts {
+        sandbox.write(file, lines(values));
+    }
+    let call = |name| json!({"type": "tool", "tool": name, "name": name, "state": {"input": {"command": command, "workdir": "a b"}}});
+    let sql = format!(
+        "CREATE TABLE session(id, directory); CREATE TABLE session_v2(id, directory); CREATE TABLE part(session_id, data);
+         CREATE TABLE session_message(session_id, data);
+         INSERT INTO session VALUES ('s', '{project}'); INSERT INTO session_v2 VALUES ('s', '{project}');
+         INSERT INTO part VALUES ('s', '{}'), ('s', '{}'), ('s', 'torn');
+         INSERT INTO session_message VALUES ('s', '{}'), ('s', '{{\"content\": \"text\"}}');",
+        call("bash"), call("read"), json!({"content": [{"type": "text"}, call("shell")]}),
+    );
+    finish(
+        &mut sandbox.script("mkdir -p ~/.local/share/opencode && sqlite3 ~/.local/share/opencode/opencode.db"),
+        sql.as_bytes(),
+    )
+    .exits(0);
+
+    let summary = finish(sandbox.command(&["replay", "--json"]).current_dir(sandbox.path("notes")), b"").json();
+    assert_eq!(
+        summary["sources"],
+        json!({"codex": 3, "pi": 1, "droid": 1, "qwen": 1, "kimi": 1, "opencode": 2}),
+        "{summary}"
+    );
+    assert_eq!((&summary["allowed"], &summary["skipped"], &summary["faults"]), (&json!(9), &json!(0), &json!([])));
+}
+
+#[test]
+fn a_broken_project_file_or_transcript_is_named_and_the_run_goes_on() {
+    let sandbox = with_commands(&["ls", "deploy"]);
+    sandbox.write("project/.shvet.toml", "deny = ['bash(deploy)']\nalow = []");
+    let wide: Vec<u8> = "\u{feff}{\"command\": \"ls\"}\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write("project/wide.jsonl", wide);
+    sandbox.write("project/other.db", "no database");
+    let page = sandbox.shvet(&["replay", "wide.jsonl", "other.db", "past.jsonl"]);
+    page.exits(0).says("Replayed 2 commands").says("deny-rule").says(".shvet.toml:2: ").says("other.db was not read");
+    page.says("wide.jsonl was not read: it is UTF-16");
+}
+
+#[test]
+fn a_hosts_own_rules_are_applied_when_it_is_named() {
+    let sandbox = with_commands(&["lint src", "ls src"]);
+    sandbox.write(
+        ".claude/settings.json",
+        json!({"permissions": {"allow": ["Bash(lint *)"], "deny": ["Bash(ls *)"]}}).to_string(),
+    );
+    let summary = summary(&sandbox, &["past.jsonl", "--host", "claude"]);
+    assert_eq!(
+        (&summary["allowed"], &summary["asked"], &summary["stopped"][0]["part"]),
+        (&json!(1), &json!(0), &json!("ls src"))
+    );
 }

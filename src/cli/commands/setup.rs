@@ -43,7 +43,7 @@ pub fn run(args: SetupArgs) -> Result<ExitCode> {
     match &history {
         Some(summary) => replay::write_overview(&mut out, summary, style::width())?,
         None => {
-            writeln!(out, "Found no past commands of an agent's to replay. {CODE}shvet replay{CODE:#} will, later on.")?
+            writeln!(out, "Found no past commands to replay. Later, {CODE}shvet replay{CODE:#} shows what still asks.")?
         }
     }
     out.flush()?;
@@ -67,7 +67,11 @@ pub fn run(args: SetupArgs) -> Result<ExitCode> {
         writeln!(report, "\nFound no agent here. Once you have one, run {CODE}shvet install{CODE:#}.")?;
     }
     let is_checked = !args.dry_run && !plan.hosts.is_empty();
-    writeln!(report, "{}", if args.dry_run { "\nNothing was changed." } else { "" })?;
+    if args.dry_run {
+        writeln!(report, "\nNothing was changed.")?;
+    } else if is_checked {
+        writeln!(report)?;
+    }
     out.write_all(&report).and_then(|()| out.flush())?;
     faults.iter().for_each(style::error);
     let checked = if is_checked { install::run_doctor(None)? } else { ExitCode::SUCCESS };
