@@ -100,7 +100,9 @@ impl Checker {
         let mut entry = log::Entry::new(source, invocation.cwd, invocation.command, &ruling.verdict);
         entry.answer = ruling.choice.map(|choice| choice.name().into());
         entry.session = self.session.as_deref().map(log::short_name);
-        entry.file_use = invocation.file_use.map(log::name_of_use);
+        if let Some(how) = invocation.file_use {
+            entry = entry.of_file_tool(how);
+        }
         if let Some((decision, why)) = &ruling.overruled {
             (entry.decision, entry.code, entry.reason) = (decision.to_string(), None, Some(log::field(why)));
         }

@@ -47,7 +47,7 @@ pub struct Entry {
     /// What the hook told the host: `allow`, `ask`, `deny`, or `none` where it left the command to the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hook: Option<String>,
-    /// `read`, `search` or `write`, where `command` is the path that a file tool was given.
+    /// `read`, `search` or `write`, where `command` names the path that a file tool was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file_use: Option<String>,
 }
@@ -77,6 +77,16 @@ impl Entry {
     pub fn with_hook(self, mode: Option<&str>, session: Option<&str>, told: Option<Decision>) -> Self {
         let hook = Some(told.map_or("none", Decision::name).into());
         Self { mode: mode.map(short_name), session: session.map(short_name), hook, ..self }
+    }
+
+    /// Marks it as about a path, so that a replay does not take it for a command.
+    pub fn of_file_tool(self, how: FileUse) -> Self {
+        let name = match how {
+            FileUse::Read => "read",
+            FileUse::Search => "search",
+            FileUse::Write => "write",
+        };
+        Self { file_use: Some(name.into()), ..self }
     }
 
     pub fn append(&self, dirs: &Dirs) -> Result<()> {
@@ -118,15 +128,6 @@ pub fn field(text: &str) -> String {
 
 pub fn short_name(name: &str) -> String {
     shorten(name, MAX_NAME_BYTES)
-}
-
-pub fn name_of_use(how: FileUse) -> String {
-    let name = match how {
-        FileUse::Read => "read",
-        FileUse::Search => "search",
-        FileUse::Write => "write",
-    };
-    name.into()
 }
 
 fn shorten(text: &str, room: usize) -> String {

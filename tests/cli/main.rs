@@ -4,6 +4,7 @@
 mod bad_input;
 mod batch;
 mod check;
+mod claude;
 mod docs;
 mod explain;
 mod formats;

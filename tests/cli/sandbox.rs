@@ -109,15 +109,6 @@ impl Sandbox {
         self.shvet(&[&["check", "--json"], flags, &["--", command]].concat()).json()
     }
 
-    /// What the hook tells Claude Code about `command` in the permission mode `mode`.
-    pub fn claude_hook(&self, flags: &[&str], mode: &str, command: &str) -> Output {
-        let payload = serde_json::json!({
-            "session_id": "s1", "cwd": self.path("project"), "permission_mode": mode, "hook_event_name": "PreToolUse",
-            "tool_name": "Bash", "tool_input": {"command": command},
-        });
-        finish(&mut self.command(&[&["hook", "claude"], flags].concat()), payload.to_string().as_bytes())
-    }
-
     #[track_caller]
     pub fn expect(&self, flags: &[&str], command: &str, decision: &str) {
         let answer = self.answer(flags, command);

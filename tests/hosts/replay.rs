@@ -153,7 +153,16 @@ fn with_no_transcript_it_reads_the_log_or_says_where_it_looked() {
     sandbox.shvet(&["replay"]).fails("~/.claude/projects");
     sandbox.write(USER_POLICY, "log = true");
     sandbox.hook(Claude, "ls");
-    assert_eq!(summary(&sandbox, &[])["allowed"], 1);
+    sandbox.shvet(&["check", "--read", ".env"]).exits(1);
+    let summary = summary(&sandbox, &[]);
+    assert_eq!((&summary["commands"], &summary["allowed"]), (&json!(1), &json!(1)));
+}
+
+#[test]
+fn a_relative_directory_starts_from_the_current_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/past.jsonl", lines([json!({"command": "cat ../README.md", "cwd": "src"})]));
+    assert_eq!(summary(&sandbox, &["past.jsonl"])["allowed"], 1);
 }
 
 #[test]

@@ -130,7 +130,7 @@ impl Case<'_> {
                 &gate.check_path(*how, path, cwd, &OsFileSystem, &mut Scratch::new()),
             )
         });
-        Ok((answer, entry))
+        Ok((answer, entry.map(|entry| entry.of_file_tool(*how))))
     }
 
     fn entry(&self, what: &str, verdict: &Verdict) -> Option<Entry> {

@@ -82,13 +82,18 @@ impl<'a> Tally<'a> {
 
     /// Counts a call, and describes it unless it is allowed.
     pub fn add(&mut self, call: PastCall) -> Result<Option<Listed>> {
-        let default_cwd = self.default_cwd.clone();
-        let (command, cwd) = (call.command, call.cwd.unwrap_or(&default_cwd));
+        // The log has an empty directory for one that was not known.
+        let cwd = match call.cwd {
+            None => self.default_cwd.clone(),
+            Some("") => String::new(),
+            Some(cwd) => Path::new(&self.default_cwd).join(cwd).to_string_lossy().into_owned(),
+        };
+        let (command, cwd) = (call.command, cwd.as_str());
         let workspace = self.enter(call.project.unwrap_or(cwd))?;
         let Self { gates, disk, scratch, summary, .. } = self;
         let gates = gates.get_mut(&workspace).expect("made on entering");
         summary.commands += 1;
-        summary.in_missing_directories += usize::from(call.cwd.is_some_and(|cwd| !Path::new(cwd).is_dir()));
+        summary.in_missing_directories += usize::from(call.cwd.is_some() && !Path::new(cwd).is_dir());
 
         let rest = gates.rest();
         let judged = gates.judge(Upgrade::default(), [command, cwd], disk, scratch);
