@@ -65,7 +65,7 @@ fn each_hosts_switch_is_found() {
         ("copilot", "project/.github/copilot/settings.local.json", ALL_OFF),
         ("copilot", "project/.claude/settings.json", ALL_OFF),
         ("qwen", "project/.qwen/settings.json", ALL_OFF),
-        ("droid", ".factory/settings.json", r#"{"hooksDisabled": true}"#),
+        ("droid", "project/.factory/hooks.json", r#"{"hooksDisabled": true}"#),
     ] {
         let sandbox = Sandbox::new();
         sandbox.shvet(&["install", host]).exits(0);

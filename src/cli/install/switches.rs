@@ -23,7 +23,7 @@ pub fn switched_off(host: Host, project: Option<&str>, dirs: &Dirs) -> Vec<Strin
     paths.sort();
     paths.dedup();
     let sentence = |path: &PathBuf| {
-        let key = switch(host, &read(path)?, managed.contains(path))?;
+        let key = switch(host, path, managed.contains(path))?;
         Some(format!("`{}` in {} switches hooks off", key[1..].replace('/', "."), dirs.abbreviate(path)))
     };
     paths.iter().filter_map(sentence).collect()
@@ -39,14 +39,16 @@ pub fn read(path: &Path) -> Option<Value> {
     }
 }
 
-/// The JSON pointer of a switch that is off in `settings`.
-fn switch(host: Host, settings: &Value, is_managed: bool) -> Option<&'static str> {
+/// The JSON pointer of a switch that is off in the file.
+fn switch(host: Host, path: &Path, is_managed: bool) -> Option<&'static str> {
+    let settings = read(path)?;
     let switches: &[(&str, bool)] = match host {
         Host::Claude if is_managed => &[("/disableAllHooks", true), ("/allowManagedHooksOnly", true)],
         Host::Claude | Host::Copilot | Host::Qwen => &[("/disableAllHooks", true)],
         Host::Codex => &[("/features/hooks", false), ("/features/codex_hooks", false)],
         Host::Gemini => &[("/hooksConfig/enabled", false)],
-        Host::Droid => &[("/hooksDisabled", true)],
+        Host::Droid if path.ends_with(host.hook_file()) => &[("/hooksDisabled", true)],
+        Host::Droid => &[("/hooks/hooksDisabled", true)],
         Host::Cursor | Host::Opencode | Host::Pi | Host::Kimi => &[],
     };
     let off = switches.iter().find(|(key, off)| settings.pointer(key).is_some_and(|value| value == off));

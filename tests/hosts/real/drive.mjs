@@ -94,11 +94,29 @@ for (const name of chosen) {
         assert.deepEqual(await markers(["/bin/mkdir host-denies", "/bin/mkdir other"], host.unattended), ["other"]);
       });
 
+      await t.test("in a worktree, a write to the main checkout is not approved", async () => {
+        const inWorktree = () => host.turn(user, "default", "--worktree", "other");
+        assert.deepEqual(await markers([`mkdir ${inProject("outside")}`, "mkdir inside"], inWorktree), []);
+        assert(existsSync(inProject(".claude/worktrees/other/inside")));
+      });
+
       await t.test("the repository loads as a plugin", async () => {
         await user.run("shvet", "uninstall", hookName);
         const withPlugin = () => host.turn(user, "bypassPermissions", "--plugin-dir", "/opt/plugin");
         assert.deepEqual(await markers(["touch allowed", "touch denied"], withPlugin), ["allowed"]);
         await user.run("shvet", "install", hookName);
+      });
+    }
+
+    if (host.attended) {
+      await t.test("a person is asked once, with the reason, and can approve", async () => {
+        let prompts;
+        const turn = async () => (prompts = await host.attended(user));
+        assert.equal((await losesWork([host.read(inProject(".env"))], turn)).isLost, true);
+        assert.match(model.lastRequest, /text of the secret/);
+        assert.equal(prompts.filter((message) => /would discard/.test(message)).length, 1);
+        assert.match(prompts[0], /^shvet: .*\.env/);
+        assert.match(prompts.at(-1), /would discard/);
       });
     }
 

@@ -161,6 +161,29 @@ const opencode2 = {
   configure: opencode.configure,
   turn: (user, agent = "build") => user.run("opencode2", "run", "--standalone", "--agent", agent, "--title", "test", "go"),
   unattended: (user) => user.run("opencode2", "run", "--standalone", "--auto", "--title", "test", "go"),
+  /** A turn in which someone reads each prompt and approves it. Returns the prompts' messages. */
+  async attended(user) {
+    const server = user.start("env", "OPENCODE_PASSWORD=test", "opencode2", "serve", "--hostname", "127.0.0.1");
+    try {
+      const url = await listeningAt(server);
+      const headers = { authorization: `Basic ${btoa("opencode:test")}`, "content-type": "application/json" };
+      const send = (path, body) => fetch(`${url}/api${path}`, { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) });
+      const data = async (...request) => (await (await send(...request)).json()).data;
+      const { id } = await data("/session", { title: "test", location: { directory: user.project } });
+      await send(`/session/${id}/prompt`, { text: "go" });
+      const [turn, messages] = [send(`/experimental/session/${id}/wait`, {}), []];
+      while (!(await Promise.race([turn, sleep(100)]))) {
+        for (const prompt of await data(`/session/${id}/permission`)) {
+          messages.push(prompt.message);
+          await sleep(2000);
+          await send(`/session/${id}/permission/${prompt.id}/reply`, { decision: "once" });
+        }
+      }
+      return messages;
+    } finally {
+      if (server.kill("SIGKILL")) await once(server, "exit");
+    }
+  },
 };
 
 const pi = {
