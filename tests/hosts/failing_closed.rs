@@ -154,9 +154,11 @@ fn a_deny_holds_when_the_work_is_stuck() {
     full.set_nonblocking(true).unwrap();
     while full.write(&[0; 4096]).is_ok() {}
     full.set_nonblocking(false).unwrap();
-    let mut hook = sandbox.command(&["hook", "claude"]);
-    hook.stderr(std::os::fd::OwnedFd::from(full));
-    Claude.read(&finish(&mut hook, payload(&sandbox, Claude, "git push").as_bytes()).exits(0).stdout).is("deny");
+    for command in ["git push", "make"] {
+        let mut hook = sandbox.command(&["hook", "claude", "--deny", "bash(make)"]);
+        hook.stderr(std::os::fd::OwnedFd::from(full.try_clone().unwrap()));
+        Claude.read(&finish(&mut hook, payload(&sandbox, Claude, command).as_bytes()).exits(0).stdout).is("deny");
+    }
 }
 
 #[test]

@@ -99,7 +99,8 @@ fn examine_policy(dirs: &Dirs, cwd: &str) -> Vec<Finding> {
                 Finding::Note(format!("{} only tightens until you run `shvet trust`", dirs.abbreviate(path)))
             });
             let slips = resolved.settings.rules.iter().filter_map(warnings::slip).map(Finding::Note);
-            [Finding::Good(loaded)].into_iter().chain(slips).chain(untrusted).collect()
+            let others = resolved.warnings.into_iter().map(Finding::Note);
+            [Finding::Good(loaded)].into_iter().chain(slips).chain(others).chain(untrusted).collect()
         }
         Err(error) => vec![Finding::Fault(format!("{error:#}"))],
     }

@@ -109,7 +109,7 @@ for (const name of chosen) {
     }
 
     if (host.attended) {
-      await t.test("a person is asked once, with the reason, and can approve", async () => {
+      await t.test("a person is asked, with the reason, and can approve", async () => {
         let prompts;
         const turn = async () => (prompts = await host.attended(user));
         assert.equal((await losesWork([host.read(inProject(".env"))], turn)).isLost, true);
