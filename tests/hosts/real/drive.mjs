@@ -71,8 +71,8 @@ for (const name of chosen) {
       await t.test("replay finds the transcript", async () => {
         const { sources, skipped } = JSON.parse(await user.run("shvet", "replay", "--json"));
         assert.deepEqual([Object.keys(sources), skipped], [[name], 0]);
-        // In code mode, Codex records only the commands that ran.
-        assert.equal(sources[name], name === "codex" ? 1 : COMMANDS.length);
+        // In code mode, Codex leaves out the commands that a hook or a `forbidden` rule stopped.
+        assert.equal(sources[name], name === "codex" ? 3 : COMMANDS.length);
       });
     }
 
