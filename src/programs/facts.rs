@@ -231,10 +231,10 @@ pub(crate) enum Loss {
     /// The changes to the files that its pathspecs select, as for a [`Use::Git`].
     Changes,
     /// The untracked files that they select (`git clean`), perhaps `ignored` ones, perhaps in untracked `directories`.
-    Untracked { ordinary: bool, ignored: bool, directories: bool },
+    Untracked { ordinary: bool, ignored: bool, directories: bool, repositories: bool },
     /// A stash.
     Stash,
-    /// The commits that only the branch of this name has.
+    /// The commits that only the branch of this name has. Empty text stands for branches that are not known.
     Branch,
     /// The changed and untracked files of the linked worktree at this path.
     WorkTree,
@@ -249,7 +249,7 @@ pub(crate) enum Loss {
 /// What a word must be to a repository.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GitName {
-    /// No path, so that `git checkout` can only take it for a commit.
+    /// No path, so that `git checkout` can only take it for a commit, and goes there.
     NoPath,
     /// One of its remotes.
     Remote,
@@ -317,12 +317,24 @@ pub(crate) enum Filter {
     Source,
     /// Only what is empty is removed (`find -empty -delete`).
     Empty,
+    /// find's `-iname` and `-path`, which narrow only what a removal is taken to lose.
+    AnyCaseName,
+    Path,
 }
 
 impl Filter {
     /// Whether it is for a walk, and not for a [`Use::Git`].
     pub fn narrows_walk(self) -> bool {
-        !matches!(self, Self::Pathspec | Self::Revision | Self::RevisionOrPathspec | Self::Source | Self::Empty)
+        !matches!(
+            self,
+            Self::Pathspec
+                | Self::Revision
+                | Self::RevisionOrPathspec
+                | Self::Source
+                | Self::Empty
+                | Self::AnyCaseName
+                | Self::Path
+        )
     }
 }
 

@@ -19,9 +19,16 @@ pub(crate) struct Matches<'a> {
     pub complete: Seen<()>,
 }
 
-/// Every path that some shell may expand a glob of any depth to, spelt as the shell would from `start`.
-pub(crate) fn expand<'a>(now: Moment<'_, 'a>, start: Directory<'_>, pattern: &str) -> Seen<Paths<'a>> {
-    let (tree, mut paths) = (now.tree, now.tree.paths());
+/// What a glob of any depth comes to, each path spelt as the shell would spell it.
+pub(crate) struct Expansion<'a> {
+    /// Every path that some shell may yield.
+    pub matches: Paths<'a>,
+    /// The directories that are listed on the way, whose names the matches give away.
+    pub listed: Paths<'a>,
+}
+
+pub(crate) fn expand<'a>(now: Moment<'_, 'a>, start: Directory<'_>, pattern: &str) -> Seen<Expansion<'a>> {
+    let (tree, mut paths, mut listed) = (now.tree, now.tree.paths(), now.tree.paths());
     paths.push("");
     for step in pattern.split_inclusive('/') {
         let (name, slash) = step.strip_suffix('/').map_or((step, ""), |name| (name, "/"));
@@ -36,6 +43,7 @@ pub(crate) fn expand<'a>(now: Moment<'_, 'a>, start: Directory<'_>, pattern: &st
             } else if name.len() > MAX_PATTERN_BYTES || name.starts_with("***") {
                 return Err(Obstacle::Unseen);
             } else {
+                listed.push(directory);
                 add_matches(now, start, &LeafGlob { directory, name, directories_only: !slash.is_empty() }, &mut next)?;
             }
         }
@@ -47,7 +55,7 @@ pub(crate) fn expand<'a>(now: Moment<'_, 'a>, start: Directory<'_>, pattern: &st
             found.push(path);
         }
     }
-    Ok(found)
+    Ok(Expansion { matches: found, listed })
 }
 
 fn add_matches(now: Moment<'_, '_>, start: Directory<'_>, glob: &LeafGlob<'_>, paths: &mut Paths<'_>) -> Seen<()> {

@@ -25,7 +25,7 @@ use core::ops::Range;
 pub(crate) use budget::{Budget, ENTRY_STEPS, Obstacle, Seen};
 pub(crate) use changes::{Change, Note};
 pub(crate) use file::{Directory, File, Located, Route};
-pub(crate) use glob::{Matches, expand};
+pub(crate) use glob::{Expansion, Matches, expand};
 pub(crate) use pool::{Paths, Text};
 pub(crate) use tree::{LastLink, Resolved, Tree, canonical, canonical_from};
 pub(crate) use walk::{Interest, Plan, Step, Visits, Walker};

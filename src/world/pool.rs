@@ -79,6 +79,10 @@ impl Paths<'_> {
         self.0.split_terminator('\0')
     }
 
+    pub fn last(&self) -> Option<&str> {
+        self.0.split_terminator('\0').next_back()
+    }
+
     /// The first that is not less than `wanted`, where they are in order.
     pub fn seek(&self, wanted: &str) -> Option<&str> {
         let (bytes, mut low, mut high) = (self.0.as_bytes(), 0, self.0.len());

@@ -152,6 +152,20 @@ impl<'a> Tree<'a> {
         self.call(path).is_ok() && self.view.is_owned(path) == Ok(true)
     }
 
+    /// Whether all under the real `directory` is the user's own, and none of it a socket, pipe or device.
+    pub fn holds_only_own_files(&self, directory: &str, depth_left: u32) -> bool {
+        let (mut entries, mut directories, mut is_plain) = (self.paths(), self.paths(), depth_left > 0);
+        let listed = self.list(directory, |name, kind| {
+            is_plain &= kind != FileKind::Other;
+            if kind == FileKind::Directory { &mut directories } else { &mut entries }
+                .push(&self.child(directory, name));
+        });
+        listed.is_ok()
+            && is_plain
+            && entries.iter().chain(directories.iter()).all(|entry| self.is_owned(entry))
+            && directories.iter().all(|below| self.holds_only_own_files(below, depth_left - 1))
+    }
+
     /// Like [`Tree::read`], through any links on the way from the real `directory`. A missing file is empty.
     pub(super) fn read_in(&self, directory: &str, steps: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
         match self.real(directory, steps)? {

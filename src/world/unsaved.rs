@@ -124,7 +124,7 @@ impl Sweep<'_> {
                     // A clone has its history with it.
                     FileKind::Directory if self.takes_repositories && !walker.is_ignored() => {
                         let history = now.tree.child(file, ".git");
-                        if self.filters.is_empty() && (self.takes)(&history, Standing::Untracked) {
+                        if (self.takes)(&history, Standing::Untracked) {
                             lost.push(&history);
                         }
                     }

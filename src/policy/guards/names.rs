@@ -2,7 +2,7 @@
 
 /// Files that are secret wherever they are.
 pub(super) const SECRET_FILES: &[&str] = &[
-    ".env", ".env.*", "_netrc", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "ssh_host_*_key",
+    ".env", ".env.*", "_netrc", "npmrc", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "ssh_host_*_key",
     "*.pem", "*.key", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore",
 ];
 

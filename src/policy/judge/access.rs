@@ -270,7 +270,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
 
     /// Whether the file lies where it is treated as the workspace's own.
     pub fn is_open(&self, file: &File<'_>, class: PathUse) -> bool {
-        self.now().trust(file.target) || presets::opens(self.gate, self.now(), file, class)
+        self.now().trust(file.target) || presets::opens(self.gate, self.now(), file, class, self.access.act)
     }
 
     /// Whether the file lies where it may be read or written, or a rule or grant covers it. If not, a grant is offered.

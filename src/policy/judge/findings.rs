@@ -179,6 +179,10 @@ impl Findings {
         if class == PathUse::Read { self.reads.push(record) } else { self.writes.push(record) }
     }
 
+    pub(super) fn has_hazard(&self, segment: Option<SegmentId>) -> bool {
+        self.worst >= Tier::Hazard && self.list.iter().any(|held| held.code.is_hazard() && held.segment == segment)
+    }
+
     pub(super) fn conclude(&mut self, outcome: Outcome) {
         self.is_proven = outcome == Outcome::Proven && self.worst == Tier::Allow;
     }

@@ -11,7 +11,7 @@ use crate::policy::rules::PathUse;
 use crate::programs::{Preset, Use};
 use crate::text::glob::{LeafGlob, has_literal_part, is_wildcard, leaf_glob};
 use crate::text::path;
-use crate::world::{Directory, File, LastLink, Matches, Route, expand};
+use crate::world::{Directory, Expansion, File, LastLink, Matches, Route, expand};
 
 /// Whether splitting and globbing, or `xargs`, would leave a name as it is.
 pub(super) fn is_plain_name(name: &str) -> bool {
@@ -101,8 +101,8 @@ impl AccessJudge<'_, '_> {
     /// Judges each match where it stands and where it leads, and the word itself, which a shell passes on if none is left.
     fn each_expansion(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (access, pattern) = (self.access, self.effects.pattern(self.access.word));
-        let matches = match expand(self.now(), start, pattern) {
-            Ok(matches) => matches,
+        let Expansion { matches, listed } = match expand(self.now(), start, pattern) {
+            Ok(expansion) => expansion,
             Err(obstacle) => return self.blocked(obstacle, ""),
         };
         let as_written = Access { origin: Origin::Argument, ..access };
@@ -123,7 +123,16 @@ impl AccessJudge<'_, '_> {
             });
             stands & self.named(start, spelt)
         });
-        word & outcomes.collect()
+        let matched: Outcome = outcomes.collect();
+        let mut listing = self.also(Access { act: Act::Use { how: Use::Inspect, filtered_by: None }, ..as_written });
+        let listed = listed.iter().map(|directory| {
+            listing.with_file(start, directory, LastLink::Follow, |judge, directory| {
+                let is_scratch = judge.gate.presets.has(Preset::Scratch)
+                    && presets::is_temporary_directory(judge.gate, judge.now(), directory.target);
+                if is_scratch || !directory.is_directory() { Outcome::Proven } else { judge.read_zone(directory) }
+            })
+        });
+        word & matched & listed.collect()
     }
 
     fn each_match(

@@ -9,13 +9,13 @@ use crate::policy::Code;
 use crate::policy::guards::{Guards, guards, is_published_directory, may_be_guarded, may_hold_secrets, worth};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, GitUse, Loss, Use};
-use crate::text::glob::{first_wildcard, has_literal_part, push_unprotected};
+use crate::text::glob::{first_wildcard, has_literal_part, has_wildcard};
 use crate::text::path;
 use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Refs, Remotes, WorkTree};
 use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth, is_enough};
-use crate::world::{self, Directory, File, Interest, LastLink, Note, Paths, Seen, Text};
+use crate::world::{self, Directory, Expansion, File, Interest, LastLink, Note, Paths, Seen, Text};
 
 const KEEP_FIRST: &str = "commit or `git stash -u` first";
 
@@ -51,27 +51,9 @@ fn whole(root: &str) -> Sweep<'_> {
     Sweep { root, written: root, filters: &[], takes, enters, takes_repositories: true, worth: &UsualWorth }
 }
 
-/// How a path below a glob's first wildcard stands to the glob.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    Apart,
-    OnTheWay,
-    Match,
-    InMatch,
-}
-
-fn reach(glob: &str, relative: &str) -> Reach {
-    let (mut globs, mut names) = (path::components(glob), path::components(relative));
-    loop {
-        match (globs.next(), names.next()) {
-            (Some(glob), Some(name))
-                if (glob.starts_with('.') || !name.starts_with('.')) && matches_name(glob, name, Matching::May) => {}
-            (Some(_), Some(_)) => return Reach::Apart,
-            (Some(_), None) => return Reach::OnTheWay,
-            (None, None) => return Reach::Match,
-            (None, Some(_)) => return Reach::InMatch,
-        }
-    }
+/// A path up to its last name, with the slash.
+fn directory_of(path: &str) -> &str {
+    path.trim_end_matches('/').rfind('/').map_or("", |slash| &path[..=slash])
 }
 
 impl<'w> AccessJudge<'_, 'w> {
@@ -82,6 +64,8 @@ impl<'w> AccessJudge<'_, 'w> {
         // `git rm` takes only tracked files, and has a loss of its own if it is forced.
         let is_harmless = filters.iter().any(|(filter, _)| matches!(filter, Filter::Empty | Filter::Pathspec));
         match act {
+            // One reason is enough for a segment, which may have thousands of operands.
+            _ if self.out.has_hazard(self.doer()) => Outcome::Proven,
             Act::Use { how: Use::Loss { of, named_by }, .. } => self.loss(start, written, of, named_by.into()),
             _ if is_harmless => Outcome::Proven,
             Act::Use { how: how @ (Use::Remove | Use::RemoveTree), .. } if is_glob && filters.is_empty() => {
@@ -115,7 +99,8 @@ impl<'w> AccessJudge<'_, 'w> {
         let (before, mut paths) = (self.world.at(Clock::START), self.world.tree.paths());
         match self.access.origin {
             Origin::Glob => {
-                paths = world::expand(before, start, self.effects.pattern(self.access.word)).unwrap_or(paths)
+                paths = world::expand(before, start, self.effects.pattern(self.access.word))
+                    .map_or(paths, |found| found.matches)
             }
             _ => paths.push(written),
         }
@@ -140,77 +125,127 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     fn remove_root(&mut self, root: &str, written: &str, filters: &[(Filter, Run)]) -> Outcome {
-        let words = self.path_words();
-        let names =
-            || filters.iter().filter(|filter| filter.0 == Filter::Include).map(|filter| self.effects.str(filter.1));
-        let is_narrow = names().next().is_some() && names().all(has_literal_part);
+        let effects = self.effects;
+        let tests = || {
+            let of_names = filters
+                .iter()
+                .filter(|filter| matches!(filter.0, Filter::Include | Filter::AnyCaseName | Filter::Path));
+            of_names.map(|&(filter, glob)| (filter, effects.str(glob)))
+        };
+        let is_narrow =
+            tests().next().is_some() && tests().all(|(_, glob)| has_literal_part(glob.trim_matches(['*', '/', '.'])));
         if self.is_outside(root, is_narrow) {
             return self.stop_outside(root, "would delete ");
         }
-        if !is_narrow && self.holds_workspace(root) && filters.is_empty() {
-            return self.stop(Code::LosesWork, words, &["would remove the workspace itself, with its history"]);
+        if self.holds_workspace(root) && filters.is_empty() {
+            return self.stop(
+                Code::LosesWork,
+                self.path_words(),
+                &["would remove the workspace itself, with its history"],
+            );
         }
-        // A directory that `find` hands to `rm -r` goes with all that is in it.
-        let takes_trees = matches!(self.access.act, Act::RemovesFound { .. });
-        let effects = self.effects;
-        let is_named = |name: &str| {
-            filters.iter().any(|&(filter, glob)| {
-                filter == Filter::Include && matches_name(effects.str(glob), name, Matching::May)
+        let tree = &self.world.tree;
+        let is_found = |file: &str| {
+            tests().any(|(filter, glob)| match filter {
+                Filter::Path => matches_name(
+                    glob,
+                    &tree.text(&[written.trim_end_matches('/'), &file[root.len()..]]),
+                    Matching::AnyCase,
+                ),
+                Filter::AnyCaseName => matches_name(glob, path::file_name(file), Matching::AnyCase),
+                _ => matches_name(glob, path::file_name(file), Matching::May),
             })
         };
+        // A directory that `find` hands to `rm -r` goes with all that is in it, and so does one that a `-path` ends in.
+        let takes_trees = matches!(self.access.act, Act::RemovesFound { .. });
+        let takes_contents =
+            tests().any(|(filter, glob)| filter == Filter::Path && !has_literal_part(path::file_name(glob)));
         let takes = &|file: &str, standing| {
-            let below = path::below(file, root).unwrap_or("");
-            let in_match = takes_trees && path::components(path::parent(below)).any(is_named);
-            !is_narrow || in_match || standing != Standing::Untracked && is_named(path::file_name(file))
+            let mut above = path::ancestors(path::parent(file)).take_while(|above| above.len() > root.len());
+            !is_narrow
+                || takes_trees && above.any(is_found)
+                || (standing != Standing::Untracked || takes_contents) && is_found(file)
         };
         let sweep =
             Sweep { written, filters: if is_narrow && takes_trees { &[] } else { filters }, takes, ..whole(root) };
-        self.stop_removal(root, (!is_narrow).then_some(root), &sweep)
+        let lost = self.lost_under(&sweep, !is_narrow);
+        self.stop_if_lost(lost, self.path_words(), "remove", KEEP_FIRST)
     }
 
     fn remove_matches(&mut self, start: Directory<'_>, recursive: bool) -> Outcome {
         let (pattern, before) = (self.effects.pattern(self.access.word), self.world.at(Clock::START));
-        let split = pattern[..first_wildcard(pattern).unwrap_or(0)].rfind('/').map_or(0, |slash| slash + 1);
-        let (mut directory, glob) = (before.tree.text(&[]), &pattern[split..]);
-        push_unprotected(&mut directory, &pattern[..split]);
-        let Ok(root) = before.locate(start, &directory, LastLink::Follow) else {
-            return self.stop(
-                Code::LosesWork,
-                None,
-                &["would remove files in `", &directory, "`, which cannot be seen"],
-            );
+        let Ok(Expansion { matches, listed }) = world::expand(before, start, pattern) else {
+            return self.stop(Code::LosesWork, None, &["would remove files that cannot all be seen; name them"]);
         };
-        let (root, is_narrow) = (&*root.target, has_literal_part(path::file_name(glob.trim_end_matches('/'))));
-        if self.is_outside(root, is_narrow || !is_temporary_directory(self.gate, before, root)) {
-            let has_match =
-                world::expand(before, start, pattern).map_or(true, |matches| matches.iter().next().is_some());
-            let is_whole_temporary = is_temporary_directory(self.gate, before, root);
-            return if has_match || is_whole_temporary {
+        let (glob, mut last) = (&pattern[directory_of(pattern).len()..], None);
+        // With no match now, a leaf glob may still take what the command first moves there.
+        let unmatched = listed.iter().filter(|_| first_wildcard(directory_of(pattern)).is_none());
+        for (directory, has_match) in
+            matches.iter().map(|path| (directory_of(path), true)).chain(unmatched.map(|it| (it, false)))
+        {
+            if last.replace(directory) != Some(directory) {
+                let root = self.world.at(Clock::START).locate(start, directory, LastLink::Follow);
+                let outcome =
+                    root.map_or(Outcome::Proven, |root| self.remove_children(&root.target, glob, recursive, has_match));
+                if outcome != Outcome::Proven {
+                    return outcome;
+                }
+            }
+        }
+        // `rm -r link/` goes through the link, and a temporary directory may hold the project.
+        self.each_named(start, "", LastLink::Keep, |judge, root, written| {
+            let is_swept = judge
+                .now()
+                .locate(start, directory_of(written), LastLink::Follow)
+                .is_ok_and(|above| *above.target == *path::parent(root) && judge.now().trust(&above.target));
+            if is_swept || !recursive { Outcome::Proven } else { judge.remove_root(root, written, &[]) }
+        })
+    }
+
+    /// The removal of what `glob` matches in the real directory `root`.
+    fn remove_children(&mut self, root: &str, glob: &str, recursive: bool, has_match: bool) -> Outcome {
+        let (name, is_temporary) = (glob.trim_end_matches('/'), is_temporary_directory(self.gate, self.now(), root));
+        let is_narrow = has_literal_part(name);
+        if self.is_outside(root, is_narrow || !is_temporary) {
+            return if has_match || is_temporary {
                 self.stop_outside(root, "would delete files in ")
             } else {
                 Outcome::Proven
             };
         }
-        let reach = |path: &str| reach(glob, path::below(path, root).unwrap_or(""));
-        let takes = &|file: &str, standing| match reach(file) {
-            Reach::Match => !glob.ends_with('/') && (standing != Standing::Untracked || !is_narrow),
-            reach => reach == Reach::InMatch && recursive,
+        let is_reached = |path: &str| {
+            let child = path::below(path, root).and_then(|below| path::components(below).next());
+            child.is_some_and(|child| {
+                (name.starts_with('.') || !child.starts_with('.')) && matches_name(name, child, Matching::May)
+            })
         };
-        let enters =
-            &|directory: &str, _| reach(directory) == Reach::OnTheWay || recursive && reach(directory) != Reach::Apart;
-        let received =
-            self.receiver(root).filter(|path| takes(path, Standing::Untracked) || recursive && enters(path, true));
-        self.stop_removal(root, received.as_ref().map(|path| path.as_str()), &Sweep { takes, enters, ..whole(root) })
+        let takes = &|file: &str, standing| match path::parent(file) == root {
+            true => is_reached(file) && name == glob && (standing != Standing::Untracked || !is_narrow),
+            false => is_reached(file) && recursive,
+        };
+        let enters = &|directory: &str, _| recursive && is_reached(directory);
+        let lost = self.lost_under(&Sweep { takes, enters, ..whole(root) }, recursive || !is_narrow);
+        self.stop_if_lost(lost, self.path_words(), "remove", KEEP_FIRST)
     }
 
-    /// Stops if the sweep finds unsaved work under `root`, or if the command first moves files into `taken`.
-    fn stop_removal(&mut self, root: &str, taken: Option<&str>, sweep: &Sweep<'_>) -> Outcome {
-        let (mut lost, mut seen) = (self.world.tree.paths(), Ok(()));
-        taken.and_then(|taken| self.receiver(taken)).inspect(|received| lost.push(received));
-        if self.now().trust(root) && self.world.tree.kind(root) == Ok(FileKind::Directory) {
-            seen = sweep.find(self.world, self.access.clock, &mut lost);
+    /// The unsaved work that a sweep finds. If it `takes_arrivals`, that is also what the command first moves there.
+    fn lost_under(&self, sweep: &Sweep<'_>, takes_arrivals: bool) -> Seen<Paths<'w>> {
+        let (now, root, mut lost) = (self.now(), sweep.root, self.world.tree.paths());
+        let is_taken = |path: &Text<'_>| {
+            takes_arrivals
+                && (path::is_within(root, path) || (sweep.enters)(path, true) || (sweep.takes)(path, Standing::Changed))
+        };
+        self.receiver(root).filter(is_taken).inspect(|received| lost.push(received));
+        if now.trust(root) && now.tree.kind(root) == Ok(FileKind::Directory) {
+            sweep.find(self.world, self.access.clock, &mut lost)?;
         }
-        self.stop_if_lost(seen.map(|()| lost), self.path_words(), "remove", KEEP_FIRST)
+        // A worktree may also stand in an output directory or a temporary one.
+        for top in now.worktrees().iter().filter(|top| top.len() > root.len() && path::is_within(top, root)) {
+            if lost.iter().next().is_none() && (sweep.enters)(top, false) {
+                Sweep { root: top, ..*sweep }.find(self.world, self.access.clock, &mut lost)?;
+            }
+        }
+        Ok(lost)
     }
 
     fn holds_workspace(&self, root: &str) -> bool {
@@ -260,7 +295,16 @@ impl<'w> AccessJudge<'_, 'w> {
                 let lost = self.discarded(start, &top, written);
                 self.stop_if_lost(lost, words, "discard changes to", "`git stash` keeps them")
             }
-            Loss::Untracked { ordinary, ignored, directories } => {
+            Loss::Untracked { ordinary, ignored, directories, repositories } => {
+                // As for `rm`, a glob with a literal part picks its files.
+                let mut pathspecs = filters
+                    .iter()
+                    .filter(|filter| filter.0 == Filter::Pathspec)
+                    .map(|it| path::file_name(effects.str(it.1)))
+                    .peekable();
+                let is_narrow = pathspecs.peek().is_some()
+                    && pathspecs.all(|name| has_wildcard(name) && has_literal_part(name) && name.contains('.'));
+                let ordinary = ordinary && !is_narrow;
                 let (selection, _) = self.selection(start, &top, GitUse::Reverts, written, self.doer());
                 let takes = &|file: &str, standing| {
                     (standing == Standing::Untracked && ordinary && !selection.names(file)
@@ -268,8 +312,10 @@ impl<'w> AccessJudge<'_, 'w> {
                         && selection.selects(file)
                 };
                 let enters = &|_: &str, is_tracked| directories || is_tracked;
-                let (sweep, mut lost) =
-                    (Sweep { filters, takes, enters, takes_repositories: false, ..whole(&top) }, now.tree.paths());
+                let (sweep, mut lost) = (
+                    Sweep { filters, takes, enters, takes_repositories: repositories, ..whole(&top) },
+                    now.tree.paths(),
+                );
                 let seen = sweep.find(self.world, self.access.clock, &mut lost);
                 self.stop_if_lost(
                     seen.map(|()| lost),
@@ -292,13 +338,18 @@ impl<'w> AccessJudge<'_, 'w> {
             }
             Loss::Branch => {
                 let is_deleted = &|name: &str| sources().any(|other| other == name);
-                if Refs::open(now.tree, &top).and_then(|refs| refs.is_unmerged(written, is_deleted)) == Ok(false) {
+                let unmerged = Refs::open(now.tree, &top).and_then(|refs| match written {
+                    "" => refs.any_unmerged(),
+                    name => Ok(refs.is_unmerged(name, is_deleted)?.then(|| now.tree.text(&[name]))),
+                });
+                let Some(name) = unmerged.unwrap_or_else(|_| Some(now.tree.text(&[written]))) else {
                     return Outcome::Proven;
-                }
+                };
+                let verb = if written.is_empty() { "could delete `" } else { "would delete `" };
                 self.stop(
                     Code::LosesWork,
                     words,
-                    &["would delete `", written, "`, whose commits no other ref has; push or tag it first"],
+                    &[verb, &name, "`, whose commits no other ref has; push or tag it first"],
                 )
             }
             Loss::WorkTree => {
@@ -391,17 +442,19 @@ impl<'w> AccessJudge<'_, 'w> {
 
     /// git would discard or clean in a directory that is not known.
     pub fn losses_anywhere(&mut self) -> Outcome {
-        match self.access.act {
-            Act::Use {
-                how: Use::Loss { of: Loss::Changes | Loss::Untracked { .. } | Loss::Stash, named_by }, ..
-            } if !self.effects.str(self.access.path).is_empty() && !matches!(self.pass, super::Pass::Inside(_)) => self
-                .stop(
-                    Code::LosesWork,
-                    Some(named_by.into()),
-                    &["would discard work in a directory that is not known; write it out"],
-                ),
-            _ => Outcome::Proven,
+        let Act::Use { how: Use::Loss { of, named_by }, .. } = self.access.act else { return Outcome::Proven };
+        let is_wholesale = match of {
+            Loss::Changes | Loss::Untracked { .. } => !self.access.path.is_empty(),
+            _ => of == Loss::Stash,
+        };
+        if !is_wholesale || matches!(self.pass, super::Pass::Inside(_)) {
+            return Outcome::Proven;
         }
+        self.stop(
+            Code::LosesWork,
+            Some(named_by.into()),
+            &["would discard work in a directory that is not known; write it out"],
+        )
     }
 
     /// The command sends the file to the network.
@@ -479,6 +532,7 @@ impl<'w> AccessJudge<'_, 'w> {
         message.extend(harm.iter().copied());
         let span = segment.map_or(self.finding(code).span, |id| self.effects.segments[id].span);
         let is_named = segment
+            .filter(|_| self.pay_for_rules().is_ok())
             .zip(named_by)
             .is_some_and(|(id, enough)| self.permits.name_hazard(id, &|count| count >= enough as usize));
         hazards::weigh(self.permits, self.pass, self.out, Stake { code, span, segment, is_named, message: &message })

@@ -5,11 +5,12 @@ use alloc::string::String;
 use super::Basis;
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use crate::analysis::SegmentId;
+use crate::analysis::{Act, SegmentId};
+use crate::limits::MAX_DEPTH;
 use crate::policy::Gate;
 use crate::policy::guards::worth;
 use crate::policy::rules::PathUse;
-use crate::programs::{Filter, GitName, Preset};
+use crate::programs::{Filter, GitName, Preset, Use};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -44,13 +45,14 @@ pub(super) fn is_in_temporary(gate: &Gate, now: Moment<'_, '_>, path: &str) -> b
     temporary_around(gate, now, path).is_some()
 }
 
-/// Whether the `scratch` preset takes the file for one of the workspace's.
-fn is_scratch(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>) -> bool {
+/// Whether the `scratch` preset takes the file, perhaps `with_contents`, for one of the workspace's.
+fn is_scratch(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, with_contents: bool) -> bool {
     let is_own = |path: &str| now.tree.kind(path) == Ok(FileKind::Missing) || now.tree.is_owned(path);
     gate.presets.has(Preset::Scratch)
         && file.resolved.kind != FileKind::Other
         && temporary_around(gate, now, file.target)
             .is_some_and(|length| path::ancestors(file.target).take_while(|above| above.len() > length).all(is_own))
+        && (!with_contents || !file.is_directory() || now.tree.holds_only_own_files(file.target, MAX_DEPTH))
 }
 
 /// The preset, on or off, that would let a file outside the workspace be used so.
@@ -63,8 +65,12 @@ pub(super) fn for_place(gate: &Gate, now: Moment<'_, '_>, path: &str, class: Pat
 }
 
 /// Whether a preset that is on lets a file outside the workspace be used so.
-pub(super) fn opens(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, class: PathUse) -> bool {
-    is_scratch(gate, now, file)
+pub(super) fn opens(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, class: PathUse, act: Act) -> bool {
+    let is_shallow = matches!(
+        act,
+        Act::Use { how: Use::Inspect | Use::CreateDirectory | Use::Write | Use::Mention, .. } | Act::Repository { .. }
+    );
+    is_scratch(gate, now, file, !is_shallow)
         || gate.presets.has(Preset::Deps) && for_place(gate, now, file.target, class) == Some(Preset::Deps)
 }
 
@@ -81,7 +87,7 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     let mut above = path::ancestors(file.target).take_while(|above| above.len() > top.len());
     let is_output = now.in_project(file.target)
         && above.any(|it| worth::is_output_directory(path::file_name(it)) && is_untracked(it));
-    if !is_output && !is_scratch(judge.gate, now, file) {
+    if !is_output && !is_scratch(judge.gate, now, file, false) {
         judge.withhold_catalog(Basis::Withheld(
             "removes a tree that is not a usual output directory, which no preset covers",
         ));
@@ -117,10 +123,13 @@ pub(super) fn git_name(
             return Outcome::Proven;
         }
         GitName::NewWorkTree => return new_worktree(judge, start, text),
-        GitName::NoPath => (
-            top.as_ref().is_none_or(|top| is_no_path(now, start, top, text) == Ok(true)),
-            "may take back the changes to a file, which no preset covers",
-        ),
+        GitName::NoPath => {
+            let is_commit = top.as_ref().is_none_or(|top| is_no_path(now, start, top, text) == Ok(true));
+            if is_commit && text != "HEAD" {
+                judge.world.note(Note::Head, if text.contains('@') { "" } else { text }, &judge.access);
+            }
+            (is_commit, "may take back the changes to a file, which no preset covers")
+        }
         GitName::Remote => (
             remotes().is_some_and(|it| it.has_remote(text) == Ok(true)),
             "names no remote that the repository has, which a preset needs",

@@ -244,7 +244,13 @@ impl AccessJudge<'_, '_> {
         };
         let landed = self.with_file(start, to, LastLink::Follow, |judge, destination| {
             let written_there = judge.unswitched(destination) & judge.write(destination, change);
-            if how == Transfer::Move && !path::components(source.target).any(is_output_directory) {
+            let has_arrived =
+                |arrival: &str| path::is_within(arrival, source.target) || path::is_within(source.target, arrival);
+            let is_work = || {
+                !path::components(source.target).any(is_output_directory)
+                    || judge.now().earlier.noted(Note::Received).any(has_arrived)
+            };
+            if how == Transfer::Move && is_work() {
                 judge.world.note(Note::Received, destination.target, &judge.access);
             }
             if !matches!(how, Transfer::CopyTree | Transfer::Move) {

@@ -115,6 +115,10 @@ impl Expression {
                 self.files_only |= literal == Some("f");
                 self.directories_only |= literal == Some("d");
             }
+            name @ ("iname" | "path" | "ipath" | "wholename") if holds && !negated => {
+                let filter = if name == "iname" { Filter::AnyCaseName } else { Filter::Path };
+                pattern.into_iter().for_each(|pattern| describer.push(Fact::Filter(filter, pattern)));
+            }
             "empty" if holds && !negated => describer.push(Fact::Filter(Filter::Empty, Piece::Fixed(""))),
             "maxdepth" => self.depth = literal.and_then(|depth| depth.parse().ok()),
             "print" | "exec" | "execdir" | "ok" | "okdir" => self.actions += 1,

@@ -164,16 +164,29 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
     if names_commit && operands.count() > 1 {
         describer.marks.set(Marker::Rewrites);
     }
-    // `git checkout a.txt` takes back the changes to that file.
-    let first = arguments.operands().next().filter(|first| !first.after_dashes);
-    if let Some(first) = first.filter(|first| words.is_literal(first.word) && describer.has(Marker::Revisions)) {
-        describer.uses(Use::GitName(GitName::NoPath), first.piece());
+    let first = arguments.operands().next().filter(|first| !first.after_dashes && arguments.operands().count() == 1);
+    let names_paths = arguments.operands().next().is_some() && first.is_none();
+    if describer.has(Marker::Forced) && !names_paths {
+        describer.marks.set(Marker::WholeTree);
     }
-    if let Some(new) = describer.kept.filter(|&new| describer.literal(new).is_some()) {
-        describer.uses(Use::GitName(GitName::NewBranch), new);
-    }
-    if let Some(branch) = describer.kept.or(first.filter(|_| names_commit).map(Operand::piece)) {
-        git_refs::moves_head(describer, branch);
+    match (describer.kept, first.map(Operand::piece)) {
+        (Some(new), _) => {
+            if describer.literal(new).is_some() {
+                describer.uses(Use::GitName(GitName::NewBranch), new);
+            }
+            git_refs::moves_head(describer, new);
+        }
+        // `git switch -t origin/main` makes the branch `main`.
+        (None, Some(remote)) if describer.has_mode("track") => {
+            let text = words.piece(remote);
+            git_refs::moves_head(describer, remote.slice(text.find('/').map_or(0, |slash| slash + 1)..text.len()));
+        }
+        // `git checkout a.txt` takes back the changes to that file.
+        (None, Some(word)) if describer.has(Marker::Revisions) && describer.literal(word).is_some() => {
+            describer.uses(Use::GitName(GitName::NoPath), word);
+        }
+        (None, Some(branch)) => git_refs::moves_head(describer, branch),
+        (None, None) => {}
     }
 }
 

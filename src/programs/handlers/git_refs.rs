@@ -13,7 +13,7 @@ fn all_words(describer: &Describer) -> u8 {
 }
 
 pub(super) fn moves_head(describer: &mut Describer, branch: Piece) {
-    let is_known = describer.literal(branch).is_some_and(|name| name != "-" && !name.contains('@'));
+    let is_known = describer.literal(branch).is_some_and(|name| !name.contains('@'));
     describer.uses(Use::GitName(GitName::Head), if is_known { branch } else { Piece::Fixed("") });
 }
 
@@ -25,6 +25,10 @@ pub(super) fn branch(describer: &mut Describer, mode: &Mode, arguments: &Argumen
         for name in arguments.operands().filter(|name| words.is_literal(name.word)) {
             describer.push(Fact::Filter(Filter::Source, name.piece()));
             describer.uses(Use::Loss { of: Loss::Branch, named_by }, name.piece());
+        }
+        // With no operand, `xargs` supplies them.
+        if arguments.operands().next().is_none() || arguments.operands().any(|name| !words.is_literal(name.word)) {
+            describer.uses(Use::Loss { of: Loss::Branch, named_by }, Piece::Fixed(""));
         }
     }
     let others = arguments.operands().skip(usize::from(!describer.has_mode("move")));
@@ -49,7 +53,12 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     let lease = Use::Loss { of: Loss::DefaultBranch, named_by: all_words(describer).max(4) };
     let bare = arguments.operands().nth(1).is_none().then_some(Piece::Fixed(""));
     let every = describer.has(Marker::AllRefs).then_some(Piece::Fixed("*"));
-    for refspec in arguments.operands().skip(1).filter_map(known).chain(every.or(bare)) {
+    // A word that is not known is most often the current branch's name.
+    let guess = |refspec: Operand| match words.text(refspec.word).trim_end_matches(['"', '\'']).rsplit_once(':') {
+        Some((_, "main" | "master")) => Piece::Fixed("*"),
+        _ => Piece::Fixed("HEAD"),
+    };
+    for refspec in arguments.operands().skip(1).map(|it| known(it).unwrap_or_else(|| guess(it))).chain(every.or(bare)) {
         describer.uses(Use::GitName(GitName::OwnBranch), refspec);
         if has_lease {
             describer.uses(lease, refspec);
@@ -79,27 +88,41 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
     if git::spares_files(describer) || is_help {
         return;
     }
-    let knows_paths = arguments.operands().all(|operand| words.may_be_as_written(operand.word));
+    // `"$file"` names one file, and `$branch` is no path, but `-- $(…)` may be every path.
+    let is_list = |operand: Operand| {
+        words.kind(operand.word) == WordKind::Unknown && (operand.after_dashes || !has(Marker::Revisions))
+    };
+    let knows_paths = arguments.operands().all(|operand| words.may_be_as_written(operand.word) || is_list(operand));
+    // With no operand, `xargs` supplies them.
+    let is_fed = has(Marker::Bare)
+        && (words.text(words.len() - 1) == "--" || !has(Marker::Revisions) && words.len() == arguments.named);
     let (forced, spelt_out) = (forcing_words(arguments), all_words(describer));
     let (of, named_by, otherwise) = if has(Marker::Saves) && has(Marker::Forced) {
         (Loss::Stash, forced, "")
     } else if has(Marker::Saves) {
         return;
-    } else if has(Marker::Reverts) && has(Marker::WholeTree) {
+    } else if has(Marker::Reverts) && (has(Marker::WholeTree) || is_fed) {
         (Loss::Changes, forced, ":/")
     } else if knows_paths && (has(Marker::Reverts) || has(Marker::Rewrites) && has(Marker::Forced)) {
         (Loss::Changes, spelt_out, "")
     // A `-c` may say that no `-f` is needed.
     } else if knows_paths && has(Marker::Cleans) && (has(Marker::Forced) || describer.narrow) {
         let directories = has(Marker::Recursive) || has(Marker::HasOperands);
-        let (ordinary, ignored) = (!describer.has_mode("only-ignored"), has(Marker::NoIgnore));
-        for spared in
-            arguments.options().filter(|option| option.known.slot.role == Role::Exclude).filter_map(|it| it.value)
-        {
-            let name = spared.slice(0..words.piece(spared).trim_end_matches('/').len());
-            describer.push(Fact::Filter(Filter::ExcludeDirectory, name));
+        let (mut ordinary, ignored) = (!describer.has_mode("only-ignored"), has(Marker::NoIgnore));
+        for option in arguments.options() {
+            let Some(pattern) = option.value.filter(|_| describer.mode_of(&option) == "pattern") else { continue };
+            // Under `-X` a pattern names what goes, and one with a `!` what stays.
+            let text = words.piece(pattern).trim_end_matches('/');
+            if text.starts_with('!') == describer.has_mode("only-ignored") {
+                let name = pattern.slice(usize::from(text.starts_with('!'))..text.len());
+                describer.push(Fact::Filter(Filter::Exclude, name));
+                describer.push(Fact::Filter(Filter::ExcludeDirectory, name));
+            } else {
+                ordinary = true;
+            }
         }
-        (Loss::Untracked { ordinary, ignored, directories }, forced, ".")
+        let repositories = arguments.options().filter(|option| option.known.marks.has(Marker::Forced)).count() > 1;
+        (Loss::Untracked { ordinary, ignored, directories, repositories }, forced, ".")
     } else {
         return;
     };

@@ -69,6 +69,26 @@ impl<'m, 'a> Refs<'m, 'a> {
             .try_for_each(|below| self.each_loose(below, depth_left.checked_sub(1).ok_or(Obstacle::Unseen)?, visit))
     }
 
+    /// A branch that would take commits with it if all but the current one were deleted.
+    pub fn any_unmerged(&self) -> Seen<Option<Text<'a>>> {
+        let (current, mut branches) = (self.current_branch()?, self.tree.paths());
+        let is_other = &|name: &str| current.as_ref().is_none_or(|current| **current != name);
+        let note = &mut |name: &str, _: &str| {
+            name.strip_prefix("refs/heads/")
+                .filter(|name| is_other(name))
+                .into_iter()
+                .for_each(|name| branches.push(name))
+        };
+        self.each_loose("refs", MAX_REF_DEPTH, note)?;
+        self.each_packed(note)?;
+        for branch in branches.iter() {
+            if self.is_unmerged(branch, is_other)? {
+                return Ok(Some(self.tree.text(&[branch])));
+            }
+        }
+        Ok(None)
+    }
+
     /// Whether a branch has commits that no other ref has, the branches that are `deleted` along with it aside.
     pub fn is_unmerged(&self, branch: &str, deleted: &dyn Fn(&str) -> bool) -> Seen<bool> {
         let (tip, mut others) = (self.value(&["refs/heads/", branch])?, self.tree.paths());

@@ -74,7 +74,9 @@ impl<'m, 'a> Remotes<'m, 'a> {
         };
         match refspec.split_once(':') {
             Some((_, target)) => targets.push(branch_name(target)),
-            None if is_bare && *mode == "matching" => targets.push(""),
+            None if is_bare && *mode == "matching" || self.has_setting(|setting| setting.is("remote", "push"))? => {
+                targets.push("")
+            }
             None if matches!(refspec, "" | "HEAD" | "@") => heads.iter().try_for_each(add)?,
             None => add(refspec)?,
         }
@@ -85,14 +87,19 @@ impl<'m, 'a> Remotes<'m, 'a> {
     fn heads(&self) -> Seen<Paths<'a>> {
         let mut heads = self.now.tree.paths();
         heads.push(self.refs.current_branch()?.as_ref().map_or("", |name| name));
-        self.now.earlier.noted(Note::Head).for_each(|name| heads.push(name));
+        let mut previous = self.now.tree.text(&[]);
+        for name in self.now.earlier.noted(Note::Head) {
+            let current = self.now.tree.text(&[heads.last().unwrap_or("")]);
+            heads.push(if name == "-" { &previous } else { name });
+            previous = current;
+        }
         Ok(heads)
     }
 
     /// Whether a refspec updates the default branch, if each switch of branch before it succeeds.
     pub fn updates_default(&self, remote: &str, refspec: &str) -> Seen<bool> {
         let (all, mut last) = (self.heads()?, self.now.tree.paths());
-        all.iter().last().inspect(|name| last.push(name));
+        all.last().inspect(|name| last.push(name));
         let targets = self.targets(refspec, &last)?;
         targets.iter().try_fold(false, |found, target| Ok(found || self.is_default(remote, target)?))
     }
