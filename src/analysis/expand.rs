@@ -214,7 +214,7 @@ impl Expander<'_> {
             Atom::Text(run) if self.add_known(part, self.values.str(run)) => return,
             Atom::Number => return self.add_stand_in("", StandIn::Number),
             Atom::Negative => return self.add_stand_in("-", StandIn::Number),
-            Atom::Branch { word, place } if self.reading.takes_branch => {
+            Atom::Branch { word, place } if self.reading.takes_branch && place == self.place => {
                 if self.reading.is_detached(place) {
                     self.add_known(part, "");
                     return;

@@ -3,7 +3,7 @@
 
 use super::invoke::Invocation;
 use super::redirect::{Input, sole_heredoc};
-use super::{Access, Act, Need, Origin, Run};
+use super::{Access, Act, Need, Origin, PresetSet, Run, SegmentId};
 use crate::programs::inline::Plain;
 use crate::programs::{Class, Fact, Piece, Preset, Use, WordKind, is_dev_assignment};
 use crate::text::path;
@@ -14,7 +14,10 @@ pub(super) fn cover_inline(invocation: &mut Invocation<'_, '_>) {
     let (out, work) = (&mut *walker.out, &mut *walker.work);
     let Some(plain) = Plain::of(out.view(call.words)) else { return };
     let has_plain_variables = work.kept[call.kept.range()].iter().all(|&word| is_dev_assignment(out.word(word)));
-    if walker.scope.owner.is_some() || !has_plain_variables {
+    // `uv run` answers for what it launches, and needs the preset itself.
+    let is_run_by_dev =
+        |owner: SegmentId| matches!(out.segments[owner].need, Need::Presets(presets) if presets.has(Preset::Dev));
+    if !has_plain_variables || walker.scope.owner.is_some_and(|owner| plain.word.is_none() || !is_run_by_dev(owner)) {
         return;
     }
     let word = match (plain.word, sole_heredoc(call.node)) {
@@ -32,10 +35,14 @@ pub(super) fn cover_inline(invocation: &mut Invocation<'_, '_>) {
         if let Fact::Path(how, Piece::Part { start, end, .. }) = fact {
             let access = out.access(Act::Use { how, filtered_by: None }, word, Origin::Argument, invocation.place);
             let path = Run { start: code.start + start, end: code.start + end };
-            out.add_access(Access { path, segment: Some(invocation.segment), ..access });
+            out.add_access(Access { path, segment: Some(invocation.owner), ..access });
         }
     }
-    out.segments[invocation.segment].or_dev = only_reads;
+    let segment = &mut out.segments[invocation.segment];
+    segment.or_dev = only_reads;
+    if only_reads && walker.scope.owner.is_some() && segment.need == Need::Rule {
+        segment.need = Need::Presets(PresetSet::default().with(Preset::Dev));
+    }
 }
 
 /// Lets `dev` cover `bash FILE` where it covers `./FILE`.

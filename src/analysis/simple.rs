@@ -11,7 +11,7 @@ use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::Outcome;
 use super::{Code, Listing, Origin, Run, Walker, WordId, hazards};
-use crate::programs::flow::only_reads_revisions;
+use crate::programs::flow::takes_branch;
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
 use crate::text::glob::has_wildcard;
@@ -87,9 +87,8 @@ impl Walker<'_> {
         let shadowed =
             assignments().fold(state, |state, each| self.states().bind(state, each.text(), Value::INHERITED));
         let mut reading = Reading::new(self.work.surveyed.len());
-        let mut names = arguments(node).map(|word| if word.kind() == Kind::Literal { word.text() } else { "" });
-        reading.takes_branch =
-            has_expansions && names.next() == Some("git") && names.next().is_some_and(only_reads_revisions);
+        let words = arguments(node).map(|word| (word.kind() == Kind::Literal).then(|| word.text()));
+        reading.takes_branch = has_expansions && takes_branch(words);
         let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::default() };
         assignments().for_each(|assignment| self.survey_assignment(assignment, shadowed));
         if has_expansions {

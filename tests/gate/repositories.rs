@@ -172,3 +172,24 @@ fn the_top_of_the_work_tree_is_known_only_where_git_would_print_it() {
     write(&project.join(".git/HEAD"), "junk");
     assert_stopped(&settings, &OsFileSystem, command, Code::UnknownWord);
 }
+
+#[test]
+fn a_branch_is_a_word_of_its_own_only_if_it_is_not_named_like_an_option() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (settings, command) =
+        (Settings { analysis: Analysis::Deep, ..settings }, "git log $(git branch --show-current)");
+    assert_allowed(&settings, &OsFileSystem, command);
+    git(&project, &["symbolic-ref", "HEAD", "refs/heads/--output=a.txt"]);
+    assert_stopped(&settings, &OsFileSystem, command, Code::UnknownWord);
+}
+
+#[test]
+fn xargs_gets_the_names_of_the_index_and_not_of_the_disk() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (settings, command) = (Settings { analysis: Analysis::Deep, ..settings }, "git ls-files src | xargs cat");
+    assert_allowed(&settings, &OsFileSystem, command);
+    write(&project.join("src/a b"), "");
+    git(&project, &["add", "src"]);
+    fs::remove_file(project.join("src/a b")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, command, Code::GlobMatch);
+}

@@ -1,9 +1,10 @@
 //! The code that a program runs: whether it was downloaded, and what can be read of it.
 
-use super::Watched;
+use super::streams::Secret;
+use super::{Load, Watched, output};
 use crate::analysis::{Access, Act, Code, HandedOn, Origin, Place, Run};
-use crate::programs::flow::{Given, Interpreter, Part, Program, task};
-use crate::programs::inline::{evaluates_input, write_commands};
+use crate::programs::flow::{Given, Interpreter, Part, Program, runs_input, task};
+use crate::programs::inline::{evaluates_input, prints_environment, write_commands};
 use crate::programs::{Fact, Language, Piece, bare_name};
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
@@ -19,7 +20,10 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
     for &fact in watched.facts {
         match fact {
             Fact::ScriptInput => {
-                check_input(watched);
+                // `bash -n` only checks the syntax.
+                if watched.words().len() != 2 || watched.words().text(1) != "-n" {
+                    check_input(watched);
+                }
                 watched.space.streams.use_up_text();
             }
             Fact::ScriptFile(file) => shell_file(watched, file),
@@ -28,6 +32,9 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
         }
     }
     match part {
+        Part::Tasks | Part::Other if watched.space.streams.input.load.download && runs_input(watched.words()) => {
+            runs_download(watched)
+        }
         Part::Interpreter(interpreter) => interpret(watched, interpreter),
         Part::Tasks => run_task(watched),
         _ => {}
@@ -93,12 +100,16 @@ fn read_inline(watched: &mut Watched<'_>, language: Language, piece: Option<Piec
     let (out, space) = (&mut *watched.out, &mut *watched.space);
     let code = piece.map(|piece| out.view(watched.call.words).piece(piece));
     let is_fed = space.streams.input.load.download && code.is_some_and(|code| evaluates_input(language, code));
+    let prints_environment = code.or(space.streams.input_text()).is_some_and(|code| prints_environment(language, code));
     space.text.clear();
     write_commands(language, code.or(space.streams.input_text()).unwrap_or_default(), &mut space.text);
     if !space.text.is_empty() {
         let (path, word) = (Run::append(&mut out.text, &space.text), watched.call.words.start);
         let access = out.access(Act::HandsOn(HandedOn::Commands), word, Origin::Default, watched.place);
         out.accesses.push(Access { path, segment: Some(watched.segment), ..access });
+    }
+    if prints_environment {
+        output::emit(watched, Load::secret(Secret::Environment), Some(watched.call.words.len() as u32));
     }
     if is_fed {
         runs_download(watched);

@@ -2,7 +2,7 @@
 
 use super::streams::Secret;
 use super::{Load, Watched, output};
-use crate::analysis::{Access, Act, Code, Origin};
+use crate::analysis::{Access, Act, Code, Origin, PlaceId};
 use crate::programs::flow::{Client, Given, Payload, Saved};
 use crate::programs::{Use, Words};
 
@@ -12,6 +12,7 @@ const MOST_FOLLOWED: usize = 16;
 pub(super) fn watch(watched: &mut Watched<'_>, client: &Client) {
     let words: Words<'_> = watched.out.view(watched.call.words);
     let given = Given::read(words, &mut watched.space.tokens);
+    let place = if client.saves_elsewhere(given) { PlaceId::UNKNOWN } else { watched.place };
     let (mut downloads, mut payloads) = ([None; MOST_FOLLOWED], [None; MOST_FOLLOWED]);
     client.downloads(given, &mut keep_in(&mut downloads));
     client.payloads(given, &mut keep_in(&mut payloads));
@@ -23,7 +24,7 @@ pub(super) fn watch(watched: &mut Watched<'_>, client: &Client) {
             Saved::Output => output::emit(watched, Load::download(true), None),
             Saved::File(file) => {
                 let path = watched.run_of(file);
-                watched.space.memory.write(path, watched.place, Load::download(true));
+                watched.space.memory.write(path, place, Load::download(true));
             }
         }
     }

@@ -35,10 +35,10 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
                 }
             }
         }
-        Part::Vault(vault) | Part::Forge(vault, _) if vault.may_print(words) => {
-            if vault.prints(Given::read(words, &mut watched.space.tokens)) {
-                emit(watched, Load::secret(Secret::Credential), all_words);
-            }
+        Part::Vault(vault) | Part::Forge(vault, _)
+            if vault.may_print(words) && vault.prints(Given::read(words, &mut watched.space.tokens)) =>
+        {
+            emit(watched, Load::secret(Secret::Credential), all_words);
         }
         Part::Filter(sieve) => {
             if is_piped && sieve == Sieve::Whole {

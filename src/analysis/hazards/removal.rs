@@ -6,7 +6,7 @@ use super::memory::Memory;
 use super::{Watched, shell};
 use crate::analysis::state::is_harmless_variable;
 use crate::analysis::{Access, Act, Code, Run};
-use crate::programs::flow::{Part, is_system_directory, prints_a_name};
+use crate::programs::flow::{Part, is_system_directory, mirror_target, prints_a_name};
 use crate::programs::{Fact, Piece, Use, WordKind};
 use crate::text::path;
 
@@ -20,16 +20,22 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
         Part::Test if !is_literal => shell::note_tested(watched),
         _ => {}
     }
-    for &fact in watched.facts.iter().take_while(|_| !is_literal) {
-        let Fact::Path(how @ (Use::Remove | Use::RemoveTree), piece @ Piece::Word(word)) = fact else { continue };
-        if matches!(watched.words().kind(word as usize), WordKind::UnknownOne | WordKind::Unknown) {
-            remove_found(watched, watched.load_of(piece).found);
-            // `find "$dir"/ -name '*.o' -delete` takes only some files.
-            if !watched.context.inside
-                && (!matches!(part, Part::Find) || watched.out.segments[watched.segment].filters.is_empty())
-            {
+    if is_literal {
+        return;
+    }
+    if let Some(word) = mirror_target(watched.words()) {
+        check_empty_variables(watched, Use::RemoveTree, Piece::Word(word));
+    }
+    // `find "$dir"/ -name '*.o' -delete` takes only some files.
+    let takes_all = !matches!(part, Part::Find) || watched.out.segments[watched.segment].filters.is_empty();
+    for &fact in watched.facts.iter().take_while(|_| takes_all) {
+        match (fact, part) {
+            (Fact::Path(how @ (Use::Remove | Use::RemoveTree), piece), _) => {
+                remove_found(watched, watched.load_of(piece).found);
                 check_empty_variables(watched, how, piece);
             }
+            (Fact::Path(how @ Use::WriteTree, piece), Part::Modes) => check_empty_variables(watched, how, piece),
+            _ => {}
         }
     }
 }
@@ -58,6 +64,10 @@ fn remove_found(watched: &mut Watched<'_>, accesses: Run) {
 }
 
 fn check_empty_variables(watched: &mut Watched<'_>, how: Use, piece: Piece) {
+    let kind = watched.out.kind(watched.call.word_of(piece));
+    if watched.context.inside || !matches!(kind, WordKind::UnknownOne | WordKind::Unknown) {
+        return;
+    }
     let mut emptied = core::mem::take(&mut watched.space.text);
     emptied.clear();
     if without_variables(watched.words().piece(piece), &watched.space.memory, &mut emptied) == Some(true) {
@@ -66,8 +76,12 @@ fn check_empty_variables(watched: &mut Watched<'_>, how: Use, piece: Piece) {
         let is_home = watched.context.home.is_some_and(|home| path::components(home).eq(names.clone()));
         let is_top = names.next().is_none_or(|first| is_system_directory(first) && names.next().is_none());
         drop(names);
-        if emptied.starts_with('/') && (is_home || is_top) && (how == Use::RemoveTree || emptied.contains('*')) {
-            let harm = ["would delete `", &emptied, "` if a variable were empty; `${NAME:?}` stops the shell instead"];
+        if emptied.starts_with('/') && (is_home || is_top) && (how != Use::Remove || emptied.contains('*')) {
+            let harm = [
+                if how == Use::WriteTree { "would change all of `" } else { "would delete `" },
+                &emptied,
+                "` if a variable were empty; `${NAME:?}` stops the shell instead",
+            ];
             watched.hazard(Code::DeletesOutside, None, &harm);
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::analysis::SegmentWords;
 use crate::limits::MAX_PATTERN_BYTES;
-use crate::programs::{OptionId, Piece, Token, Word, WordKind, Words, bare_name};
+use crate::programs::{OptionId, Piece, StandIn, Token, Word, WordKind, Words, bare_name};
 use crate::text::wildcard::{Matching, WILDCARD, matches_key, matches_name};
 
 /// `./build/` is `build`.
@@ -154,7 +154,7 @@ impl<'a> Comparison<'a> {
                     let glob = segment.pattern(word);
                     text.contains('*') || glob.len() > MAX_PATTERN_BYTES || matches_name(glob, text, Matching::May)
                 }
-                WordKind::Shaped(shape) if shape != crate::programs::StandIn::Branch => {
+                WordKind::Shaped(shape) if shape != StandIn::Branch => {
                     text.bytes().any(|byte| byte.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_hexdigit())
                 }
                 _ => true,

@@ -56,7 +56,8 @@ fn suggests_secret(pattern: &str) -> bool {
         PROVIDERS.split(' ').any(|provider| name.trim_matches('_').eq_ignore_ascii_case(provider)) || name == "data"
     };
     let mut names = pattern.split(|c: char| !(c.is_alphanumeric() || c == '_'));
-    mentions(pattern, "key token secret passw _pass credential auth database_url")
+    mentions(pattern, "key token secret passw _pass credential database_url")
+        || mentions(pattern, "auth") && !mentions(pattern, "author auth_sock")
         || pattern.eq_ignore_ascii_case("pass")
         || names.clone().any(is_provider)
         || names.all(|name| name.len() < 2)

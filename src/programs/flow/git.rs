@@ -3,9 +3,27 @@
 use super::lists;
 use crate::programs::Words;
 
-/// Whether a subcommand only reads the commits that its operands name, so that any branch will do.
-pub(crate) fn only_reads_revisions(subcommand: &str) -> bool {
-    lists("log diff show shortlog rev-list rev-parse merge-base cherry describe", subcommand)
+/// Whether a command only reads about the commits that it names, so that any branch will do for the words that are not
+/// literal, which are `None`.
+pub(crate) fn takes_branch<'a>(mut words: impl Iterator<Item = Option<&'a str>>) -> bool {
+    match (words.next().flatten(), words.next().flatten()) {
+        (Some("git"), Some(name)) if lists("log diff show shortlog rev-list rev-parse merge-base cherry", name) => {
+            // These make files of the operands.
+            let mut has_dashes = false;
+            words.all(|word| {
+                has_dashes |= word == Some("--");
+                word.map_or(!has_dashes, |word| !word.starts_with("--no-i"))
+            })
+        }
+        (Some("gh"), Some("pr" | "run")) if words.next() == Some(Some("list")) => {
+            let mut previous = None;
+            words.all(|word| {
+                let option = core::mem::replace(&mut previous, word);
+                word.is_some() || matches!(option, Some("--head" | "--base" | "--branch"))
+            })
+        }
+        _ => false,
+    }
 }
 
 /// For a `git ls-files` that prints tracked names and nothing else: whether a NUL ends each, and the word from which its

@@ -9,13 +9,13 @@ mod runners;
 mod secrets;
 
 pub(crate) use filters::Sieve;
-pub(crate) use git::{only_reads_revisions, tracked_listing};
+pub(crate) use git::{takes_branch, tracked_listing};
 pub(crate) use given::Given;
 pub(crate) use network::{Client, Payload, Saved};
-pub(crate) use runners::{Interpreter, Program, task};
+pub(crate) use runners::{Interpreter, Program, runs_input, task};
 pub(crate) use secrets::{Vault, is_secret_name};
 
-use super::bare_name;
+use super::{Words, bare_name};
 
 /// The part that a program plays.
 #[derive(Clone, Copy)]
@@ -38,6 +38,8 @@ pub(crate) enum Part {
     Find,
     Xargs,
     Remove,
+    /// It changes owners or modes.
+    Modes,
     Test,
     Other,
 }
@@ -86,6 +88,7 @@ impl Part {
             "find" => Self::Find,
             "xargs" => Self::Xargs,
             "rm" | "unlink" | "shred" => Self::Remove,
+            "chmod" | "chown" | "chgrp" => Self::Modes,
             "test" | "[" => Self::Test,
             name if is_python(name) => Self::Interpreter(&PYTHON),
             _ => Self::Other,
@@ -118,6 +121,15 @@ pub(crate) fn prints_a_name(program: &str) -> bool {
 /// Whether a program is known to fail on an empty path, which some take for the working directory.
 pub(crate) fn refuses_empty_path(program: &str) -> bool {
     lists("rm rmdir diff grep", program)
+}
+
+/// The word that names where an `rsync --delete` removes what its sources lack.
+pub(crate) fn mirror_target(words: Words<'_>) -> Option<u32> {
+    let mut arguments = (1..words.len()).map(|word| words.text(word));
+    let is_dry_run =
+        |word: &str| word == "--dry-run" || word.starts_with('-') && !word.starts_with("--") && word.contains('n');
+    let mirrors = bare_name(words.text(0)) == "rsync" && arguments.clone().any(|word| word.starts_with("--del"));
+    (mirrors && !arguments.any(is_dry_run)).then_some(words.len() as u32 - 1)
 }
 
 /// Whether a name is that of one of the system's own directories in `/`.

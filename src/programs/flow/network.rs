@@ -12,6 +12,8 @@ pub(crate) struct Client {
     /// They have it saved under the last name of its address.
     remote_name: &'static str,
     saves_by_default: bool,
+    /// They name the directory that it saves in.
+    directory: &'static str,
     /// Their value is data, in which `@FILE`, `NAME=@FILE` and `NAME=<FILE` stand for a file.
     data: &'static str,
     /// Their value is a file to send.
@@ -36,6 +38,7 @@ const PLAIN: Client = Client {
     output: "",
     remote_name: "",
     saves_by_default: false,
+    directory: "",
     data: "",
     uploads: "",
     operands: Operands::Addresses,
@@ -44,6 +47,7 @@ const PLAIN: Client = Client {
 
 pub(super) const CURL: Client = Client {
     output: "-o --output",
+    directory: "--output-dir",
     remote_name: "-O --remote-name --remote-name-all",
     data: "-d --data --data-ascii --data-binary --data-raw --data-urlencode --json -F --form --form-string",
     uploads: "-T --upload-file",
@@ -51,6 +55,7 @@ pub(super) const CURL: Client = Client {
 };
 pub(super) const WGET: Client = Client {
     output: "-O --output-document",
+    directory: "-P --directory-prefix",
     saves_by_default: true,
     data: "--post-data --body-data",
     uploads: "--post-file --body-file",
@@ -92,6 +97,10 @@ pub(crate) enum Payload {
 }
 
 impl Client {
+    pub fn saves_elsewhere(&self, given: Given<'_>) -> bool {
+        given.has(self.directory)
+    }
+
     pub fn downloads(&self, given: Given<'_>, report: &mut dyn FnMut(Saved)) {
         if given.asks_for_help() || !self.fetches.iter().any(|path| given.after(path).is_some()) {
             return;

@@ -1,7 +1,7 @@
 //! Programs that run code: interpreters, and the runners of a package's scripts.
 
 use super::Given;
-use crate::programs::{Language, Piece, bare_name};
+use crate::programs::{Language, Piece, Words, bare_name};
 
 pub(crate) struct Interpreter {
     /// The spellings of the options whose value is code.
@@ -56,6 +56,11 @@ impl Interpreter {
             }),
         }
     }
+}
+
+/// Whether a runner takes its script from standard input.
+pub(crate) fn runs_input(words: Words<'_>) -> bool {
+    words.len() > 2 && matches!((bare_name(words.text(0)), words.text(1), words.text(2)), ("uv" | "bun", "run", "-"))
 }
 
 /// The script of a `package.json` that a package manager is to run, and the directory that an option sends it to.

@@ -1,6 +1,7 @@
 //! Variables that hold a credential, and programs that print one.
 
 use super::{Given, lists, mentions};
+use crate::programs::Words;
 
 /// Whether the name of a variable of the environment says that it holds a credential.
 pub(crate) fn is_secret_name(name: &str) -> bool {
@@ -46,6 +47,8 @@ enum When {
     Bare,
     /// The next operand is named like a secret.
     Named,
+    /// The next operand does not start so.
+    Outside(&'static str),
     /// kubectl prints the data of a secret.
     SecretData,
 }
@@ -107,7 +110,7 @@ pub(super) const KUBECTL: Vault = Vault {
 };
 pub(super) const VAULT: Vault = Vault {
     clues: &["get", "read", "token"],
-    uses: &[always("kv get"), always("read"), always("print token"), always("token create")],
+    uses: &[always("kv get"), when("read", When::Outside("sys/")), always("print token"), always("token create")],
 };
 pub(super) const ONE_PASSWORD: Vault = Vault {
     clues: &["read", "get"],
@@ -133,7 +136,7 @@ pub(super) const SECRETS: Vault = Vault {
 };
 
 impl Vault {
-    pub fn may_print(&self, words: crate::programs::Words<'_>) -> bool {
+    pub fn may_print(&self, words: Words<'_>) -> bool {
         (1..words.len()).any(|word| self.clues.contains(&words.text(word)))
     }
 
@@ -147,6 +150,7 @@ impl Vault {
                 When::Without(options) => !given.has(options),
                 When::Bare => next().is_none() && !given.has("--only-names"),
                 When::Named => next().is_some_and(|name| is_secret_name(name) || mentions(name, "secret token")),
+                When::Outside(start) => next().is_some_and(|path| !path.starts_with(start)),
                 When::SecretData => prints_secret_data(given),
             }
         };

@@ -87,6 +87,27 @@ pub(crate) fn evaluates_input(language: Language, code: &str) -> bool {
     false
 }
 
+/// Whether the code prints the whole environment as it is, or as a dictionary or JSON.
+pub(crate) fn prints_environment(language: Language, code: &str) -> bool {
+    let whole = if language == Language::Python { ["os", ".", "environ"] } else { ["process", ".", "env"] };
+    let mut tokens = Tokens::new(code, language);
+    let mentions_it = code.contains(whole[2]);
+    while mentions_it && tokens.take().kind != Kind::Edge {
+        let mut ahead = tokens.clone();
+        if tokens.last.is_any("print pprint log") && ahead.eat("(") {
+            for _ in 0..8 {
+                if ahead.peek().is_any("dict json JSON dumps stringify . (") {
+                    ahead.take();
+                }
+            }
+            if whole.into_iter().all(|text| ahead.eat(text)) && ahead.take().is_any(") ,") {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 fn ends_argument(token: Token<'_>) -> bool {
     token.is_any(", ) ] } ;") || token.kind == Kind::Edge || token.starts_line && token.kind == Kind::Name
 }
