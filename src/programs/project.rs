@@ -136,6 +136,11 @@ pub(super) fn python_module(describer: &mut Describer, word: usize) {
     }
 }
 
+/// Unlike pnpm and bun, yarn never falls back to a program of the machine's, and no package installs these.
+fn is_yarn_script(describer: &Describer, name: &str) -> bool {
+    bare_name(describer.words.text(0)) == "yarn" && MACHINE_PROGRAM.accepts(name)
+}
+
 pub(super) fn package_script(describer: &mut Describer, word: usize) {
     let is_program = |entry: &Entry| entry.has(Marker::NodeTool) || entry.has(Marker::Narrow);
     let name = describer.words.text(word);
@@ -143,6 +148,7 @@ pub(super) fn package_script(describer: &mut Describer, word: usize) {
         describer.unlisted(word);
     } else if describer.has(Marker::RunsDependencies)
         && name != "watch"
+        && !is_yarn_script(describer, name)
         && describer.catalog.look_up(name).is_some_and(is_program)
     {
         return tool(describer, word, Marker::NodeTool);
@@ -164,7 +170,7 @@ pub(super) fn runnable(describer: &mut Describer, word: usize) {
         return describer.command(word);
     } else if USUAL_SCRIPT.accepts(name) {
         task(describer, piece);
-    } else if describer.catalog.look_up(name).is_some() {
+    } else if describer.catalog.look_up(name).is_some() && !is_yarn_script(describer, name) {
         return tool(describer, word, Marker::NodeTool);
     } else {
         describer.unlisted(word);

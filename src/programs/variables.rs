@@ -1,6 +1,8 @@
 //! What it means to assign a variable, from `catalog/variables.toml`.
 
+use super::BUILT_IN;
 use super::built_in::*;
+use super::program_name::lower_case;
 
 /// Who reads a variable, and to what effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +20,19 @@ pub(crate) enum Variable {
 /// Whether the `dev` preset accepts `NAME=value` before a command. Variables that can load code pass with usual values.
 pub(crate) fn is_dev_assignment(assignment: &str) -> bool {
     let (name, value) = assignment.split_once('=').unwrap_or((assignment, "$"));
-    DEV_VARIABLE.accepts(name)
+    DEV_VARIABLE.accepts(name) && INERT_VALUE.accepts(value)
         || DEV_ASSIGNMENT.accepts(assignment)
-        || is_projects_own(name) && (PROJECT_VALUE.accepts(value) || is_local_address(value))
+        || is_projects_own(name) && (is_plain_setting(name, value) || is_local_address(value))
+}
+
+/// Whether a value is plain, and neither stands in for a program nor names another machine.
+fn is_plain_setting(name: &str, value: &str) -> bool {
+    let names_program = lower_case(name, &mut [0; 32]).is_some_and(|name| BUILT_IN.look_up(name).is_some());
+    let host = value.split([':', '/']).next().unwrap_or(value);
+    let is_elsewhere = host.contains('.') && !LOOPBACK_HOST.accepts(host) && !matches!(host, "0.0.0.0" | ".");
+    PROJECT_VALUE.accepts(value)
+        && (!names_program || SETTING_VARIABLE.accepts(name) || SWITCH_SETTING.accepts(value))
+        && !(is_elsewhere && name.split('_').any(|word| ADDRESS_WORD.accepts(word)))
 }
 
 /// Whether nothing in a name suggests that it chooses what is loaded or run.

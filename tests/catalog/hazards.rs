@@ -111,3 +111,35 @@ fn a_script_for_sqlite_only_reads_if_every_part_does() {
     reading.iter().for_each(|script| assert!(only_reads(script), "{script}"));
     other.iter().for_each(|script| assert!(!only_reads(script), "{script}"));
 }
+
+#[test]
+fn a_harm_behind_another_program_is_reported_once() {
+    let policy = Policy::plain();
+    for (command, count) in [
+        ("pnpm lerna publish", 1),
+        ("yarn lerna publish", 1),
+        ("yarn run lerna publish", 1),
+        ("bun lerna publish", 1),
+        ("minikube kubectl -- delete namespace shop", 1),
+        ("fly ssh console -a shop -C 'rails db:drop'", 1),
+        ("gcloud compute ssh web --command 'sudo reboot'", 1),
+        ("vagrant ssh -c 'dropdb shop'", 1),
+        ("yarn shutdown", 0),
+        ("yarn run reboot", 0),
+    ] {
+        assert_eq!(hazards(&policy, command).map(|found| found.len()), [count; 2], "{command}");
+    }
+}
+
+#[test]
+fn a_deny_rule_sees_a_platforms_remote_command() {
+    let policy = Policy::with_rule(Decision::Deny, "bash(whoami:*)");
+    for command in ["flyctl ssh console -C whoami", "gcloud compute ssh web --command=whoami", "vagrant ssh -c whoami"]
+    {
+        for gate in &policy.gates {
+            let mut scratch = Scratch::new();
+            let verdict = gate.check(command, common::WORKSPACE, &policy.files, &mut scratch);
+            assert_eq!(verdict.decision(), Decision::Deny, "{command}");
+        }
+    }
+}

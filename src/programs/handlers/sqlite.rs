@@ -5,6 +5,12 @@ use crate::programs::sql::only_reads;
 
 pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
+    // It creates a database that is missing, and an empty file of another name may mean something: `.git/index.lock`.
+    if let Some(database) = arguments.operands().next().map(Operand::piece)
+        && !USUAL_DATABASE.accepts(describer.words.piece(database))
+    {
+        describer.change(Use::Write, database);
+    }
     // It then takes its script from standard input.
     if arguments.operands().count() < 2 {
         describer.unlisted(0);

@@ -30,12 +30,14 @@ fn without_scheme(text: &str) -> Option<&str> {
 
 fn is_loopback(url: &str) -> bool {
     let rest = without_scheme(url).unwrap_or(url);
-    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
     let is_port = |port: &str| port.is_empty() || port.strip_prefix(':').is_some_and(|digits| NUMBER.accepts(digits));
     // curl expands braces and brackets, and puts what they match into the name of its output.
     let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"{}[]\\".contains(&byte);
     ["localhost", "127.0.0.1", "[::1]"].into_iter().filter_map(|host| after(authority, host)).any(is_port)
         && path.bytes().all(is_plain)
+        // Old releases look for a user's name up to the first slash.
+        && !(path.starts_with('?') && path.contains(['@', ':']))
         // Without a scheme of its own, `localhost://x` would have one.
         && !path.starts_with("//")
 }

@@ -240,3 +240,68 @@ fn either_dev_or_services_lists_containers() {
 fn an_install_takes_the_variables_that_dev_takes() {
     covers(Preset::Deps, &["CI=true pnpm install"], &["NPM_CONFIG_REGISTRY=a npm ci"]);
 }
+
+#[test]
+fn a_call_that_returns_values_is_covered_only_without_them() {
+    covers(
+        Preset::Cloud,
+        &[
+            "aws cloudformation describe-stacks --stack-name web --query 'Stacks[0].StackStatus'",
+            "aws --query 'tasks[*].lastStatus' ecs describe-tasks --tasks a",
+            "gcloud container clusters list",
+            "gcloud builds list --format='value(id)'",
+            "kubectl get routes",
+        ],
+        &[
+            "aws cloudformation describe-stacks",
+            "aws cloudformation describe-stacks --query 'Stacks[0].Outputs'",
+            "aws cloudformation describe-stacks --query 'Stacks[0].StackStatus' --query Stacks",
+            "aws cloudformation describe-stack-events --query 'StackEvents||a.StackName'",
+            "aws ecs describe-tasks --tasks a",
+            "gcloud container clusters list --format=json",
+            "gcloud --format yaml functions list",
+            "gcloud config list proxy/password",
+            "az deployment group list -g demo",
+            "kubectl get route web -o yaml",
+        ],
+    );
+}
+
+#[test]
+fn looking_at_a_service_changes_nothing() {
+    covers(
+        Preset::Services,
+        &["curl 'localhost:3000?a=1' -H 'Accept: text/html' -H 'x-api-key: a'", "sqlite3 build/cache .tables"],
+        &[
+            "curl 'http://localhost?@example.invalid/'",
+            "curl localhost:6379 -H Host: -H 'SET a: b'",
+            "sqlite3 .git/index.lock .tables",
+            "sqlite3 .git/a.db .tables",
+            "sqlite3 .envrc .tables",
+        ],
+    );
+}
+
+#[test]
+fn a_variable_picks_no_program_and_no_other_machine() {
+    covers(
+        Preset::Dev,
+        &["TEST=parser COVERAGE=1 make check", "DEBUG='app:*' API_HOST=127.0.0.1:80 DB_HOST=db npm test"],
+        &[
+            "CP=rm make",
+            "CMAKE=helper cargo build",
+            "PROTOC=helper cargo build",
+            "CC_AARCH64=helper cargo build",
+            "CROSS_COMPILE=build/x- make",
+            "DEBUG='$(shell id)' make",
+            "CI='1; id' make",
+            "DB_HOST=db.example.invalid npm test",
+            "HEX_UNSAFE_HTTPS=1 mix deps.get",
+        ],
+    );
+}
+
+#[test]
+fn help_that_writes_a_log_or_starts_plug_ins_needs_dev() {
+    covers(Preset::Dev, &["npm --help", "docker --help"], &[]);
+}
