@@ -50,7 +50,7 @@ fn no_preset_runs_inline_fetched_or_outside_code() {
         "echo 'a:;id' | make -f -",
         "python3 -m http.server",
         "python3 -m cat a.txt",
-        ".venv/bin/python -c 1",
+        ".venv/bin/python -c 'import subprocess'",
         "node --import 'data:text/javascript,1' src/main.js",
         "python3 ../outside/x.py",
         "../outside/x.sh",

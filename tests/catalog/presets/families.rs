@@ -201,12 +201,13 @@ fn dev_takes_a_projects_own_variables() {
 
 #[test]
 fn a_syntax_check_runs_nothing() {
-    Policy::plain().allows(&["bash -n a.txt", "sh -n a.txt b.txt"]);
+    Policy::plain().allows(&["bash -n ./a.txt", "sh -n a.sh b.sh"]);
     Policy::with_presets(&Preset::ALL).refuses(&[
-        "bash -n .env",
-        "bash -n +n a.txt",
-        "bash -n -i a.txt",
-        "zsh -n a.txt",
+        "bash -n ./.env",
+        "bash -n pydoc3",
+        "bash -n +n a.sh",
+        "bash -n -i a.sh",
+        "zsh -n a.sh",
     ]);
 }
 
