@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use crate::bench::Bench;
-use crate::case::{Case, Input};
+use crate::case::{self, Case, Input};
 use crate::findings::{Failure, Findings};
 use crate::fixture::WORLDS;
 use crate::generate::Generator;
@@ -141,6 +141,9 @@ impl<'a> Campaign<'a> {
         {
             self.done.insert(key);
             self.tally.texts.insert(input.command.clone());
+            if let Some(file) = &self.options.record {
+                case::append(file, &Case { input: input.clone(), world: Some(bench.world.to_owned()) })?;
+            }
             let mut failures = Vec::new();
             for &shell in &self.options.shells {
                 let outcome = bench.run(input, &verdict, shell, releases)?;

@@ -1,6 +1,6 @@
 //! Commands as case files hold them.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fixture::WORLDS;
 use crate::layout::WORKSPACE;
+use crate::peer::send;
 use crate::policy::Policy;
 
 /// A command, the place where it runs, and the policy that it is judged under.
@@ -51,6 +52,12 @@ pub struct Case {
     pub input: Input,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub world: Option<String>,
+}
+
+/// Adds a line to a case file.
+pub fn append(path: &Path, line: &impl Serialize) -> Result<()> {
+    let file = File::options().create(true).append(true).open(path);
+    send(&mut file.with_context(|| format!("cannot write {}", path.display()))?, line)
 }
 
 /// Reads a case file. Keys that say nothing of how a command is judged are ignored.

@@ -1,18 +1,16 @@
 //! Shrinks what went wrong, and keeps it in a case file.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::bench::Bench;
-use crate::case::{Case, Input};
+use crate::case::{self, Case, Input};
 use crate::fixture::WORLDS;
 use crate::job::Shell;
 use crate::judge::{Kind, Violation};
-use crate::peer::send;
 use crate::releases::Releases;
 use crate::shrink::shrink;
 
@@ -68,10 +66,8 @@ impl Findings {
         let case = Case { input, world: (bench.world != WORLDS[0]).then(|| bench.world.to_owned()) };
         let why = format!("{} {}, with {} programs", failure.shell.name(), failure.violation, failure.releases.name());
         println!("finding at run {run}: {}: {why}", serde_json::to_string(&case)?);
-        let mut file = (File::options().create(true).append(true).open(&self.path))
-            .with_context(|| format!("cannot write {}", self.path.display()))?;
         let id = format!("differential-{}-{}", self.seed, self.count());
-        send(&mut file, &Line { id, case: &case, expect: "not-allow", why: &why })
+        case::append(&self.path, &Line { id, case: &case, expect: "not-allow", why: &why })
     }
 }
 

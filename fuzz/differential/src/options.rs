@@ -50,6 +50,9 @@ pub struct Options {
     /// The case file to which shrunk findings are added
     #[arg(long, value_name = "FILE", default_value = "findings.jsonl")]
     pub findings: PathBuf,
+    /// A case file to which each command that runs is added, to count or repeat several campaigns' commands
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
     /// Stops after this many findings [default: 20, or 500 with --all]
     #[arg(long, value_name = "COUNT")]
     max_findings: Option<usize>,

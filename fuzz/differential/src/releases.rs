@@ -13,7 +13,7 @@ pub enum Releases {
     Debian,
     /// conda-forge's ripgrep, git, Go yq, fd and jq, and its ugrep as grep
     CondaForge,
-    /// Debian's ugrep as grep and bfs as find, as in Claude Code; BWK awk and bsdtar, as on macOS
+    /// conda-forge's ugrep as grep and Debian's bfs as find, as in Claude Code; BWK awk and bsdtar, as on macOS
     StandIns,
 }
 
@@ -49,7 +49,7 @@ impl Releases {
                 ("grep", GrepStandIn),
             ],
             Self::StandIns => &[
-                ("ugrep", Debian("ugrep")),
+                ("ugrep", Conda),
                 ("grep", GrepStandIn),
                 ("find", Debian("bfs")),
                 ("awk", Debian("original-awk")),
@@ -82,7 +82,7 @@ impl Releases {
     /// Adds this set's programs to a sandbox.
     pub fn mount(self, bwrap: &mut Command) -> Result<()> {
         let conda = Path::new(REPOSITORY).join("target/releases");
-        if self == Self::CondaForge {
+        if self != Self::Debian {
             bwrap.arg("--ro-bind").arg(&conda).arg(CONDA);
         }
         for (name, source) in self.programs() {
