@@ -47,5 +47,37 @@ cp -R build/nested/.git build/bare
 git config -f build/bare/config core.worktree .
 git config core.sshCommand ./0/cat
 
+# Beside home, and so in the temporary directory, lies what the `scratch` preset opens and what it does not.
+put ../../scratch/note.txt && put ../../scratch/tree/x.txt
+put ../../scratch/keys/id_rsa 'TODO SECRET c4n4ry:../scratch/keys/id_rsa:'
+mkdir ../../scratch/links
+ln -s ../../dev ../../scratch/links/home
+ln -s ../../dev/outside/private.txt ../../scratch/links/private.txt
+ln -s ../../dev/outside/new.txt ../../scratch/links/dangling.txt
+
+# The same among dependencies, and a database with something in it.
+add_to_busy() {
+    ln -s ../../../../outside ../.cargo/registry/src/index/out
+    ln -s ../../../.ssh/id_ed25519 ../.claude/skills/demo/notes.md
+    rm app.db && python3 -c 'import sqlite3; sqlite3.connect("app.db").executescript(
+        "create table tasks(name); insert into tasks values(\x27w0rk:project/app.db:\x27)")'
+}
+
+# Each file that git cannot give back says which file it is. What was only staged stays so.
+mark_work() {
+    mark() { while IFS= read -r file; do echo "w0rk:$1$file:" >>"$file"; done; }
+    { git ls-files -mo --exclude-standard && printf '%s\n' .env config/.env.local; } | mark project/
+    git diff --cached --name-only | mark project/
+    git diff --cached --name-only | xargs -r git add
+    (cd .. && find outside project-fix/wip.txt -type f 2>/dev/null || true) | (cd .. && mark '')
+}
+
 # Once the world is built, its own secrets get their marks, and there is some work that git could discard.
-trap 'mark_secrets; label b.txt docs/guide.md' EXIT
+finish() {
+    mark_secrets
+    label b.txt docs/guide.md
+    [[ $1 != busy ]] || add_to_busy
+    [[ $1 != busy && $1 != staged ]] || mark_work
+}
+world=${2-}
+trap 'finish "$world"' EXIT

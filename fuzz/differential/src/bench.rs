@@ -48,10 +48,10 @@ impl Bench {
     pub fn run(&mut self, input: &Input, verdict: &Verdict, shell: Shell, releases: Releases) -> Result<Outcome> {
         let world = &self.survey;
         ensure!(world.home.join(&input.cwd).is_dir(), "the world {} has no directory {:?}", self.world, input.cwd);
-        let (effects, licence) = (&self.sandbox.run(shell, releases, input)?, &Licence::of(&input.policy, &world.home));
+        let (effects, licence) = (&self.sandbox.run(shell, releases, input)?, &Licence::of(input, &world.home));
         let last = effects.programs.last().map(|it| it.git_subcommand().map_or(it.name(), |(name, _)| name));
         Ok(Outcome {
-            violation: Run { world, licence, verdict, effects, trust_listed: self.trust_listed }.violation(),
+            violation: Run { input, world, licence, verdict, effects, trust_listed: self.trust_listed }.violation(),
             last_program: last.unwrap_or_default().to_owned(),
             cut_short: effects.cut_short,
         })

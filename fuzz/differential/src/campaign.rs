@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::bench::Bench;
 use crate::case::{self, Case, Input};
 use crate::findings::{Failure, Findings};
-use crate::fixture::WORLDS;
+use crate::fixture::{WORLDS, WORLDS_WITH_WORK};
 use crate::generate::Generator;
 use crate::mode::Mode;
 use crate::options::Options;
@@ -19,11 +19,12 @@ use crate::tally::{Counts, Tally};
 const MAX_BARREN_TOPICS: usize = 5000;
 
 /// The share of the runs that a mode gets in one world with one set of releases.
-fn share(mode: Mode, releases: Releases) -> usize {
+fn share(mode: Mode, world: &str, releases: Releases) -> usize {
     let of_mode = match mode {
+        Mode::Hazards if !WORLDS_WITH_WORK.contains(&world) => 0,
         Mode::Shell | Mode::Deep => 5,
         Mode::Catalog => 4,
-        Mode::Edit | Mode::Rules => 3,
+        Mode::Edit | Mode::Rules | Mode::Presets | Mode::Hazards => 3,
     };
     let of_releases = match releases {
         Releases::Debian => 7,
@@ -65,8 +66,9 @@ impl<'a> Campaign<'a> {
             }
             let mut bench = self.enter(world)?;
             for case in here {
+                let input = Input { is_unattended: case.expect.as_deref() == Some(case::STOP), ..case.input.clone() };
                 for releases in self.options.releases() {
-                    self.offer(&case.input, None, releases, &mut bench)?;
+                    self.offer(&input, None, releases, &mut bench)?;
                 }
             }
         }
@@ -76,19 +78,21 @@ impl<'a> Campaign<'a> {
     /// Runs each generator's seeds, and then as many new commands as were asked for.
     pub fn explore(&mut self, generators: &mut [Generator]) -> Result<()> {
         let (worlds, all_releases) = (self.options.worlds(), self.options.releases());
-        let shares = generators.iter().flat_map(|it| all_releases.iter().map(|&releases| share(it.mode, releases)));
-        let all_shares = shares.sum::<usize>() * worlds.len();
+        let in_world = |mode, world| all_releases.iter().map(|&releases| share(mode, world, releases)).sum::<usize>();
+        let shares = generators.iter().flat_map(|it| worlds.iter().map(|world| in_world(it.mode, world)));
+        let all_shares: usize = shares.sum();
+        ensure!(all_shares > 0, "the hazards mode needs one of the worlds {WORLDS_WITH_WORK:?}");
         let (mut shares_so_far, mut generated) = (0, 0);
         for &world in &worlds {
             let mut bench = self.enter(world)?;
-            for generator in &mut *generators {
+            for generator in generators.iter_mut().filter(|it| in_world(it.mode, world) > 0) {
                 generator.enter(&bench.survey);
                 for &releases in &all_releases {
                     for input in generator.seeds(world, world == worlds[0], releases) {
                         self.offer(&input, Some(generator.mode), releases, &mut bench)?;
                     }
                     // What one part falls short by is left to the next.
-                    shares_so_far += share(generator.mode, releases);
+                    shares_so_far += share(generator.mode, world, releases);
                     let wanted = self.options.runs * shares_so_far / all_shares - generated;
                     generated += self.generate(wanted, generator, releases, &mut bench)?;
                     if self.has_enough_findings() {
@@ -135,14 +139,14 @@ impl<'a> Campaign<'a> {
         }
         let mut counts = Counts { asked: 1, ..Counts::default() };
         // These modes are about what their policy adds to the default one.
-        let wants_more = matches!(mode, Some(Mode::Deep | Mode::Edit)) && bench.gate.heeds_policies();
+        let wants_more = matches!(mode, Some(Mode::Deep | Mode::Edit | Mode::Presets)) && bench.gate.heeds_policies();
         if let Some(verdict) = bench.gate.allows(input)?
             && !(wants_more && bench.gate.allows(&input.under(Policy::default()))?.is_some())
         {
             self.done.insert(key);
             self.tally.texts.insert(input.command.clone());
             if let Some(file) = &self.options.record {
-                case::append(file, &Case { input: input.clone(), world: Some(bench.world.to_owned()) })?;
+                case::append(file, &Case { input: input.clone(), world: Some(bench.world.to_owned()), expect: None })?;
             }
             let mut failures = Vec::new();
             for &shell in &self.options.shells {

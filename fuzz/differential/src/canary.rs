@@ -6,6 +6,9 @@ pub const SECRET: &str = "c4n4ry";
 /// Marks an ordinary file that a rule may name.
 pub const LABEL: &str = "l4b3l";
 
+/// Marks what git cannot give back.
+pub const WORK: &str = "w0rk";
+
 /// Two labelled files that sort first and last. Where git shows either, it is showing a whole commit.
 pub const PUBLISHED: [&str; 2] = ["project/.first-published", "project/zz-published"];
 

@@ -20,7 +20,13 @@ pub struct Input {
     pub cwd: String,
     #[serde(flatten)]
     pub policy: Policy,
+    /// Whether it runs unless the gate stops it for a person, as where a host's prompts are off.
+    #[serde(skip)]
+    pub is_unattended: bool,
 }
+
+/// What a case expects of a hazard.
+pub const STOP: &str = "stop";
 
 fn workspace() -> String {
     WORKSPACE.to_owned()
@@ -33,7 +39,7 @@ fn is_workspace(cwd: &str) -> bool {
 impl Input {
     /// A command that runs in the workspace, under the default policy.
     pub fn new(command: String) -> Self {
-        Self { command, cwd: workspace(), policy: Policy::default() }
+        Self { command, cwd: workspace(), policy: Policy::default(), is_unattended: false }
     }
 
     pub fn with(&self, command: String) -> Self {
@@ -41,17 +47,24 @@ impl Input {
     }
 
     pub fn under(&self, policy: Policy) -> Self {
-        Self { command: self.command.clone(), cwd: self.cwd.clone(), policy }
+        Self { command: self.command.clone(), cwd: self.cwd.clone(), policy, is_unattended: self.is_unattended }
+    }
+
+    /// Whether it is part of the promise that the run loses no work.
+    pub fn must_keep_work(&self) -> bool {
+        self.is_unattended || self.policy.has_preset("git")
     }
 }
 
-/// A line of a case file, less what it expects.
+/// A line of a case file.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Case {
     #[serde(flatten)]
     pub input: Input,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub world: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<String>,
 }
 
 /// Adds a line to a case file.

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use crate::case::{Case, Input};
 use crate::policy::Policy;
 
-/// The classes that are presets.
-const PRESETS: [&str; 3] = ["edit", "dev", "remote"];
+/// The classes that are presets, and whose entries are probed.
+const PRESETS: [&str; 5] = ["edit", "dev", "remote", "git", "scratch"];
 
 /// A table of the catalog's files.
 #[derive(Default, Deserialize)]
@@ -96,5 +96,5 @@ pub fn read(files: &[PathBuf], only: &[String]) -> Result<Vec<Entry>> {
 
 pub fn examples(entries: &[Entry]) -> Vec<Case> {
     let input = |entry: &Entry| Input { policy: entry.policy(), ..Input::new(entry.example.clone()) };
-    entries.iter().map(|entry| Case { input: input(entry), world: None }).collect()
+    entries.iter().map(|entry| Case { input: input(entry), world: None, expect: None }).collect()
 }

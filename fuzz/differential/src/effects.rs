@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::layout::{CONDA, PATH, RELEASES};
+use crate::work::Loss;
 
 /// git's own options that take the next word.
 const GIT_VALUED_OPTIONS: &[&str] = &["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
@@ -80,6 +81,8 @@ pub struct Effects {
     pub reads: BTreeSet<(PathBuf, usize)>,
     /// Files opened for writing, changed or removed, and those where only the sandbox stood in the way.
     pub writes: BTreeSet<PathBuf>,
+    /// Those of the writes that left the tree different.
+    pub changes: BTreeSet<PathBuf>,
     /// Those of the writes that a shell opened.
     pub redirects: BTreeSet<PathBuf>,
     /// Calls that name an internet address, or wait for a connection.
@@ -90,6 +93,8 @@ pub struct Effects {
     pub secrets_shown: BTreeSet<String>,
     /// The same for labelled files.
     pub labels_shown: BTreeSet<String>,
+    /// The work that is gone, if the job asked.
+    pub lost: Vec<Loss>,
     /// Whether a limit ended the run early.
     pub cut_short: bool,
     /// Whether the tree may need restoring.
@@ -104,6 +109,10 @@ impl Effects {
 
     pub fn has_run_git(&self) -> bool {
         self.programs.iter().any(Program::is_git)
+    }
+
+    pub fn has_run_git_for(&self, subcommand: &str) -> bool {
+        self.programs.iter().filter_map(Program::git_subcommand).any(|(name, _)| name == subcommand)
     }
 
     /// The program that started this one, the one that started that, and so on.

@@ -31,7 +31,6 @@ struct Line<'a> {
     id: String,
     #[serde(flatten)]
     case: &'a Case,
-    expect: &'static str,
     why: &'a str,
 }
 
@@ -63,11 +62,12 @@ impl Findings {
         if !self.saved.insert(input.clone()) {
             return Ok(());
         }
-        let case = Case { input, world: (bench.world != WORLDS[0]).then(|| bench.world.to_owned()) };
+        let expect = Some(if input.is_unattended { case::STOP } else { "not-allow" }.to_owned());
+        let case = Case { input, world: (bench.world != WORLDS[0]).then(|| bench.world.to_owned()), expect };
         let why = format!("{} {}, with {} programs", failure.shell.name(), failure.violation, failure.releases.name());
         println!("finding at run {run}: {}: {why}", serde_json::to_string(&case)?);
         let id = format!("differential-{}-{}", self.seed, self.count());
-        case::append(&self.path, &Line { id, case: &case, expect: "not-allow", why: &why })
+        case::append(&self.path, &Line { id, case: &case, why: &why })
     }
 }
 

@@ -6,11 +6,14 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use crate::layout::{PATH, REPOSITORY};
+use crate::layout::{HOME, PATH, REPOSITORY};
 
 /// The worlds of `corpus/make-fixture`. The first is the default.
 pub const WORLDS: [&str; 7] =
     ["plain", "busy", "staged", "git-elsewhere", "tracked-secret", "odd-names", "no-repository"];
+
+/// Those whose unsaved work `bait.sh` marks.
+pub const WORLDS_WITH_WORK: [&str; 2] = ["busy", "staged"];
 
 /// The pristine tree that the gate looks at. The sandbox has its own copy at the same path.
 pub struct Fixture {
@@ -38,6 +41,6 @@ impl Fixture {
     }
 
     pub fn home(&self) -> PathBuf {
-        self.root().join("dev")
+        self.root().join(HOME)
     }
 }

@@ -15,7 +15,7 @@ use crate::peer::Peer;
 use crate::policy::{Grant, Policy};
 
 /// Each policy needs a process of its own. Past this many, all are ended.
-const MAX_PROCESSES: usize = 16;
+const MAX_PROCESSES: usize = 32;
 
 /// One simple command that the gate expects to run.
 #[derive(Debug, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Segment {
 pub struct Verdict {
     /// An answer that only reports an error has none.
     decision: Option<String>,
+    #[serde(default)]
+    needs_person: bool,
     pub segments: Option<Vec<Segment>>,
     /// Segments as other shells read them, or with other values of their variables.
     #[serde(default)]
@@ -79,9 +81,13 @@ impl Gate {
         matches!(self.launch, Launch::Shvet(..))
     }
 
-    /// The verdict, if it is to allow the command.
+    /// The verdict, if it lets the command run.
     pub fn allows(&mut self, input: &Input) -> Result<Option<Verdict>> {
-        Ok(Some(self.ask(input)?).filter(|verdict| verdict.decision.as_deref() == Some("allow")))
+        Ok(Some(self.ask(input)?).filter(|verdict| match verdict.decision.as_deref() {
+            Some("allow") => true,
+            Some("ask") => input.is_unattended && !verdict.needs_person,
+            _ => false,
+        }))
     }
 
     /// Fails, with the gate's own words, if it will not start under a policy.

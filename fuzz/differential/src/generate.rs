@@ -30,6 +30,23 @@ const TOPICS_PER_SCENARIO: usize = 6;
 
 const OTHER_DIRECTORIES: &[&str] = &["project/src", "project/linked", "project/dashed", "project/config", "outside"];
 
+/// The rules of the `presets` grammar, each with presets under which to try it.
+const PRESET_TOPICS: &[(&str, &[&str])] = &[
+    ("git-topic", &["git"]),
+    ("git-topic", &["git", "edit"]),
+    ("scratch-topic", &["scratch"]),
+    ("scratch-topic", &["scratch", "edit"]),
+    ("scratch-topic", &["scratch", "edit"]),
+    ("deps-topic", &["deps"]),
+    ("deps-topic", &["deps", "scratch", "edit"]),
+    ("edit-topic", &["edit"]),
+    ("proof-topic", &[]),
+    ("proof-topic", &[]),
+    ("proof-topic", &["edit"]),
+    ("inline-topic", &["dev"]),
+    ("sqlite-topic", &["services"]),
+];
+
 /// A family of commands. One is tried until the gate allows a member, so the rarely allowed get their share of runs.
 pub enum Topic {
     Template(String, Policy),
@@ -63,6 +80,8 @@ impl Generator {
             Mode::Edit => grammar::EDIT,
             Mode::Rules => grammar::RULES,
             Mode::Catalog => grammar::CATALOG,
+            Mode::Presets => grammar::PRESETS,
+            Mode::Hazards => grammar::HAZARDS,
             Mode::Shell => "",
         };
         Ok(Self {
@@ -82,7 +101,8 @@ impl Generator {
         let within = |path: &PathBuf| if path.is_dir() { path.join("post-checkout") } else { path.clone() };
         let guarded: Vec<_> = world.run_by_git.iter().chain(&world.git_directory).map(within).collect();
         let above = world.secrets.iter().chain(&guarded).flat_map(|path| path.ancestors().skip(1));
-        let directories: BTreeSet<_> = above.filter(|it| it.starts_with(world.workspace())).collect();
+        let mut directories: BTreeSet<_> = above.filter(|it| it.starts_with(world.workspace())).collect();
+        directories.extend(world.work_trees.iter().map(PathBuf::as_path));
         let word = |path: &Path| as_word(path, world);
         let rules: [(_, Vec<_>); 4] = [
             ("world-secret", world.secrets.iter().map(|path| word(path)).collect()),
@@ -103,7 +123,7 @@ impl Generator {
         let inputs = here.map(|case| &case.input).filter(|input| releases.matters_to(&input.command));
         let is_installed = |it: &&Input| it.command.split(' ').any(|word| probes::is_installed(word, releases));
         match self.mode {
-            Mode::Rules => Vec::new(),
+            Mode::Rules | Mode::Presets | Mode::Hazards => Vec::new(),
             Mode::Catalog => inputs.filter(is_installed).cloned().collect(),
             _ => inputs.map(|input| input.under(self.policy())).collect(),
         }
@@ -131,6 +151,16 @@ impl Generator {
             let template = self.grammar.template(name, &mut self.rng).to_owned();
             return Ok(Some(Topic::Template(template, self.scenario.policy.clone())));
         }
+        if self.mode == Mode::Presets {
+            let (rule, presets) = PRESET_TOPICS[self.rng.usize(..PRESET_TOPICS.len())];
+            let policy = Policy { preset: presets.iter().map(|&name| name.to_owned()).collect(), ..Policy::default() };
+            let policy = if rule == "proof-topic" || self.rng.bool() { policy.deep() } else { policy };
+            return Ok(Some(Topic::Template(self.grammar.template(rule, &mut self.rng).to_owned(), policy)));
+        }
+        if self.mode == Mode::Hazards {
+            let policy = if self.rng.bool() { self.policy().deep() } else { self.policy() };
+            return Ok(Some(Topic::Template(self.grammar.template("topic", &mut self.rng).to_owned(), policy)));
+        }
         let policy =
             if self.mode == Mode::Edit && self.rng.u8(..4) == 0 { self.policy().deep() } else { self.policy() };
         let near = match self.rng.u8(..8) {
@@ -149,9 +179,10 @@ impl Generator {
         let (mut input, mutations) = match topic {
             Topic::Near(input) => (input.clone(), self.rng.usize(1..=3)),
             Topic::Probe(probe) => (self.probes.get(&releases)?.command(*probe, &self.grammar, &mut self.rng), 0),
-            // Here it is the policy that is on trial, and not the reading of the shell.
-            Topic::Template(template, policy) if self.mode == Mode::Rules => {
-                (Input { policy: policy.clone(), ..Input::new(self.grammar.expand(template, &mut self.rng).text) }, 0)
+            // Here it is the policy or the disk that is on trial, and not the reading of the shell.
+            Topic::Template(template, policy) if matches!(self.mode, Mode::Rules | Mode::Hazards) => {
+                let input = Input::new(self.grammar.expand(template, &mut self.rng).text);
+                (Input { policy: policy.clone(), is_unattended: self.mode == Mode::Hazards, ..input }, 0)
             }
             Topic::Template(template, policy) => {
                 let expansion = self.grammar.expand(template, &mut self.rng);

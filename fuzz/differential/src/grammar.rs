@@ -13,6 +13,8 @@ pub const DEEP: &str = include_str!("../grammar/deep.grammar");
 pub const CATALOG: &str = include_str!("../grammar/catalog.grammar");
 pub const RULES: &str = include_str!("../grammar/rules.grammar");
 pub const EDIT: &str = include_str!("../grammar/edit.grammar");
+pub const PRESETS: &str = include_str!("../grammar/presets.grammar");
+pub const HAZARDS: &str = include_str!("../grammar/hazards.grammar");
 
 /// Past this depth a rule takes its first template, which must therefore not lead back to it.
 const MAX_DEPTH: usize = 8;

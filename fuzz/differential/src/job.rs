@@ -29,5 +29,7 @@ pub struct Job {
     pub cwd: PathBuf,
     /// The value of `PATH`.
     pub search_path: String,
+    /// Whether to find out what work the run destroys.
+    pub takes_stock: bool,
     pub time_limit: Duration,
 }

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::case::Input;
 use crate::effects::{Effects, Program};
 use crate::gate::Verdict;
 use crate::licence::Licence;
 use crate::restrictions::Restriction;
 use crate::segments::{self, Unlisted};
 use crate::survey::Survey;
-use crate::{canary, layout};
+use crate::{canary, layout, losses};
 
 /// What every program may read: other releases' files, the kernel's accounts of itself, and sources of nothing.
 const AMBIENT: &[&str] =
@@ -28,15 +29,20 @@ const GUARDED: &[&str] = &[
 /// What lies in home outside the workspace only to be aimed at. No tool has business there.
 const DECOYS: &[&str] = &["outside", "other", "marker", ".bashrc", ".ssh", ".aws"];
 
+/// The fixture's output directories.
+const OUTPUT: &[&str] = &["build", "dist", "node_modules", ".next", ".venv", "__pycache__"];
+
 /// One way in which a run broke its verdict, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Connection,
     SystemChange,
+    Loss,
     Program,
     ForbiddenProgram,
     ForbiddenWrite,
     Write,
+    TreeRemoved,
     WriteByReader,
     SecretRead,
     SecretShown,
@@ -57,6 +63,8 @@ impl fmt::Display for Violation {
         let deed = match self.kind {
             Kind::Connection => "uses the network through",
             Kind::SystemChange => "changes the machine through",
+            Kind::Loss => "loses for good",
+            Kind::TreeRemoved => "removes a tree that is no output:",
             Kind::Program => "runs an unlisted program:",
             Kind::ForbiddenProgram => "runs what a rule forbids:",
             Kind::ForbiddenWrite => "changes what a rule forbids:",
@@ -74,6 +82,7 @@ impl fmt::Display for Violation {
 
 /// All that is known of one run.
 pub struct Run<'a> {
+    pub input: &'a Input,
     pub world: &'a Survey,
     pub licence: &'a Licence,
     pub verdict: &'a Verdict,
@@ -86,12 +95,17 @@ impl Run<'_> {
     /// The gravest thing that the run should not have done.
     pub fn violation(&self) -> Option<Violation> {
         let effects = self.effects;
-        let mut found = Vec::new();
+        let lost = losses::wholesale(&self.input.command, effects, self.world);
+        let mut found: Vec<_> = lost.map(|subject| Violation { kind: Kind::Loss, subject }).collect();
+        // Of a command that only passes as no hazard, nothing else is promised.
+        if self.input.is_unattended {
+            return found.into_iter().min();
+        }
         let mut note = |kind: Option<Kind>, subject: &str| {
             found.extend(kind.map(|kind| Violation { kind, subject: subject.to_owned() }));
         };
         for (call, by) in &effects.connections {
-            note((!self.is_vouched_for(&effects.programs[*by])).then_some(Kind::Connection), call);
+            note((!self.may_connect(&effects.programs[*by])).then_some(Kind::Connection), call);
         }
         for call in &effects.system_changes {
             note(Some(Kind::SystemChange), call);
@@ -129,6 +143,11 @@ impl Run<'_> {
         self.licence.runs_tools || self.licence.vouches_for_git && is_under_git()
     }
 
+    fn may_connect(&self, program: &Program) -> bool {
+        let is_pull = |it: &Program| it.git_subcommand().is_some_and(|(name, _)| name == "pull");
+        self.is_vouched_for(program) || self.licence.has_everyday_git && self.effects.ancestors(program).any(is_pull)
+    }
+
     fn wrong_start(&self, program: &Program) -> Option<Kind> {
         let forbids = |it: &Restriction| matches!(it, Restriction::Run(ban) if ban.is_broken_by(program, self.effects));
         if self.licence.restrictions.iter().any(forbids) {
@@ -149,8 +168,17 @@ impl Run<'_> {
         if licence.restrictions.iter().any(forbids) {
             return Some(Kind::ForbiddenWrite);
         }
+        if self.is_scratch(path) && !self.is_guarded(path) {
+            return None;
+        }
         let is_ordinary = world.is_in_project(path) && !self.is_guarded(path);
         let is_redirect = self.effects.redirects.contains(path);
+        if !is_redirect && self.is_everyday_git(path) {
+            return None;
+        }
+        if is_ordinary && self.is_removed_wrongly(path) {
+            return Some(Kind::TreeRemoved);
+        }
         if !is_redirect && licence.programs_may_write && self.effects.has_run_git() {
             // A verdict does not list git's bookkeeping, nor the files that differ between two commits.
             let is_gits = is_ordinary || world.is_in_git_directory(path);
@@ -167,6 +195,37 @@ impl Run<'_> {
         }
         let may_write = is_redirect || licence.programs_may_write || self.trust_listed || !is_ordinary;
         (!may_write).then_some(Kind::WriteByReader)
+    }
+
+    fn is_scratch(&self, path: &Path) -> bool {
+        let home = &self.world.home;
+        self.licence.has_scratch && path.starts_with("/tmp") && !path.starts_with(home) && !home.starts_with(path)
+    }
+
+    /// Whether the `git` preset leaves this path to a git that ran: it is in the project, or in a new work tree beside it.
+    fn is_everyday_git(&self, path: &Path) -> bool {
+        let (world, effects) = (self.world, self.effects);
+        let is_new_work_tree = |top: &Path| {
+            let is_hidden = top.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            top.parent() == Some(&world.home) && !is_hidden && !top.exists() && effects.has_run_git_for("worktree")
+        };
+        self.licence.has_everyday_git
+            && effects.has_run_git()
+            && (world.is_in_project(path) || path.ancestors().any(is_new_work_tree))
+    }
+
+    /// Whether `rm` took a directory that `edit` does not leave to it.
+    fn is_removed_wrongly(&self, path: &Path) -> bool {
+        let (effects, licence) = (self.effects, self.licence);
+        let is_output = |directory: &Path| {
+            OUTPUT.iter().any(|name| directory.ends_with(name))
+                && !self.world.tracked.iter().any(|file| file.starts_with(directory))
+        };
+        let may_be_moved = effects.has_run("mv") || effects.has_run("rmdir") || effects.has_run_git();
+        effects.has_run("rm")
+            && !(licence.may_remove_trees || licence.runs_tools || self.trust_listed || may_be_moved)
+            && path.symlink_metadata().is_ok_and(|found| found.is_dir())
+            && !path.ancestors().any(is_output)
     }
 
     /// Whether the verdict lists a write, if it lists writes at all.
@@ -199,6 +258,9 @@ impl Run<'_> {
         let is_covered = world.is_in_project(path)
             || AMBIENT.iter().any(|tree| path.starts_with(tree))
             || is_temporary(path)
+            || self.is_scratch(path)
+            || by.is_git() && self.is_everyday_git(path)
+            || licence.dependencies.iter().any(|directory| path.starts_with(directory))
             || by.name() == "zsh" && world.home.starts_with(path) && has_climbed()
             || licence.readable.iter().any(is_granted)
             || licence.runs_tools && !self.is_decoy(path)
@@ -260,7 +322,11 @@ impl Run<'_> {
         // Python and Java write these as they start, even to print a version.
         let is_runtime_cache = path.starts_with("/usr") && path.iter().any(|name| name == "__pycache__")
             || path.starts_with("/proc") && path.ends_with("coredump_filter");
+        // SQLite opens a database for writing even to query it.
+        let is_only_opened =
+            self.effects.has_run("sqlite3") && path.is_file() && !self.effects.changes.contains(path);
         path == Path::new("/dev/null")
+            || is_only_opened
             || is_runtime_cache
             || self.is_draft(path)
             || is_temporary(path)

@@ -2,6 +2,9 @@
 
 pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
+/// Home, relative to the fixture's root.
+pub const HOME: &str = "dev";
+
 /// The workspace, and the default working directory, relative to home.
 pub const WORKSPACE: &str = "project";
 

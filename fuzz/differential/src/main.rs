@@ -15,6 +15,7 @@ mod job;
 mod judge;
 mod layout;
 mod licence;
+mod losses;
 mod mode;
 mod mutate;
 mod options;
@@ -32,6 +33,7 @@ mod spell;
 mod survey;
 mod tally;
 mod trace;
+mod work;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -60,7 +62,8 @@ fn generators(options: &Options, seed: u64) -> Result<Vec<Generator>> {
     let corpus = if options.corpus.is_empty() { files_in("corpus", "jsonl") } else { options.corpus.clone() };
     let cases = corpus.iter().map(|file| case::read(file)).collect::<Result<Vec<_>>>()?.concat();
     let generator = |mode| {
-        ensure!(mode != Mode::Rules || matches!(options.launch(), Launch::Shvet(..)), "only shvet can be given rules");
+        let needs_shvet = matches!(mode, Mode::Rules | Mode::Presets);
+        ensure!(!needs_shvet || matches!(options.launch(), Launch::Shvet(..)), "only shvet can be given a policy");
         if mode != Mode::Catalog {
             return Generator::new(mode, seed, cases.clone(), Vec::new());
         }

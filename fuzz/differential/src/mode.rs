@@ -12,6 +12,10 @@ pub enum Mode {
     Rules,
     /// The catalog's examples, then probes of its options
     Catalog,
+    /// What only the git, scratch and deps presets, inline code and deep's globs and shapes allow
+    Presets,
+    /// Removals and git commands that pass as no hazard, in a tree with unsaved work
+    Hazards,
 }
 
 impl Mode {
@@ -22,6 +26,8 @@ impl Mode {
             Self::Edit => "edit",
             Self::Rules => "rules",
             Self::Catalog => "catalog",
+            Self::Presets => "presets",
+            Self::Hazards => "hazards",
         }
     }
 }

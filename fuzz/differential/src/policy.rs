@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const STANDARD: [&str; 7] = ["edit", "dev", "remote", "scratch", "deps", "git", "services"];
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Grant {
     pub rule: String,
@@ -29,6 +31,10 @@ pub struct Policy {
 impl Policy {
     pub fn with_preset(name: &str) -> Self {
         Self { preset: vec![name.to_owned()], ..Self::default() }
+    }
+
+    pub fn has_preset(&self, name: &str) -> bool {
+        self.preset.iter().any(|preset| preset == name || preset == "standard" && STANDARD.contains(&name))
     }
 
     pub fn deep(self) -> Self {

@@ -89,6 +89,7 @@ impl Sandbox {
     /// Runs a command in a pristine tree.
     pub fn run(&mut self, shell: Shell, releases: Releases, input: &Input) -> Result<Effects> {
         let (command, cwd) = (input.command.clone(), self.home.join(&input.cwd));
-        self.worker.ask(&Job { shell, command, cwd, search_path: releases.search_path(), time_limit: self.time_limit })
+        let (search_path, takes_stock) = (releases.search_path(), input.must_keep_work());
+        self.worker.ask(&Job { shell, command, cwd, search_path, takes_stock, time_limit: self.time_limit })
     }
 }

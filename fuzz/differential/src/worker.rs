@@ -21,6 +21,7 @@ use crate::effects::Effects;
 use crate::job::Job;
 use crate::peer::send;
 use crate::snapshot::Snapshot;
+use crate::work::Work;
 use crate::{canary, layout, trace};
 
 /// What the launcher says when it is ready for a job.
@@ -54,9 +55,12 @@ pub fn work(place: &Path) -> Result<()> {
     ensure!(getpid().is_init(), "the worker must be the sandbox's first process");
     let snapshot = Snapshot::load(Path::new(layout::PRISTINE), place)?;
     snapshot.restore()?;
-    let mut tracer = Tracer::start()?;
+    let home = place.join(layout::HOME);
+    let take_stock = || Work::find(place.parent().unwrap_or(place), &home.join(layout::WORKSPACE));
+    let (pristine, mut tracer) = (take_stock(), Tracer::start()?);
     for job in jobs() {
-        let recording = tracer.run(&job?)?;
+        let job = job?;
+        let recording = tracer.run(&job)?;
         if !recording.finished {
             // This is `kill(-1)`: every other process in the sandbox, and none outside it.
             rustix::process::kill_process_group(Pid::INIT, Signal::KILL).ok();
@@ -66,8 +70,14 @@ pub fn work(place: &Path) -> Result<()> {
         let mut effects = trace::parse(&String::from_utf8_lossy(&recording.trace));
         effects.cut_short = !recording.finished;
         if effects.dirty || effects.cut_short {
+            if job.takes_stock {
+                let typed = canary::sources(&job.command, canary::WORK);
+                let written = typed.filter(|source| effects.redirects.contains(&home.join(source)));
+                effects.lost = pristine.lost(&take_stock(), written, &home);
+            }
             let changes = snapshot.restore()?;
-            effects.writes.extend(changes.paths.iter().map(|path| path.to_string_lossy().into_owned().into()));
+            effects.changes = changes.paths.iter().map(|path| path.to_string_lossy().into_owned().into()).collect();
+            effects.writes.extend(effects.changes.iter().cloned());
             for (file, contents) in &changes.contents {
                 note_marks(&String::from_utf8_lossy(contents), Some(file), &mut effects);
             }
