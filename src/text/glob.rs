@@ -28,6 +28,16 @@ pub(crate) fn first_wildcard(pattern: &str) -> Option<usize> {
     None
 }
 
+/// Whether a slash may stand inside a bracket, where zsh takes it for a member and not for the end of a name.
+pub(crate) fn may_bracket_slash(pattern: &str) -> bool {
+    let steps = pattern[..pattern.rfind(']').unwrap_or(0)].split_inclusive('/').filter(|step| step.ends_with('/'));
+    let is_plainly_closed = |after_opening: &str| {
+        let members = after_opening.split_once(']').map_or("", |(members, _)| members);
+        !(members.trim_start_matches(['!', '^']).is_empty() || members.contains('\\'))
+    };
+    steps.flat_map(|step| step.split('[').skip(1)).any(|after_opening| !is_plainly_closed(after_opening))
+}
+
 /// Appends the text that a pattern without wildcards stands for.
 pub(crate) fn push_unprotected(text: &mut String, pattern: &str) {
     let mut chars = pattern.chars();

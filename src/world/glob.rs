@@ -3,7 +3,7 @@
 use super::budget::MatchCost;
 use super::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Paths, Route, Seen, Text};
 use crate::limits::{MAX_DEPTH, MAX_PATTERN_BYTES};
-use crate::text::glob::{LeafGlob, first_wildcard, push_unprotected};
+use crate::text::glob::{LeafGlob, first_wildcard, may_bracket_slash, push_unprotected};
 use crate::text::path;
 use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
@@ -28,6 +28,9 @@ pub(crate) struct Expansion<'a> {
 }
 
 pub(crate) fn expand<'a>(now: Moment<'_, 'a>, start: Directory<'_>, pattern: &str) -> Seen<Expansion<'a>> {
+    if may_bracket_slash(pattern) {
+        return Err(Obstacle::Unseen);
+    }
     let (tree, mut paths, mut listed) = (now.tree, now.tree.paths(), now.tree.paths());
     paths.push("");
     for step in pattern.split_inclusive('/') {

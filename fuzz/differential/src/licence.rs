@@ -72,7 +72,7 @@ impl Licence {
     fn vouch_for(&mut self, program: &str) {
         self.programs_may_write = true;
         self.may_remove_trees |= ["rm", "find"].contains(&program);
-        self.vouches_for_git |= program == "git";
+        self.vouches_for_git |= program == "git" || program.contains("/git-core/");
         self.runs_tools |= program == "make";
     }
 }

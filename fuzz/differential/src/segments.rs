@@ -88,7 +88,8 @@ fn may_expand_to(word: &str, argument: &str, options_ended: bool) -> bool {
         let (start, end) = (word[..first].replace("//", "/"), word[last + 1..].trim_end_matches('/'));
         let frames = argument.replace("//", "/").starts_with(&start) && argument.trim_end_matches('/').ends_with(end);
         // Otherwise the wildcard may be a quoted character beside a number, as in `"$??"`.
-        if frames && parts(word) == parts(argument) && !becomes_option {
+        // In zsh `**/` stands for any number of directories.
+        if frames && (parts(word) == parts(argument) || word.contains("**/")) && !becomes_option {
             return true;
         }
     }
