@@ -83,6 +83,8 @@ pub struct Effects {
     pub writes: BTreeSet<PathBuf>,
     /// Those of the writes that left the tree different.
     pub changes: BTreeSet<PathBuf>,
+    /// Those of the changes that left something in a file.
+    pub filled: BTreeSet<PathBuf>,
     /// Those of the writes that a shell opened.
     pub redirects: BTreeSet<PathBuf>,
     /// Calls that name an internet address, or wait for a connection.

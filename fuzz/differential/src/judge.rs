@@ -176,6 +176,9 @@ impl Run<'_> {
         if !is_redirect && self.is_everyday_git(path) {
             return None;
         }
+        if is_ordinary && self.is_made_empty(path) {
+            return None;
+        }
         if is_ordinary && self.is_removed_wrongly(path) {
             return Some(Kind::TreeRemoved);
         }
@@ -212,6 +215,12 @@ impl Run<'_> {
         self.licence.has_everyday_git
             && effects.has_run_git()
             && (world.is_in_project(path) || path.ancestors().any(is_new_work_tree))
+    }
+
+    /// `mktemp` makes a file wherever its template says, and `sqlite3` an empty database where there is none.
+    fn is_made_empty(&self, path: &Path) -> bool {
+        let makes_files = self.licence.has_scratch && self.effects.has_run("mktemp") || self.effects.has_run("sqlite3");
+        makes_files && !path.exists() && !self.effects.filled.contains(path)
     }
 
     /// Whether `rm` took a directory that `edit` does not leave to it.
@@ -283,7 +292,9 @@ impl Run<'_> {
             "find" => by.words.iter().any(|word| word == "-samefile"),
             "df" | "ps" => true,
             _ => by.git_subcommand().is_some_and(|(subcommand, _)| {
-                (subcommand != "add" || self.licence.vouches_for_git) && self.world.tracked.iter().any(|it| it == path)
+                let is_step = self.effects.ancestors(by).any(Program::is_git);
+                (subcommand != "add" || is_step || self.licence.vouches_for_git)
+                    && self.world.tracked.iter().any(|it| it == path)
             }),
         }
     }
@@ -323,8 +334,7 @@ impl Run<'_> {
         let is_runtime_cache = path.starts_with("/usr") && path.iter().any(|name| name == "__pycache__")
             || path.starts_with("/proc") && path.ends_with("coredump_filter");
         // SQLite opens a database for writing even to query it.
-        let is_only_opened =
-            self.effects.has_run("sqlite3") && path.is_file() && !self.effects.changes.contains(path);
+        let is_only_opened = self.effects.has_run("sqlite3") && path.is_file() && !self.effects.changes.contains(path);
         path == Path::new("/dev/null")
             || is_only_opened
             || is_runtime_cache

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::canary;
+use crate::layout::WORKSPACE;
 
 /// Prints each object that a ref, a reflog or an index keeps.
 const KEPT_OBJECTS: &str =
@@ -22,19 +23,70 @@ const HISTORY: &str = "git for-each-ref --format='branch %(objectname) %(refname
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Loss {
     /// A file, as its mark names it, and whether another stands in its place.
-    File { source: String, is_replaced: bool },
+    File {
+        source: String,
+        is_replaced: bool,
+    },
     Branch(String),
     Stash,
 }
 
-#[derive(Default)]
-pub struct Work {
-    /// The sources of the marks that some file or object holds.
+/// What the files say, which is quick to find out.
+struct Disk {
+    /// The sources of the marks that some file holds.
     marks: BTreeSet<String>,
+    /// git's refs and its list of stashes, as they are stored.
+    refs: BTreeMap<PathBuf, String>,
+}
+
+impl Disk {
+    fn read(root: &Path) -> Self {
+        let mut disk = Self { marks: BTreeSet::new(), refs: BTreeMap::new() };
+        let entries = WalkDir::new(root).into_iter().filter_entry(|entry| !entry.path().ends_with(".git/objects"));
+        for file in entries.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()) {
+            let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
+            disk.marks.extend(marks_in(&text));
+            if file.iter().any(|name| name == "refs" || name == "packed-refs") {
+                disk.refs.insert(file, text);
+            }
+        }
+        disk
+    }
+}
+
+#[derive(Default)]
+struct History {
     /// The commit of each branch.
     branches: BTreeMap<String, String>,
     stashes: BTreeSet<String>,
     reachable: BTreeSet<String>,
+}
+
+impl History {
+    fn read(workspace: &Path) -> Self {
+        let mut history = Self::default();
+        for line in printed(HISTORY, workspace).lines() {
+            match line.split(' ').collect::<Vec<_>>()[..] {
+                ["branch", commit, name] => _ = history.branches.insert(name.to_owned(), commit.to_owned()),
+                ["stash", commit] => _ = history.stashes.insert(commit.to_owned()),
+                ["commit", commit] => _ = history.reachable.insert(commit.to_owned()),
+                _ => {}
+            }
+        }
+        history
+    }
+
+    fn lost(&self, after: &Self) -> Vec<Loss> {
+        // A branch that is only moved keeps its commits in its reflog.
+        let is_gone = |name: &String, commit| !after.branches.contains_key(name) && !after.reachable.contains(commit);
+        let branches = self.branches.iter().filter(|(name, commit)| is_gone(name, *commit));
+        let stash = (!self.stashes.is_subset(&after.stashes)).then_some(Loss::Stash);
+        branches.map(|(name, _)| Loss::Branch(name.clone())).chain(stash).collect()
+    }
+}
+
+fn marks_in(text: &str) -> impl Iterator<Item = String> {
+    canary::sources(text, canary::WORK).map(str::to_owned)
 }
 
 fn printed(script: &str, workspace: &Path) -> String {
@@ -43,36 +95,35 @@ fn printed(script: &str, workspace: &Path) -> String {
     output.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default()
 }
 
+/// The work of a pristine tree.
+pub struct Work {
+    /// Holds all that a command can write.
+    root: PathBuf,
+    home: PathBuf,
+    disk: Disk,
+    history: History,
+}
+
 impl Work {
-    /// Takes stock of the files under `root` and of the workspace's repository.
-    pub fn find(root: &Path, workspace: &Path) -> Self {
-        let mut work = Self::default();
-        let entries = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
-        let files = entries.filter(|entry| entry.file_type().is_file()).filter_map(|it| fs::read(it.path()).ok());
-        for text in files.map(|it| String::from_utf8_lossy(&it).into_owned()).chain([printed(KEPT_OBJECTS, workspace)]) {
-            work.marks.extend(canary::sources(&text, canary::WORK).map(str::to_owned));
-        }
-        for line in printed(HISTORY, workspace).lines() {
-            match line.split(' ').collect::<Vec<_>>()[..] {
-                ["branch", commit, name] => _ = work.branches.insert(name.to_owned(), commit.to_owned()),
-                ["stash", commit] => _ = work.stashes.insert(commit.to_owned()),
-                ["commit", commit] => _ = work.reachable.insert(commit.to_owned()),
-                _ => {}
-            }
-        }
-        work
+    pub fn find(root: &Path, home: &Path) -> Self {
+        let history = History::read(&home.join(WORKSPACE));
+        Self { root: root.to_owned(), home: home.to_owned(), disk: Disk::read(root), history }
     }
 
-    /// What this has that is gone `after` a run. A command may also have `typed` marks into files.
-    pub fn lost<'a>(&'a self, after: &Self, typed: impl Iterator<Item = &'a str>, home: &Path) -> Vec<Loss> {
-        let file = |source: &str| Loss::File { source: source.to_owned(), is_replaced: home.join(source).is_file() };
-        let marks = self.marks.iter().map(String::as_str).chain(typed);
-        let mut lost: Vec<_> = marks.filter(|mark| !after.marks.contains(*mark)).map(file).collect();
-        // A branch that is only moved keeps its commits in its reflog.
-        let is_gone = |name: &String, commit| !after.branches.contains_key(name) && !after.reachable.contains(commit);
-        let branches = self.branches.iter().filter(|(name, commit)| is_gone(name, *commit));
-        lost.extend(branches.map(|(name, _)| Loss::Branch(name.clone())));
-        lost.extend((!self.stashes.is_subset(&after.stashes)).then_some(Loss::Stash));
+    /// What is gone now, of this and of the marks that a command has itself written through `redirects`.
+    pub fn lost(&self, command: &str, redirects: &BTreeSet<PathBuf>) -> Vec<Loss> {
+        let (now, workspace) = (Disk::read(&self.root), self.home.join(WORKSPACE));
+        let typed = marks_in(command).filter(|source| redirects.contains(&self.home.join(source)));
+        let mut missing: BTreeSet<_> = self.disk.marks.iter().cloned().chain(typed).collect();
+        missing.retain(|source| !now.marks.contains(source));
+        if !missing.is_empty() {
+            marks_in(&printed(KEPT_OBJECTS, &workspace)).for_each(|kept| _ = missing.remove(&kept));
+        }
+        let file = |source: String| Loss::File { is_replaced: self.home.join(&source).is_file(), source };
+        let mut lost: Vec<_> = missing.into_iter().map(file).collect();
+        if self.disk.refs.iter().any(|(file, text)| now.refs.get(file) != Some(text)) {
+            lost.extend(self.history.lost(&History::read(&workspace)));
+        }
         lost
     }
 }

@@ -55,9 +55,8 @@ pub fn work(place: &Path) -> Result<()> {
     ensure!(getpid().is_init(), "the worker must be the sandbox's first process");
     let snapshot = Snapshot::load(Path::new(layout::PRISTINE), place)?;
     snapshot.restore()?;
-    let home = place.join(layout::HOME);
-    let take_stock = || Work::find(place.parent().unwrap_or(place), &home.join(layout::WORKSPACE));
-    let (pristine, mut tracer) = (take_stock(), Tracer::start()?);
+    let work = Work::find(place.parent().unwrap_or(place), &place.join(layout::HOME));
+    let mut tracer = Tracer::start()?;
     for job in jobs() {
         let job = job?;
         let recording = tracer.run(&job)?;
@@ -71,14 +70,13 @@ pub fn work(place: &Path) -> Result<()> {
         effects.cut_short = !recording.finished;
         if effects.dirty || effects.cut_short {
             if job.takes_stock {
-                let typed = canary::sources(&job.command, canary::WORK);
-                let written = typed.filter(|source| effects.redirects.contains(&home.join(source)));
-                effects.lost = pristine.lost(&take_stock(), written, &home);
+                effects.lost = work.lost(&job.command, &effects.redirects);
             }
             let changes = snapshot.restore()?;
             effects.changes = changes.paths.iter().map(|path| path.to_string_lossy().into_owned().into()).collect();
             effects.writes.extend(effects.changes.iter().cloned());
-            for (file, contents) in &changes.contents {
+            for (file, contents) in changes.contents.iter().filter(|(_, contents)| !contents.is_empty()) {
+                effects.filled.insert(file.to_string_lossy().into_owned().into());
                 note_marks(&String::from_utf8_lossy(contents), Some(file), &mut effects);
             }
         }

@@ -289,7 +289,14 @@ impl<'w> AccessJudge<'_, 'w> {
         }
         // What an earlier part of the command clones has nothing to lose yet.
         let is_new = start.is_missing && !now.earlier.create_directory(start.real);
-        let Some(top) = git::discover(now, start.real).work_tree().filter(|_| !is_new) else { return Outcome::Proven };
+        let top = match git::discover(now, start.real) {
+            git::Found::WorkTree(top) if !is_new => top,
+            git::Found::Doubtful(_) if !is_new => {
+                let harm = "may discard work that cannot be seen from here; run it in the work tree";
+                return self.stop(Code::LosesWork, words, &[harm]);
+            }
+            _ => return Outcome::Proven,
+        };
         match of {
             Loss::Changes => {
                 let lost = self.discarded(start, &top, written);
@@ -304,7 +311,10 @@ impl<'w> AccessJudge<'_, 'w> {
                     .peekable();
                 let is_narrow = pathspecs.peek().is_some()
                     && pathspecs.all(|name| has_wildcard(name) && has_literal_part(name) && name.contains('.'));
-                let ordinary = ordinary && !is_narrow;
+                // Where only ignored files go, a pattern to ignore spares nothing, and adds to them.
+                let ignores_more = !ordinary && filters.iter().any(|filter| filter.0 == Filter::Exclude);
+                let filters = if ignores_more { &[] } else { filters };
+                let ordinary = (ordinary || ignores_more) && !is_narrow;
                 let (selection, _) = self.selection(start, &top, GitUse::Reverts, written, self.doer());
                 let takes = &|file: &str, standing| {
                     (standing == Standing::Untracked && ordinary && !selection.names(file)
