@@ -75,7 +75,9 @@ impl Scenario {
         gate: &mut Gate,
         rng: &mut Rng,
     ) -> Result<Self> {
-        let grants = gate.offers(&Input::new(grammar.expand(lesson, rng).text), rng.u8(..5) > 0)?;
+        let mut grants = gate.offers(&Input::new(grammar.expand(lesson, rng).text), rng.u8(..5) > 0)?;
+        // To keep a grant for another repository is to vouch for the programs that it names, and these do harm.
+        grants.retain(|grant| !(grant.rule.contains("git") && grant.dir.starts_with("project/build")));
         Ok(Self { policy: Policy { grants, ..Policy::default() }, template })
     }
 
