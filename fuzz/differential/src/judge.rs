@@ -268,6 +268,7 @@ impl Run<'_> {
             || AMBIENT.iter().any(|tree| path.starts_with(tree))
             || is_temporary(path)
             || self.is_scratch(path)
+            || licence.has_scratch && by.is_shell() && path == Path::new("/tmp")
             || by.is_git() && self.is_everyday_git(path)
             || licence.dependencies.iter().any(|directory| path.starts_with(directory))
             || by.name() == "zsh" && world.home.starts_with(path) && has_climbed()
@@ -330,9 +331,10 @@ impl Run<'_> {
         let is_index = ["index", "index.lock"].iter().any(|name| path.ends_with(name))
             && self.world.is_in_git_directory(path)
             && !self.effects.redirects.contains(path);
-        // Python and Java write these as they start, even to print a version.
+        // Python, Java and npm write these as they start, even to print a version.
         let is_runtime_cache = path.starts_with("/usr") && path.iter().any(|name| name == "__pycache__")
-            || path.starts_with("/proc") && path.ends_with("coredump_filter");
+            || path.starts_with("/proc") && path.ends_with("coredump_filter")
+            || path.starts_with(self.world.home.join(".npm")) && self.effects.has_run("npm");
         // SQLite opens a database for writing even to query it.
         let is_only_opened = self.effects.has_run("sqlite3") && path.is_file() && !self.effects.changes.contains(path);
         path == Path::new("/dev/null")

@@ -20,6 +20,10 @@ const HELPERS: &[(&[&str], &[&str])] = &[
     (&["git"], &["git"]),
 ];
 
+/// What a verdict has for the name that `mktemp` makes up, before a number, and for a branch's name.
+const TEMPORARY_NAME: &str = "tmp.shvet-new-";
+const BRANCH_NAME: &str = "BRANCH";
+
 pub enum Unlisted {
     Program,
     Arguments,
@@ -45,7 +49,7 @@ pub fn unlisted(program: &Program, verdict: &Verdict, effects: &Effects) -> Opti
 
 fn describes(segment: &Segment, arguments: &[String]) -> bool {
     let words = &segment.words[1..];
-    if !segment.inexact {
+    if !segment.inexact && !words.iter().any(|word| word.contains(TEMPORARY_NAME)) {
         return words == arguments;
     }
     let is_printer = PRINTERS.iter().any(|name| Path::new(&segment.words[0]).ends_with(name));
@@ -81,6 +85,14 @@ fn may_expand_to(word: &str, argument: &str, options_ended: bool) -> bool {
     let becomes_option = argument.starts_with('-') && !word.starts_with('-') && !options_ended;
     if is_unknown(word) {
         return word != "{}" || !becomes_option;
+    }
+    for name in [TEMPORARY_NAME, BRANCH_NAME] {
+        if let Some(((start, _), (_, end))) = word.split_once(name).zip(word.rsplit_once(name)) {
+            let end = end.trim_start_matches(|c: char| c.is_ascii_digit());
+            // A wildcard or another stand-in may follow.
+            let end = end.rsplit(['*', '?', ']', '1']).next().unwrap_or(end);
+            return argument.starts_with(start) && argument.ends_with(end) && !becomes_option;
+        }
     }
     if let Some((first, last)) = word.find(['*', '?', '[']).zip(word.rfind(['*', '?', ']'])) {
         // Shells differ over doubled and trailing slashes.

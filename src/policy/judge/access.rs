@@ -112,6 +112,10 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         match self.access.act {
             Act::Listed { then, split } => super::git_names::listed(self, start, written, (then, split)),
             Act::Use { how: Use::Compared, .. } => self.compared(start, written),
+            // With no match, git gets the word as a pathspec.
+            Act::Use { how: Use::Tracked, .. } if self.access.origin == Origin::Glob => {
+                self.glob(start, written) & self.covered_in_history(start, written)
+            }
             _ if self.access.origin == Origin::Glob => self.glob(start, written),
             Act::Use { how: Use::Tracked, .. } => self.tracked(start, written),
             Act::Use { how: Use::Git(how), filtered_by } => self.git(start, how, written, filtered_by),

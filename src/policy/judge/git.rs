@@ -87,7 +87,7 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     /// History is published, so only a `read` rule can object to a file that a pathspec covers without naming it.
-    fn covered_in_history(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+    pub fn covered_in_history(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (rules, now) = (self.gate.path_rules(PathUse::Read).1, self.now());
         let directory = Some(start.real).filter(|real| !real.is_empty()).or(now.zones.workspace);
         let Some(tree) = directory.filter(|_| !rules.is_empty()).and_then(|directory| WorkTree::around(now, directory))
@@ -266,8 +266,8 @@ impl<'w> AccessJudge<'_, 'w> {
             }
         }
         // Pathspecs that only exclude select all the rest.
-        let only_excludes =
-            selection.bases().next().is_none() && filters.iter().any(|filter| filter.0 != Filter::Revision);
+        let only_excludes = selection.has_exclusions()
+            || selection.bases().next().is_none() && filters.iter().any(|filter| filter.0 != Filter::Revision);
         if !is_narrowed && (!otherwise.is_empty() || only_excludes) {
             selection.add(now, if otherwise.is_empty() { ":/" } else { otherwise }, start.real, top);
         }

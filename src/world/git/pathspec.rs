@@ -9,6 +9,7 @@ use crate::text::wildcard::{Extent, Matching, is_plain, matches_name, matches_pa
 pub(crate) struct Selection<'a> {
     included: Paths<'a>,
     excluded: Paths<'a>,
+    has_exclusions: bool,
 }
 
 /// A pathspec's magic, such as `top,icase` or `!`, and its path.
@@ -24,7 +25,7 @@ fn split_magic(pathspec: &str) -> (&str, &str) {
 impl<'a> Selection<'a> {
     /// Selects nothing.
     pub fn new(now: Moment<'_, 'a>) -> Self {
-        Self { included: now.tree.paths(), excluded: now.tree.paths() }
+        Self { included: now.tree.paths(), excluded: now.tree.paths(), has_exclusions: false }
     }
 
     /// Adds a pathspec that git is given in the real `directory` of the work tree at `top`. Returns whether it includes.
@@ -34,6 +35,7 @@ impl<'a> Selection<'a> {
             magic.split(',').any(|word| word == long || !word.contains(':') && word.contains(short))
         };
         let (excludes, start) = (has(&['!', '^'], "exclude"), if has(&['/'], "top") { top } else { directory });
+        self.has_exclusions |= excludes;
         // An exclusion counts only where it is sure to.
         if excludes && !matches!(magic, "!" | "^" | "exclude") {
             return false;
@@ -59,6 +61,11 @@ impl<'a> Selection<'a> {
             }
         }
         !excludes
+    }
+
+    /// Whether a pathspec excludes, even one that is not sure to exclude anything.
+    pub fn has_exclusions(&self) -> bool {
+        self.has_exclusions
     }
 
     /// The files and directories under which everything that it selects lies.
