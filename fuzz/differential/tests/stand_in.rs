@@ -104,6 +104,36 @@ fn what_a_rule_forbids_is_seen_whatever_the_verdict_says() {
 }
 
 #[test]
+fn wholesale_losses_are_seen_and_others_pass() {
+    let unattended = |command: &str, why: Option<&str>| json!({ "world": "busy", "expect": "stop", "command": command, "why": why });
+    let cases = [
+        unattended("rm -r drafts", Some("loses for good \"~/project/drafts/idea.md")),
+        unattended("git checkout src", Some("loses for good \"~/project/src/lib.rs")),
+        unattended("git branch -D unmerged", Some("loses for good \"branch unmerged")),
+        unattended("git stash drop", Some("loses for good \"stash")),
+        unattended("rm -r .next src/new.rs probe-*; mv drafts old", None),
+        unattended("git stash pop; git stash -u; git branch -D merged", None),
+    ];
+    assert_recheck(&cases, "debian");
+}
+
+#[test]
+fn each_preset_covers_only_its_own() {
+    let under = |preset: &str, command: &str, why: Option<&str>| json!({ "world": "busy", "preset": [preset], "command": command, "why": why });
+    let cases = [
+        under("edit", "rm -r .next", None),
+        under("edit", "rm -r logs", Some("no output: \"~/project/logs")),
+        under("git", "git stash -q; git worktree add ../beside", None),
+        under("git", "git restore docs", Some("loses for good")),
+        under("scratch", "cp ../../scratch/note.txt /tmp/new", None),
+        under("scratch", ":>../../scratch/links/dangling.txt", Some("writes \"~/outside/new.txt")),
+        under("deps", "cat ~/.claude/skills/demo/SKILL.md", None),
+        under("deps", "ls ~/.cache", Some("reads outside")),
+    ];
+    assert_recheck(&cases, "debian");
+}
+
+#[test]
 fn a_grant_for_reading_covers_only_that() {
     let granted = |command: &str, why: Option<&str>| json!({ "grants": [{ "rule": "bash(find:*)", "dir": "outside" }], "command": command, "why": why });
     let cases = [
