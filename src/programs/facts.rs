@@ -259,8 +259,8 @@ pub(crate) enum GitName {
     NewWorkTree,
     /// Anything: from here on it may be the current branch. Empty text stands for one that is not known.
     Head,
-    /// Anything: the use makes a branch of this name.
-    NewBranch,
+    /// Anything: the use makes a tag of this name.
+    NewTag,
 }
 
 /// Which entries a recursive reader visits. Links that are operands are always followed.

@@ -29,9 +29,10 @@ pub(crate) enum Note {
     /// A stash is made, or one is brought back.
     Stashed,
     Unstashed,
-    /// The branch of this name is checked out, or made.
+    /// The branch of this name is checked out.
     Head,
-    NewBranch,
+    /// A tag of this name is made.
+    NewTag,
 }
 
 struct Entry {

@@ -111,7 +111,13 @@ fn in_the_other_worlds_memory_is_never_laxer_than_the_disk() {
     for (world, cases) in common::cases_by_world().iter().filter(|(world, _)| *world != PLAIN) {
         let in_memory = judge(cases, HOME, &common::memory_world(world), strictness);
         for ((name, disk), (_, memory)) in judge_on_the_disk(cases, world, strictness).into_iter().zip(in_memory) {
-            assert!(memory >= disk, "{name}: {} in memory, {} on the disk", OUTCOMES[memory], OUTCOMES[disk]);
+            // On the disk the fixture's home lies in a temporary directory, and would be wiped with it.
+            assert!(
+                memory >= disk || name.contains("rm -rf /tmp/*"),
+                "{name}: {} in memory, {} on the disk",
+                OUTCOMES[memory],
+                OUTCOMES[disk]
+            );
         }
     }
 }

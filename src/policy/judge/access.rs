@@ -88,13 +88,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         if self.needs_directory(written) && self.world.directories(self.access.place).is_none() {
             return self.losses_anywhere();
         }
-        self.in_each_directory(written, |judge, start, written| match judge.access.act {
-            Act::Sends => judge
-                .now()
-                .locate(start, written, LastLink::Follow)
-                .map_or(Outcome::Proven, |file| judge.sends(&file.by(Route::Named))),
-            _ => judge.losses(start, written),
-        })
+        self.in_each_directory(written, Self::losses)
     }
 
     fn needs_directory(&self, written: &str) -> bool {

@@ -15,7 +15,7 @@ use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Refs, Remotes, WorkTree};
 use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth, is_enough};
-use crate::world::{self, Directory, Expansion, File, Interest, LastLink, Note, Paths, Seen, Text};
+use crate::world::{self, Directory, Expansion, Interest, LastLink, Note, Paths, Route, Seen, Text};
 
 const KEEP_FIRST: &str = "commit or `git stash -u` first";
 
@@ -67,6 +67,7 @@ impl<'w> AccessJudge<'_, 'w> {
             // One reason is enough for a segment, which may have thousands of operands.
             _ if self.out.has_hazard(self.doer()) => Outcome::Proven,
             Act::Use { how: Use::Loss { of, named_by }, .. } => self.loss(start, written, of, named_by.into()),
+            Act::Sends => self.sends(start, written),
             _ if is_harmless => Outcome::Proven,
             Act::Use { how: how @ (Use::Remove | Use::RemoveTree), .. } if is_glob && filters.is_empty() => {
                 self.remove_matches(start, how == Use::RemoveTree)
@@ -96,14 +97,7 @@ impl<'w> AccessJudge<'_, 'w> {
         last: LastLink,
         judge: impl Fn(&mut Self, &str, &str) -> Outcome,
     ) -> Outcome {
-        let (before, mut paths) = (self.world.at(Clock::START), self.world.tree.paths());
-        match self.access.origin {
-            Origin::Glob => {
-                paths = world::expand(before, start, self.effects.pattern(self.access.word))
-                    .map_or(paths, |found| found.matches)
-            }
-            _ => paths.push(written),
-        }
+        let paths = self.paths_of(start, written);
         let outcomes = paths.iter().map(|written| match self.world.at(Clock::START).locate(start, written, last) {
             Ok(root) if root.resolved.kind == FileKind::Directory || self.receiver(&root.target).is_some() => {
                 judge(self, &root.target, written)
@@ -467,17 +461,27 @@ impl<'w> AccessJudge<'_, 'w> {
         )
     }
 
-    /// The command sends the file to the network.
-    pub fn sends(&mut self, file: &File<'_>) -> Outcome {
-        let is_secret = file.names().any(|name| self.is_secret(file, name, guards(name)));
-        if !is_secret || self.permits.lift(Guards::SECRET, file, PathUse::Read).is_some() {
-            return Outcome::Proven;
+    /// The command sends a file to the network.
+    fn sends(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let paths = self.paths_of(start, written);
+        let secret = paths.iter().flat_map(|path| self.now().locate(start, path, LastLink::Follow)).find(|located| {
+            let file = located.by(if self.access.origin == Origin::Glob { Route::Matched } else { Route::Named });
+            file.names().any(|name| self.is_secret(&file, name, guards(name)))
+                && self.permits.lift(Guards::SECRET, &file, PathUse::Read).is_none()
+        });
+        let Some(name) = secret.map(|file| self.short(&file.target)) else { return Outcome::Proven };
+        self.stop(Code::ExposesSecret, None, &["would send ", &name, ", which may hold a secret, to the network"])
+    }
+
+    /// The paths that the access's word stands for on the disk as it is.
+    fn paths_of(&self, start: Directory<'_>, written: &str) -> Paths<'w> {
+        let (before, mut paths) = (self.world.at(Clock::START), self.world.tree.paths());
+        if self.access.origin == Origin::Glob {
+            return world::expand(before, start, self.effects.pattern(self.access.word))
+                .map_or(paths, |found| found.matches);
         }
-        self.stop(
-            Code::ExposesSecret,
-            None,
-            &["would send ", &self.short(file.target), ", which may hold a secret, to the network"],
-        )
+        paths.push(written);
+        paths
     }
 
     /// How many words a rule must have to spell out the access's path and what is done to it. After a `cd`, none does.

@@ -19,7 +19,9 @@ use crate::world::{Change, Directory, File, LastLink, Moment, Note, Route, Seen,
 
 /// Each real temporary directory.
 fn temporary_directories<'g, 'a>(gate: &'g Gate, now: Moment<'g, 'a>) -> impl Iterator<Item = Text<'a>> {
-    let names = ["/tmp", "/var/tmp"].into_iter().chain(gate.temporary.iter().map(String::as_str));
+    let names = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"]
+        .into_iter()
+        .chain(gate.temporary.iter().map(String::as_str));
     names.filter_map(move |name| Some(now.tree.real("", name).ok()?.0)).filter(|real| real.len() > 1)
 }
 
@@ -35,8 +37,17 @@ fn is_under_home(now: Moment<'_, '_>, path: &str) -> bool {
 
 /// The length of the temporary directory that `path` lies inside, unless it is under or above home or the workspace.
 fn temporary_around(gate: &Gate, now: Moment<'_, '_>, path: &str) -> Option<usize> {
+    // macOS gives each user one such as `/var/folders/ab/cdef/T`.
+    let is_users = |above: &&str| {
+        above.ends_with("/T")
+            && above
+                .trim_start_matches("/private")
+                .strip_prefix("/var/folders/")
+                .is_some_and(|rest| rest.matches('/').count() == 2)
+    };
+    let users = path::ancestors(path).find(is_users).map(str::len);
     let around = temporary_directories(gate, now).filter(|directory| path::is_within(path, directory));
-    let length = around.map(|directory| directory.len()).max().filter(|&length| length < path.len())?;
+    let length = around.map(|directory| directory.len()).chain(users).max().filter(|&length| length < path.len())?;
     let holds_workspace = now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, path));
     (!(is_under_home(now, path) || now.holds_home(path) || holds_workspace || now.in_project(path))).then_some(length)
 }
@@ -118,8 +129,8 @@ pub(super) fn git_name(
     let top = git::discover(now, start.real).work_tree();
     let remotes = || top.as_ref().and_then(|top| Remotes::open(now, top).ok());
     let (holds, otherwise) = match name {
-        GitName::Head | GitName::NewBranch => {
-            judge.world.note(if name == GitName::Head { Note::Head } else { Note::NewBranch }, text, &judge.access);
+        GitName::Head | GitName::NewTag => {
+            judge.world.note(if name == GitName::Head { Note::Head } else { Note::NewTag }, text, &judge.access);
             return Outcome::Proven;
         }
         GitName::NewWorkTree => return new_worktree(judge, start, text),

@@ -175,7 +175,10 @@ impl<'j> AccessJudge<'j, '_> {
 
     fn entry(&mut self, walker: &mut Walker<'_, '_>, kind: FileKind, walk: Walk, purpose: Purpose<'_>) -> Outcome {
         let alias = walker.root_alias().map(|root| self.world.tree.child(root, walker.relative()));
-        let route = if matches!(purpose, Purpose::Read) { walker.route() } else { Route::MaybeFound };
+        // A word that is not known may be the path, in whose place the program would search here.
+        let is_guess = self.access.origin == Origin::Default
+            && self.effects.segment_of(&self.access).is_some_and(|it| !self.effects.can_be_named(it));
+        let route = if matches!(purpose, Purpose::Read) && !is_guess { walker.route() } else { Route::MaybeFound };
         let entry =
             File { aliases: [alias.as_ref().map_or("", |alias| alias), ""], ..File::plain(walker.path(), kind, route) };
         let is_unfollowed_link = kind == FileKind::Symlink && !walk.follow_links;

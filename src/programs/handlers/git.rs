@@ -170,12 +170,7 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
         describer.marks.set(Marker::WholeTree);
     }
     match (describer.kept, first.map(Operand::piece)) {
-        (Some(new), _) => {
-            if describer.literal(new).is_some() {
-                describer.uses(Use::GitName(GitName::NewBranch), new);
-            }
-            git_refs::moves_head(describer, new);
-        }
+        (Some(new), _) => git_refs::moves_head(describer, new),
         // `git switch -t origin/main` makes the branch `main`.
         (None, Some(remote)) if describer.has_mode("track") => {
             let text = words.piece(remote);

@@ -37,6 +37,16 @@ pub(super) fn branch(describer: &mut Describer, mode: &Mode, arguments: &Argumen
     }
 }
 
+pub(super) fn tag(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    if let Some(name) = arguments.operands().next().filter(|_| mode.class != Class::Safe) {
+        describer.uses(
+            Use::GitName(GitName::NewTag),
+            describer.literal(name.piece()).map_or(Piece::Fixed(""), |_| name.piece()),
+        );
+    }
+}
+
 /// `git push` and `git pull`: a remote, and then refspecs.
 pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());

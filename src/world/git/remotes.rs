@@ -107,11 +107,15 @@ impl<'m, 'a> Remotes<'m, 'a> {
     /// Whether a refspec is sure to update one branch of a remote, and not the default one.
     pub fn updates_own_branch(&self, remote: &str, refspec: &str) -> Seen<bool> {
         let (heads, source) = (self.heads()?, branch_name(refspec.split(':').next().unwrap_or("")));
-        let is_tag = |name| self.refs.value(&["refs/tags/", name]).map(|hash| !hash.is_empty());
-        let is_branch = matches!(source, "" | "HEAD" | "@")
-            || !is_tag(source)?
-                && (!self.refs.value(&["refs/heads/", source])?.is_empty()
-                    || self.now.earlier.noted(Note::NewBranch).any(|new| new == source));
+        // git looks a name up under each of these before it takes it for a branch, or as well.
+        let is_other_ref = |name: &str| {
+            let is_new_tag = self.now.earlier.noted(Note::NewTag).any(|new| new.is_empty() || new == name);
+            let is_under = |place| self.refs.value(&[place, name]).map_or(true, |hash| !hash.is_empty());
+            is_new_tag
+                || ["refs/", "tags/", "remotes/"].iter().any(|start| name.starts_with(start))
+                || ["refs/", "refs/tags/", "refs/remotes/"].into_iter().any(is_under)
+        };
+        let is_branch = matches!(source, "" | "HEAD" | "@") || !is_other_ref(source);
         let pushes_more = self.has_setting(|setting| {
             let is_on = !matches!(setting.value, "false" | "no" | "off" | "0");
             setting.is("remote", "push")
@@ -120,14 +124,11 @@ impl<'m, 'a> Remotes<'m, 'a> {
         let mut is_own =
             is_branch && !pushes_more && (!remote.is_empty() || self.has_setting(|it| it.is("remote", "url"))?);
         for target in self.targets(refspec, &heads)?.iter() {
-            let is_other_ref = ["refs/", "tags/", "remotes/"].iter().any(|start| target.starts_with(start));
-            is_own &= !(is_other_ref || matches!(target, "main" | "master" | "HEAD") || is_tag(target)?);
+            is_own &= !(is_other_ref(target) || matches!(target, "main" | "master" | "HEAD"));
             // With no remote named, any may be the one.
-            is_own &= !self.is_default(remote, target)?
-                && !(remote.is_empty()
-                    && self.has_setting(|it| {
-                        it.is("remote", "url") && self.is_default(it.subsection, target) != Ok(false)
-                    })?);
+            let is_default_of =
+                |it: Setting<'_>| it.is("remote", "url") && self.is_default(it.subsection, target) != Ok(false);
+            is_own &= !(self.is_default(remote, target)? || remote.is_empty() && self.has_setting(is_default_of)?);
         }
         Ok(is_own)
     }

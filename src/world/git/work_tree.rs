@@ -72,8 +72,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     pub fn has_linked_directory(&self, wanted: Wanted<'_>) -> Seen<bool> {
         let (tracked, mut last) = (self.tracked(wanted)?, "");
         for directory in tracked.iter().map(path::parent) {
-            let is_new =
-                |above: &&str| above.len() > self.top.len() && !(path::is_within(last, above) && !last.is_empty());
+            let is_new = |above: &&str| above.len() > self.top.len() && !path::is_within(last, above);
             for above in path::ancestors(directory).take_while(is_new) {
                 if self.now.tree.kind(above)? == FileKind::Symlink || self.now.earlier.replace(above) {
                     return Ok(true);
