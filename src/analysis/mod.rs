@@ -30,6 +30,7 @@ mod walker;
 
 pub(crate) use effects::*;
 pub(crate) use fields::{assigned_name, is_name};
+pub(crate) use hazards::reach::is_reached;
 pub(crate) use ids::*;
 
 use crate::code::Code;

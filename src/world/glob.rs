@@ -113,7 +113,9 @@ impl<'a> Matches<'a> {
                 }
                 add(name, kind);
             });
-            // dash matches these too.
+        }
+        // dash matches these too, also in a directory that the command first makes.
+        if covering.is_directory() || now.earlier.most() > 0 {
             add(".", FileKind::Directory);
             add("..", FileKind::Directory);
         }

@@ -134,3 +134,12 @@ fn an_ignored_kind_is_an_ordinary_ask_that_no_preset_allows() {
     let settings = Settings { ignore_hazards: vec![Code::LosesWork], presets: shvet::Preset::ALL.into(), ..settings };
     crate::assert_stopped(&settings, &OsFileSystem, "rm src/*.rs", Code::Unlisted);
 }
+
+#[test]
+fn in_a_script_only_the_arm_that_an_argument_names_and_a_function_that_is_called_count() {
+    let (_directory, project, settings) = on_disk("busy");
+    let script = "#!/bin/sh\nwipe() { git clean -fd; }\ncase $1 in test) true ;; reset | again) wipe ;; esac\n";
+    write(&project.join("dev.sh"), script);
+    write(&project.join("main.sh"), "main() { git reset --hard; }\nmain \"$@\"\n");
+    assert_hazards(&settings, &["./dev.sh reset", "sh dev.sh again", "bash main.sh"], &["./dev.sh test", "./dev.sh"]);
+}

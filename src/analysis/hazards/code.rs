@@ -5,7 +5,7 @@ use super::{Load, Watched, output};
 use crate::analysis::{Access, Act, Code, HandedOn, Origin, Place, Run};
 use crate::programs::flow::{Given, Interpreter, Part, Program, runs_input, task};
 use crate::programs::inline::{evaluates_input, prints_environment, write_commands};
-use crate::programs::{Fact, Language, Piece, bare_name};
+use crate::programs::{Fact, Language, Piece, Use, bare_name};
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
     let name = watched.words().text(0);
@@ -23,6 +23,7 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
                 // `bash -n` only checks the syntax.
                 if watched.words().len() != 2 || watched.words().text(1) != "-n" {
                     check_input(watched);
+                    hand_on_input(watched);
                 }
                 watched.space.streams.use_up_text();
             }
@@ -55,6 +56,26 @@ fn check_input(watched: &mut Watched<'_>) {
 fn check_file(watched: &mut Watched<'_>, file: Piece) {
     if watched.contents_of(file).download {
         runs_download(watched);
+    }
+    if let Some(script) = watched.space.memory.script(watched.out, watched.words().piece(file)) {
+        hand_on_commands(watched, script);
+    }
+}
+
+fn hand_on_commands(watched: &mut Watched<'_>, text: Run) {
+    let access =
+        watched.out.access(Act::HandsOn(HandedOn::Commands), watched.call.words.start, Origin::Default, watched.place);
+    watched.out.accesses.push(Access { path: text, segment: Some(watched.segment), ..access });
+}
+
+/// `bash < FILE` and `cat FILE | bash`.
+fn hand_on_input(watched: &mut Watched<'_>) {
+    let Some(first) = watched.space.streams.input.first_access else { return };
+    if let Some(&[read]) = watched.out.accesses.get(first as usize..watched.first_access)
+        && matches!((read.act, read.origin), (Act::Use { how: Use::Read, .. }, Origin::Argument | Origin::Redirect))
+    {
+        let act = Act::HandsOn(HandedOn::File { to_shell: true });
+        watched.out.accesses.push(Access { act, segment: Some(watched.segment), clock: watched.out.now, ..read });
     }
 }
 
@@ -104,9 +125,8 @@ fn read_inline(watched: &mut Watched<'_>, language: Language, piece: Option<Piec
     space.text.clear();
     write_commands(language, code.or(space.streams.input_text()).unwrap_or_default(), &mut space.text);
     if !space.text.is_empty() {
-        let (path, word) = (Run::append(&mut out.text, &space.text), watched.call.words.start);
-        let access = out.access(Act::HandsOn(HandedOn::Commands), word, Origin::Default, watched.place);
-        out.accesses.push(Access { path, segment: Some(watched.segment), ..access });
+        let text = Run::append(&mut out.text, &space.text);
+        hand_on_commands(watched, text);
     }
     if prints_environment {
         output::emit(watched, Load::secret(Secret::Environment), Some(watched.call.words.len() as u32));

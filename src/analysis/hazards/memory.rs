@@ -22,6 +22,8 @@ pub(crate) struct Memory {
     variables: Vec<(Run, Variable)>,
     /// Each path is a run of the effects' text.
     files: Vec<(Run, PlaceId, Load)>,
+    /// The path and the text of each shell script that the command writes, as runs of the effects' text.
+    scripts: Vec<(Run, Run)>,
     /// In order.
     words: Vec<(WordId, Load)>,
 }
@@ -38,6 +40,7 @@ impl Memory {
         self.names.clear();
         self.variables.clear();
         self.files.clear();
+        self.scripts.clear();
         self.words.clear();
     }
 
@@ -66,6 +69,15 @@ impl Memory {
         if !load.is_empty() {
             push_newest(&mut self.files, (path, place, load));
         }
+    }
+
+    pub(super) fn write_script(&mut self, path: Run, text: Run) {
+        push_newest(&mut self.scripts, (path, text));
+    }
+
+    pub(super) fn script(&self, effects: &Effects, path: &str) -> Option<Run> {
+        let is_same = |known: Run| effects.str(known).trim_start_matches("./") == path.trim_start_matches("./");
+        self.scripts.iter().rfind(|script| is_same(script.0)).map(|script| script.1)
     }
 
     /// What `path`, which is in `word`, holds. After a change of directory, a relative path may be the end of another.

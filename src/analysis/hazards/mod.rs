@@ -8,6 +8,7 @@ mod harms;
 mod memory;
 mod network;
 mod output;
+pub(super) mod reach;
 mod removal;
 mod shell;
 mod streams;

@@ -3,7 +3,7 @@
 use super::streams::Secret;
 use super::{Load, Sink, Watched};
 use crate::analysis::{Code, Run};
-use crate::programs::flow::{Given, Part, Sieve, is_secret_name};
+use crate::programs::flow::{Given, Part, Sieve, is_secret_name, lists_files};
 use crate::programs::{Fact, Piece, Use, bare_name};
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
@@ -44,11 +44,17 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
             if is_piped && sieve == Sieve::Whole {
                 streams.copy_text();
             }
+            if let (Sink::File(file), Some(text), Sieve::Whole) = (streams.output.sink, streams.input_text(), sieve)
+                && watched.out.word(file).ends_with(".sh")
+            {
+                let text = Run::append(&mut watched.out.text, text);
+                watched.space.memory.write_script(watched.out.word_run(file), text);
+            }
             if !streams.input.load.is_empty() || watched.space.memory.has_loads() {
                 filter(watched, sieve);
             }
         }
-        Part::Find if streams.output.sink != Sink::Shown => {
+        _ if streams.output.sink != Sink::Shown && (matches!(part, Part::Find) || lists_files(words)) => {
             let found = Run::new(watched.first_access, watched.out.accesses.len());
             emit(watched, Load { found, ..Load::default() }, None);
         }
@@ -84,7 +90,9 @@ fn filter(watched: &mut Watched<'_>, sieve: Sieve) {
         let given = Given::read(watched.out.view(watched.call.words), &mut watched.space.tokens);
         load.secret = load.secret.filter(|_| sieve.passes(given, !matches!(secret, Secret::Variable(_))));
     }
-    if !matches!(bare_name(watched.words().text(0)), "sort" | "uniq" | "tee" | "cat" | "tr") {
+    // `grep -v keep` spares a few names, and hands on the rest.
+    let is_inverted = sieve == Sieve::Grep && watched.words().len() > 1 && watched.words().text(1).starts_with("-v");
+    if !is_inverted && !matches!(bare_name(watched.words().text(0)), "sort" | "uniq" | "tee" | "cat" | "tr") {
         load.found = Run::default();
     }
     for &fact in watched.facts {

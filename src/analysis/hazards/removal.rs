@@ -7,7 +7,7 @@ use super::{Watched, shell};
 use crate::analysis::state::is_harmless_variable;
 use crate::analysis::{Access, Act, Code, Run};
 use crate::programs::flow::{Part, is_system_directory, mirror_target, prints_a_name};
-use crate::programs::{Fact, Piece, Use, WordKind};
+use crate::programs::{Fact, Loss, Piece, Use, WordKind};
 use crate::text::path;
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
@@ -55,11 +55,19 @@ fn remove_found(watched: &mut Watched<'_>, accesses: Run) {
     const MOST_STARTS: usize = 16;
     let out = &mut *watched.out;
     for index in accesses.range().take(MOST_STARTS) {
-        if let Some(&start @ Access { act: Act::Use { how: Use::Find(_), filtered_by }, .. }) = out.accesses.get(index)
-        {
-            let act = Act::RemovesFound { filtered_by };
-            out.accesses.push(Access { act, segment: Some(watched.segment), clock: out.now, ..start });
-        }
+        let Some(&start) = out.accesses.get(index) else { break };
+        let (act, path) = match start.act {
+            Act::Use { how: Use::Find(_) | Use::Inspect, filtered_by } => {
+                (Act::RemovesFound { filtered_by }, start.path)
+            }
+            Act::Repository { .. } => {
+                let of = Loss::Untracked { ordinary: true, ignored: false, directories: true, repositories: false };
+                let how = Use::Loss { of, named_by: u8::MAX };
+                (Act::Use { how, filtered_by: Some(watched.segment) }, Run::append(&mut out.text, "."))
+            }
+            _ => continue,
+        };
+        out.accesses.push(Access { act, path, segment: Some(watched.segment), clock: out.now, ..start });
     }
 }
 

@@ -105,7 +105,7 @@ pub(crate) fn watch_builtin(invocation: &mut Invocation<'_, '_>) {
             }
         }
         ("read", Some(_)) => {
-            let load = Load { found: Run::default(), ..watched.space.streams.input.load };
+            let load = watched.space.streams.input.load;
             for word in watched.call.words.skip(1).iter() {
                 // Of `NAME=value`, only a later variable gets the value.
                 let is_last = word.index() + 1 == watched.call.words.end.index();

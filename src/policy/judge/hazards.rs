@@ -5,12 +5,15 @@ use core::cell::Cell;
 
 use super::findings::Outcome;
 use super::{Basis, Finding, Findings, Pass, Permits, Space, Venue, presets};
-use crate::analysis::{Access, Act, Analyzer, Clock, Context, Effects, HandedOn, Hazard, Origin, SegmentId};
+use crate::analysis::{
+    Access, Act, Analyzer, Clock, Context, Effects, HandedOn, Hazard, Origin, SegmentId, is_reached,
+};
+use crate::code::Tier;
 use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::policy::Code;
 use crate::programs::hazards::harms;
 use crate::programs::{Token, Use, Words};
-use crate::syntax::Span;
+use crate::syntax::{Parser, Span};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::{Directory, ENTRY_STEPS, LastLink, Moment, Text, World, manifest};
@@ -112,6 +115,7 @@ pub(super) fn in_text(
 #[derive(Default)]
 pub(super) struct Aside {
     analyzer: Analyzer,
+    parser: Parser,
     space: Space,
     findings: Findings,
 }
@@ -127,28 +131,37 @@ fn may_hold_hazard(effects: &Effects) -> bool {
 }
 
 impl Aside {
-    /// Calls `each` with every hazard that the deep analysis finds in `text`.
+    /// Calls `each` with every hazard that the deep analysis finds in `text`, which is a script if it has `arguments`.
     fn find(
         &mut self,
         permits: Permits<'_>,
         venue: Venue<'_>,
-        text: &str,
+        (text, arguments): (&str, Option<Words<'_>>),
         each: &mut dyn FnMut(Finding, &str) -> Outcome,
     ) -> Outcome {
-        let Self { analyzer, space, findings } = self;
+        let Self { analyzer, space, findings, parser } = self;
         let inside = matches!(venue.pass, Pass::Inside(_));
         analyzer.analyze(text, &Context { deep: true, inside, outline: false, ..permits.gate.context(venue.cwd) });
         if !may_hold_hazard(&analyzer.effects) {
             return Outcome::Proven;
         }
         super::judge(permits.gate, venue, &analyzer.effects, space, findings);
-        let hazards = findings.list.iter().map(|&finding| match finding.code {
-            Code::Wipe => {
-                each(Finding { code: Code::DeletesOutside, ..finding }, "it would wipe the root, home or a disk")
-            }
-            code if code.is_hazard() => each(finding, findings.path(finding.path)),
-            _ => Outcome::Proven,
-        });
+        let script =
+            arguments.filter(|_| findings.worst >= Tier::Hazard).map(|arguments| (parser.parse(text), arguments));
+        let is_certain = |finding: &&Finding| {
+            script.as_ref().is_none_or(|(script, arguments)| is_reached(script, finding.span, *arguments))
+        };
+        let hazards =
+            findings.list.iter().filter(|finding| finding.code.tier() >= Tier::Hazard).filter(is_certain).map(
+                |&finding| match finding.code {
+                    Code::Wipe => each(
+                        Finding { code: Code::DeletesOutside, ..finding },
+                        "it would wipe the root, home or a disk",
+                    ),
+                    code if code.is_hazard() => each(finding, findings.path(finding.path)),
+                    _ => Outcome::Proven,
+                },
+            );
         hazards.collect()
     }
 }
@@ -166,7 +179,7 @@ pub(super) fn in_depth(
     aside.get_or_insert_default().find(
         permits,
         Venue { pass: Pass::Deepened, ..venue },
-        command,
+        (command, None),
         &mut |found, message| {
             let stake =
                 Stake { code: found.code, span: found.span, segment: segment_at(found.span), is_named: false, message };
@@ -203,9 +216,12 @@ pub(super) fn in_scripts(
                     weigh(permits, venue.pass, out, Stake { code, span, segment, is_named, message: &message })
                 });
             outcome &= match now.tree.budget.spend(script.len() * ENTRY_STEPS / 4) {
-                Ok(()) => aside
-                    .get_or_insert_default()
-                    .find(permits, inner, &script, &mut |found, text| report(found.code, text)),
+                Ok(()) => aside.get_or_insert_default().find(
+                    permits,
+                    inner,
+                    (&script, effects.segment_of(access).map(|it| effects.view(it.arguments()))),
+                    &mut |found, text| report(found.code, text),
+                ),
                 Err(_) => report(Code::LosesWork, "anything may happen: there is too much to look through"),
             };
         }

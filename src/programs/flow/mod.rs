@@ -96,6 +96,20 @@ impl Part {
     }
 }
 
+/// Whether it prints the names of all in its directory, or of all that git does not track.
+pub(crate) fn lists_files(words: Words<'_>) -> bool {
+    let mut arguments = (1..words.len()).map(|word| words.text(word));
+    match bare_name(words.text(0)) {
+        "ls" => arguments.all(|word| matches!(word, "-1" | "-A" | "-a")),
+        "git" => {
+            arguments.next() == Some("ls-files")
+                && arguments.clone().any(|word| matches!(word, "-o" | "--others"))
+                && arguments.all(|word| matches!(word, "-o" | "--others" | "-z" | "--exclude-standard"))
+        }
+        _ => false,
+    }
+}
+
 /// `python`, `python3.13` and `pypy3`.
 pub(super) fn is_python(name: &str) -> bool {
     let version = name.strip_prefix("python").or(name.strip_prefix("pypy"));
@@ -134,7 +148,7 @@ pub(crate) fn mirror_target(words: Words<'_>) -> Option<u32> {
 
 /// Whether a name is that of one of the system's own directories in `/`.
 pub(crate) fn is_system_directory(name: &str) -> bool {
-    let names = "bin boot dev etc home lib lib32 lib64 media mnt opt root run sbin srv tmp usr var Applications Library \
+    let names = "boot etc home mnt opt root srv usr var Applications Library \
         System Users Volumes private";
     lists(names, name)
 }

@@ -41,6 +41,9 @@ impl Plain {
         let is_option = |word| words.text(word).starts_with('-');
         let is_plain = matches!(provenance(words.text(0)), Provenance::System | Provenance::ProjectTools)
             && (0..words.len()).all(|word| words.is_literal(word))
+            // With no code Node runs its input, and a first argument of `inspect` starts its debugger.
+            && word.is_none_or(|word| !words.text(word as usize).is_empty())
+            && !(arguments < words.len() && words.text(arguments) == "inspect")
             && !(arguments..words.len()).chain(word.map(|word| word as usize)).any(is_option);
         is_plain.then_some(Self { language, word, may_be_python_2: !words.text(0).contains("python3") })
     }

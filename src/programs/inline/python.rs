@@ -127,6 +127,17 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// `type(name).__name__`.
+    fn shown_type(&mut self, tokens: &mut Tokens<'a>) -> Option<()> {
+        tokens.expect("(")?;
+        let argument = tokens.take();
+        require(
+            argument.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                && !lists(RESERVED, argument.text),
+        )?;
+        [")", ".", "__name__"].into_iter().try_for_each(|next| tokens.expect(next))
+    }
+
     fn name(&mut self, token: Token<'a>, tokens: &mut Tokens<'a>) -> Option<()> {
         let (name, next) = (token.text, tokens.peek());
         match name {
@@ -135,8 +146,8 @@ impl<'a> Checker<'a, '_> {
             // It is bound, or is the name of an argument.
             _ if next.is("=") => Some(()),
             "open" => self.open(tokens),
-            // There the type of a stream opens files.
-            "type" if self.may_be_python_2 => None,
+            // The type of a stream opens files, so a type may only be shown.
+            "type" => self.shown_type(tokens),
             "Path" => self.path(tokens),
             _ if module_bit(name).is_some_and(|bit| self.modules & bit != 0) => {
                 tokens.expect(".")?;

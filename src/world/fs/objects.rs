@@ -5,7 +5,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{string::String, vec::Vec};
 use core::cell::Cell;
 use std::path::Path;
-use std::{fs, io};
+use std::{fs, io, thread};
 
 use gix_hash::{Kind::Sha1, ObjectId};
 use gix_index::entry::{Flags, Stat, stat};
@@ -21,6 +21,9 @@ const MAX_OBJECTS: usize = 200_000;
 
 /// Bytes of files that one question may hash. Further files count as changed.
 const MAX_HASHED_BYTES: u64 = 128 << 20;
+
+/// Fewer files than this are not worth a thread.
+const FILES_FOR_ONE_THREAD: usize = 2000;
 
 /// How much older than an ancestor a commit may seem. The search for one goes no further back.
 const CLOCK_SKEW_SECONDS: i64 = 7 * 24 * 3600;
@@ -72,12 +75,14 @@ impl<'a> Repository<'a> {
             None => None,
         };
         self.compare_with_index(committed, &index, index.entries(), index.tree(), &[], &mut staged)?;
-        for entry in index.entries().iter().filter(|entry| !entry.mode.is_submodule() && !entry.mode.is_sparse()) {
-            let path = String::from_utf8_lossy(entry.path(&index));
-            if wanted(&path) && !self.is_on_disk(entry, &path, &index, comparison) {
-                each(&path);
-            }
+        let is_file = |entry: &&Entry| !entry.mode.is_submodule() && !entry.mode.is_sparse();
+        let name = |entry: &Entry| String::from_utf8_lossy(entry.path(&index));
+        let mut doubtful: Vec<_> =
+            index.entries().iter().filter(is_file).filter(|entry| wanted(&name(entry))).collect();
+        if comparison == Comparison::Status {
+            doubtful = touched(self.dirs.work_tree, &index, &doubtful)?;
         }
+        doubtful.into_iter().filter(|entry| !self.is_on_disk(entry, &name(entry))).for_each(|entry| each(&name(entry)));
         Some(())
     }
 
@@ -220,17 +225,11 @@ impl<'a> Repository<'a> {
     }
 
     /// Whether the disk has what an entry of the index does. Flags that tell git not to look change nothing here.
-    fn is_on_disk(&self, entry: &Entry, path: &str, index: &State, comparison: Comparison) -> bool {
+    fn is_on_disk(&self, entry: &Entry, path: &str) -> bool {
         let file = Path::new(self.dirs.work_tree).join(path);
         let Ok(metadata) = gix_index::fs::Metadata::from_path_no_follow(&file) else {
             return entry.flags.contains(Flags::SKIP_WORKTREE);
         };
-        let options = stat::Options { use_nsec: true, ..Default::default() };
-        let is_untouched = Stat::from_fs(&metadata).is_ok_and(|now| now.matches(&entry.stat, options))
-            && !entry.stat.is_racy(index.timestamp(), options);
-        if is_untouched && comparison == Comparison::Status {
-            return true;
-        }
         let Some(left) = self.hashed_bytes_left.get().checked_sub(metadata.len()) else { return false };
         self.hashed_bytes_left.set(left);
         let contents = match metadata {
@@ -241,4 +240,31 @@ impl<'a> Repository<'a> {
             gix_object::compute_hash(Sha1, gix_object::Kind::Blob, &bytes).is_ok_and(|id| id == entry.id)
         })
     }
+}
+
+/// The entries whose files no longer have the size and times that the index records. Like git, it shares out a long list.
+fn touched<'e>(work_tree: &str, index: &State, entries: &[&'e Entry]) -> Option<Vec<&'e Entry>> {
+    let look = |share: &[&'e Entry]| {
+        let (options, mut file) = (stat::Options { use_nsec: true, ..Default::default() }, String::new());
+        let mut is_untouched = |entry: &Entry| {
+            file.clear();
+            file.extend([work_tree, "/", &String::from_utf8_lossy(entry.path(index))]);
+            let now = gix_index::fs::Metadata::from_path_no_follow(Path::new(&file))
+                .ok()
+                .and_then(|it| Stat::from_fs(&it).ok());
+            now.is_some_and(|now| now.matches(&entry.stat, options)) && !entry.stat.is_racy(index.timestamp(), options)
+        };
+        share.iter().copied().filter(|entry| !is_untouched(entry)).collect::<Vec<_>>()
+    };
+    if entries.len() <= FILES_FOR_ONE_THREAD {
+        return Some(look(entries));
+    }
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        let shares = entries.chunks(entries.len().div_ceil(threads).max(FILES_FOR_ONE_THREAD));
+        let lookers: Vec<_> =
+            shares.map(|share| thread::Builder::new().spawn_scoped(scope, move || look(share))).collect();
+        let found: Option<Vec<_>> = lookers.into_iter().map(|looker| looker.ok()?.join().ok()).collect();
+        Some(found?.concat())
+    })
 }
