@@ -20,7 +20,6 @@ type Report<'r> = &'r mut dyn FnMut(Use, Range<usize>);
 #[derive(Clone, Copy)]
 pub(crate) struct Plain {
     language: Language,
-    may_be_python_2: bool,
     /// The word that is the code, or none if its standard input is.
     pub word: Option<u32>,
 }
@@ -45,7 +44,7 @@ impl Plain {
             && word.is_none_or(|word| !words.text(word as usize).is_empty())
             && !(arguments < words.len() && words.text(arguments) == "inspect")
             && !(arguments..words.len()).chain(word.map(|word| word as usize)).any(is_option);
-        is_plain.then_some(Self { language, word, may_be_python_2: !words.text(0).contains("python3") })
+        is_plain.then_some(Self { language, word })
     }
 
     /// Whether the code only computes, reads and prints. What it has reported counts only if so.
@@ -54,7 +53,7 @@ impl Plain {
         let is_odd = |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{2028}' | '\u{2029}');
         !code.contains(is_odd)
             && match self.language {
-                Language::Python => python::check(code, self.may_be_python_2, report).is_some(),
+                Language::Python => python::check(code, report).is_some(),
                 Language::JavaScript => javascript::check(code, report).is_some(),
             }
     }

@@ -59,13 +59,12 @@ const RESERVED: &str = "aiter anext apply async await breakpoint buffer callable
 struct Checker<'a, 'r> {
     /// A bit for each of [`MODULES`] whose own name is bound to it.
     modules: u32,
-    may_be_python_2: bool,
     defined: Defined<'a>,
     report: Report<'r>,
 }
 
-pub(super) fn check(code: &str, may_be_python_2: bool, report: Report<'_>) -> Option<()> {
-    let mut checker = Checker { modules: 0, may_be_python_2, defined: Defined::default(), report };
+pub(super) fn check(code: &str, report: Report<'_>) -> Option<()> {
+    let mut checker = Checker { modules: 0, defined: Defined::default(), report };
     // A function may use what is imported or defined below it.
     checker.gather(Tokens::new(code, Language::Python))?;
     checker.check(Tokens::new(code, Language::Python))
