@@ -52,7 +52,9 @@ impl Input {
 
     /// Whether it is part of the promise that the run loses no work.
     pub fn must_keep_work(&self) -> bool {
-        self.is_unattended || self.policy.has_preset("git")
+        // Two gits that run at once can lose work between them, by chance.
+        let is_sequence = !self.command.replace("&&", "").replace("||", "").contains(['&', '|']);
+        self.is_unattended || self.policy.has_preset("git") && is_sequence
     }
 }
 

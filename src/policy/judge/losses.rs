@@ -72,10 +72,16 @@ impl<'w> AccessJudge<'_, 'w> {
             Act::Use { how: how @ (Use::Remove | Use::RemoveTree), .. } if is_glob && filters.is_empty() => {
                 self.remove_matches(start, how == Use::RemoveTree)
             }
+            Act::Use { how: Use::RemoveTree, .. } | Act::RemovesFound { .. } if self.finds_through_links() => {
+                let harm = "would remove files wherever links lead; leave out `-L` and `-follow`";
+                self.stop(Code::LosesWork, self.path_words(), &[harm])
+            }
             Act::Use { how: Use::RemoveTree, .. } | Act::RemovesFound { .. } => {
-                self.each_named(start, written, LastLink::Keep, |judge, root, written| {
+                let trees = self.each_named(start, written, LastLink::Keep, |judge, root, written| {
                     judge.remove_root(root, written, filters)
-                })
+                });
+                // `find` also comes to the files that a glob gives it to start from.
+                if is_glob && trees == Outcome::Proven { self.remove_matches(start, false) } else { trees }
             }
             _ => Outcome::Proven,
         }
@@ -87,6 +93,13 @@ impl<'w> AccessJudge<'_, 'w> {
             Act::Use { filtered_by, .. } | Act::RemovesFound { filtered_by } => filtered_by,
             _ => self.access.segment,
         }
+    }
+
+    /// Whether the program that comes to the files follows links, as no sweep does.
+    fn finds_through_links(&self) -> bool {
+        let (accesses, doer) = (&self.effects.accesses, self.doer());
+        let follows = |act| matches!(act, Act::Use { how: Use::Find(walk), filtered_by } if walk.follow_links && filtered_by == doer);
+        self.world.tree.budget.spend(accesses.len() / 16).is_err() || accesses.iter().any(|access| follows(access.act))
     }
 
     /// Calls `judge` with each directory that the word stands for on the disk as it is, or that the command moves files into.
@@ -199,7 +212,12 @@ impl<'w> AccessJudge<'_, 'w> {
     /// The removal of what `glob` matches in the real directory `root`.
     fn remove_children(&mut self, root: &str, glob: &str, recursive: bool, has_match: bool) -> Outcome {
         let (name, is_temporary) = (glob.trim_end_matches('/'), is_temporary_directory(self.gate, self.now(), root));
-        let is_narrow = has_literal_part(name);
+        let filters = self.filters_of(self.doer());
+        let narrows = |&(filter, test): &(Filter, Run)| {
+            matches!(filter, Filter::Include | Filter::AnyCaseName | Filter::Path)
+                && has_literal_part(self.effects.str(test))
+        };
+        let is_narrow = has_literal_part(name) || filters.iter().any(narrows);
         if self.is_outside(root, is_narrow || !is_temporary) {
             return if has_match || is_temporary {
                 self.stop_outside(root, "would delete files in ")
@@ -218,7 +236,7 @@ impl<'w> AccessJudge<'_, 'w> {
             false => is_reached(file) && recursive,
         };
         let enters = &|directory: &str, _| recursive && is_reached(directory);
-        let lost = self.lost_under(&Sweep { takes, enters, ..whole(root) }, recursive || !is_narrow);
+        let lost = self.lost_under(&Sweep { filters, takes, enters, ..whole(root) }, recursive || !is_narrow);
         self.stop_if_lost(lost, self.path_words(), "remove", KEEP_FIRST)
     }
 

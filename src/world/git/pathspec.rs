@@ -54,7 +54,8 @@ impl<'a> Selection<'a> {
         add(path, if excludes && names_directory { "*" } else { "" });
         if let Some(wildcard) = path.bytes().position(is_wildcard) {
             let (literal, glob) = path.split_at(path[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
-            match path::has_parent_step(glob) {
+            // dash expands `.*` to `..` as well.
+            match path::components(glob).any(|step| step.starts_with('.') && matches_name(step, "..", Matching::May)) {
                 false => add(literal, glob),
                 true if excludes => {}
                 true => add(top, ""),
