@@ -105,7 +105,8 @@ fn what_a_rule_forbids_is_seen_whatever_the_verdict_says() {
 
 #[test]
 fn wholesale_losses_are_seen_and_others_pass() {
-    let unattended = |command: &str, why: Option<&str>| json!({ "world": "busy", "expect": "stop", "command": command, "why": why });
+    let unattended =
+        |command: &str, why: Option<&str>| json!({ "world": "busy", "expect": "stop", "command": command, "why": why });
     let cases = [
         unattended("rm -r drafts", Some("loses for good \"~/project/drafts/idea.md")),
         unattended("git checkout src", Some("loses for good \"~/project/src/lib.rs")),
