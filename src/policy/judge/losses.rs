@@ -338,6 +338,10 @@ impl<'w> AccessJudge<'_, 'w> {
                     Sweep { filters, takes, enters, takes_repositories: repositories, ..whole(&top) },
                     now.tree.paths(),
                 );
+                // What the command first moves is untracked where it lands.
+                let is_cleaned =
+                    |path: &&str| path::is_within(path, &top) && (ordinary || ignored) && selection.selects(path);
+                now.earlier.noted(Note::Received).find(is_cleaned).inspect(|received| lost.push(received));
                 let seen = sweep.find(self.world, self.access.clock, &mut lost);
                 self.stop_if_lost(
                     seen.map(|()| lost),
