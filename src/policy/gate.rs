@@ -12,7 +12,7 @@ use crate::programs::{Host, Ignore, Use, Walk};
 use crate::text::path;
 use crate::text::wildcard::Matching;
 use crate::world::fs::{FileKind, FileSystem};
-use crate::world::{Budget, World, Zones, canonical};
+use crate::world::{Budget, World, Zones, canonical, real_directory};
 
 /// Compiled settings. A gate does not change while it judges, so threads can share one.
 ///
@@ -31,6 +31,7 @@ use crate::world::{Budget, World, Zones, canonical};
 pub struct Gate {
     /// Resolved, like `trusted`.
     pub(super) workspace: Option<String>,
+    pub(super) is_workspace_seen: bool,
     pub(super) trusted: Vec<String>,
     pub(super) home: Option<String>,
     pub(super) own_files: Vec<String>,
@@ -106,8 +107,11 @@ impl Gate {
             (Some(_), None) => Err(SettingsError::NoHome(directory)),
             _ => Ok(canonical(fs, &absolute(directory)?)),
         });
+        let workspace = settings.workspace.map(absolute).transpose()?;
+        let seen = workspace.as_deref().and_then(|workspace| real_directory(fs, workspace));
         let mut gate = Self {
-            workspace: settings.workspace.map(absolute).transpose()?.map(|workspace| canonical(fs, &workspace)),
+            is_workspace_seen: seen.is_some(),
+            workspace: seen.or_else(|| workspace.map(|workspace| canonical(fs, &workspace))),
             trusted: trusted.collect::<Result<_, _>>()?,
             home,
             own_files: settings.own_files.into_iter().map(absolute).collect::<Result<_, _>>()?,
@@ -307,7 +311,10 @@ pub fn default_workspace(cwd: &str, home: Option<&str>, fs: &dyn FileSystem) -> 
 /// the repository's record at each. Home and the directories above it are never among them.
 pub fn linked_worktrees(workspace: &str, home: Option<&str>, fs: &dyn FileSystem) -> Vec<String> {
     let (workspace, effects, budget) = (canonical(fs, workspace), Effects::default(), Budget::default());
-    let (zones, mut space) = (Zones { workspace: Some(&workspace), trusted: &[], home, cwd: None }, Default::default());
+    let (zones, mut space) = (
+        Zones { workspace: Some(&workspace), is_workspace_seen: false, trusted: &[], home, cwd: None },
+        Default::default(),
+    );
     let world = World::new(fs, zones, &effects, &budget, &mut space);
     world.at(Clock::START).worktrees().iter().filter(|top| *top != workspace).map(String::from).collect()
 }

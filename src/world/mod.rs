@@ -27,7 +27,7 @@ pub(crate) use changes::{Change, Note};
 pub(crate) use file::{Directory, File, Located, Route};
 pub(crate) use glob::{Expansion, Matches, expand};
 pub(crate) use pool::{Paths, Text};
-pub(crate) use tree::{LastLink, Resolved, Tree, canonical, canonical_from};
+pub(crate) use tree::{LastLink, Resolved, Tree, canonical, canonical_from, real_directory};
 pub(crate) use walk::{Interest, Plan, Step, Visits, Walker};
 
 use crate::analysis::{Access, Clock, Effects, PlaceId};
@@ -41,6 +41,8 @@ use pool::{Pool, Shelf};
 #[derive(Clone, Copy)]
 pub(crate) struct Zones<'a> {
     pub workspace: Option<&'a str>,
+    /// Whether the workspace was seen to be a directory.
+    pub is_workspace_seen: bool,
     pub trusted: &'a [String],
     pub home: Option<&'a str>,
     pub cwd: Option<&'a str>,
@@ -87,7 +89,8 @@ impl<'a> World<'a> {
     ) -> Self {
         let Space { tree, changes, places, walks } = space;
         changes.clear();
-        let tree = Tree::new(view, budget, tree);
+        let mut tree = Tree::new(view, budget, tree);
+        tree.known = zones.workspace.filter(|_| zones.is_workspace_seen).unwrap_or("");
         places.reset(effects.places.len());
         Self {
             tree,

@@ -51,6 +51,8 @@ pub(crate) struct Tree<'a> {
     texts: Pool<'a, String>,
     bytes: Pool<'a, Vec<u8>>,
     memo: &'a Cell<Memo>,
+    /// A real directory, so that those above it need no look. It may be empty.
+    pub(super) known: &'a str,
 }
 
 impl<'a> Tree<'a> {
@@ -63,6 +65,7 @@ impl<'a> Tree<'a> {
             texts: space.texts.open(),
             bytes: space.bytes.open(),
             memo: Cell::from_mut(&mut space.memo),
+            known: "",
         }
     }
 
@@ -100,6 +103,9 @@ impl<'a> Tree<'a> {
     }
 
     pub fn kind(&self, path: &str) -> Seen<FileKind> {
+        if path.len() < self.known.len() && path.len() > 1 && path::is_within(self.known, path) {
+            return Ok(FileKind::Directory);
+        }
         let mut memo = self.memo.take();
         let known =
             memo.kinds.iter().find(|(known, _)| known.len() == path.len() && memo.paths[known.range()] == *path);
@@ -271,6 +277,13 @@ fn may_fold_to_ascii(path: &str) -> bool {
 /// Where an absolute path really is or, if the view cannot say, its clean name.
 pub(crate) fn canonical(view: &dyn FileSystem, absolute: &str) -> String {
     canonical_from(view, "/", absolute)
+}
+
+/// Where an absolute path really is, if the view shows a directory there.
+pub(crate) fn real_directory(view: &dyn FileSystem, absolute: &str) -> Option<String> {
+    let (budget, mut space) = (Budget::default(), TreeSpace::default());
+    let (real, kind) = Tree::new(view, &budget, &mut space).real("/", absolute).ok()?;
+    (kind == FileKind::Directory).then(|| real.clone())
 }
 
 /// Like [`canonical`], for `steps` from a directory that is already resolved.

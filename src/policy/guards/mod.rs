@@ -114,7 +114,23 @@ impl Patterns {
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
-    matches_name(pattern, name, Matching::AnyCase)
+    // Nearly every pair differs in its last or first byte.
+    let fits = |wanted: Option<u8>, given: Option<u8>| {
+        wanted == Some(b'*') || wanted.map(|it| it | 0x20) == given.map(|it| it | 0x20)
+    };
+    let (wanted, given) = (pattern.bytes(), name.bytes());
+    if !(fits(wanted.clone().next_back(), given.clone().next_back())
+        && fits(wanted.clone().next(), given.clone().next()))
+    {
+        return false;
+    }
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern.eq_ignore_ascii_case(name) };
+    let end = rest.rsplit('*').next().unwrap_or(rest);
+    let has = |part: &str, at: usize| name.as_bytes()[at..][..part.len()].eq_ignore_ascii_case(part.as_bytes());
+    name.len() >= start.len() + end.len()
+        && has(end, name.len() - end.len())
+        && has(start, 0)
+        && (end.len() == rest.len() || matches_name(pattern, name, Matching::AnyCase))
 }
 
 static SECRET_FILES: Patterns = Patterns::new(names::SECRET_FILES);

@@ -81,8 +81,13 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
     if !venue.pass.is_aside() {
         permits.restrictions(&mut space.tokens, &mut space.restrictions);
     }
-    let zones =
-        Zones { workspace: gate.workspace(), trusted: &gate.trusted, home: gate.home.as_deref(), cwd: venue.cwd };
+    let zones = Zones {
+        workspace: gate.workspace(),
+        is_workspace_seen: gate.is_workspace_seen,
+        trusted: &gate.trusted,
+        home: gate.home.as_deref(),
+        cwd: venue.cwd,
+    };
     let mut world = World::new(venue.view, zones, effects, venue.budget, &mut space.world);
     // The disk may be slow, and a hook that answers late lets the command run. Nothing there can undo a deny.
     let is_denied = space.restrictions.iter().any(|finding| finding.code.decision() == Decision::Deny);

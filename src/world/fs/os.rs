@@ -63,7 +63,10 @@ impl FileSystem for OsFileSystem {
     }
 
     fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        fs::File::open(path)?.take(limit as u64 + 1).read_to_end(contents)?;
+        let (file, most) = (fs::File::open(path)?, limit as u64 + 1);
+        // Told the size, it reads once.
+        contents.reserve(file.metadata()?.len().min(most) as usize + 1);
+        file.take(most).read_to_end(contents)?;
         Ok(())
     }
 
