@@ -169,6 +169,8 @@ pub(crate) enum Use {
     Read,
     /// It may go on from the file to others: the members of a thin archive, or the `x.zip` beside `x`.
     Archive,
+    /// If there is no such file, it looks for one of that name on `PATH` (`bash -n NAME`).
+    OnPath,
     /// It reads the file, or the files under the directory.
     Search(Walk),
     /// It lists the names under the directory (`find`, `ls -RL`). Only `follow_links` makes the policy walk.

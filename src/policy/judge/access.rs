@@ -213,6 +213,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             | Use::GitName(_)
             | Use::Compared
             | Use::Git(_) => self.mention(file),
+            Use::OnPath => self.require(file.resolved.kind == FileKind::File, Code::UnprovenPath, file.target),
             Use::Archive => self.archive(file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),

@@ -10,11 +10,12 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     if describer.has_mode("syntax") {
         // zsh expands some words even so, and a later `+n` would switch running on again.
         let is_file = |word| words.may_be_as_written(word) && !words.text(word).starts_with(['+', '-', '*', '?', '[']);
-        // bash looks on PATH for a bare name that is not here, and prints a line of the program that it finds.
-        let is_script = |name: &str| name.contains('/') || name.ends_with(".sh") || name.ends_with(".bash");
-        let names_script = words.len() > 2 && is_file(2) && is_script(words.text(2));
+        let names_script = words.len() > 2 && is_file(2);
         if names_script && words.text(1) == "-n" && bare_name(words.text(0)) != "zsh" {
             describer.instead = Some(Class::Safe);
+            if !words.text(2).contains('/') {
+                describer.uses(Use::OnPath, Piece::whole(2));
+            }
             return (2..words.len()).for_each(|word| describer.give(Role::Read, Piece::whole(word)));
         }
         describer.unlisted(1);

@@ -201,10 +201,11 @@ fn dev_takes_a_projects_own_variables() {
 
 #[test]
 fn a_syntax_check_runs_nothing() {
-    Policy::plain().allows(&["bash -n ./a.txt", "sh -n a.sh b.sh"]);
+    Policy::plain().allows(&["bash -n ./a.sh", "sh -n a.txt b.sh"]);
     Policy::with_presets(&Preset::ALL).refuses(&[
         "bash -n ./.env",
         "bash -n pydoc3",
+        "bash -n gettext.sh",
         "bash -n +n a.sh",
         "bash -n -i a.sh",
         "zsh -n a.sh",
