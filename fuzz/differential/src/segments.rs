@@ -99,7 +99,8 @@ fn may_expand_to(word: &str, argument: &str, options_ended: bool) -> bool {
         let parts = |text: &str| text.split('/').filter(|part| !part.is_empty()).count();
         let (start, end) = (word[..first].replace("//", "/"), word[last + 1..].trim_end_matches('/'));
         let end = if word.contains("**/") { end.trim_start_matches('/') } else { end };
-        let frames = argument.replace("//", "/").starts_with(&start) && argument.trim_end_matches('/').ends_with(end);
+        let single = argument.replace("//", "/");
+        let frames = single.starts_with(&start) && single.trim_end_matches('/').ends_with(&end.replace("//", "/"));
         // Otherwise the wildcard may be a quoted character beside a number, as in `"$??"`.
         // In zsh `**/` stands for any number of directories.
         if frames && (parts(word) == parts(argument) || word.contains("**/")) && !becomes_option {

@@ -168,7 +168,12 @@ impl<'w> AccessJudge<'_, 'w> {
         let takes_contents =
             tests().any(|(filter, glob)| filter == Filter::Path && !has_literal_part(path::file_name(glob)));
         let takes = &|file: &str, standing| {
-            let mut above = path::ancestors(path::parent(file)).take_while(|above| above.len() > root.len());
+            // `find` tests where it starts too, by the name that it is given.
+            let is_tested = |above: &&str| {
+                above.len() > root.len()
+                    || *above == root && path::file_name(written.trim_end_matches('/')) == path::file_name(root)
+            };
+            let mut above = path::ancestors(path::parent(file)).take_while(is_tested);
             !is_narrow
                 || takes_trees && above.any(is_found)
                 || (standing != Standing::Untracked || takes_contents) && is_found(file)
