@@ -34,12 +34,12 @@ pub fn median(mut times: Vec<Duration>) -> Duration {
     *times.select_nth_unstable(middle).1
 }
 
-/// Settings with every preset on, for a workspace named `project` in `home`.
+/// Settings with the `standard` presets, for a workspace named `project` in `home`.
 pub fn settings(home: &str, analysis: Analysis) -> Settings {
     Settings {
         workspace: Some(format!("{home}/project")),
         home: Some(home.into()),
-        presets: vec![Preset::Edit, Preset::Dev, Preset::Remote],
+        presets: Preset::STANDARD.to_vec(),
         analysis,
         ..Settings::default()
     }

@@ -51,10 +51,10 @@ const BATCH: usize = 16;
 /// Each comparison that has a target: what is timed, beside what, and the least ratio of their speeds.
 const TARGETS: &[(&str, &str, Statistic, f64)] = &[
     ("shvet-parse", "logos-floor", Statistic::Mean, 1.0 / 3.0),
-    ("shvet-parse", "rable", Statistic::Mean, 6.0),
+    ("shvet-parse", "rable", Statistic::Mean, 12.0),
     ("shvet-parse", "tree-sitter-bash", Statistic::Mean, 20.0),
     ("shvet-check", "rust-bash-classify", Statistic::Mean, 30.0),
-    ("shvet-check-empty", "rust-bash-classify", Statistic::Mean, 30.0),
+    ("shvet-check-empty", "rust-bash-classify", Statistic::Mean, 40.0),
     ("shvet-check-fs", "rust-bash-classify", Statistic::Median, 5.0),
     ("shvet-check-1000-rules", "shvet-check-10-rules", Statistic::Mean, 0.5),
 ];

@@ -2,7 +2,7 @@
 
 use super::findings::Outcome;
 use super::permits::project;
-use super::{Basis, Finding, Findings, Pass, Permits, presets};
+use super::{Basis, Finding, Findings, Pass, Permits, git_losses, presets};
 use crate::analysis::{Access, Act, Effects, Need, Origin, SegmentId};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::is_connection;
@@ -86,7 +86,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
 
     fn hazards(&mut self, written: &str) -> Outcome {
         if self.needs_directory(written) && self.world.directories(self.access.place).is_none() {
-            return self.losses_anywhere();
+            return git_losses::judge_anywhere(self);
         }
         self.in_each_directory(written, Self::losses)
     }

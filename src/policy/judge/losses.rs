@@ -1,23 +1,24 @@
-//! Judging what a removal or a git command would destroy for good.
+//! Judging what a removal would destroy for good.
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
+use super::git_losses;
 use super::hazards::{self, Stake};
 use super::presets::{is_in_temporary, is_temporary_directory};
 use crate::analysis::{Act, Clock, Origin, Run, SegmentId};
 use crate::policy::Code;
 use crate::policy::guards::{Guards, guards, is_published_directory, may_be_guarded, may_hold_secrets, worth};
 use crate::policy::rules::PathUse;
-use crate::programs::{Filter, GitUse, Loss, Use};
-use crate::text::glob::{first_wildcard, has_literal_part, has_wildcard};
+use crate::programs::{Filter, Loss, Use};
+use crate::text::glob::{first_wildcard, has_literal_part};
 use crate::text::path;
 use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Refs, Remotes, WorkTree};
-use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth, is_enough};
+use crate::world::git;
+use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth};
 use crate::world::{self, Directory, Expansion, Interest, LastLink, Note, Paths, Route, Seen, Text};
 
-const KEEP_FIRST: &str = "commit or `git stash -u` first";
+pub(super) const KEEP_FIRST: &str = "commit or `git stash -u` first";
 
 struct UsualWorth;
 
@@ -46,7 +47,7 @@ impl Worth for UsualWorth {
 }
 
 /// All that is under a directory.
-fn whole(root: &str) -> Sweep<'_> {
+pub(super) fn whole(root: &str) -> Sweep<'_> {
     let (takes, enters) = (&|_: &str, _| true, &|_: &str, _| true);
     Sweep { root, written: root, filters: &[], takes, enters, takes_repositories: true, worth: &UsualWorth }
 }
@@ -66,7 +67,21 @@ impl<'w> AccessJudge<'_, 'w> {
         match act {
             // One reason is enough for a segment, which may have thousands of operands.
             _ if self.out.has_hazard(self.doer()) => Outcome::Proven,
-            Act::Use { how: Use::Loss { of, named_by }, .. } => self.loss(start, written, of, named_by.into()),
+            Act::Use { how: Use::Loss { of: Loss::Modes, .. }, .. } => {
+                self.each_named(start, written, LastLink::Follow, |judge, root, _| {
+                    match judge.is_outside(root, false) {
+                        true => judge.stop_outside(root, "would change all that is in "),
+                        false => Outcome::Proven,
+                    }
+                })
+            }
+            Act::Use { how: Use::Loss { of: Loss::Extra, .. }, .. } => {
+                let (effects, sources) = (self.effects, filters.iter().filter(|filter| filter.0 == Filter::Source));
+                sources.map(|source| self.delete_extra(start, effects.str(source.1), written, filters)).collect()
+            }
+            Act::Use { how: Use::Loss { of, named_by }, .. } => {
+                git_losses::judge_loss(self, start, written, of, named_by.into())
+            }
             Act::Sends => self.sends(start, written),
             _ if is_harmless => Outcome::Proven,
             Act::Use { how: how @ (Use::Remove | Use::RemoveTree), .. } if is_glob && filters.is_empty() => {
@@ -88,7 +103,7 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     /// The segment whose own words make the access, which a launcher may answer for.
-    fn doer(&self) -> Option<SegmentId> {
+    pub fn doer(&self) -> Option<SegmentId> {
         match self.access.act {
             Act::Use { filtered_by, .. } | Act::RemovesFound { filtered_by } => filtered_by,
             _ => self.access.segment,
@@ -289,157 +304,6 @@ impl<'w> AccessJudge<'_, 'w> {
         self.stop(Code::DeletesOutside, words, &[harm, &name, ", outside the workspace; name the files one by one"])
     }
 
-    fn loss(&mut self, start: Directory<'_>, written: &str, of: Loss, named_by: u32) -> Outcome {
-        let (now, words, filters) = (self.now(), Some(named_by), self.filters_of(self.doer()));
-        let effects = self.effects;
-        let sources = || filters.iter().filter(|filter| filter.0 == Filter::Source).map(|filter| effects.str(filter.1));
-        if of == Loss::Modes {
-            return self.each_named(start, written, LastLink::Follow, |judge, root, _| {
-                match judge.is_outside(root, false) {
-                    true => judge.stop_outside(root, "would change all that is in "),
-                    false => Outcome::Proven,
-                }
-            });
-        }
-        if of == Loss::Extra {
-            return sources().map(|source| self.delete_extra(start, source, written, filters)).collect();
-        }
-        // What an earlier part of the command clones has nothing to lose yet.
-        let is_new = start.is_missing && !now.earlier.create_directory(start.real);
-        let top = match git::discover(now, start.real) {
-            git::Found::WorkTree(top) if !is_new => top,
-            git::Found::Doubtful(_) if !is_new => {
-                let harm = "may discard work that cannot be seen from here; run it in the work tree";
-                return self.stop(Code::LosesWork, words, &[harm]);
-            }
-            _ => return Outcome::Proven,
-        };
-        match of {
-            Loss::Changes => {
-                let lost = self.discarded(start, &top, written);
-                self.stop_if_lost(lost, words, "discard changes to", "`git stash` keeps them")
-            }
-            Loss::Untracked { ordinary, ignored, directories, repositories } => {
-                // As for `rm`, a glob with a literal part picks its files.
-                let mut pathspecs = filters
-                    .iter()
-                    .filter(|filter| filter.0 == Filter::Pathspec)
-                    .map(|it| path::file_name(effects.str(it.1)))
-                    .peekable();
-                let is_narrow = pathspecs.peek().is_some()
-                    && pathspecs.all(|name| has_wildcard(name) && has_literal_part(name) && name.contains('.'));
-                // Where only ignored files go, a pattern to ignore spares nothing, and adds to them.
-                let ignores_more = !ordinary && filters.iter().any(|filter| filter.0 == Filter::Exclude);
-                let filters = if ignores_more { &[] } else { filters };
-                let ordinary = (ordinary || ignores_more) && !is_narrow;
-                let (selection, _) = self.selection(start, &top, GitUse::Reverts, written, self.doer());
-                let takes = &|file: &str, standing| {
-                    (standing == Standing::Untracked && ordinary && !selection.names(file)
-                        || standing == Standing::Precious && ignored)
-                        && selection.selects(file)
-                };
-                let enters = &|_: &str, is_tracked| directories || is_tracked;
-                let (sweep, mut lost) = (
-                    Sweep { filters, takes, enters, takes_repositories: repositories, ..whole(&top) },
-                    now.tree.paths(),
-                );
-                // What the command first moves is untracked where it lands.
-                let is_cleaned =
-                    |path: &&str| path::is_within(path, &top) && (ordinary || ignored) && selection.selects(path);
-                now.earlier.noted(Note::Received).find(is_cleaned).inspect(|received| lost.push(received));
-                let seen = sweep.find(self.world, self.access.clock, &mut lost);
-                self.stop_if_lost(
-                    seen.map(|()| lost),
-                    words,
-                    "remove",
-                    "`git clean -n` lists them, and `git stash -u` keeps them",
-                )
-            }
-            Loss::Stash => {
-                let has_stash = Refs::open(now.tree, &top)
-                    .and_then(|refs| refs.value(&["refs/stash"]).map(|hash| !hash.is_empty()));
-                if has_stash == Ok(false) && now.earlier.noted(Note::Stashed).next().is_none() {
-                    return Outcome::Proven;
-                }
-                self.stop(
-                    Code::LosesWork,
-                    words,
-                    &["would throw a stash away; `git stash pop` drops one only once it is applied"],
-                )
-            }
-            Loss::Branch => {
-                let is_deleted = &|name: &str| sources().any(|other| other == name);
-                let unmerged = Refs::open(now.tree, &top).and_then(|refs| match written {
-                    "" => refs.any_unmerged(),
-                    name => Ok(refs.is_unmerged(name, is_deleted)?.then(|| now.tree.text(&[name]))),
-                });
-                let Some(name) = unmerged.unwrap_or_else(|_| Some(now.tree.text(&[written]))) else {
-                    return Outcome::Proven;
-                };
-                let verb = if written.is_empty() { "could delete `" } else { "would delete `" };
-                self.stop(
-                    Code::LosesWork,
-                    words,
-                    &[verb, &name, "`, whose commits no other ref has; push or tag it first"],
-                )
-            }
-            Loss::WorkTree => {
-                let by_path = now.tree.real(start.real, written).ok().filter(|found| found.1 == FileKind::Directory);
-                let Some(root) = git::worktree_named(now.tree, &top, written).or(by_path.map(|found| found.0)) else {
-                    return Outcome::Proven;
-                };
-                let mut lost = now.tree.paths();
-                let seen = whole(&root).find(self.world, self.access.clock, &mut lost);
-                self.stop_if_lost(seen.map(|()| lost), words, "remove", KEEP_FIRST)
-            }
-            Loss::DefaultBranch => {
-                let remote = sources().next().unwrap_or("");
-                if Remotes::open(now, &top).and_then(|remotes| remotes.updates_default(remote, written)) == Ok(false) {
-                    return Outcome::Proven;
-                }
-                self.stop(
-                    Code::RewritesRemote,
-                    words,
-                    &["would rewrite the remote's default branch; push to another branch"],
-                )
-            }
-            Loss::Modes | Loss::Extra => Outcome::Proven,
-        }
-    }
-
-    /// The first few changed files that git would put back, but for those that are named one by one.
-    fn discarded(&self, start: Directory<'_>, top: &str, otherwise: &str) -> Seen<Paths<'w>> {
-        let (now, (selection, _)) = (self.now(), self.selection(start, top, GitUse::Reverts, otherwise, self.doer()));
-        let (mut lost, is_taken) = (now.tree.paths(), &|file: &str| selection.selects(file) && !selection.names(file));
-        let Some(tree) = WorkTree::around(now, top) else { return Ok(lost) };
-        // `git checkout main` has a word that might be a pathspec, and seldom is.
-        if otherwise.is_empty() && tree.tracked(is_taken)?.iter().next().is_none() {
-            return Ok(lost);
-        }
-        for file in tree.changed(is_taken)?.iter() {
-            // Putting back a deleted file loses nothing.
-            if !is_enough(&lost)
-                && !lost.iter().any(|other| other == file)
-                && (now.tree.kind(file)? != FileKind::Missing || now.earlier.touch(file))
-            {
-                lost.push(file);
-            }
-        }
-        for root in now.earlier.noted(Note::Staged).filter(|_| !otherwise.is_empty()) {
-            let takes = &|_: &str, standing| standing == Standing::Untracked;
-            match now.tree.kind(root)? {
-                FileKind::Directory => Sweep { takes, takes_repositories: false, ..whole(root) }.find(
-                    self.world,
-                    self.access.clock,
-                    &mut lost,
-                )?,
-                _ if tree.tracked(&|file| file == root)?.iter().next().is_none() => lost.push(root),
-                _ => {}
-            }
-        }
-        Ok(lost)
-    }
-
     /// `rsync --delete` removes from where `source` lands what `source` lacks.
     fn delete_extra(
         &mut self,
@@ -469,23 +333,6 @@ impl<'w> AccessJudge<'_, 'w> {
             };
             judge.stop_if_lost(seen.map(|()| lost), judge.path_words(), "remove", "leave out `--delete`")
         })
-    }
-
-    /// git would discard or clean in a directory that is not known.
-    pub fn losses_anywhere(&mut self) -> Outcome {
-        let Act::Use { how: Use::Loss { of, named_by }, .. } = self.access.act else { return Outcome::Proven };
-        let is_wholesale = match of {
-            Loss::Changes | Loss::Untracked { .. } => !self.access.path.is_empty(),
-            _ => of == Loss::Stash,
-        };
-        if !is_wholesale || matches!(self.pass, super::Pass::Inside(_)) {
-            return Outcome::Proven;
-        }
-        self.stop(
-            Code::LosesWork,
-            Some(named_by.into()),
-            &["would discard work in a directory that is not known; write it out"],
-        )
     }
 
     /// The command sends a file to the network.
@@ -527,7 +374,7 @@ impl<'w> AccessJudge<'_, 'w> {
         self.world.tree.text(&["`", start, rest, "`"])
     }
 
-    fn stop_if_lost(&mut self, lost: Seen<Paths<'_>>, named_by: Option<u32>, verb: &str, instead: &str) -> Outcome {
+    pub fn stop_if_lost(&mut self, lost: Seen<Paths<'_>>, named_by: Option<u32>, verb: &str, instead: &str) -> Outcome {
         let Ok(lost) = lost else {
             return self.stop(
                 Code::LosesWork,
@@ -561,7 +408,7 @@ impl<'w> AccessJudge<'_, 'w> {
         }
     }
 
-    fn stop(&mut self, code: Code, named_by: Option<u32>, harm: &[&str]) -> Outcome {
+    pub fn stop(&mut self, code: Code, named_by: Option<u32>, harm: &[&str]) -> Outcome {
         let segment = self.doer();
         let words = match self.access.act {
             Act::Use { how: Use::Loss { of, named_by }, .. } if !matches!(of, Loss::Modes | Loss::Extra) => {

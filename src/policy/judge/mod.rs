@@ -5,6 +5,7 @@ mod access;
 mod commands;
 mod findings;
 mod git;
+mod git_losses;
 mod git_names;
 mod globs;
 mod hazards;

@@ -121,7 +121,7 @@ fn main() -> Result<()> {
         println!("{name:<20}{milliseconds:>10.3}{:>14.2}", medians[0] / milliseconds);
     }
     println!(
-        "\nTargets: at most 1.35 for the empty program that is linked like shvet, and 0.33 for rust-bash-classify."
+        "\nTargets: at most 1.6 for the empty program that is linked like shvet, and 0.33 for rust-bash-classify."
     );
     Ok(())
 }
