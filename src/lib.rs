@@ -17,15 +17,21 @@
 //! ```
 //!
 //! The library is `no_std` with `alloc`, and sees files only through a [`FileSystem`]. The feature `std` adds a view of
-//! the real disk, `serde` the JSON answer, and the default `cli` the `shvet` command.
-#![no_std]
+//! the real disk, `serde` the JSON answer, and the default `cli` the `shvet` command and `Sources`, which makes a gate
+//! from the user's policy files.
+#![cfg_attr(not(feature = "cli"), no_std)]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
-#[cfg(feature = "std")]
+// The command line names the gate as any other host does.
+#[cfg(feature = "cli")]
+extern crate self as shvet;
+#[cfg(all(feature = "std", not(feature = "cli")))]
 extern crate std;
 
 mod analysis;
+#[cfg(feature = "cli")]
+mod cli;
 mod code;
 pub mod limits;
 mod policy;
@@ -34,6 +40,11 @@ pub mod syntax;
 mod text;
 mod world;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main;
+#[cfg(feature = "cli")]
+pub use cli::{Loaded, PolicyError, Sources};
 pub use policy::*;
 pub use programs::{Preset, UnknownPreset};
 #[cfg(feature = "std")]

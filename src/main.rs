@@ -1,8 +1,6 @@
 //! The `shvet` command.
 #![forbid(unsafe_code)]
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    shvet::main()
 }

@@ -110,11 +110,7 @@ impl Checker {
     }
 
     pub fn warn_if_untrusted(&self) {
-        if let Some(sentence) = &self.lapsed_trust {
-            style::warn(sentence);
-        } else if let Some(file) = &self.untrusted {
-            let file = self.dirs.abbreviate(file);
-            style::warn(format_args!("{file} can only tighten the policy until you run `shvet trust`"));
-        }
+        let untrusted = || self.untrusted.as_deref().map(|file| warnings::untrusted(file, &self.dirs));
+        self.lapsed_trust.clone().or_else(untrusted).into_iter().for_each(style::warn);
     }
 }

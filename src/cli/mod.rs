@@ -20,6 +20,7 @@ mod remedy;
 mod replay;
 mod report;
 mod ruling;
+mod sources;
 mod status;
 mod store;
 mod style;
@@ -36,6 +37,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
+pub use sources::{Loaded, PolicyError, Sources};
 
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {

@@ -37,6 +37,11 @@ impl Document {
             Ok(None) => return Vec::new(),
             Err(error) => return vec![Self { path: path.into(), text: String::new(), policy: Policy::failed(error) }],
         };
+        Self::of_text(path, text, dirs)
+    }
+
+    /// As [`read_all`](Self::read_all), for a file that is taken to hold `text`.
+    pub fn of_text(path: &Path, text: String, dirs: &Dirs) -> Vec<Self> {
         let room = path.ends_with(PROJECT_FILE).then(|| MAX_PROJECT_BYTES.saturating_sub(text.len()) as u64);
         let mut reader = Reader { dirs, top: path, seen: Vec::new(), room, documents: Vec::new() };
         reader.add(path.into(), text);
