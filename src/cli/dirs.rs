@@ -50,6 +50,10 @@ impl Dirs {
         self.file_in(self.data.as_deref(), "trust.json")
     }
 
+    pub fn program_file(&self) -> Result<PathBuf> {
+        self.file_in(self.data.as_deref(), "bin/shvet")
+    }
+
     pub fn log_file(&self) -> Result<PathBuf> {
         self.file_in(self.state.as_deref(), "log.jsonl")
     }

@@ -100,6 +100,16 @@ pub fn replace_private(path: &Path, content: &[u8]) -> Result<()> {
     replace_with_mode(path, content, OWNER_ONLY)
 }
 
+/// Replaces a program, and not what a link in its place leads to. A directory that is new is the user's alone.
+pub fn replace_program(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        DirBuilder::new().recursive(true).mode(0o700).create(parent(path))?;
+        draft(path, content, 0o755)?.persist(path)?;
+        File::open(parent(path))?.sync_all()
+    };
+    write().with_context(|| cannot("write", path))
+}
+
 fn replace_with_mode(path: &Path, content: &[u8], mode: u32) -> Result<()> {
     ensure!(content.len() as u64 <= MAX_TEXT_BYTES, "{} would pass {} MiB", path.display(), MAX_TEXT_BYTES >> 20);
     ensure!(mode & 0o200 != 0, "{} is read-only", path.display());

@@ -121,8 +121,9 @@ fn examine(target: &Target, cwd: &str, dirs: &Dirs) -> Result<Vec<Finding>> {
     findings.extend(advice::dialect_warning(host, &text).map(Finding::Note));
     for HookLine { text: line, program, is_plain, .. } in lines {
         // A cloned project's line could be `./tools/shvet hook claude`, and trying it would run the project's code.
-        let is_own = is_plain
-            && (program == "shvet" || (program.starts_with('/') && program::is_this_binary(Path::new(&program))));
+        let path = Path::new(&program);
+        let is_copy = dirs.program_file().is_ok_and(|copy| copy == path);
+        let is_own = is_plain && (program == "shvet" || is_copy || path.is_absolute() && program::is_this_binary(path));
         findings.push(if target.project.is_some() && !is_own {
             Finding::Fault(format!("{file} runs `{line}`, which is not this shvet, so it was not tried: {repair}"))
         } else {

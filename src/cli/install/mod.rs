@@ -5,6 +5,7 @@ mod change;
 mod doctor;
 mod entry;
 mod json_hooks;
+mod lasting;
 mod originals;
 mod plugin;
 mod program;
@@ -45,7 +46,7 @@ pub fn install(args: InstallArgs) -> Result<ExitCode> {
     targets.retain(|target| args.host.is_some() || target.is_host_present(&dirs));
     let names = Host::ALL.map(Host::name).join(", ");
     ensure!(!targets.is_empty(), "found no agent here; name one, as in `shvet install claude` (one of {names})");
-    let program = program::to_install(args.project)?;
+    let program = program::to_install(args.project, args.dry_run, &dirs)?;
 
     let mut out = style::stdout();
     let status = for_each(&targets, &mut out, |target, out| install_in(target, &program, args.dry_run, out, &dirs))?;
@@ -69,7 +70,7 @@ pub fn present_hosts(dirs: &Dirs) -> Vec<Host> {
 
 /// Puts the hook in the user's settings for one host, and writes what changed and what is left to do.
 pub fn install_for(host: Host, dry_run: bool, out: &mut impl Write, dirs: &Dirs) -> Result<()> {
-    install_in(&Target::of_user(host, dirs)?, &program::to_install(false)?, dry_run, out, dirs)
+    install_in(&Target::of_user(host, dirs)?, &program::to_install(false, dry_run, dirs)?, dry_run, out, dirs)
 }
 
 fn install_in(target: &Target, program: &str, dry_run: bool, out: &mut impl Write, dirs: &Dirs) -> Result<()> {

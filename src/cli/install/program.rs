@@ -6,19 +6,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use shvet::{Gate, NoFileSystem, Scratch, Settings};
 
-use crate::cli::dirs;
+use super::lasting;
+use crate::cli::dirs::{self, Dirs};
 use crate::cli::hook::Host;
 
 const NAME: &str = "shvet";
 
 /// An absolute path, since an editor may have another `PATH`. A project's file is shared, so it gets the bare name.
-pub fn to_install(is_project: bool) -> Result<String> {
+///
+/// A program that may not last is copied among shvet's own files, unless this is a dry run.
+pub fn to_install(is_project: bool, dry_run: bool, dirs: &Dirs) -> Result<String> {
     // `bin/shvet` outlives an upgrade, and the `Cellar/shvet/0.1.0/…` that it links to does not.
-    match on_path(NAME).filter(|found| is_this_binary(found)) {
-        Some(_) if is_project => Ok(NAME.into()),
-        Some(found) => dirs::into_text(found),
-        None => dirs::into_text(env::current_exe().context("cannot find shvet's own program file")?),
+    let found = on_path(NAME).filter(|found| is_this_binary(found));
+    let is_on_path = found.is_some();
+    let program = found.map_or_else(env::current_exe, Ok).context("cannot find shvet's own program file")?;
+    if lasting::is_in_package_environment(&program) {
+        let copy = dirs.program_file()?;
+        if !dry_run {
+            lasting::copy_to(&copy)?;
+        }
+        return dirs::into_text(copy);
     }
+    if is_on_path && is_project { Ok(NAME.into()) } else { dirs::into_text(program) }
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
@@ -49,7 +58,7 @@ pub struct HookLine {
 
 impl HookLine {
     pub fn read(line: &str, host: Host) -> Option<Self> {
-        let settings = Settings { home: dirs::Dirs::from_env().home, ..Settings::default() };
+        let settings = Settings { home: Dirs::from_env().home, ..Settings::default() };
         let gate = Gate::new(settings, &NoFileSystem).ok()?;
         let mut scratch = Scratch::new();
         let verdict = gate.check(line, "/", &NoFileSystem, &mut scratch);
