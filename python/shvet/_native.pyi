@@ -1,0 +1,19 @@
+from collections.abc import Mapping
+from os import PathLike
+
+from ._answers import Decision
+
+__version__: str
+
+class Gate:
+    def __init__(
+        self, options: Mapping[str, object], directory: str | PathLike[str] | None, session: str | None
+    ) -> None: ...
+    @property
+    def workspace(self) -> str | None: ...
+    @property
+    def warnings(self) -> list[str]: ...
+    def check(self, command: str, cwd: str) -> tuple[Decision, bool, bytes]: ...
+    def grant(self, rule: str, dir: str) -> None: ...
+
+def parse(command: str) -> bytes: ...
