@@ -13,6 +13,7 @@ const fileOf = (specifier) => fileURLToPath(import.meta.resolve(specifier));
 export const moduleFiles = () => ({
   treeSitter: [fileOf("web-tree-sitter/web-tree-sitter.wasm"), fileOf("tree-sitter-bash/tree-sitter-bash.wasm")],
   shvet: [fileOf("shvet/shvet.wasm")],
+  parser: [fileOf("shvet/shvet-parse.wasm")],
 });
 
 /** @returns {Promise<Run>} */
@@ -31,9 +32,14 @@ async function shvet(method) {
   const { Gate, MemoryFileSystem } = await import("shvet");
   const names = [".env", ".git/HEAD", ".git/config", ".gitignore", "README.md", "package.json", "docs/a.md", "src/a.ts"];
   const fs = new MemoryFileSystem(Object.fromEntries(names.map((name) => [`${cwd}/${name}`, ""])));
-  const gate = new Gate({ workspace: cwd, home, presets: ["edit", "dev", "remote"], fs });
+  const gate = new Gate({ workspace: cwd, home, presets: ["standard"], fs });
   return (command) => gate[method](command, { cwd });
 }
 
+/** @returns {Promise<Run>} */
+async function shvetParse() {
+  return (await import("shvet/parse")).parse;
+}
+
 /** @type {Record<string, () => Promise<Run>>} */
-export const CONTESTANTS = { treeSitter, check: () => shvet("check"), decide: () => shvet("decide") };
+export const CONTESTANTS = { treeSitter, parser: shvetParse, check: () => shvet("check"), decide: () => shvet("decide") };

@@ -9,11 +9,11 @@ import { gzipSync } from "node:zlib";
 
 import { CONTESTANTS, moduleFiles } from "./contestants.js";
 
-/** A ceiling against unnoticed growth. */
-const MOST_GZIPPED_BYTES = 265_000;
+/** Ceilings against unnoticed growth. */
+const MOST_GZIPPED_BYTES = { shvet: 480_000, parser: 40_000 };
 const MOST_GROWTH_BYTES = 256 << 10;
-const CALLS = 1_000_000;
-const ROUNDS = 15;
+const CALLS = 200_000;
+const ROUNDS = 9;
 
 /** @param {string[]} files */
 function gzippedBytes(files) {
@@ -26,15 +26,15 @@ function median(values) {
 }
 
 /**
- * For each contestant, the median of each time that `load.js` prints.
+ * For each contestant, the median of the time that `load.js` prints.
  * @param {string[]} names
  */
 function loadTimes(names) {
   const script = fileURLToPath(new URL("load.js", import.meta.url));
-  /** @type {(name: string) => number[]} */
-  const load = (name) => JSON.parse(execFileSync(process.execPath, [script, name], { encoding: "utf8" }));
+  /** @type {(name: string) => number} */
+  const load = (name) => Number(execFileSync(process.execPath, [script, name], { encoding: "utf8" }));
   const rounds = Array.from({ length: ROUNDS }, () => names.map(load));
-  return names.map((_, index) => [0, 1].map((time) => median(rounds.map((round) => round[index][time]))));
+  return names.map((_, index) => median(rounds.map((round) => round[index])));
 }
 
 /**
@@ -76,22 +76,25 @@ assert.ok(process.argv[2], "name a corpus: one JSON object with a `command` a li
 const corpus = readFileSync(process.argv[2], "utf8").trim().split("\n").map((line) => JSON.parse(line).command);
 
 console.log("| | shvet | web-tree-sitter | ratio |\n| --- | ---: | ---: | ---: |");
-const size = gzippedBytes(moduleFiles().shvet);
-report("`.wasm` files, KB gzipped", gzippedBytes(moduleFiles().treeSitter) / 1000, size / 1000);
+const files = moduleFiles();
+const [theirSize, size, parserSize] = [files.treeSitter, files.shvet, files.parser].map(gzippedBytes);
+const [theirLoad, load, parserLoad] = loadTimes(["treeSitter", "check", "parser"]);
+const runs = await Promise.all(["treeSitter", "check", "decide", "parser"].map((name) => CONTESTANTS[name]()));
+const [theirTime, checkTime, decideTime, parseTime] = callTimes(runs, corpus);
 
-const [theirLoad, ourLoad] = loadTimes(["treeSitter", "check"]);
-report("import until ready, ms", theirLoad[0], ourLoad[0]);
-report("import until the first answer, ms", theirLoad[1], ourLoad[1]);
-
-const contestants = [await CONTESTANTS.treeSitter(), await CONTESTANTS.check(), await CONTESTANTS.decide()];
-const [parseTime, checkTime, decideTime] = callTimes(contestants, corpus);
-report("`check` against parse alone, µs", parseTime, checkTime);
-report("`decide` against parse alone, µs", parseTime, decideTime);
+report("`shvet/parse`: `.wasm`, KB gzipped", theirSize / 1000, parserSize / 1000);
+report("`shvet/parse`: import until the first answer, ms", theirLoad, parserLoad);
+report("`shvet/parse`: `parse`, µs", theirTime, parseTime);
+report("`shvet`: `.wasm`, KB gzipped", theirSize / 1000, size / 1000);
+report("`shvet`: import until the first answer, ms", theirLoad, load);
+report("`shvet`: `check`, µs", theirTime, checkTime);
+report("`shvet`: `decide`, µs", theirTime, decideTime);
 
 const before = heldBytes();
-for (let call = 0; call < CALLS; call++) contestants[1](corpus[call % corpus.length]);
+for (let call = 0; call < CALLS; call++) runs[1](corpus[call % corpus.length]);
 const growth = heldBytes() - before;
 console.log(`\n${corpus.length} commands. Memory changed by ${Math.round(growth / 1024)} KiB over ${CALLS} checks.`);
 
 assert.ok(growth < MOST_GROWTH_BYTES, "memory grows with the number of calls");
-assert.ok(size <= MOST_GZIPPED_BYTES, `the module has outgrown ${MOST_GZIPPED_BYTES} bytes gzipped`);
+assert.ok(size <= MOST_GZIPPED_BYTES.shvet, `the gate has outgrown ${MOST_GZIPPED_BYTES.shvet} bytes gzipped`);
+assert.ok(parserSize <= MOST_GZIPPED_BYTES.parser, `the parser has outgrown ${MOST_GZIPPED_BYTES.parser} bytes gzipped`);

@@ -1,4 +1,4 @@
 // The entry point for hosts that load the module themselves, such as service workers and edge runtimes.
 
 export * from "./api.js";
-export { init } from "./instance.js";
+export { init } from "./module.js";

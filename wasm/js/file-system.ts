@@ -20,6 +20,11 @@ export interface FileSystem {
   list(directory: string): Iterable<readonly [name: string, kind: FileKind]> | typeof DENIED;
   /** The gate reads git's own files, ignore files, scripts that a command runs, and archives. */
   read(path: string): Uint8Array | string | typeof DENIED;
+  /**
+   * Whether what stands at the path belongs to the user who would run the command. Without this method the `scratch`
+   * preset covers only paths that are not there yet.
+   */
+  isOwned?(path: string): boolean | typeof DENIED;
   /** The default for the gate's option of this name. */
   readonly bsdTools?: boolean;
 }

@@ -12,6 +12,8 @@ export interface CheckOptions {
 
 /** Judges shell commands under one policy. It executes nothing, and needs no closing. */
 export class Gate {
+  /** One sentence for each rule with a slip of typing or pasting, and each of `programs` that a built-in one wins over. */
+  readonly warnings: readonly string[];
   readonly #settings: Setting[];
   readonly #fs: FileSystem | undefined;
   readonly #workspace: string;
@@ -27,7 +29,7 @@ export class Gate {
     this.#fs = fs;
     this.#workspace = options.workspace ?? "";
     this.#grants = grants.map(({ rule, dir }) => grantOf(rule, dir));
-    this.#start();
+    this.warnings = this.#start().call("warnings") as string[];
   }
 
   /** Judges `command` as if a shell were to run it. */

@@ -1,35 +1,20 @@
-// The JavaScript side of the interface in `src/lib.rs` and `src/host.rs`.
+// The JavaScript side of `src/gate`.
 
 import type { FileKind, FileSystem } from "./file-system.js";
 import { DENIED } from "./file-system.js";
+import { Input, MOST_BYTES_A_UNIT, encoder } from "./input.js";
 import { Memory } from "./memory.js";
+import type { Call, Exports } from "./module.js";
+import { instantiate } from "./module.js";
 import { TapeReader } from "./tape.js";
 
-type Call = "set" | "start" | "grant" | "check" | "decide" | "parse";
-
-type Method = "kind" | "readLink" | "list" | "read";
-
-type Exports = Record<Call, (first: number, second: number) => number> & {
-  memory: WebAssembly.Memory;
-  reserve(input: number, length: number): number;
-};
+type Method = "kind" | "readLink" | "list" | "read" | "isOwned";
 
 const UNAVAILABLE_CODE = -1;
 const DENIED_CODE = -2;
 /** By their codes. */
 const KINDS: readonly FileKind[] = ["missing", "file", "directory", "symlink", "other"];
-const MOST_BYTES_A_UNIT = 3;
 const PATH_SLOTS = 256;
-const NOTHING = new Uint8Array();
-
-const encoder = new TextEncoder();
-
-let compiled: WebAssembly.Module | undefined;
-
-/** Hands over the compiled `shvet/shvet.wasm`. Only users of `shvet/bare` need to, and before anything else. */
-export function init(module: WebAssembly.Module): void {
-  compiled = module;
-}
 
 /** One instance of the module, with a memory of its own. After `call` throws, it must not be used again. */
 export class Instance {
@@ -41,7 +26,7 @@ export class Instance {
   readonly #exports: Exports;
   readonly #memory: Memory;
   readonly #tape: TapeReader;
-  readonly #inputs: [Uint8Array, Uint8Array] = [NOTHING, NOTHING];
+  readonly #inputs: [Input, Input];
   /** The second text as it stands in the module, which is mostly the same directory, and its length there. */
   #second = "";
   #secondLength = 0;
@@ -50,35 +35,26 @@ export class Instance {
   #reply: Uint8Array | string = "";
 
   constructor(view?: FileSystem) {
-    if (!compiled) throw new Error("`shvet/bare` needs a call to `init` first");
     this.fs = view;
     const look = (method: Method) => (slot: number, address: number, length: number) =>
       this.#look(method, slot, address, length);
-    const imports = {
+    this.#exports = instantiate({
       kind: look("kind"),
       read_link: look("readLink"),
       list: look("list"),
       read: look("read"),
+      is_owned: look("isOwned"),
       take_reply: (_: number, address: number, room: number) => this.#handOver(this.#memory.run(address, room)),
-    };
-    this.#exports = new WebAssembly.Instance(compiled, { fs: imports }).exports as Exports;
+    });
     this.#memory = new Memory(this.#exports.memory);
+    this.#inputs = [new Input(this.#exports, this.#memory, 0), new Input(this.#exports, this.#memory, 1)];
     this.#tape = new TapeReader(this.#memory);
   }
 
   /** Calls an export on two texts, and returns its answer. */
   call(name: Call, first = "", second = ""): unknown {
-    if (second !== this.#second) [this.#second, this.#secondLength] = [second, this.#write(1, second)];
-    return this.#tape.read(this.#exports[name](this.#write(0, first), this.#secondLength) >>> 0);
-  }
-
-  /** Returns the length of the text in the module. */
-  #write(input: 0 | 1, text: string): number {
-    const room = MOST_BYTES_A_UNIT * text.length + 1;
-    if (this.#inputs[input].length < room) {
-      this.#inputs[input] = this.#memory.run(this.#exports.reserve(input, room), room);
-    }
-    return encoder.encodeInto(text, this.#inputs[input]).written;
+    if (second !== this.#second) [this.#second, this.#secondLength] = [second, this.#inputs[1].write(second)];
+    return this.#tape.read(this.#exports[name](this.#inputs[0].write(first), this.#secondLength) >>> 0);
   }
 
   /** Returns a bound on the length of the reply. */
@@ -102,6 +78,7 @@ export class Instance {
     if (!fs) return UNAVAILABLE_CODE;
     try {
       const path = this.#paths[slot]!;
+      if (method === "isOwned") return fs.isOwned ? ownedCode(fs.isOwned(path)) : 0;
       if (method === "kind") {
         const kind = fs.kind(path);
         return kind === DENIED ? DENIED_CODE : kindCode(kind);
@@ -121,6 +98,12 @@ function kindCode(kind: FileKind): number {
   const code = KINDS.indexOf(kind);
   if (code < 0) throw new TypeError("not a kind of file");
   return code;
+}
+
+function ownedCode(isOwned: boolean | typeof DENIED): number {
+  if (isOwned === DENIED) return DENIED_CODE;
+  if (typeof isOwned !== "boolean") throw new TypeError("not true or false");
+  return Number(isOwned);
 }
 
 function linkText(target: string): string {

@@ -56,5 +56,9 @@ export const nodeFileSystem: FileSystem = {
     if (lstatSync(path).size >= MAX_FILE_BYTES) throw new Error(`\`${path}\` is too large`);
     return readFileSync(path);
   }),
+  isOwned: unlessDenied((path) => {
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    return entry !== undefined && entry.uid === process.geteuid?.();
+  }),
   bsdTools: ["darwin", "freebsd", "netbsd", "openbsd"].includes(process.platform),
 };

@@ -1,6 +1,6 @@
 // The entry point for Node.
 
-import { init } from "./instance.js";
+import { init } from "./module.js";
 import { readFileSync } from "./node-builtins.js";
 
 export * from "./api.js";

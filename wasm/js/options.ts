@@ -67,7 +67,7 @@ const FLAGS = ["headless", "bsdTools"];
 /** Checks the types of the options, since one that is misspelt or skipped could drop a deny rule. */
 export function settingsOf(options: Omit<GateOptions, "fs" | "grants">): Setting[] {
   return Object.entries(options).flatMap(([name, value]: [string, unknown]): Setting[] => {
-    if (name === "programs") return value === undefined ? [] : [[name, JSON.stringify(value)]];
+    if (name === "programs") return value === undefined ? [] : [[name, tokensOf(value).join("\0")]];
     if (![...LISTS, ...TEXTS, ...FLAGS].includes(name)) throw new TypeError(`\`${name}\` is not an option of a gate`);
     if (value === undefined) return [];
     if (TEXTS.includes(name)) return [[name, wellFormed(value, `\`${name}\``)]];
@@ -78,6 +78,17 @@ export function settingsOf(options: Omit<GateOptions, "fs" | "grants">): Setting
     if (!Array.isArray(value)) throw new TypeError(`\`${name}\` must be an array of strings`);
     return value.map((item) => [name, wellFormed(item, `an item of \`${name}\``)]);
   });
+}
+
+/** The option `programs` in the form that `src/gate/tables.rs` reads. */
+function tokensOf(value: unknown): string[] {
+  if (Array.isArray(value)) return ["[", ...Array.from(value).flatMap(tokensOf), "]"];
+  if (typeof value === "object" && value !== null) {
+    return ["{", ...Object.entries(value).filter(([, field]) => field !== undefined).flat().flatMap(tokensOf), "]"];
+  }
+  const text = wellFormed(value, `\`${String(value)}\` in \`programs\``);
+  if (text.includes("\0")) throw new TypeError(`\`programs\` holds a NUL: ${JSON.stringify(text)}`);
+  return [`"${text}`];
 }
 
 /** Returns `value` if it is a string that has a UTF-8 form. */

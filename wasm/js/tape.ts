@@ -1,4 +1,4 @@
-// The JavaScript side of `src/tape.rs`, which gives the format. It knows nothing of any answer's shape.
+// The JavaScript side of `src/gate/tape.rs`, which gives the format. It knows nothing of any answer's shape.
 
 import type { Memory } from "./memory.js";
 

@@ -6,20 +6,27 @@ import { element } from "./dom.js";
 /** The command with a box around each outermost simple command, and each reason's span marked and numbered. */
 export function highlight(command: string, root: SyntaxNode, reasons: readonly Reason[]): Content[] {
   const marks = reasons.map(({ span }) => locate(command, span));
+  const edges = [...new Set(marks.flat())].toSorted((a, b) => a - b);
+
+  /** What follows the text up to `at`: a mark for a span with no text, such as a missing command's, and the numbers. */
+  function endings(at: number): HTMLElement[] {
+    const numbers = marks.flatMap(([, end], index) => (end === at ? [index + 1] : []));
+    const isGap = marks.some(([start, end]) => start === at && end === at);
+    return [...(isGap ? [element("mark")] : []), ...(numbers.length > 0 ? [superscript(numbers)] : [])];
+  }
 
   function marked(start: number, end: number): Content[] {
-    const inner = marks.flat().filter((cut) => cut > start && cut < end);
-    const cuts = [...new Set([start, ...inner, end])].toSorted((a, b) => a - b);
+    if (start === end) return [];
+    const cuts = [start, ...edges.filter((cut) => cut > start && cut < end), end];
     return cuts.slice(1).flatMap((to, index) => {
       const from = cuts[index];
       const text = command.slice(from, to);
       const isMarked = marks.some((mark) => mark[0] <= from && to <= mark[1]);
-      const ending = marks.flatMap((mark, at) => (mark[0] < to && mark[1] === to ? [at + 1] : []));
-      return [isMarked ? element("mark", [text]) : text, ...(ending.length > 0 ? [superscript(ending)] : [])];
+      return [isMarked ? element("mark", [text]) : text, ...endings(to)];
     });
   }
 
-  const pieces: Content[] = [];
+  const pieces: Content[] = endings(0);
   let done = 0;
   for (const [start, end] of simpleCommands(root).map((span) => locate(command, span))) {
     if (start < done) continue;

@@ -1,11 +1,15 @@
 import moduleBytes from "../dist/shvet.wasm";
 import type { GateOptions, Grant } from "../js/bare.js";
 import { Gate, init, parse } from "../js/bare.js";
-import { button, byId, fill } from "./dom.js";
+import { button, byId, fill, onSingleClick } from "./dom.js";
+import { fit, holdStill } from "./layout.js";
+import { rules, showRuleNotes } from "./rules.js";
+import type { Example } from "./sample.js";
 import { EXAMPLES, FILES, HOME, WORKSPACE } from "./sample.js";
 import type { State } from "./state.js";
 import { BLANK, fromFragment, readForm, toFragment, writeForm } from "./state.js";
-import { showError, showFiles, showGrants, showSyntax, showVerdict } from "./views.js";
+import { showSyntax } from "./syntax.js";
+import { showError, showFiles, showGrants, showVerdict } from "./views.js";
 
 /** The gate takes far more, but the page could not draw the tree at each keystroke. */
 const MOST_CHARACTERS = 10_000;
@@ -14,11 +18,9 @@ const MOST_CHARACTERS = 10_000;
 const ADDRESS_DELAY_MS = 200;
 
 let grants: Grant[] = [];
+/** What the visitor had entered each time that an example took its place. */
+const setAside: State[] = [];
 let addressTimer: number | undefined;
-
-function rules(text: string): string[] {
-  return text.split("\n").map((line) => line.trim()).filter((line) => line !== "");
-}
 
 function gateFor({ allow, ask, deny, presets, analysis }: State): Gate {
   const choices = { presets, analysis } as GateOptions;
@@ -26,9 +28,18 @@ function gateFor({ allow, ask, deny, presets, analysis }: State): Gate {
   return new Gate({ ...choices, ...place, allow: rules(allow), ask: rules(ask), deny: rules(deny), grants });
 }
 
+function exampleIn(state: State): Example | undefined {
+  const fragment = toFragment(state);
+  return EXAMPLES.find((example) => toFragment({ ...BLANK, ...example.state }) === fragment);
+}
+
 function render(): void {
   const state = readForm(grants);
   const parsed = state.command.length <= MOST_CHARACTERS ? parse(state.command) : undefined;
+  document.querySelectorAll("textarea").forEach(fit);
+  byId("about").textContent = exampleIn(state)?.about ?? "";
+  byId("undo").hidden = setAside.length === 0;
+  showRuleNotes(state);
   showSyntax(parsed);
   showGrants(grants, (revoked) => setGrants(grants.filter((grant) => grant !== revoked)));
   if (!parsed) return showError(`This page shows commands of up to ${MOST_CHARACTERS} characters.`);
@@ -64,8 +75,19 @@ function adopt(chosen: Partial<State>): void {
   change();
 }
 
+function showExample(example: Example): void {
+  const state = readForm(grants);
+  if (!exampleIn(state)) setAside.push(state);
+  adopt(example.state);
+}
+
+function undoExample(): void {
+  adopt(setAside.pop() ?? BLANK);
+  byId("command").focus();
+}
+
 function followAddress(): void {
-  adopt(fromFragment(location.hash) ?? Object.values(EXAMPLES)[0]);
+  adopt(fromFragment(location.hash) ?? EXAMPLES[0].state);
 }
 
 async function share(): Promise<void> {
@@ -81,9 +103,10 @@ async function share(): Promise<void> {
 async function start(): Promise<void> {
   init(await WebAssembly.compile(moduleBytes));
   showFiles();
-  fill(byId("examples"), Object.entries(EXAMPLES).map(([name, example]) => button(name, () => adopt(example))));
+  fill(byId("examples"), EXAMPLES.map((example) => button(example.name, () => showExample(example))));
+  onSingleClick(byId("undo"), undoExample);
   byId("share").addEventListener("click", share);
-  document.addEventListener("input", change);
+  document.addEventListener("input", ({ target }) => holdStill(target as Element, change));
   window.addEventListener("hashchange", followAddress);
   followAddress();
 }

@@ -1,7 +1,7 @@
 // Each part of the page that shows an answer.
 
-import type { Grant, Parsed, SyntaxNode, Verdict } from "../js/bare.js";
-import { button, byId, element, fill } from "./dom.js";
+import type { Grant, Parsed, Verdict } from "../js/bare.js";
+import { MOST_ROWS, button, byId, element, fill, rows } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { FILES, HOME } from "./sample.js";
 
@@ -12,14 +12,15 @@ function short(path: string): string {
 function summary({ decision, opaque, needs_person, grants, segments }: Verdict): string {
   if (decision === "allow") return segments.length > 0 ? "It would run without a prompt." : "There is no program to run.";
   if (decision === "deny") return "It would not run.";
-  if (needs_person) return "A person must see it, even where prompts are off.";
+  if (needs_person) return "It stops even where prompts are off, and no grant or preset allows it.";
   if (opaque) return "Not all that it does can be seen, so it asks every time.";
   return grants.length > 0 ? "It needs approval, which a grant can remember." : "It needs approval every time.";
 }
 
-function showHeadline(label: string, sentence: string): void {
+function showHeadline(label: string, sentence: string, needsPerson = false): void {
   byId("verdict").dataset.decision = label;
   fill(byId("decision"), [label]);
+  byId("person").hidden = !needsPerson;
   fill(byId("summary"), [sentence]);
   byId("explanation").hidden = label === "error";
 }
@@ -28,19 +29,20 @@ export function showError(message: string): void {
   showHeadline("error", message);
 }
 
-export function showVerdict(command: string, { ast }: Parsed, verdict: Verdict, keep: (grant: Grant) => void): void {
-  showHeadline(verdict.decision, summary(verdict));
+export function showVerdict(command: string, { ast, opaque }: Parsed, verdict: Verdict, keep: (grant: Grant) => void): void {
+  const syntaxNote = opaque > 0 ? " Part of its syntax is broken or unknown." : "";
+  showHeadline(verdict.decision, summary(verdict) + syntaxNote, verdict.needs_person);
   byId("highlighted").hidden = command === "";
-  fill(byId("highlighted"), highlight(command, ast, verdict.reasons));
+  fill(byId("highlighted"), highlight(command, ast, verdict.reasons.slice(0, MOST_ROWS)));
   fill(
     byId("reasons"),
-    verdict.reasons.map(({ code, message }) => element("li", [...prose(message), " ", element("code", [code], "code")])),
+    rows("li", verdict.reasons, ({ code, message }) => [...prose(message), " ", element("code", [code], "code")]),
   );
 
-  const offers = verdict.grants.map(({ exact, prefix, dir }) => {
+  const offers = rows("li", verdict.grants, ({ exact, prefix, dir }) => {
     const rules = prefix === null ? [exact] : [exact, prefix];
     const buttons = rules.map((rule) => button(rule, () => keep({ rule, dir }), `Keep ${rule}`));
-    return element("li", [...buttons, element("small", [`in ${short(dir)}`])]);
+    return [...buttons, element("small", [`in ${short(dir)}`])];
   });
   byId("offered").hidden = offers.length === 0;
   fill(byId("offers"), offers);
@@ -53,7 +55,7 @@ export function showVerdict(command: string, { ast }: Parsed, verdict: Verdict, 
   }).filter(([, lines]) => lines.length > 0);
   fill(
     byId("facts"),
-    facts.flatMap(([name, lines]) => [element("dt", [name]), element("dd", lines.map((line) => element("code", [line])))]),
+    facts.flatMap(([name, lines]) => [element("dt", [name]), element("dd", rows("code", lines, (line) => [line]))]),
   );
 }
 
@@ -71,21 +73,6 @@ export function showGrants(grants: readonly Grant[], revoke: (grant: Grant) => v
     ]);
   byId("kept").hidden = grants.length === 0;
   fill(byId("grants"), grants.map(row));
-}
-
-export function showSyntax(parsed: Parsed | undefined): void {
-  fill(byId("counts"), parsed ? [`simple commands: ${parsed.commands}, opaque nodes: ${parsed.opaque}`] : []);
-  fill(byId("ast"), parsed ? [syntaxItem(parsed.ast)] : []);
-}
-
-function syntaxItem({ kind, span, text, children, op, reason, ...flags }: SyntaxNode): HTMLElement {
-  const details = [op ?? reason ?? [], Object.keys(flags), span.join("..")].flat();
-  return element("li", [
-    element("span", [kind], reason ? kind : ""),
-    ...(text === undefined ? [] : [element("q", [text.replaceAll("\n", "\\n")])]),
-    element("small", [details.join(" ")]),
-    ...(children ? [element("ul", children.map(syntaxItem))] : []),
-  ]);
 }
 
 export function showFiles(): void {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -31,6 +31,12 @@ test("the memory view refuses a path that it could only guess at", () => {
   assert.throws(() => fs.addFile("b"), /`b` must be an absolute path/);
   assert.throws(() => fs.addFile("/b/../c"), /no `..`/);
   assert.throws(() => fs.addFile("/a/b"), /`\/a` is already a file/);
+});
+
+test("the Node view tells the user's files from others'", (t) => {
+  assert.deepEqual([root, `${root}/gone`].map(nodeFileSystem.isOwned), [true, false]);
+  t.mock.method(process, "geteuid", () => statSync(root).uid + 1);
+  assert.equal(nodeFileSystem.isOwned(root), false);
 });
 
 test("the Node view fails on a link whose target is not UTF-8", () => {

@@ -11,7 +11,7 @@ const gateWith = (options) => new Gate({ workspace: WORKSPACE, home: HOME, fs: m
 test("the module imports the file-system callbacks and nothing else", () => {
   const compiled = new WebAssembly.Module(readFileSync(new URL("../dist/shvet.wasm", import.meta.url)));
   const imports = WebAssembly.Module.imports(compiled).map(({ module, name }) => `${module}.${name}`);
-  assert.deepEqual(imports.sort(), ["fs.kind", "fs.list", "fs.read", "fs.read_link", "fs.take_reply"]);
+  assert.deepEqual(imports.sort(), ["fs.is_owned", "fs.kind", "fs.list", "fs.read", "fs.read_link", "fs.take_reply"]);
 });
 
 test("each option changes the answer that it should", () => {
@@ -154,4 +154,36 @@ test("a host's own programs join the catalog, and a fault names its word", () =>
   const own = gate({ class: "safe", options: "-v" });
   assert.deepEqual([own.decide("acme status -v"), own.decide("acme deploy")], ["allow", "ask"]);
   assert.throws(() => gate({ class: "sfae" }), /in `acme status`, `sfae` is not a class/);
+  assert.throws(() => gate({ clas: "safe" }), /in `programs`: unknown field `clas`/);
+  assert.throws(() => gate({ options: ["-v"] }), /in `programs`: expected a string/);
+  assert.throws(() => gate("safe"), /expected an object, not `safe`/);
+  assert.throws(() => gate({ class: true }), /`true` in `programs` must be a string/);
+  assert.throws(() => gate({ class: "safe\0]" }), /holds a NUL/);
+});
+
+test("a program's values and modes are read, with a list as text or as an array", () => {
+  for (const words of ["json yaml", ["json", "yaml"]]) {
+    const values = { "acme-format": { words } };
+    const acme = { class: "safe", options: "--as=acme-format --run:running", values, when: [{ mode: "running", class: "launcher" }] };
+    const gate = new Gate({ programs: { acme } });
+    assert.deepEqual(["acme --as yaml", "acme --as xml", "acme --run"].map((it) => gate.decide(it)), ["allow", "ask", "ask"]);
+  }
+});
+
+test("a slip in a rule, and a program that is built in, get a warning", () => {
+  assert.deepEqual(new Gate({ deny: ["bash(rm -rf:*)"] }).warnings, []);
+  const gate = new Gate({ deny: ["bash(rm -rf;*)"], programs: { cat: {} } });
+  assert.equal(gate.warnings.length, 2);
+  assert.match(gate.warnings[0], /mistyped `:\*`, so it is also taken to mean `bash\(rm -rf:\*\)`/);
+  assert.match(gate.warnings[1], /`cat` is built in/);
+});
+
+test("`scratch` covers a file that is there only if the view says that it is the user's", () => {
+  const decide = (isOwned, file) => {
+    const fs = Object.assign(memoryFixture().addFile("/tmp/old.txt"), { isOwned });
+    return gateWith({ presets: ["scratch"], fs }).decide(`echo > /tmp/${file}`);
+  };
+  const views = [() => true, () => false, undefined, () => "yes"];
+  assert.deepEqual(views.map((isOwned) => decide(isOwned, "old.txt")), ["allow", "ask", "ask", "ask"]);
+  assert.equal(decide(undefined, "new.txt"), "allow");
 });

@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { launch } from "./browser.js";
+import { launchChromium } from "./browser.js";
 import { ROOT } from "./fixture.js";
 
 const folder = mkdtempSync(join(tmpdir(), "shvet-"));
@@ -33,9 +33,19 @@ test("the README's example prints what its comments say", () => {
   assert.deepEqual(run(process.execPath, "example.js").trimEnd().split("\n"), printed);
 });
 
+test("`shvet/parse` works without the gate's module", (t) => {
+  const gateModule = join(installed, "dist/shvet.wasm");
+  renameSync(gateModule, `${gateModule}.away`);
+  t.after(() => renameSync(`${gateModule}.away`, gateModule));
+  write("parse.js", 'import { parse } from "shvet/parse"; console.log(parse("ls | wc -l").commands);');
+  assert.equal(run(process.execPath, "parse.js"), "2\n");
+});
+
 test("the example type-checks, with no other types installed, and a mistake does not", () => {
   const more = `import { nodeFileSystem } from "shvet/node";
     import { init } from "shvet/bare";
+    import { parse as parseAlone } from "shvet/parse";
+    parseAlone("ls").ast.kind.length;
     new Gate({ fs: nodeFileSystem });
     // @ts-expect-error
     new Gate({ analysis: "shallow" });
@@ -53,17 +63,20 @@ test("the example runs in a browser and in its worker", async (t) => {
     "/example.js": ["text/javascript", `export const lines = []; const log = (...all) => lines.push(all.join(" "));${script}`],
     "/worker.js": ["text/javascript", 'import { lines } from "/example.js"; postMessage(lines);'],
     "/dist/web.js": ["text/javascript", readFileSync(join(installed, "dist/web.js"))],
+    "/dist/parse-web.js": ["text/javascript", readFileSync(join(installed, "dist/parse-web.js"))],
+    "/dist/shvet-parse.wasm": ["application/octet-stream", readFileSync(join(installed, "dist/shvet-parse.wasm"))],
     "/dist/shvet.wasm": ["application/octet-stream", readFileSync(join(installed, "dist/shvet.wasm"))],
   };
   const server = createServer(({ url }, response) => response.writeHead(200, { "content-type": pages[url][0] }).end(pages[url][1]));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   t.after(() => server.close());
-  const browser = await launch();
+  const browser = await launchChromium();
   t.after(() => browser.close());
 
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   assert.deepEqual(await page.evaluate(async () => (await import("/example.js")).lines), printed);
+  assert.equal(await page.evaluate(async () => (await import("/dist/parse-web.js")).parse("ls | wc -l").commands), 2);
   const inWorker = () =>
     new Promise((resolve, reject) => {
       const worker = new Worker("/worker.js", { type: "module" });

@@ -1,6 +1,5 @@
 // The module and the native binary must give the same answer, field for field. Commands are only classified.
-// Only the binary can tell what git has committed, so outside the plain world, and where work could be lost, the module may be
-// stricter.
+// Only the binary can tell what git has committed, so where that counts the module may be stricter, and never laxer.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -9,6 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { Gate, nodeFileSystem, parse } from "shvet/node";
+import { parse as parseAlone } from "shvet/parse";
 
 import { ROOT, diskFixture, optionsFor, parseLines, readCases, readLines } from "./fixture.js";
 import { binary, home as plainHome } from "./native.js";
@@ -26,12 +26,20 @@ function homeOf(world) {
   return homes.get(world);
 }
 
-/** Orders allow, an ask with grants, a one-shot ask and deny. */
-const strictness = ({ decision, grants }) => ({ allow: 0, ask: grants.length > 0 ? 1 : 2, deny: 3 })[decision];
+/** Orders allow, an ask with grants, a one-shot ask, an ask that needs a person, and deny. */
+function strictness({ decision, grants, needs_person }) {
+  return { allow: 0, ask: needs_person ? 3 : grants.length > 0 ? 1 : 2, deny: 4 }[decision];
+}
+
+/** To the module every file has changed, so work would be lost, and `git diff` would print any file. */
+function assumesChanges({ reasons }) {
+  return reasons.some(({ code, message }) => code === "loses-work" || (code === "read-denied" && message.startsWith("`git ")));
+}
 
 function native(home, args, requests = []) {
   const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
-  return execFileSync(binary, args, { input, cwd: join(home, "project"), env: { HOME: home }, encoding: "utf8", maxBuffer: 1 << 30 });
+  const place = { cwd: join(home, "project"), env: { HOME: home } };
+  return execFileSync(binary, args, { ...place, input, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 30 });
 }
 
 function compare({ world = "plain", ...policy }, requests) {
@@ -46,7 +54,7 @@ function compare({ world = "plain", ...policy }, requests) {
   const gate = new Gate({ ...options, fs: nodeFileSystem, ownFiles: [binary] });
   requests.forEach(({ command, cwd }, index) => {
     const answer = { command, ...gate.check(command, { cwd }) };
-    if (world === "plain" && !answer.reasons.some(({ code }) => code === "loses-work")) assert.deepEqual(answer, { command, ...expected[index] });
+    if (world === "plain" && !assumesChanges(answer)) assert.deepEqual(answer, { command, ...expected[index] });
     else assert.ok(strictness(answer) >= strictness(expected[index]), `the module is laxer on ${command} in ${world}`);
     assert.equal(gate.decide(command, { cwd }), answer.decision);
   });
@@ -68,7 +76,9 @@ function compareCases(t, cases) {
 function compareTrees(t, entries) {
   const requests = entries.map(({ command }) => ({ command }));
   const expected = parseLines(native(plainHome, ["parse", "--batch"], requests));
-  requests.forEach(({ command }, index) => assert.deepEqual({ command, ...parse(command) }, { command, ...expected[index] }));
+  for (const parser of [parse, parseAlone]) {
+    requests.forEach(({ command }, index) => assert.deepEqual({ command, ...parser(command) }, { command, ...expected[index] }));
+  }
   assert.ok(requests.length > 100);
   t.diagnostic(`${requests.length} trees`);
 }
@@ -87,6 +97,6 @@ test("verdicts on the real commands", { skip }, (t) => {
     cwd: join(plainHome, "project"),
   }));
   compare({ analysis: "conservative" }, requests);
-  compare({ analysis: "deep", preset: ["edit", "dev", "remote", "deps", "git", "services", "cloud", "share"], deny: ["bash(git push:*)", "read(docs/**)"] }, requests);
+  compare({ analysis: "deep", preset: ["standard", "cloud", "share"], deny: ["bash(git push:*)", "read(docs/**)"] }, requests);
   t.diagnostic(`${requests.length} commands under two policies`);
 });

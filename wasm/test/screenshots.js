@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 
-import { PLAYGROUND, launch } from "./browser.js";
+import { PLAYGROUND, launchChromium } from "./browser.js";
 
 const SHOTS = [
   { name: "light", colorScheme: "light", width: 1180, example: "Grants" },
@@ -10,7 +10,7 @@ const SHOTS = [
   { name: "phone", colorScheme: "light", width: 360, example: "Link to a secret" },
 ];
 
-const browser = await launch();
+const browser = await launchChromium();
 for (const { name, colorScheme, width, example } of SHOTS) {
   const page = await browser.newPage({ colorScheme, viewport: { width, height: 800 } });
   await page.goto(PLAYGROUND);

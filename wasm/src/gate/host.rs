@@ -14,6 +14,8 @@ unsafe extern "C" {
     /// Each entry of the reply is a kind's code as one digit, a name and a `/`.
     safe fn list(slot: usize, path: *const u8, length: usize) -> isize;
     safe fn read(slot: usize, path: *const u8, length: usize) -> isize;
+    /// 1 if the view says so, and 0 if it denies it or has no such method.
+    safe fn is_owned(slot: usize, path: *const u8, length: usize) -> isize;
     /// Copies the last reply to `destination`, which must have `room` for its bound, and returns its length. It has
     /// the same signature as the others, since V8 compiles a wrapper for each that differs.
     fn take_reply(unused: usize, destination: *mut u8, room: usize) -> usize;
@@ -108,6 +110,10 @@ impl FileSystem for HostFileSystem {
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
         self.reply(read, path, contents)
+    }
+
+    fn is_owned(&self, path: &str) -> Result<bool, FsError> {
+        Ok(self.look(is_owned, path)? == 1)
     }
 }
 

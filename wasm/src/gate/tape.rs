@@ -1,4 +1,4 @@
-//! Any answer as a tape of tokens and one run of text, from which `js/tape.ts` builds the value that its JSON would give.
+//! A gate's answer as a tape of tokens and one run of text, from which `js/tape.ts` builds the value that its JSON would give.
 //!
 //! Escaping JSON here and parsing it there would take longer than judging the command.
 
@@ -6,6 +6,8 @@ use alloc::{string::String, vec::Vec};
 use core::fmt::{Display, Error, Write};
 
 use serde::ser::{Impossible, Serialize, SerializeSeq, SerializeStruct, SerializeTuple, Serializer};
+
+use crate::unused::unused;
 
 /// The lowest bits of a token. The others hold a number, whose meaning is given here.
 #[derive(Clone, Copy)]
@@ -28,7 +30,7 @@ const TAG_BITS: u32 = 3;
 /// A key has no tag. Its lowest bits hold its length, and the others its address, under which the host remembers it.
 const KEY_LENGTH_BITS: u32 = 5;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Tape {
     pub tokens: Vec<u32>,
     pub text: String,
@@ -58,6 +60,7 @@ fn pack(high: usize, low: usize, low_bits: u32) -> u32 {
 }
 
 /// A list or an object, whose `token` counts what is added to it.
+#[derive(Debug)]
 pub struct Open<'a> {
     tape: &'a mut Tape,
     token: usize,
@@ -72,17 +75,6 @@ impl Open<'_> {
     fn add_key(&mut self, key: &'static str) {
         self.tape.tokens.push(pack(key.as_ptr().addr(), key.len(), KEY_LENGTH_BITS));
     }
-}
-
-/// The methods for the kinds of data that no answer holds.
-macro_rules! unused {
-    ($($method:ident $(<$value:ident>)? ($($argument:ty),*) $(-> $result:ident)?;)+) => {$(
-        fn $method $(<$value: Serialize + ?Sized>)? (self, $(_: $argument),*) -> Result<unused!(@ $($result)?), Error> {
-            Err(Error)
-        }
-    )+};
-    (@) => { () };
-    (@ $result:ident) => { Self::$result };
 }
 
 impl<'a> Serializer for &'a mut Tape {
