@@ -31,7 +31,7 @@ export interface Example {
 export const EXAMPLES: Example[] = [
   {
     name: "Grants",
-    about: "One part is known to be safe, and two ask. Keep a grant for each, and the command is allowed.",
+    about: "Two of the four parts ask. Keep a grant for each, and the command is allowed.",
     state: { command: "git status && cargo test 2>&1 | tail -n 20; cat ~/notes/todo.txt", deny: "bash(git push:*)" },
   },
   {

@@ -127,7 +127,7 @@ test("it follows the system's colours", async (t) => {
   assert.notEqual(await background(), light);
 });
 
-inEachBrowser("examples explain themselves, and only a hazard needs a person", async (open) => {
+inEachBrowser("examples explain themselves, and a hazard needs a person", async (open) => {
   const page = await open();
   const choose = (name) => page.getByRole("button", { name, exact: true }).click();
   await choose("Link to a secret");
