@@ -94,3 +94,14 @@ fn a_credential_in_gits_configuration_is_a_secret() {
     ]);
     assert_stopped(&settings, &included, "git config --list", Code::SecretFile);
 }
+
+#[test]
+fn an_archive_reader_may_go_on_to_a_name_with_a_suffix() {
+    let (settings, mut files) = (common::settings(common::HOME), common::memory_fixture());
+    for (command, sibling) in [("zcat a.jar", "a.jar.gz"), ("gzip -dc b.xz", "b.xz-z"), ("unzip -l c.zip", "c.zip.zip")]
+    {
+        assert_allowed(&settings, &files, command);
+        files.add_symlink(&format!("{}/{sibling}", common::WORKSPACE), "../outside/private.txt");
+        assert_stopped(&settings, &files, command, Code::UnprovenPath);
+    }
+}

@@ -13,6 +13,9 @@ use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::{Directory, File, Route, Text, git};
 
+/// What unzip, gzip and their like add to a name that they cannot open as it is.
+const ARCHIVE_SUFFIXES: [&str; 8] = [".zip", ".ZIP", ".gz", "-gz", ".z", "-z", "_z", ".Z"];
+
 impl AccessJudge<'_, '_> {
     /// The command sees a file's name and metadata, or a directory's entries.
     pub fn inspect(&mut self, file: &File<'_>) -> Outcome {
@@ -62,7 +65,7 @@ impl AccessJudge<'_, '_> {
         let (now, tree) = (self.now(), &self.world.tree);
         let is_absent = |name: Text<'_>| tree.kind(&name) == Ok(FileKind::Missing) && !now.earlier.touch(&name);
         let is_alone =
-            file.names().all(|name| [".zip", ".ZIP"].into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
+            file.names().all(|name| ARCHIVE_SUFFIXES.into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
         let is_whole = !now.earlier.touch(file.target)
             && (file.resolved.kind != FileKind::File || tree.starts_with(file.target, b"!<thin>") == Ok(false));
         self.require(is_alone && is_whole, Code::UnprovenPath, file.target)

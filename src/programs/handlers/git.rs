@@ -4,6 +4,19 @@ use super::*;
 use crate::text::glob::is_wildcard;
 
 pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
+    one_revision(describer, piece);
+    // Either end of a range may be a search or a file: `HEAD..:/fix`, `:a.pem..HEAD:b`.
+    let range =
+        describer.literal(piece).filter(|text| text.contains(':')).and_then(|text| Some((text, text.find("..")?)));
+    if let Some((text, dots)) = range {
+        let right = dots + if text[dots..].starts_with("...") { 3 } else { 2 };
+        for end in [0..dots, right..text.len()].into_iter().filter(|end| text[end.clone()].contains(':')) {
+            one_revision(describer, piece.slice(end));
+        }
+    }
+}
+
+fn one_revision(describer: &mut Describer, piece: Piece) {
     let text = describer.words.piece(piece);
     if describer.literal(piece).is_none_or(may_name_stash) {
         describer.marks.set(Marker::AllRefs);
@@ -39,7 +52,7 @@ fn may_name_stash(revision: &str) -> bool {
     let is_hash = |part: &str| part.len() >= 4 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
     // `git describe` writes a hash as `v1-2-g1a2b3c`.
     let is_stash = |part: &str| part.eq_ignore_ascii_case("stash") || is_hash(part.trim_start_matches('g'));
-    revision.starts_with(":/") || revision.split(|c: char| !c.is_ascii_alphanumeric()).any(is_stash)
+    revision.contains(":/") || revision.split(|c: char| !c.is_ascii_alphanumeric()).any(is_stash)
 }
 
 /// Whether a word that holds a hash is sure to name commits, and no guarded file.
