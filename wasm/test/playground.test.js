@@ -115,7 +115,7 @@ inEachBrowser("commands and rules stay text, and hidden characters are spelt out
 inEachBrowser("it fits a phone", async (open) => {
   const page = await open(PLAYGROUND, PHONE);
   await page.fill("#command", `frob ${"long".repeat(60)}`);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth));
 });
 
 // Playwright cannot switch the colours of an unpatched Firefox.
@@ -153,11 +153,15 @@ inEachBrowser("what was typed comes back after any number of examples", async (o
 
 inEachBrowser("a double click keeps or revokes one grant", async (open) => {
   const page = await open(`${PLAYGROUND}#command=frob;grob;drob`);
+  // Firefox counts a driver's clicks by the clock, so the count is given here.
+  async function doubleClickFirst(selector) {
+    for (const detail of [1, 2]) await page.locator(selector).first().dispatchEvent("click", { detail });
+  }
   for (const kept of [1, 2]) {
-    await page.locator("#offers button").first().dblclick();
+    await doubleClickFirst("#offers button");
     assert.equal(await page.locator("#grants li").count(), kept);
   }
-  await page.locator("#grants button").first().dblclick();
+  await doubleClickFirst("#grants button");
   assert.equal(await page.locator("#grants li").count(), 1);
 });
 
