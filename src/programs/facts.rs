@@ -253,6 +253,8 @@ pub(crate) enum Loss {
 pub(crate) enum GitName {
     /// No path, so that `git checkout` can only take it for a commit, and goes there.
     NoPath,
+    /// Its own git directory. Any other is foreign.
+    Directory,
     /// One of its remotes.
     Remote,
     /// A refspec that updates a branch other than the default one. Empty text stands for what a bare `git push` does.

@@ -4,7 +4,7 @@ use super::built_in::{SHELL_PLAIN, USUAL_SUFFIX};
 use super::catalog::{Handler, Marker, Role, Slot};
 use super::describer::Describer;
 use super::handlers::{self, git, jq, ssh, url};
-use super::{Class, Fact, Feed, Filter, Ignore, Into, Piece, Preset, Transfer, Use, Walk, WordKind, project};
+use super::{Class, Fact, Feed, Filter, GitName, Ignore, Into, Piece, Preset, Transfer, Use, Walk, WordKind, project};
 use crate::text::glob::has_literal_part;
 
 /// How many words after an unknown option are tried as the start of a command.
@@ -98,6 +98,10 @@ impl Describer<'_> {
             Role::JqFilter => self.program(piece, jq::read),
             Role::Revision => git::revision(self, piece),
             Role::Staged => git::staged(self, piece),
+            Role::GitDirectory => {
+                self.uses(Use::Inspect, piece);
+                self.uses(Use::GitName(GitName::Directory), piece);
+            }
             Role::GitSetting => git::setting(self, piece),
         }
     }

@@ -35,6 +35,17 @@ fn manner(act: Act) -> (PathUse, LastLink) {
     }
 }
 
+/// The relative path that `$PWD/a` stands for, where the directory's own name is not known.
+fn from_working_directory(word: &str) -> Option<&str> {
+    let rest = ["$PWD", "${PWD}", "$(pwd)"].iter().find_map(|start| word.strip_prefix(start))?;
+    let relative = if rest.is_empty() { "." } else { rest.strip_prefix('/')?.trim_end_matches('*') };
+    (!relative.contains(['$', '`']) && !relative.starts_with('/')).then_some(if relative.is_empty() {
+        "."
+    } else {
+        relative
+    })
+}
+
 impl<'j, 'w> AccessJudge<'j, 'w> {
     pub fn new(
         permits: Permits<'j>,
@@ -61,9 +72,12 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         let is_for_hazards =
             matches!(act, Act::Use { how: Use::Loss { .. }, .. } | Act::Sends | Act::RemovesFound { .. });
         let may_lose = is_for_hazards || matches!(act, Act::Use { how: Use::Remove | Use::RemoveTree, .. });
-        let hazards = match may_lose && origin != Origin::Unresolved && self.pass.sees_hazards(self.effects) {
-            true => self.hazards(written),
-            false => Outcome::Proven,
+        let hazards = match (may_lose && self.pass.sees_hazards(self.effects), origin) {
+            (false, _) => Outcome::Proven,
+            (true, Origin::Unresolved) => {
+                from_working_directory(written).map_or(Outcome::Proven, |path| self.hazards(path))
+            }
+            (true, _) => self.hazards(written),
         };
         hazards
             & match (origin, act) {

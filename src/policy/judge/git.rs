@@ -8,7 +8,7 @@ use crate::analysis::{Access, Act, SegmentId};
 use crate::policy::Code;
 use crate::policy::guards::{Guards, guards, is_secret_name};
 use crate::policy::rules::PathUse;
-use crate::programs::{Filter, GitUse, Ignore, Use, Walk};
+use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -20,6 +20,12 @@ impl<'w> AccessJudge<'_, 'w> {
     pub fn repository(&mut self, directory: &File<'_>, enters_submodules: bool) -> Outcome {
         let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
         self.inspect(directory) & foreign.iter().map(|top| self.use_foreign(top, directory.target)).collect()
+    }
+
+    /// git is told to use the repository at `directory`.
+    pub fn git_directory(&mut self, directory: &File<'_>) -> Outcome {
+        let is_own = git::Repository::of_workspace(self.now()).is_some_and(|own| *own.git_dir == *directory.target);
+        if is_own { Outcome::Proven } else { self.use_foreign(directory.target, directory.target) }
     }
 
     /// `git add` makes a submodule of each repository that it comes to.
@@ -208,6 +214,23 @@ impl<'w> AccessJudge<'_, 'w> {
                 Outcome::Proven
             }
             GitUse::Reverts | GitUse::Rewrites | GitUse::Switches => {
+                // Only `git` takes on trust what a switch brings into the files that git's configuration includes or runs.
+                let is_in_tree = |place: &str| path::is_within(place, &top) && !guards(place).has(Guards::GIT);
+                let may_change_them = || {
+                    let places = git::own_places(self.now(), None);
+                    places.named.iter().any(|place| {
+                        is_in_tree(place) && !places.directories.iter().any(|own| path::is_within(place, own))
+                    })
+                };
+                if how == GitUse::Switches
+                    && !self.gate.presets.has(Preset::Git)
+                    && self.gate.presets.has(Preset::Edit)
+                    && may_change_them()
+                {
+                    self.withhold_catalog(Basis::Withheld(
+                        "may change files that git's configuration includes or runs, which only `git` covers",
+                    ));
+                }
                 if how == GitUse::Reverts {
                     self.world.note(Note::Stashed, "", &self.access);
                 }

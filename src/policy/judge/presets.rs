@@ -133,6 +133,7 @@ pub(super) fn git_name(
             judge.world.note(if name == GitName::Head { Note::Head } else { Note::NewTag }, text, &judge.access);
             return Outcome::Proven;
         }
+        GitName::Directory => return judge.with_file(start, text, LastLink::Follow, AccessJudge::git_directory),
         GitName::NewWorkTree => return new_worktree(judge, start, text),
         GitName::NoPath => {
             let is_commit = top.as_ref().is_none_or(|top| is_no_path(now, start, top, text) == Ok(true));

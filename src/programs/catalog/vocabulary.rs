@@ -37,7 +37,7 @@ vocabulary! {
     Inspect Read FileList Search List Include Exclude ExcludeDirectory Override
     Write Rewrite Suffix CreateDirectory Remove RemoveTree WriteTree Enter
     Execute Reformat Module ScriptFile Interpreted Task Setting PackageScript Runnable NodeTool PythonTool
-    Command JoinedScript Script Helper SshSetting Variable JqFilter Method LoopbackUrl Revision Staged GitSetting
+    Command JoinedScript Script Helper SshSetting Variable JqFilter Method LoopbackUrl Revision Staged GitSetting GitDirectory
 }
 
 vocabulary! {
