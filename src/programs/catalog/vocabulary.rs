@@ -49,7 +49,7 @@ vocabulary! {
     Narrow Tasks Shorthand Interpreter NodeTool PythonTool InProject AtNames AnyCommand RunsDependencies
     Elsewhere Reparses ScriptWord PrintsSecret WipesDisk
     Repository Submodules GitConfig Revisions Summary AllRefs ReadsChanged Reverts Rewrites Cleans Switches WholeTree
-    Forced Saves OrGit OrServices Archives
+    Forced Saves ShowsBlobs OrGit OrServices Archives
 }
 
 vocabulary! {

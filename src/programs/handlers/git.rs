@@ -22,6 +22,7 @@ fn one_revision(describer: &mut Describer, piece: Piece) {
         describer.marks.set(Marker::AllRefs);
     }
     match describer.words.kind(piece.word()) {
+        WordKind::Literal if names_set_aside_edits(text) => describer.unlisted(piece.word()),
         WordKind::Literal => {}
         WordKind::Shaped(StandIn::Branch) if names_only_commits(text) => return describer.text(piece.word()),
         WordKind::Shaped(_) if is_hash_or_range(text) => return describer.text(piece.word()),
@@ -53,6 +54,13 @@ fn may_name_stash(revision: &str) -> bool {
     // `git describe` writes a hash as `v1-2-g1a2b3c`.
     let is_stash = |part: &str| part.eq_ignore_ascii_case("stash") || is_hash(part.trim_start_matches('g'));
     revision.contains(":/") || revision.split(|c: char| !c.is_ascii_alphanumeric()).any(is_stash)
+}
+
+/// git's own names for uncommitted edits that are in no stash: `AUTO_MERGE`, `MERGE_AUTOSTASH`, `rebase-merge/autostash`.
+fn names_set_aside_edits(revision: &str) -> bool {
+    let is_one =
+        |part: &str| ["auto_merge", "merge_autostash", "autostash"].iter().any(|name| part.eq_ignore_ascii_case(name));
+    revision.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(is_one)
 }
 
 /// Whether a word that holds a hash is sure to name commits, and no guarded file.
@@ -109,7 +117,9 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
     let is_dry_run = spares_files(describer) && !describer.unsure;
     let uses = [
         (
-            marks.has(Marker::AllRefs) && prints_lines && describer.entry.handler != Some(Handler::GitPush),
+            marks.has(Marker::AllRefs)
+                && (prints_lines || marks.has(Marker::ShowsBlobs))
+                && describer.entry.handler != Some(Handler::GitPush),
             GitUse::ReadsStashes,
         ),
         (marks.has(Marker::ReadsChanged) && prints_lines, GitUse::ReadsChanged),
