@@ -5,11 +5,13 @@ use super::invoke::Invocation;
 use super::launch::Script;
 use super::redirect::is_standard_input;
 use super::state::{Flow, State};
+use super::survey::is_expansion;
 use super::values::Value;
 use super::walker::Escapes;
 use super::{Act, Code, Need, Place, PlaceId, Run, WordIds, hazards, project_code};
 use crate::programs::flow::is_secret_name;
 use crate::programs::{Piece, Variable, WordKind, variable};
+use crate::syntax::{Kind, Node};
 
 /// What a command's name means to the shell.
 pub(super) struct Builtin {
@@ -177,6 +179,10 @@ impl Invocation<'_, '_> {
         if arguments.is_empty() || self.first_literal(arguments) == Some("-p") {
             return Err(Code::PrintsSecret);
         }
+        // The words have been split as arguments, but in `export A=$(…)` most shells leave the value whole.
+        let may_split =
+            |part: Node<'_>| is_expansion(part.kind()) && part.kind() != Kind::CommandSubstitution { quoted: true };
+        let is_exact = !self.call.node.children().flat_map(|word| word.children()).any(may_split);
         let (mut state, mut states) = (self.call.state, self.walker.states());
         let mut name = core::mem::take(&mut states.values.spare);
         for word in arguments.iter() {
@@ -189,7 +195,8 @@ impl Invocation<'_, '_> {
             }
             states.out.note_assignment(word, self.span);
             if let Some(has_equals) = has_equals.filter(|_| states.context.deep) {
-                let value = if has_equals { Value::UNKNOWN } else { states.value_of(word, name.len() + 1, state) };
+                let value =
+                    if has_equals || !is_exact { Value::UNKNOWN } else { states.value_of(word, name.len() + 1, state) };
                 state = states.bind(state, &name, value);
             }
         }

@@ -134,6 +134,9 @@ impl States<'_> {
         if !self.context.deep || !self.budget.afford(MAX_VARIABLES) {
             return state.without_variables();
         }
+        // After `x=<(…)` the pipe is closed, and its number may be any file's.
+        let value =
+            if self.values.atoms(value).iter().any(|atom| matches!(atom, Atom::Pipe)) { Value::UNKNOWN } else { value };
         State { bindings: self.values.bind(state.bindings, name, value), ..state }
     }
 

@@ -9,6 +9,7 @@ pub(crate) mod fs;
 pub(crate) mod git;
 mod glob;
 mod ignore;
+mod links;
 pub(crate) mod manifest;
 mod places;
 mod pool;
@@ -77,6 +78,7 @@ pub(crate) struct World<'a> {
     walks: Pool<'a, Option<Box<walk::WalkSpace>>>,
     git: git::Memo<'a>,
     real_paths: OnceCell<Paths<'a>>,
+    links: OnceCell<Seen<links::Links<'a>>>,
 }
 
 impl<'a> World<'a> {
@@ -101,6 +103,7 @@ impl<'a> World<'a> {
             walks: walks.open(),
             git: git::Memo::default(),
             real_paths: OnceCell::new(),
+            links: OnceCell::new(),
         }
     }
 

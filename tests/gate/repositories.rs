@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 use std::{fs, path::Path};
 
-use shvet::{Analysis, Code, OsFileSystem, Preset, Settings};
+use shvet::{Analysis, Code, Decision, Gate, OsFileSystem, Preset, Scratch, Settings};
 
 use crate::common::{git, write};
 use crate::{assert_allowed, assert_stopped, on_disk};
@@ -192,4 +192,25 @@ fn xargs_gets_the_names_of_the_index_and_not_of_the_disk() {
     git(&project, &["add", "src"]);
     fs::remove_file(project.join("src/a b")).unwrap();
     assert_stopped(&settings, &OsFileSystem, command, Code::GlobMatch);
+}
+
+#[test]
+fn what_a_protected_link_leads_to_is_protected() {
+    let (_directory, _, settings) = on_disk("plain");
+    let project = Path::new(settings.workspace.as_deref().unwrap());
+    fs::create_dir_all(project.join(".vscode")).unwrap();
+    for (link, target) in
+        [(".envrc", "env.sh"), (".cargo", "src"), (".vscode/tasks.json", "../t.json"), ("latest", "b.log")]
+    {
+        symlink(target, project.join(link)).unwrap();
+    }
+    let (gate, mut scratch) = (Gate::new(settings.clone(), &OsFileSystem).unwrap(), Scratch::new());
+    for (file, is_protected) in
+        [("env.sh", true), ("src/config.toml", true), ("t.json", true), ("src/new.rs", false), ("b.log", false)]
+    {
+        let command = format!("echo x > {file}");
+        let verdict = gate.check(&command, project.to_str().unwrap(), &OsFileSystem, &mut scratch);
+        let expected = if is_protected { Decision::Ask } else { Decision::Allow };
+        assert_eq!((verdict.decision(), verdict.needs_person()), (expected, is_protected), "{verdict:?}");
+    }
 }

@@ -213,12 +213,21 @@ pub(super) fn may_be_guarded(name: &str) -> bool {
 
 /// Whether a file under a directory of this name may be secret, whatever its own name.
 pub(super) fn may_hold_secrets(name: &str) -> bool {
-    let leads_there = |pattern: &&str| path::components(pattern).next().is_some_and(|first| matches(first, name));
     if name.starts_with('.') {
-        name.eq_ignore_ascii_case(".git") || SECRET_PATHS.starting_like(name).any(leads_there)
+        name.eq_ignore_ascii_case(".git")
+            || SECRET_PATHS.starting_like(name).any(|pattern| starts_with_name(pattern, name))
     } else {
         matches!(name, "etc" | "proc")
     }
+}
+
+/// Whether a file in a directory of this name may be protected, whatever its own name.
+pub(super) fn may_hold_protected(name: &str) -> bool {
+    PROTECTED_PATHS.starting_like(name).any(|pattern| starts_with_name(pattern, name))
+}
+
+fn starts_with_name(pattern: &str, name: &str) -> bool {
+    path::components(pattern).next().is_some_and(|first| matches(first, name))
 }
 
 fn system_guards(path: &str) -> Guards {

@@ -8,7 +8,7 @@ use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
 use crate::code::Tier;
 use crate::policy::Code;
 use crate::policy::guards::worth::is_output_directory;
-use crate::policy::guards::{Guards, guards, is_disk, write_guards};
+use crate::policy::guards::{Guards, guards, is_disk, may_hold_protected, write_guards};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, Into, Transfer, Use};
 use crate::text::path;
@@ -136,7 +136,7 @@ impl AccessJudge<'_, '_> {
         matches!(self.access.act, Act::Use { how: Use::CreateDirectory, .. })
     }
 
-    /// The guards on git's own files under other names.
+    /// The guards on git's own files under other names, and on what a link with a protected name leads to.
     fn guards_by_place(&self, file: &File<'_>) -> Seen<Guards> {
         // A path that could not be followed has an objection already.
         if !file.target.starts_with('/') {
@@ -153,7 +153,11 @@ impl AccessJudge<'_, '_> {
             return Ok(Guards::GIT);
         }
         let is_named = places.named.iter().any(|place| is_in(place) || leads_to(place));
-        if is_named { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
+        let is_linked = self
+            .world
+            .linked_names(file.target, may_hold_protected)?
+            .any(|name| write_guards(&name).without(write_guards(file.target)).has(Guards::PROTECTED | Guards::OWN));
+        if is_named || is_linked { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
 
     /// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which
