@@ -4,6 +4,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::budget::MatchCost;
+use super::git::Repository;
 use super::{Budget, ENTRY_STEPS, Moment, Seen, Tree};
 use crate::analysis::Run;
 use crate::limits::MAX_TEXT_FILE_BYTES;
@@ -161,8 +162,9 @@ impl IgnoreRules {
         if ignore == Ignore::None {
             return;
         }
-        let is_ignore_file =
-            |changed: &str| IGNORE_FILES.iter().any(|name| path::file_name(changed).eq_ignore_ascii_case(name));
+        let is_ignore_file = |changed: &str| {
+            IGNORE_FILES.iter().chain(&["exclude"]).any(|name| path::file_name(changed).eq_ignore_ascii_case(name))
+        };
         if now.earlier.all().any(|(changed, _)| is_ignore_file(changed)) {
             return self.show_everything();
         }
@@ -205,6 +207,16 @@ impl IgnoreRules {
         if present.git == Some(FileKind::Directory) {
             let file = tree.child(directory, ".git/info/exclude");
             self.add_file(&file, tree.kind(&file).unwrap_or(FileKind::Other), source(true), tree);
+        } else if present.git.is_some() {
+            // Tools differ in whether they follow a `.git` that is a file or a link, so its list can only show.
+            match Repository::open(tree, directory) {
+                Ok(Repository { common_dir, .. }) if tree.kind(&common_dir) == Ok(FileKind::Directory) => {
+                    let file = tree.child(&common_dir, "info/exclude");
+                    let kind = tree.kind(&file).unwrap_or(FileKind::Other);
+                    self.add_file(&file, kind, Source { hides: false, ..source(true) }, tree);
+                }
+                _ => self.show_everything(),
+            }
         }
         for (name, kind) in IGNORE_FILES.into_iter().zip(present.files) {
             let is_gits = name == ".gitignore";

@@ -12,27 +12,32 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    /// Adds the links in the real `directory`, and gives its subdirectories whose names are `wanted`.
-    fn add_from(&mut self, tree: &Tree<'a>, directory: &str, wanted: fn(&str) -> bool) -> Seen<Paths<'a>> {
-        let (mut links, mut below) = (tree.paths(), tree.paths());
-        let listed = tree.list(directory, |name, kind| match kind {
-            FileKind::Symlink => links.push(&tree.child(directory, name)),
-            FileKind::Directory if wanted(name) => below.push(&tree.child(directory, name)),
-            _ => {}
+    /// Adds the links in the directory `name`, which is at `real`, and then those in its subdirectories that are `wanted`.
+    fn add_from(&mut self, tree: &Tree<'a>, name: &str, real: &str, wanted: fn(&str) -> bool) -> Seen<()> {
+        let mut entries = tree.paths();
+        let listed = tree.list(real, |entry, kind| {
+            if kind == FileKind::Symlink || kind == FileKind::Directory && wanted(entry) {
+                entries.push(entry);
+            }
         });
         // No tool of the user's can read what is in a directory that the user cannot list.
         listed.or_else(|why| if why == Obstacle::Denied { Ok(()) } else { Err(why) })?;
-        for link in links.iter() {
-            match tree.real("", link) {
-                Ok((target, _)) => {
-                    self.names.push(link);
-                    self.targets.push(&target);
-                }
+        for entry in entries.iter() {
+            let (target, kind) = match tree.real(real, entry) {
+                Ok(found) => found,
                 Err(Obstacle::OverBudget) => return Err(Obstacle::OverBudget),
-                Err(_) => {}
+                Err(_) => continue,
+            };
+            let name = tree.child(name, entry);
+            if *name != *target {
+                self.names.push(&name);
+                self.targets.push(&target);
+            }
+            if kind == FileKind::Directory && wanted(entry) {
+                self.add_from(tree, &name, &target, |_| false)?;
             }
         }
-        Ok(below)
+        Ok(())
     }
 }
 
@@ -44,9 +49,7 @@ impl<'a> World<'a> {
         let links = self.links.get_or_init(|| {
             let mut links = Links { names: tree.paths(), targets: tree.paths() };
             if let Some(top) = self.zones.workspace.filter(|_| self.zones.is_workspace_seen) {
-                for directory in links.add_from(tree, top, wanted)?.iter() {
-                    links.add_from(tree, directory, |_| false)?;
-                }
+                links.add_from(tree, top, top, wanted)?;
             }
             Ok(links)
         });

@@ -198,7 +198,8 @@ fn xargs_gets_the_names_of_the_index_and_not_of_the_disk() {
 fn what_a_protected_link_leads_to_is_protected() {
     let (_directory, _, settings) = on_disk("plain");
     let project = Path::new(settings.workspace.as_deref().unwrap());
-    fs::create_dir_all(project.join(".vscode")).unwrap();
+    fs::create_dir_all(project.join("editor")).unwrap();
+    symlink("editor", project.join(".vscode")).unwrap();
     for (link, target) in
         [(".envrc", "env.sh"), (".cargo", "src"), (".vscode/tasks.json", "../t.json"), ("latest", "b.log")]
     {
@@ -213,4 +214,61 @@ fn what_a_protected_link_leads_to_is_protected() {
         let expected = if is_protected { Decision::Ask } else { Decision::Allow };
         assert_eq!((verdict.decision(), verdict.needs_person()), (expected, is_protected), "{verdict:?}");
     }
+}
+
+#[test]
+fn a_nested_repository_that_git_reads_otherwise_is_foreign() {
+    fn patch_index(nested: &Path, old: &[u8], new: &[u8]) {
+        let mut index = fs::read(nested.join(".git/index")).unwrap();
+        let at = index.windows(old.len()).position(|bytes| bytes == old).unwrap();
+        index[at..][..old.len()].copy_from_slice(new);
+        fs::write(nested.join(".git/index"), index).unwrap();
+    }
+    let changes: [fn(&Path); 4] = [
+        |nested| write(&nested.join(".git/HEAD"), "junk"),
+        |nested| fs::remove_dir_all(nested.join(".git/refs")).unwrap(),
+        |nested| patch_index(nested, b"xx/o.txt", b"../o.txt"),
+        |nested| {
+            git(&nested.join("xx"), &["init", "-q"]);
+            git(&nested.join("xx"), &["config", "core.fsmonitor", "./x"]);
+            git(
+                nested,
+                &["update-index", "--replace", "--add", "--cacheinfo", &format!("160000,{},xx", "1".repeat(40))],
+            );
+            patch_index(nested, &0o160_000_u32.to_be_bytes(), &0o160_644_u32.to_be_bytes());
+        },
+    ];
+    for change in changes {
+        let (_directory, project, settings) = on_disk("plain");
+        let nested = project.join("docs");
+        write(&nested.join("xx/o.txt"), "");
+        git(&nested, &["init", "-q"]);
+        git(&nested, &["add", "xx"]);
+        assert_allowed(&settings, &OsFileSystem, "git -C docs diff");
+        change(&nested);
+        assert_stopped(&settings, &OsFileSystem, "git -C docs diff", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_sparse_index_is_followed_until_a_directory_that_it_leaves_out_is_on_the_disk() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("hidden/.env"), "A=1");
+    git(&project, &["add", "-f", "hidden"]);
+    git(&project, &["commit", "-qm", "Add a placeholder"]);
+    git(&project, &["sparse-checkout", "set", "--cone", "--sparse-index", "src", "docs"]);
+    assert_allowed(&settings, &OsFileSystem, "git diff");
+    write(&project.join("hidden/.env"), "A=2");
+    assert_stopped(&settings, &OsFileSystem, "git diff", Code::ForeignRepository);
+}
+
+#[test]
+fn ripgrep_is_shown_a_secret_by_the_exclude_list_behind_a_linked_git_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("w/.env"), "A=1");
+    write(&project.join("g/info/exclude"), "*.log\n");
+    symlink("../g", project.join("w/.git")).unwrap();
+    assert_allowed(&settings, &OsFileSystem, "rg A w");
+    write(&project.join("g/info/exclude"), "!.env\n");
+    assert_stopped(&settings, &OsFileSystem, "rg A w", Code::SecretFile);
 }

@@ -242,20 +242,31 @@ impl<'a> Repository<'a> {
     }
 }
 
+/// A file's status as the index records it, with the low 32 bits of each number.
+#[allow(clippy::unnecessary_cast, reason = "the types differ between platforms")]
+fn as_recorded(file: &rustix::fs::Stat) -> Stat {
+    Stat {
+        mtime: stat::Time { secs: file.st_mtime as u32, nsecs: file.st_mtime_nsec as u32 },
+        ctime: stat::Time { secs: file.st_ctime as u32, nsecs: file.st_ctime_nsec as u32 },
+        dev: file.st_dev as u32,
+        ino: file.st_ino as u32,
+        uid: file.st_uid,
+        gid: file.st_gid,
+        size: file.st_size as u32,
+    }
+}
+
 /// The entries whose files no longer have the size and times that the index records. Like git, it shares out a long list.
 fn touched<'e>(work_tree: &str, index: &State, entries: &[&'e Entry]) -> Option<Vec<&'e Entry>> {
-    let look = |share: &[&'e Entry]| {
-        let (options, mut file) = (stat::Options { use_nsec: true, ..Default::default() }, String::new());
-        let mut is_untouched = |entry: &Entry| {
-            file.clear();
-            file.extend([work_tree, "/", &String::from_utf8_lossy(entry.path(index))]);
-            let now = gix_index::fs::Metadata::from_path_no_follow(Path::new(&file))
-                .ok()
-                .and_then(|it| Stat::from_fs(&it).ok());
-            now.is_some_and(|now| now.matches(&entry.stat, options)) && !entry.stat.is_racy(index.timestamp(), options)
-        };
-        share.iter().copied().filter(|entry| !is_untouched(entry)).collect::<Vec<_>>()
+    // From an open directory, the kernel does not walk down to the work tree again for each file.
+    let top = fs::File::open(work_tree).ok()?;
+    let options = stat::Options { use_nsec: true, ..Default::default() };
+    let is_untouched = |entry: &Entry| {
+        let now = rustix::fs::statat(&top, &**entry.path(index), rustix::fs::AtFlags::SYMLINK_NOFOLLOW);
+        now.is_ok_and(|now| as_recorded(&now).matches(&entry.stat, options))
+            && !entry.stat.is_racy(index.timestamp(), options)
     };
+    let look = |share: &[&'e Entry]| share.iter().copied().filter(|entry| !is_untouched(entry)).collect::<Vec<_>>();
     if entries.len() <= FILES_FOR_ONE_THREAD {
         return Some(look(entries));
     }

@@ -123,6 +123,7 @@ impl<'a> Search<'_, 'a> {
         };
         (within_own.is_some() || self.now.trust(common_dir))
             && repository.config_files().into_iter().all(is_inert)
+            && WorkTree::index(self.now, top).is_ok_and(|index| !index.is_sparse && !index.has_offsets)
             && self.has_no_hooks(common_dir)
             && tree.kind_in(common_dir, "objects/info/alternates") == Ok(FileKind::Missing)
             && self.has_no_links(common_dir, MAX_GIT_DIR_DEPTH)
@@ -163,7 +164,11 @@ mod tests {
 
     #[test]
     fn a_nested_repository_is_foreign_if_it_has_a_hook_or_names_a_program() {
-        let mut files = files(&["/app/.git/HEAD", "/app/a/.git/HEAD", "/app/b/.git/HEAD", "/app/c/.git/HEAD"]);
+        let mut files = files(&["/app/.git/HEAD"]);
+        for nested in ["/app/a", "/app/b", "/app/c"] {
+            files.add_file(&[nested, "/.git/HEAD"].concat(), "ref: refs/heads/main\n");
+            files.add_dir(&[nested, "/.git/objects"].concat()).add_dir(&[nested, "/.git/refs"].concat());
+        }
         files.add_file("/app/a/.git/config", "[core]\n\tbare = false\n").add_file("/app/a/.git/hooks/x.sample", "");
         files.add_file("/app/b/.git/config", "[core] fsmonitor = ./x\n").add_file("/app/c/.git/hooks/post-commit", "");
         with_world(&files, "", |world| {

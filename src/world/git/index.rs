@@ -1,17 +1,20 @@
 //! git's index, versions 2 to 4, as `gitformat-index` describes it.
 
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt::Write;
 
 use super::super::pool::Lent;
-use super::super::{Obstacle, Seen, Tree};
+use super::super::{Obstacle, Seen, Text, Tree};
 use crate::limits::{MAX_INDEX_BYTES, MAX_PATH_BYTES};
 
 const SIGNATURE: &[u8] = b"DIRC";
 /// The bytes of an entry before its hash: times, ids, mode and size.
 const STAT_BYTES: usize = 40;
 const MODE: core::ops::Range<usize> = 24..28;
-const GITLINK: [u8; 4] = 0o160_000_u32.to_be_bytes();
+/// The bits of a mode that give the kind of an entry, and two kinds.
+const KIND: u32 = 0o170_000;
+const GITLINK: u32 = 0o160_000;
+const DIRECTORY: u32 = 0o040_000;
 /// SHA-1 and SHA-256. The index does not say which it uses, but only one gives entries that fit together.
 const HASH_BYTES: [usize; 2] = [20, 32];
 const EXTENDED: u16 = 0x4000;
@@ -34,6 +37,10 @@ pub(super) struct Index<'a> {
     shared: Option<Lent<'a, Vec<u8>>>,
     hash_bytes: usize,
     pub has_gitlinks: bool,
+    /// Whether an entry, with a `/` at the end of its name, stands for a whole directory.
+    pub is_sparse: bool,
+    /// Whether it has a table that tells git's threads where the entries are, which could lead them to others.
+    pub has_offsets: bool,
 }
 
 impl<'a> Index<'a> {
@@ -42,18 +49,27 @@ impl<'a> Index<'a> {
         // git stops at a file that is no index at all.
         if !own.starts_with(SIGNATURE) {
             own.clear();
-            return Ok(Self { own, shared: None, hash_bytes: 0, has_gitlinks: false });
+            return Ok(Self {
+                own,
+                shared: None,
+                hash_bytes: 0,
+                has_gitlinks: false,
+                is_sparse: false,
+                has_offsets: false,
+            });
         }
-        let (mut name, mut shared_name, mut has_gitlinks) = (tree.bytes(), tree.text(&[]), false);
-        let mut fits = |&hash_bytes: &usize| {
-            has_gitlinks = false;
-            let extensions = read(&own, hash_bytes, &mut name, &mut |entry| has_gitlinks |= entry.is_gitlink);
-            extensions.and_then(|extensions| name_shared_file(extensions, hash_bytes, &mut shared_name)).is_some()
-        };
-        let hash_bytes = HASH_BYTES.into_iter().find(&mut fits).ok_or(Obstacle::Unseen)?;
+        let mut fitting = HASH_BYTES.into_iter().filter_map(|bytes| Some((bytes, Survey::of(&own, bytes, tree)?)));
+        let (Some((hash_bytes, survey)), None) = (fitting.next(), fitting.next()) else { return Err(Obstacle::Unseen) };
+        let Survey { mut has_gitlinks, mut is_sparse, mut has_offsets, shared_name } = survey;
         let shared =
             (!shared_name.is_empty()).then(|| tree.read_in(git_dir, &shared_name, MAX_INDEX_BYTES)).transpose()?;
-        Ok(Self { own, has_gitlinks: has_gitlinks || shared.is_some(), shared, hash_bytes })
+        if let Some(shared) = shared.as_ref().filter(|shared| !shared.is_empty()) {
+            let other = Survey::of(shared, hash_bytes, tree).ok_or(Obstacle::Unseen)?;
+            has_gitlinks |= other.has_gitlinks;
+            is_sparse |= other.is_sparse;
+            has_offsets |= other.has_offsets;
+        }
+        Ok(Self { own, shared, hash_bytes, has_gitlinks, is_sparse, has_offsets })
     }
 
     pub fn bytes(&self) -> usize {
@@ -71,17 +87,46 @@ impl<'a> Index<'a> {
     }
 }
 
-/// Goes through the `extensions` and the checksum after them, and appends to `name` that of a split index's other file.
-fn name_shared_file(mut extensions: &[u8], hash_bytes: usize, name: &mut String) -> Option<()> {
-    while extensions.len() != hash_bytes {
-        let (signature, size) = (take(&mut extensions)?, u32::from_be_bytes(take(&mut extensions)?));
-        let data = extensions.split_off(..size as usize)?;
-        if signature == *b"link" && data.get(..hash_bytes)?.iter().any(|&byte| byte != 0) {
-            name.push_str("sharedindex.");
-            data[..hash_bytes].iter().try_for_each(|byte| write!(name, "{byte:02x}")).ok()?;
+/// What one pass over an index file shows.
+struct Survey<'a> {
+    has_gitlinks: bool,
+    is_sparse: bool,
+    has_offsets: bool,
+    /// The name of a split index's other file, or nothing.
+    shared_name: Text<'a>,
+}
+
+impl<'a> Survey<'a> {
+    /// `None` if the file does not fit together, or has a name that git would not write.
+    fn of(index: &[u8], hash_bytes: usize, tree: &Tree<'a>) -> Option<Self> {
+        let mut survey =
+            Self { has_gitlinks: false, is_sparse: false, has_offsets: false, shared_name: tree.text(&[]) };
+        let mut is_clean = true;
+        let mut extensions = read(index, hash_bytes, &mut tree.bytes(), &mut |entry| {
+            let directory = entry.name.strip_suffix(b"/");
+            survey.has_gitlinks |= entry.is_gitlink;
+            survey.is_sparse |= directory.is_some();
+            is_clean &= entry.name.is_empty() || stays_in_work_tree(directory.unwrap_or(entry.name));
+        })?;
+        // The checksum comes last.
+        while extensions.len() != hash_bytes {
+            let (signature, size) = (take(&mut extensions)?, u32::from_be_bytes(take(&mut extensions)?));
+            let data = extensions.split_off(..size as usize)?;
+            survey.has_offsets |= signature == *b"IEOT";
+            if signature == *b"link" && data.get(..hash_bytes)?.iter().any(|&byte| byte != 0) {
+                survey.shared_name.push_str("sharedindex.");
+                data[..hash_bytes].iter().try_for_each(|byte| write!(survey.shared_name, "{byte:02x}")).ok()?;
+            }
         }
+        is_clean.then_some(survey)
     }
-    Some(())
+}
+
+/// git checks a name when it adds an entry, but not when it reads one.
+fn stays_in_work_tree(name: &[u8]) -> bool {
+    !name
+        .split(|&byte| byte == b'/')
+        .any(|part| matches!(part, b"" | b"." | b"..") || part.eq_ignore_ascii_case(b".git"))
 }
 
 /// Calls `visit` with each entry, and returns what follows them. `name` is a buffer.
@@ -96,7 +141,7 @@ fn read<'a>(
     name.clear();
     for _ in 0..u32::from_be_bytes(take(&mut rest)?) {
         let entry_start = rest.len();
-        let is_gitlink = rest.split_off(..STAT_BYTES + hash_bytes)?[MODE] == GITLINK;
+        let kind = u32::from_be_bytes(rest.split_off(..STAT_BYTES + hash_bytes)?[MODE].try_into().ok()?) & KIND;
         let flags = u16::from_be_bytes(take(&mut rest)?);
         let more_flags = if flags & EXTENDED == 0 { 0 } else { u16::from_be_bytes(take(&mut rest)?) };
         // Version 4 says how much of the previous name to drop, and has no padding.
@@ -106,9 +151,12 @@ fn read<'a>(
         name.extend_from_slice(&rest[..end]);
         let padding = if version == 4 { 1 } else { 8 - (entry_start - rest.len() + end) % 8 };
         rest = rest.get(end + padding..)?;
-        let fits =
-            name.len().min(NAME_LENGTH.into()) == usize::from(flags & NAME_LENGTH) && name.len() <= MAX_PATH_BYTES;
-        fits.then(|| visit(Entry { name, is_gitlink, has_contents: more_flags & INTENT_TO_ADD == 0 }))?;
+        let fits = name.len().min(NAME_LENGTH.into()) == usize::from(flags & NAME_LENGTH)
+            && name.len() <= MAX_PATH_BYTES
+            && (kind == DIRECTORY) == name.ends_with(b"/");
+        fits.then(|| {
+            visit(Entry { name, is_gitlink: kind == GITLINK, has_contents: more_flags & INTENT_TO_ADD == 0 })
+        })?;
     }
     Some(rest)
 }

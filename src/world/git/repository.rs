@@ -35,9 +35,13 @@ pub(crate) fn discover<'a>(now: Moment<'_, 'a>, directory: &str) -> Found<'a> {
             let head = tree.child(directory, "HEAD");
             tree.kind(&head) != Ok(FileKind::Missing) || now.earlier.touch(&head)
         };
+        let is_sound = || {
+            now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, directory))
+                || Repository::open(tree, directory).is_ok_and(|repository| repository.is_whole(tree))
+        };
         match has_repository {
-            // git passes over a `.git` that is damaged, and then tries the directory itself.
-            Ok(true) if now.zones.workspace == Some(directory) || !has_head() => {
+            // git passes over a `.git` that is damaged, and then tries the directory itself and those above it.
+            Ok(true) if now.zones.workspace == Some(directory) || !has_head() && is_sound() => {
                 return Found::WorkTree(tree.text(&[directory]));
             }
             Ok(false) if !has_head() => {}
@@ -72,6 +76,19 @@ impl<'a> Repository<'a> {
     /// The repository that the workspace is in.
     pub fn of_workspace(now: Moment<'_, 'a>) -> Option<Self> {
         Self::open(now.tree, &discover(now, now.zones.workspace?).work_tree()?).ok()
+    }
+
+    /// Whether git would take it for a repository, and not pass over it as damaged.
+    pub(super) fn is_whole(&self, tree: &Tree<'_>) -> bool {
+        let can_enter = |name| {
+            let found = tree.real(&self.common_dir, name);
+            found.is_ok_and(|(real, kind)| kind == FileKind::Directory && tree.kind_in(&real, "info").is_ok())
+        };
+        let is_head = |text: Text<'_>| {
+            text.starts_with("ref: refs/")
+                || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        };
+        can_enter("objects") && can_enter("refs") && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
     }
 
     /// Its own configuration files, each as a directory and a name.

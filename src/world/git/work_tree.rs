@@ -32,22 +32,29 @@ impl<'m, 'a> WorkTree<'m, 'a> {
             let index = Index::load(now.tree, &Repository::open(now.tree, top)?.git_dir)?;
             memo.replace(Some((now.tree.text(&[top]), index)));
         }
-        Ref::filter_map(memo.borrow(), |memo| memo.as_ref().map(|(_, index)| index)).or(Err(Obstacle::Unseen))
+        let index =
+            Ref::filter_map(memo.borrow(), |memo| memo.as_ref().map(|(_, index)| index)).or(Err(Obstacle::Unseen))?;
+        let mut hides_files = false;
+        if index.is_sparse {
+            // Once such a directory is on the disk, git looks into it, at files that the index does not list.
+            index.each(now.tree, &mut |entry| {
+                if let Some(name) = entry.name.strip_suffix(b"/") {
+                    let mut directory = now.tree.text(&[top, "/"]);
+                    super::push_lossy(&mut directory, name);
+                    hides_files |= now.tree.kind(&directory) != Ok(FileKind::Missing)
+                        || now.earlier.touch(&directory)
+                        || now.earlier.below(&directory).next().is_some();
+                }
+            })?;
+        }
+        if hides_files { Err(Obstacle::Unseen) } else { Ok(index) }
     }
 
-    /// Whether git would take it for a repository, and not pass over it as damaged.
+    /// Whether git would work in it: it is not damaged, and does not belong to another user.
     pub fn is_whole(&self) -> bool {
-        let (tree, Ok(repository)) = (self.now.tree, Repository::open(self.now.tree, &self.top)) else { return false };
-        let has = |name| tree.real(&repository.common_dir, name).is_ok_and(|(_, kind)| kind == FileKind::Directory);
-        let is_head = |text: Text<'_>| {
-            text.starts_with("ref: refs/")
-                || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        };
-        // git refuses a repository that belongs to another user.
+        let tree = self.now.tree;
         tree.view.is_owned(&self.top) != Ok(false)
-            && has("objects")
-            && has("refs")
-            && super::repository::read_text(tree, &repository.git_dir, "HEAD").is_ok_and(is_head)
+            && Repository::open(tree, &self.top).is_ok_and(|repository| repository.is_whole(tree))
     }
 
     pub fn tracked(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
