@@ -41,6 +41,9 @@ pub(crate) const MAX_SYMLINKS: u32 = 40;
 /// The longest name of one directory entry. macOS takes 255 characters, of up to three bytes each.
 pub(crate) const MAX_NAME_BYTES: usize = 255 * 3;
 
+/// From this length on, some kernel refuses a path: macOS does.
+pub(crate) const LONG_PATH_BYTES: usize = 1024;
+
 /// The longest path that a kernel takes.
 pub(crate) const MAX_PATH_BYTES: usize = 4096;
 

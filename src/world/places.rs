@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::git::{Found, discover};
 use super::{Directory, LastLink, Located, Moment, Text};
 use crate::analysis::{Clock, Effects, Place, PlaceId, Run};
-use crate::limits::{MAX_DIRECTORIES, MAX_DIRECTORY_CHANGES, MAX_PATH_BYTES};
+use crate::limits::{LONG_PATH_BYTES, MAX_DIRECTORIES, MAX_DIRECTORY_CHANGES, MAX_PATH_BYTES};
 use crate::text::path;
 use crate::world::fs::FileKind;
 
@@ -156,12 +156,16 @@ impl<'a> Finder<'_, '_, 'a> {
         // A shell drops `link/..` from the name as typed, and only falls back on the link's target.
         let drops_step = logical && path::has_parent_step(target);
         let by_name = if drops_step { Some(now.locate(start, &name, LastLink::Follow).ok()?) } else { None };
+        // The way may lead out of a directory that cannot be searched, or exceed the kernel's limits on links and length.
+        let is_direct = !by_target.resolved.through_link
+            && !path::components(target).skip_while(|name| *name == "..").any(|name| name == "..")
+            && target.len().max(name.len()) < LONG_PATH_BYTES;
         let mut add = |name: &str, Located { target, resolved, .. }: &Located<'_>| {
             self.places.add_named(first, name, target, resolved.kind);
             resolved.kind == FileKind::Directory && !resolved.broken
         };
         let arrives = add(if logical && !drops_step { &name } else { &by_target.target }, &by_target);
-        Some(by_name.is_none_or(|by_name| add(&name, &by_name)) && arrives)
+        Some(by_name.is_none_or(|by_name| add(&name, &by_name)) && arrives && is_direct)
     }
 
     /// Whether the user may enter every member, which shows in being able to look up a name there.
@@ -191,6 +195,13 @@ mod tests {
         assert_eq!(last_directories("cd src; ls").unwrap(), ["/app/src"]);
         assert_eq!(last_directories("cd missing; ls").unwrap(), ["/app/missing", "/app"]);
         assert_eq!(last_directories("cd -; ls"), None);
+    }
+
+    #[test]
+    fn a_change_may_fail_through_a_link_a_step_back_or_a_long_path() {
+        for target in ["link", "-P ../other/../app/src", &["./".repeat(600), "src".into()].concat()] {
+            assert!(last_directories(&["cd ", target, "; ls"].concat()).unwrap().contains(&"/app".into()), "{target}");
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use core::cell::Cell;
 use super::budget::{Budget, CALL_STEPS, Obstacle, Seen};
 use super::pool::{Lent, Paths, Pool, Shelf, Text};
 use crate::analysis::Run;
-use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_SYMLINKS};
+use crate::limits::{LONG_PATH_BYTES, MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_SYMLINKS};
 use crate::text::path;
 use crate::world::fs::{FileKind, FileSystem};
 
@@ -102,6 +102,15 @@ impl<'a> Tree<'a> {
         self.budget.spend(CALL_STEPS + path.len())
     }
 
+    fn look_up(&self, path: &str) -> Seen<FileKind> {
+        self.call(path)?;
+        match self.view.kind(path)? {
+            // The path may only be too long for the kernel, while a command gets there by a shorter way.
+            FileKind::Missing if path.len() >= LONG_PATH_BYTES => Err(Obstacle::Unseen),
+            kind => Ok(kind),
+        }
+    }
+
     pub fn kind(&self, path: &str) -> Seen<FileKind> {
         if path.len() < self.known.len() && path.len() > 1 && path::is_within(self.known, path) {
             return Ok(FileKind::Directory);
@@ -111,7 +120,7 @@ impl<'a> Tree<'a> {
             memo.kinds.iter().find(|(known, _)| known.len() == path.len() && memo.paths[known.range()] == *path);
         let kind = match known {
             Some(&(_, kind)) => Ok(kind),
-            None => self.call(path).and_then(|()| Ok(self.view.kind(path)?)).inspect(|&kind| {
+            None => self.look_up(path).inspect(|&kind| {
                 if memo.kinds.len() < MEMO_ENTRIES {
                     memo.kinds.push((Run::append(&mut memo.paths, path), kind));
                 }

@@ -135,3 +135,17 @@ fn long_links_that_are_named_again_and_again_run_out_of_budget_and_hide_no_deny(
     assert_stopped(&settings, &files, &command, Code::LargeWalk);
     assert_stopped(&settings, &files, &format!("{command}; rm -rf x"), Code::DenyRule);
 }
+
+#[test]
+fn a_link_whose_path_is_too_long_to_look_up_is_not_taken_for_missing() {
+    let (_directory, project, settings) = crate::on_disk("plain");
+    let depth = (4096 - project.as_os_str().len() - 2) / 201;
+    let deep = format!("{}/", "d".repeat(200)).repeat(depth);
+    let name = "l".repeat(4096 - project.as_os_str().len() - 1 - deep.len());
+    std::fs::create_dir_all(project.join(&deep)).unwrap();
+    let directory = std::fs::File::open(project.join(&deep)).unwrap();
+    rustix::fs::symlinkat(project.join(".env"), directory, &name).unwrap();
+    std::os::unix::fs::symlink(deep + &name, project.join("long")).unwrap();
+    assert!(std::fs::read(project.join("long")).is_ok());
+    crate::assert_stopped(&settings, &shvet::OsFileSystem, "cat long", Code::UnprovenPath);
+}

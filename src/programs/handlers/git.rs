@@ -31,6 +31,10 @@ fn one_revision(describer: &mut Describer, piece: Piece) {
     let Some(colon) = text.bytes().position(|byte| byte == b':') else {
         return describer.uses(Use::Tracked, piece);
     };
+    // `git blame` takes `:/../a` for a plain path, from which `..` drops the `:`.
+    if text.contains("/../") {
+        describer.uses(Use::Tracked, piece);
+    }
     // With a second colon it may be `-L:^function:FILE`.
     if excludes(text) && text[1..].split_once(':').is_none() {
         return;
