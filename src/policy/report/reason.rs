@@ -246,9 +246,10 @@ impl Display for Reason<'_> {
                 write!(f, "{program} is known to be harmless, and its output goes to a file that may be written")
             }
             (Code::KnownSafe, _) => write!(f, "{program} is known to be read-only"),
-            (Code::Preset, _) => {
-                write!(f, "{program} is covered by the `{}` preset", self.preset().map_or("", Preset::name))
-            }
+            (Code::Preset, _) => match self.preset().map(Preset::name) {
+                Some(name) => write!(f, "{program} is covered by the `{name}` preset"),
+                None => write!(f, "{program} is covered by a preset"),
+            },
             (code, _) => {
                 let sentence = self.finding.detail.unwrap_or(code.summary()).trim_end_matches('.');
                 let (first, rest) = sentence.split_at_checked(1).unwrap_or(("", sentence));

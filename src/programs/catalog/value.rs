@@ -39,10 +39,18 @@ impl Catalog {
             value.words.is_none_or(|list| self.lists(list, part))
                 && (value.chars == u128::MAX || part.bytes().all(|byte| value.chars & bit(byte) != 0))
                 && !self.lists(value.except, part)
+                && !self.mentions_in_any_case(value.except, part)
                 || self.names[value.or.range()].iter().any(|other| self.accepts(other.target, part))
         };
         let rest = if value.after.is_empty() { Some(word) } else { word.strip_prefix(self.text(value.after)) };
         rest.is_some_and(|rest| value.split.map_or_else(|| passes(rest), |mark| rest.split(mark).all(passes)))
+    }
+
+    /// Whether a word holds the text of some `*text*` in the list.
+    fn mentions_in_any_case(&self, list: WordList, word: &str) -> bool {
+        let holds = |text: &str| word.as_bytes().windows(text.len()).any(|it| it.eq_ignore_ascii_case(text.as_bytes()));
+        let patterns = self.starting_with(list.patterns, b"*");
+        patterns.filter_map(|it| self.text(it.text)[1..].strip_suffix('*')).any(|text| !text.is_empty() && holds(text))
     }
 
     fn lists(&self, list: WordList, word: &str) -> bool {
