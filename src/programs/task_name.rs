@@ -2,10 +2,11 @@
 
 use super::built_in::{BUILDING_VERB, SHIPPING_PART, SHIPPING_VERB, VERB_AFFIX, WORD};
 use super::program_name::lower_case;
+use crate::text::contains_any_case;
 
 /// Whether the name says that it ships or wipes: `deploy`, `releaseProd`, `DB_RESET`, `dropdb`.
 pub(super) fn ships_or_wipes(name: &str) -> bool {
-    let holds = |part: &str| name.as_bytes().windows(part.len()).any(|it| it.eq_ignore_ascii_case(part.as_bytes()));
+    let holds = |part: &str| contains_any_case(name, part);
     // In `assembleRelease` it is a kind of build.
     let builds = || words(name).next().is_some_and(|first| BUILDING_VERB.accepts(first)) && !name.contains("And");
     SHIPPING_PART.words().any(holds) || words(name).any(|word| is_verb(word) && !(word == "Release" && builds()))

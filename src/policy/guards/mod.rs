@@ -6,6 +6,7 @@ pub(super) mod worth;
 
 use core::ops::BitOr;
 
+use crate::text::contains_any_case;
 use crate::text::path;
 use crate::text::wildcard::{Matching, matches_name};
 
@@ -187,8 +188,7 @@ fn each_dot_name(path: &str, mut visit: impl FnMut(&str, &path::Components<'_>))
 /// The guards that a file has for its own name, wherever it is.
 fn file_guards(name: &str) -> Guards {
     let is_example = || {
-        let has =
-            |word: &&str| name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+        let has = |word: &&str| contains_any_case(name, word);
         names::EXAMPLE_WORDS.iter().any(has)
     };
     if SECRET_FILES.has_name(name) && !NOT_SECRET_FILES.has_name(name) {

@@ -16,6 +16,7 @@ pub(crate) use runners::{Interpreter, Program, runs_input, task};
 pub(crate) use secrets::{Vault, is_secret_name};
 
 use super::{Words, bare_name};
+use crate::text::contains_any_case;
 
 /// The part that a program plays.
 #[derive(Clone, Copy)]
@@ -123,7 +124,7 @@ pub(super) fn lists(list: &str, word: &str) -> bool {
 
 /// Whether `text` holds one of the words of a list, in either case.
 fn mentions(text: &str, list: &str) -> bool {
-    let holds = |word: &str| text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    let holds = |word: &str| contains_any_case(text, word);
     list.split_ascii_whitespace().any(holds)
 }
 

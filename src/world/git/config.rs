@@ -1,5 +1,6 @@
 //! The format of git's configuration files, and what their settings mean for a gate.
 
+use crate::text::contains_any_case;
 use alloc::string::String;
 
 /// One setting. Sections and keys compare without regard to case.
@@ -100,9 +101,7 @@ impl Setting<'_> {
 
     /// Whether it is a password or a token.
     pub fn is_credential(&self) -> bool {
-        let has = |text: &str, word: &str| {
-            text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-        };
+        let has = |text: &str, word: &str| contains_any_case(text, word);
         let names_one = ["pass", "token", "secret", "extraheader", "apikey"].iter().any(|word| has(self.key, word));
         names_one && !has(self.key, "askpass") || has(self.value, "password=")
     }
