@@ -291,7 +291,9 @@ impl<'a> OptionReader<'a> {
         }
         let takes_any =
             self.syntax.has(Marker::Gnu) || self.syntax.has(Marker::Getopt) || option.known.marks.has(Marker::Getopt);
-        if !takes_any && matches!(self.words.bytes(self.word), [b'-', next, ..] if !next.is_ascii_digit())
+        // `-5` is a value, but ripgrep's `-0` is an option.
+        let is_option = |next: u8| !next.is_ascii_digit() || self.option_id(&[b'-', next]).is_some();
+        if !takes_any && matches!(*self.words.bytes(self.word), [b'-', next, ..] if is_option(next))
             || self.wants_subcommand && self.syntax.has(Marker::FirstWord) && self.next_subcommand().is_some()
         {
             option.ambiguous = true;

@@ -124,7 +124,7 @@ impl Expression {
             "print" | "exec" | "execdir" | "ok" | "okdir" => self.actions += 1,
             "print0" => (self.nul, self.actions) = (true, self.actions + 1),
             "delete" => (self.deletes, self.actions) = (true, self.actions + 1),
-            "ls" | "printf" | "fls" | "fprint" | "fprint0" | "fprintf" | "-help" | "-version" => {
+            "ls" | "printf" | "fls" | "fprint" | "fprint0" | "fprintf" | "help" | "-help" | "version" | "-version" => {
                 (self.formats, self.actions) = (true, self.actions + 1);
             }
             // find takes no `--name`, and fails.

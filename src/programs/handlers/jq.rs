@@ -60,6 +60,17 @@ fn string(cursor: &mut Cursor) -> Option<u8> {
     }
 }
 
+/// Debian's yq hands an operand that follows a later option to jq ahead of the filter, and looks for flags in one with a dash.
+pub(super) fn yq_operands(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    let (words, mut last) = (describer.words, None);
+    for Operand { word, .. } in arguments.operands() {
+        if last.replace(word).is_some_and(|last| last + 1 != word) || matches!(words.bytes(word), [b'-', _, ..]) {
+            describer.needs_exact_rule(word);
+        }
+    }
+    describer.operands(mode, arguments.operands());
+}
+
 /// Two programs are called yq, with different grammars, so a risky name counts wherever it stands.
 pub(crate) fn read_yq(describer: &mut Describer, piece: Piece, text: &str) {
     read(describer, piece, text);

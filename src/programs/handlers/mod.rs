@@ -85,6 +85,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::Test) => test::read(describer),
         Some(Handler::Unzip) => unzip::read(describer, mode, arguments),
         Some(Handler::Xargs) => xargs::read(describer, arguments),
+        Some(Handler::Yq) => jq::yq_operands(describer, mode, arguments),
         _ => describer.operands(mode, arguments.operands()),
     }
     if describer.has(Marker::Repository) {
