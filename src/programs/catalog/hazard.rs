@@ -24,6 +24,8 @@ pub(crate) struct Hazardous {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct KnownHarm {
     pub code: Code,
+    /// As for the program, but of this harm alone.
+    pub signatures: u64,
     pub when: Rows,
     pub unless: Rows,
     pub reads: Option<Language>,

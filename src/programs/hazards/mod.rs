@@ -47,12 +47,13 @@ pub(crate) fn harms<'a>(
         let words = Words { list: &words.list[start..], ..words };
         let Some(program) = look_up(words) else { return };
         let call = read(program, words, input, tokens);
-        if call.find(BUILT_IN.text(program.harmless)).is_some() || call.only_shows() {
-            return;
-        }
         let started = call.find(BUILT_IN.text(program.runs)).and_then(|taken| matched(call, taken));
         // The first harm that fits is the most exact.
         let first = harms_of(program, call).next();
+        let is_harmless = || call.find(BUILT_IN.text(program.harmless)).is_some() || call.only_shows();
+        if first.is_none() && started.is_none() || is_harmless() {
+            return;
+        }
         if let Some(harm) = first {
             let named_by = named_by(program, words, harm.code, tokens).map_or(u32::MAX, |count| (start + count) as u32);
             return report(Harm { named_by, ..harm });
@@ -95,7 +96,9 @@ fn read<'a, 't>(
 }
 
 fn harms_of<'a>(program: &Hazardous, call: Call<'a, '_>) -> impl Iterator<Item = Harm<'a>> {
-    BUILT_IN.harms[program.harms.range()].iter().filter_map(move |known| harm(known, call))
+    let given = call.operands(0).fold(0, |bits, (text, _)| bits | signature(call.words.piece(text)));
+    let may_match = move |known: &&KnownHarm| known.signatures == u64::MAX || known.signatures & given != 0;
+    BUILT_IN.harms[program.harms.range()].iter().filter(may_match).filter_map(move |known| harm(known, call))
 }
 
 /// The fewest words from which on every prefix does a harm of this kind. There are none if it takes the input.

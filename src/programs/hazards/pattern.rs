@@ -91,7 +91,8 @@ impl<'a> Call<'a, '_> {
     /// A word whose value is not known matches only by a `*`, so that a stand-in's example is not taken for its text.
     fn is_one_of(self, text: Piece, alternatives: &str) -> bool {
         let (word, is_known) = (self.words.piece(text), self.words.may_be_as_written(text.word()));
-        alternatives.split('|').any(|pattern| (is_known || pattern.contains('*')) && fits(pattern, word))
+        let mut patterns = alternatives.as_bytes().split(|&byte| byte == b'|');
+        patterns.any(|pattern| (is_known || pattern.contains(&b'*')) && fits(pattern, word))
     }
 
     /// Whether `-f|--force` is on, or `-X|--method=DELETE` has such a value.
@@ -137,8 +138,8 @@ impl<'a> Call<'a, '_> {
 }
 
 /// Whether a word fits a pattern in which `*` stands for any text, whatever the case of its letters.
-fn fits(pattern: &str, word: &str) -> bool {
-    let mut parts = pattern.as_bytes().split(|&byte| byte == b'*');
+fn fits(pattern: &[u8], word: &str) -> bool {
+    let mut parts = pattern.split(|&byte| byte == b'*');
     let (word, start) = (word.as_bytes(), parts.next().unwrap_or_default());
     let Some(end) = parts.next_back() else { return word.eq_ignore_ascii_case(start) };
     let Some(stop) = word.len().checked_sub(end.len()).filter(|&stop| stop >= start.len()) else { return false };

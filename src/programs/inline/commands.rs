@@ -52,7 +52,9 @@ struct Translator<'a, 'o> {
 
 /// Appends the commands, one a line.
 pub(crate) fn write_commands(language: Language, code: &str, out: &mut String) {
-    let named = CALLS.map(|(of, module, ..)| of == language && code.contains(module));
+    let named = CALLS.map(|(of, module, names, _)| {
+        of == language && code.contains(module) && names.split(' ').any(|name| code.contains(name))
+    });
     let mut tokens = Tokens::new(code, language);
     let mut translator = Translator { limit: out.len() + 8 * code.len(), out, variables: Default::default() };
     while named.contains(&true) && tokens.take().kind != Kind::Edge && translator.out.len() < translator.limit {

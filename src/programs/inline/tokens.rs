@@ -105,7 +105,10 @@ impl<'a> Tokens<'a> {
         loop {
             let rest = &self.code[self.at..];
             let length = match rest.as_bytes() {
-                [b' ' | b'\t' | b'\r' | b'\n', ..] => 1,
+                [blank @ (b' ' | b'\t' | b'\r' | b'\n'), ..] => {
+                    (self.at, starts_line) = (self.at + 1, starts_line || *blank == b'\n');
+                    continue;
+                }
                 [b'\\', b'\n', ..] if is_python => {
                     self.at += 2;
                     continue;
@@ -183,7 +186,7 @@ impl<'a> Tokens<'a> {
         let start = open + quote.len();
         let mut at = start;
         while at < bytes.len() && (bytes[at] != b'\n' || is_long || quote == b"`") {
-            if bytes[at..].starts_with(quote) {
+            if bytes[at] == quote[0] && bytes[at..].starts_with(quote) {
                 let is_fixed = !self.code[start..at].contains('{');
                 return (if is_fixed { Kind::String } else { kind }, start..at, at + quote.len());
             }

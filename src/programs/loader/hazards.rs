@@ -94,6 +94,7 @@ impl Loader<'_> {
             code: code.ok_or_else(|| self.fault(&table.code, "is not a kind of hazard"))?,
             reads: table.reads.as_deref().map(language).transpose()?,
             subject: table.subject.as_deref().map(subject).transpose()?,
+            signatures: table.when.iter().fold(0, |bits, pattern| bits | signatures(pattern, has_options)),
             when: self.patterns(&table.when, has_options)?,
             unless: self.patterns(&table.unless, has_options)?,
             what: self.text(&table.what),
