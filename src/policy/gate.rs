@@ -311,10 +311,7 @@ pub fn default_workspace(cwd: &str, home: Option<&str>, fs: &dyn FileSystem) -> 
 /// the repository's record at each. Home and the directories above it are never among them.
 pub fn linked_worktrees(workspace: &str, home: Option<&str>, fs: &dyn FileSystem) -> Vec<String> {
     let (workspace, effects, budget) = (canonical(fs, workspace), Effects::default(), Budget::default());
-    let (zones, mut space) = (
-        Zones { workspace: Some(&workspace), is_workspace_seen: false, trusted: &[], home, cwd: None },
-        Default::default(),
-    );
+    let (zones, mut space) = (Zones { workspace: Some(&workspace), home, ..Zones::default() }, Default::default());
     let world = World::new(fs, zones, &effects, &budget, &mut space);
     world.at(Clock::START).worktrees().iter().filter(|top| *top != workspace).map(String::from).collect()
 }

@@ -167,6 +167,8 @@ pub(crate) enum Use {
     Inspect,
     /// It reads the file's contents.
     Read,
+    /// It is `-`, which most programs take for their input, and some for a file of that name.
+    Dash,
     /// It may go on from the file to others: the members of a thin archive, or the `x.zip` beside `x`.
     Archive,
     /// If there is no such file, it looks for one of that name on `PATH` (`bash -n NAME`).

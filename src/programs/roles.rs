@@ -122,9 +122,7 @@ impl Describer<'_> {
     }
 
     fn input(&mut self, how: Use, piece: Piece) {
-        if self.literal(piece) != Some("-") {
-            self.uses(how, piece);
-        }
+        self.uses(if self.literal(piece) == Some("-") { Use::Dash } else { how }, piece);
     }
 
     /// Records a change to a path. A known-safe use changes nothing.

@@ -90,6 +90,20 @@ pub(crate) fn is_within_any_case(path: &str, directory: &str) -> bool {
     head.eq_ignore_ascii_case(directory.as_bytes()) && (directory.len() == 1 || matches!(rest, [] | [b'/', ..]))
 }
 
+/// The deepest directory that starts both `path` and the clean `other`. It is empty if they have only the root in common.
+pub(crate) fn shared_directory<'a>(path: &'a str, other: &str) -> &'a str {
+    if is_within(path, other) {
+        return &path[..other.len()];
+    }
+    let alike = path.bytes().zip(other.bytes()).take_while(|(one, other)| one == other).count();
+    &path[..path.as_bytes()[..alike].iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
+}
+
+/// Whether a `..` comes after a name, as in `a/../b` and not in `../b`.
+pub(crate) fn steps_back(path: &str) -> bool {
+    components(path).skip_while(|name| *name == "..").any(|name| name == "..")
+}
+
 pub(crate) fn has_parent_step(path: &str) -> bool {
     components(path).any(|name| name == "..")
 }

@@ -90,11 +90,14 @@ impl<'a> Moment<'_, 'a> {
 
     pub fn locate(&self, start: Directory<'_>, written: &str, last: LastLink) -> Seen<Located<'a>> {
         let is_relative = !written.starts_with('/');
-        // The workspace is already resolved.
+        // The workspace is already resolved, even where the view does not show it.
         let in_workspace = || self.zones.workspace.and_then(|root| Some((root, path::below(written, root)?)));
         let (from, steps) = match is_relative {
             true => (start.real, written),
-            false => in_workspace().map_or(("", written), |(root, rest)| (root, rest.trim_start_matches('/'))),
+            false => match in_workspace() {
+                Some((root, rest)) => (root, rest.trim_start_matches('/')),
+                None => self.tree.shortcut("", written),
+            },
         };
         let mut target = self.tree.text(&[from]);
         let mut resolved = self.resolve(&mut target, steps, last)?;

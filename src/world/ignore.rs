@@ -15,10 +15,11 @@ use crate::world::fs::FileKind;
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
 
-/// Which of `.git` and the [`IGNORE_FILES`] a directory holds, and as what.
+/// Which of `.git`, `.jj` and the [`IGNORE_FILES`] a directory holds, and as what.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Present {
     git: Option<FileKind>,
+    jujutsu: Option<FileKind>,
     files: [Option<FileKind>; IGNORE_FILES.len()],
 }
 
@@ -28,6 +29,7 @@ impl Present {
         let slot = match name {
             _ if !name.starts_with('.') || kind == FileKind::Missing => None,
             ".git" => Some(&mut self.git),
+            ".jj" => Some(&mut self.jujutsu),
             _ => IGNORE_FILES.iter().position(|&file| file == name).map(|index| &mut self.files[index]),
         };
         slot.map(|slot| slot.replace(kind)).is_some()
@@ -163,7 +165,8 @@ impl IgnoreRules {
             return;
         }
         let is_ignore_file = |changed: &str| {
-            IGNORE_FILES.iter().chain(&["exclude"]).any(|name| path::file_name(changed).eq_ignore_ascii_case(name))
+            let is_named = |name: &&str| path::file_name(changed).eq_ignore_ascii_case(name);
+            IGNORE_FILES.iter().chain(&["exclude", ".jj"]).any(is_named)
         };
         if now.earlier.all().any(|(changed, _)| is_ignore_file(changed)) {
             return self.show_everything();
@@ -171,7 +174,7 @@ impl IgnoreRules {
         let mut directory = now.tree.text(&["/"]);
         for name in path::components(root) {
             let mut present = Present::default();
-            for file in IGNORE_FILES.into_iter().chain([".git"]) {
+            for file in IGNORE_FILES.into_iter().chain([".git", ".jj"]) {
                 present.note(file, now.tree.kind_in(&directory, file).unwrap_or(FileKind::Other));
             }
             self.top = if present.git.is_some() { directory.len() } else { self.top };
@@ -201,7 +204,9 @@ impl IgnoreRules {
             hides: matches!(ignore, Ignore::Git | Ignore::Ripgrep),
             anchors_hold,
         };
-        if present.git.is_some() {
+        // To ripgrep 15 a `.jj` starts a repository too, though not to earlier releases.
+        let ends_outer = ignore == Ignore::Ripgrep && present.jujutsu.is_some() && self.repository.is_some();
+        if present.git.is_some() || ends_outer {
             self.repository = Some(self.lines.len());
         }
         if present.git == Some(FileKind::Directory) {

@@ -1,12 +1,16 @@
-//! The links at the top of the workspace, through which a file has a second name: with `.envrc -> env.sh`, a write to
+//! The links at the top of a work tree, through which a file has a second name: with `.envrc -> env.sh`, a write to
 //! `env.sh` changes `.envrc`.
 
 use super::fs::FileKind;
-use super::{Obstacle, Paths, Seen, Text, Tree, World};
+use super::{Obstacle, Paths, Seen, Tree, World};
+use crate::analysis::Clock;
 use crate::text::path;
 
 /// Links, and in the same order where each really leads.
 pub(super) struct Links<'a> {
+    /// The work trees that have been searched, and whether all of each was seen.
+    tops: Paths<'a>,
+    complete: Seen<()>,
     names: Paths<'a>,
     targets: Paths<'a>,
 }
@@ -41,22 +45,29 @@ impl<'a> Links<'a> {
     }
 }
 
-impl<'a> World<'a> {
-    /// The other names of the real path `file`, through links in the workspace's top directory and in those just below it
-    /// whose names are `wanted`. A check looks for the links once.
-    pub fn linked_names(&self, file: &str, wanted: fn(&str) -> bool) -> Seen<impl Iterator<Item = Text<'a>>> {
-        let tree = &self.tree;
-        let links = self.links.get_or_init(|| {
-            let mut links = Links { names: tree.paths(), targets: tree.paths() };
-            if let Some(top) = self.zones.workspace.filter(|_| self.zones.is_workspace_seen) {
-                links.add_from(tree, top, top, wanted)?;
-            }
-            Ok(links)
+impl World<'_> {
+    /// Whether the real path `file` has another name that passes `test`, through a link at the top of the workspace or of
+    /// the file's own worktree, or in a directory just below whose name is `wanted`. A check searches each top once.
+    pub fn has_linked_name(&self, file: &str, wanted: fn(&str) -> bool, test: &dyn Fn(&str) -> bool) -> Seen<bool> {
+        let (tree, mut links) = (&self.tree, self.links.borrow_mut());
+        let links = links.get_or_insert_with(|| Links {
+            tops: tree.paths(),
+            complete: Ok(()),
+            names: tree.paths(),
+            targets: tree.paths(),
         });
-        let Links { names, targets } = links.as_ref().map_err(|&obstacle| obstacle)?;
-        tree.budget.spend(targets.steps())?;
-        let through =
-            names.iter().zip(targets.iter()).filter(move |(_, target)| path::is_within_any_case(file, target));
-        Ok(through.map(move |(name, target)| tree.text(&[name, &file[target.trim_end_matches('/').len()..]])))
+        let workspace = self.zones.workspace.filter(|_| self.zones.is_workspace_seen);
+        for top in [workspace, self.at(Clock::START).worktree_of(file)].into_iter().flatten() {
+            if !links.tops.iter().any(|known| known == top) {
+                links.tops.push(top);
+                links.complete = links.complete.and(links.add_from(tree, top, top, wanted));
+            }
+        }
+        links.complete.and(tree.budget.spend(links.targets.steps()))?;
+        let mut through = links.names.iter().zip(links.targets.iter());
+        Ok(through.any(|(name, target)| {
+            path::is_within_any_case(file, target)
+                && test(&tree.text(&[name, &file[target.trim_end_matches('/').len()..]]))
+        }))
     }
 }

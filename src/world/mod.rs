@@ -9,6 +9,7 @@ pub(crate) mod fs;
 pub(crate) mod git;
 mod glob;
 mod ignore;
+mod landmarks;
 mod links;
 pub(crate) mod manifest;
 mod places;
@@ -20,7 +21,7 @@ pub(crate) mod unsaved;
 mod walk;
 
 use alloc::{boxed::Box, string::String};
-use core::cell::OnceCell;
+use core::cell::RefCell;
 use core::ops::Range;
 
 pub(crate) use budget::{Budget, ENTRY_STEPS, Obstacle, Seen};
@@ -35,16 +36,20 @@ use crate::analysis::{Access, Clock, Effects, PlaceId};
 use crate::text::path;
 use crate::world::fs::FileSystem;
 use changes::{Changes, Earlier};
+use landmarks::Landmarks;
 use places::Places;
 use pool::{Pool, Shelf};
 
 /// The directories that a check is given, as clean paths. The workspace and the trusted ones have no link in them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Zones<'a> {
     pub workspace: Option<&'a str>,
     /// Whether the workspace was seen to be a directory.
     pub is_workspace_seen: bool,
     pub trusted: &'a [String],
+    /// Besides `/tmp` and `/var/tmp`.
+    pub temporary: &'a [String],
+    pub own_files: &'a [String],
     pub home: Option<&'a str>,
     pub cwd: Option<&'a str>,
 }
@@ -77,8 +82,8 @@ pub(crate) struct World<'a> {
     places: &'a mut Places,
     walks: Pool<'a, Option<Box<walk::WalkSpace>>>,
     git: git::Memo<'a>,
-    real_paths: OnceCell<Paths<'a>>,
-    links: OnceCell<Seen<links::Links<'a>>>,
+    landmarks: Landmarks<'a>,
+    links: RefCell<Option<links::Links<'a>>>,
 }
 
 impl<'a> World<'a> {
@@ -102,8 +107,8 @@ impl<'a> World<'a> {
             places,
             walks: walks.open(),
             git: git::Memo::default(),
-            real_paths: OnceCell::new(),
-            links: OnceCell::new(),
+            landmarks: Landmarks::default(),
+            links: RefCell::new(None),
         }
     }
 
@@ -120,16 +125,8 @@ impl<'a> World<'a> {
             zones: &self.zones,
             earlier: self.changes.before(clock, self.effects),
             git: &self.git,
+            landmarks: &self.landmarks,
         }
-    }
-
-    /// Where each of some absolute paths really is. A check has one such list, which is looked up once.
-    pub fn real_paths(&self, paths: &[String]) -> &Paths<'a> {
-        self.real_paths.get_or_init(|| {
-            let mut real = self.tree.paths();
-            paths.iter().flat_map(|path| self.tree.real("", path)).for_each(|(path, _)| real.push(&path));
-            real
-        })
     }
 
     /// Notes what an access does to the file at the real `path`.
@@ -149,7 +146,8 @@ impl<'a> World<'a> {
     /// The directories that a place stands for, to be passed to [`World::directory`]. `None` if they are not known.
     pub fn directories(&mut self, place: PlaceId) -> Option<Range<usize>> {
         let (tree, zones, effects, changes, git) = (&self.tree, &self.zones, self.effects, &*self.changes, &self.git);
-        let at = &|clock| Moment { tree, zones, earlier: changes.before(clock, effects), git };
+        let landmarks = &self.landmarks;
+        let at = &|clock| Moment { tree, zones, earlier: changes.before(clock, effects), git, landmarks };
         places::members(self.places, place, effects, at)
     }
 
@@ -165,4 +163,5 @@ pub(crate) struct Moment<'m, 'a> {
     pub zones: &'m Zones<'a>,
     pub earlier: Earlier<'m>,
     git: &'m git::Memo<'a>,
+    landmarks: &'m Landmarks<'a>,
 }

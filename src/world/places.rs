@@ -151,14 +151,18 @@ impl<'a> Finder<'_, '_, 'a> {
     /// Adds where a change of directory from member `start` may lead, and says whether it is sure to get there.
     fn enter(&mut self, start: Option<usize>, target: &str, logical: bool, clock: Clock, first: usize) -> Option<bool> {
         let (now, start) = ((self.at)(clock), start.map_or(Directory::default(), |start| self.places.directory(start)));
-        let name: Text<'a> = Some(now.spell(start.name, target)).filter(|name| name.len() <= MAX_PATH_BYTES)?;
+        let name: Text<'a> = Some(now.spell(if logical { start.name } else { start.real }, target))
+            .filter(|name| name.len() <= MAX_PATH_BYTES)?;
         let by_target = now.locate(start, target, LastLink::Follow).ok()?;
-        // A shell drops `link/..` from the name as typed, and only falls back on the link's target.
-        let drops_step = logical && path::has_parent_step(target);
+        // A shell drops `link/..` from the name as typed, and only falls back on the link's target. So do many programs.
+        let drops_step = match logical {
+            true => path::has_parent_step(target),
+            false => by_target.resolved.through_link && path::steps_back(target),
+        };
         let by_name = if drops_step { Some(now.locate(start, &name, LastLink::Follow).ok()?) } else { None };
         // The way may lead out of a directory that cannot be searched, or exceed the kernel's limits on links and length.
         let is_direct = !by_target.resolved.through_link
-            && !path::components(target).skip_while(|name| *name == "..").any(|name| name == "..")
+            && !path::steps_back(target)
             && target.len().max(name.len()) < LONG_PATH_BYTES;
         let mut add = |name: &str, Located { target, resolved, .. }: &Located<'_>| {
             self.places.add_named(first, name, target, resolved.kind);

@@ -75,8 +75,13 @@ impl Paths<'_> {
         self.0.extend([path, "\0"]);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.split_terminator('\0')
+    pub fn iter(&self) -> impl Iterator<Item = &str> + use<'_> {
+        let mut start = 0;
+        memchr::memchr_iter(0, self.0.as_bytes()).map(move |end| &self.0[core::mem::replace(&mut start, end + 1)..end])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn last(&self) -> Option<&str> {

@@ -15,13 +15,7 @@ pub fn files(paths: &[&str]) -> MemoryFileSystem {
 }
 
 pub fn with_world(files: &MemoryFileSystem, command: &str, test: impl FnOnce(&mut World<'_>)) {
-    let zones = Zones {
-        is_workspace_seen: false,
-        workspace: Some("/app"),
-        cwd: Some("/app"),
-        home: Some("/home"),
-        trusted: &[],
-    };
+    let zones = Zones { workspace: Some("/app"), cwd: Some("/app"), home: Some("/home"), ..Zones::default() };
     let mut analyzer = Analyzer::default();
     let (cwd, home, work_tree) = (zones.cwd, zones.home, zones.workspace);
     analyzer.analyze(

@@ -2,12 +2,15 @@
 //! kernel would.
 
 use alloc::{string::String, vec::Vec};
-use core::cell::Cell;
+use core::cell::RefCell;
+
+use hashbrown::HashTable;
 
 use super::budget::{Budget, CALL_STEPS, Obstacle, Seen};
 use super::pool::{Lent, Paths, Pool, Shelf, Text};
 use crate::analysis::Run;
 use crate::limits::{LONG_PATH_BYTES, MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_SYMLINKS};
+use crate::text::hashing::HASHER;
 use crate::text::path;
 use crate::world::fs::{FileKind, FileSystem};
 
@@ -32,17 +35,17 @@ pub(crate) enum LastLink {
 #[derive(Default)]
 struct Memo {
     paths: String,
-    kinds: Vec<(Run, FileKind)>,
+    kinds: HashTable<(Run, FileKind)>,
 }
 
-/// Past this many, looking through the answers would cost more than it saves.
-const MEMO_ENTRIES: usize = 24;
+/// More would make the memo slow to clear for every later check.
+const MEMO_ENTRIES: usize = 200;
 
 #[derive(Default)]
 pub(super) struct TreeSpace {
     texts: Shelf<String>,
     bytes: Shelf<Vec<u8>>,
-    memo: Memo,
+    memo: RefCell<Memo>,
 }
 
 pub(crate) struct Tree<'a> {
@@ -50,23 +53,16 @@ pub(crate) struct Tree<'a> {
     pub budget: &'a Budget,
     texts: Pool<'a, String>,
     bytes: Pool<'a, Vec<u8>>,
-    memo: &'a Cell<Memo>,
+    memo: &'a RefCell<Memo>,
     /// A real directory, so that those above it need no look. It may be empty.
     pub(super) known: &'a str,
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(view: &'a dyn FileSystem, budget: &'a Budget, space: &'a mut TreeSpace) -> Self {
-        space.memo.paths.clear();
-        space.memo.kinds.clear();
-        Self {
-            view,
-            budget,
-            texts: space.texts.open(),
-            bytes: space.bytes.open(),
-            memo: Cell::from_mut(&mut space.memo),
-            known: "",
-        }
+        space.memo.get_mut().paths.clear();
+        space.memo.get_mut().kinds.clear();
+        Self { view, budget, texts: space.texts.open(), bytes: space.bytes.open(), memo: &space.memo, known: "" }
     }
 
     /// The parts, one after another.
@@ -115,19 +111,16 @@ impl<'a> Tree<'a> {
         if path.len() < self.known.len() && path.len() > 1 && path::is_within(self.known, path) {
             return Ok(FileKind::Directory);
         }
-        let mut memo = self.memo.take();
-        let known =
-            memo.kinds.iter().find(|(known, _)| known.len() == path.len() && memo.paths[known.range()] == *path);
-        let kind = match known {
-            Some(&(_, kind)) => Ok(kind),
-            None => self.look_up(path).inspect(|&kind| {
-                if memo.kinds.len() < MEMO_ENTRIES {
-                    memo.kinds.push((Run::append(&mut memo.paths, path), kind));
-                }
-            }),
-        };
-        self.memo.set(memo);
-        kind
+        let (Memo { paths, kinds }, hash) = (&mut *self.memo.borrow_mut(), HASHER.hash_one(path.as_bytes()));
+        if let Some(&(_, kind)) = kinds.find(hash, |(known, _)| paths.as_bytes()[known.range()] == *path.as_bytes()) {
+            return Ok(kind);
+        }
+        let kind = self.look_up(path)?;
+        if kinds.len() < MEMO_ENTRIES {
+            let entry = (Run::append(paths, path), kind);
+            kinds.insert_unique(hash, entry, |(known, _)| HASHER.hash_one(&paths.as_bytes()[known.range()]));
+        }
+        Ok(kind)
     }
 
     pub fn kind_in(&self, directory: &str, name: &str) -> Seen<FileKind> {
@@ -145,22 +138,26 @@ impl<'a> Tree<'a> {
         affordable
     }
 
+    /// Appends `length` bytes or more of the regular file at the real path `file`, and says whether others may follow.
+    pub(super) fn read_part(&self, file: &str, offset: usize, length: usize, contents: &mut Vec<u8>) -> Seen<bool> {
+        self.call(file)?;
+        let (start, read) = (contents.len(), self.view.read_part(file, offset, length, contents));
+        self.budget.spend((contents.len() - start) / 16)?;
+        Ok(read?)
+    }
+
     /// The contents of the regular file at the real path `file`, unless it has more than `limit` bytes.
     pub fn read(&self, file: &str, limit: usize) -> Seen<Lent<'a, Vec<u8>>> {
-        self.call(file)?;
         let mut contents = self.bytes();
-        let read = self.view.read_up_to(file, limit, &mut contents);
+        let has_more = self.read_part(file, 0, limit + 1, &mut contents)?;
         self.budget.spend(contents.len() / 2)?;
-        read?;
-        if contents.len() > limit { Err(Obstacle::Unseen) } else { Ok(contents) }
+        if has_more || contents.len() > limit { Err(Obstacle::Unseen) } else { Ok(contents) }
     }
 
     /// Whether the regular file at the real path `file` starts with these bytes.
     pub fn starts_with(&self, file: &str, start: &[u8]) -> Seen<bool> {
-        self.call(file)?;
         let mut contents = self.bytes();
-        self.view.read_up_to(file, start.len(), &mut contents)?;
-        self.budget.spend(contents.len() / 2).map(|()| contents.starts_with(start))
+        self.read_part(file, 0, start.len(), &mut contents).map(|_| contents.starts_with(start))
     }
 
     pub fn is_owned(&self, path: &str) -> bool {
@@ -192,9 +189,16 @@ impl<'a> Tree<'a> {
 
     /// Where `steps` lead from the real `directory`, and what is there.
     pub fn real(&self, directory: &str, steps: &str) -> Seen<(Text<'a>, FileKind)> {
+        let (directory, steps) = self.shortcut(directory, steps);
         let mut at = self.text(&[directory]);
         let resolved = self.resolve(&mut at, steps, LastLink::Follow, &|_| false)?;
         Ok((at, resolved.kind))
+    }
+
+    /// The same way as `steps` from the real `directory`, but from the deepest directory on it that is known to be real.
+    pub(super) fn shortcut<'p>(&self, directory: &'p str, steps: &'p str) -> (&'p str, &'p str) {
+        let shared = path::shared_directory(steps, self.known);
+        if shared.len() > 1 { (shared, steps[shared.len()..].trim_start_matches('/')) } else { (directory, steps) }
     }
 
     /// Moves `at`, a directory with no link in it, along `steps`, none of which may lead to a path that `is_unproven`.

@@ -16,7 +16,7 @@ pub(crate) trait Interest {
     fn in_name(&self, name: &str) -> bool;
     /// Whether everything under a directory of this name matters, whatever its own name.
     fn in_all_under(&self, name: &str) -> bool;
-    fn in_nothing_under(&self, directory: &str) -> bool;
+    fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool;
 }
 
 /// Which entries a program acts on.
@@ -263,7 +263,7 @@ impl WalkSpace {
     fn open(&mut self, plan: &Plan<'_>, now: Moment<'_, '_>) -> Seen<()> {
         let (directory, interest) = (self.at.as_str(), plan.interest);
         let is_too_deep = plan.walk.depth != u8::MAX && self.open.len() >= usize::from(plan.walk.depth);
-        if is_too_deep || interest.in_nothing_under(directory) {
+        if is_too_deep || interest.in_nothing_under(directory, now) {
             return Ok(());
         }
         let is_ignored = self.is_ignored;
@@ -347,7 +347,7 @@ mod tests {
             false
         }
 
-        fn in_nothing_under(&self, directory: &str) -> bool {
+        fn in_nothing_under(&self, directory: &str, _: Moment<'_, '_>) -> bool {
             directory.ends_with("/.git")
         }
     }

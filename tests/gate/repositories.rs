@@ -3,10 +3,10 @@
 use std::os::unix::fs::symlink;
 use std::{fs, path::Path};
 
-use shvet::{Analysis, Code, Decision, Gate, OsFileSystem, Preset, Scratch, Settings};
+use shvet::{Analysis, Code, Decision, Gate, OsFileSystem, Preset, Rule, Scratch, Settings};
 
 use crate::common::{git, write};
-use crate::{assert_allowed, assert_stopped, on_disk};
+use crate::{assert_allowed, assert_stopped, judge, on_disk};
 
 #[test]
 fn a_nested_repository_is_safe_until_it_names_a_program() {
@@ -271,4 +271,59 @@ fn ripgrep_is_shown_a_secret_by_the_exclude_list_behind_a_linked_git_directory()
     assert_allowed(&settings, &OsFileSystem, "rg A w");
     write(&project.join("g/info/exclude"), "!.env\n");
     assert_stopped(&settings, &OsFileSystem, "rg A w", Code::SecretFile);
+}
+
+#[test]
+fn an_index_of_many_parts_is_read_to_its_end() {
+    for version in ["2", "4"] {
+        let (_directory, project, settings) = on_disk("plain");
+        (0..2500).for_each(|n| write(&project.join(format!("many/{n}-{}", "x".repeat(n % 90))), ""));
+        write(&project.join("zz/id_rsa"), "old");
+        committed_repository(&project.join("zz/nested"), "--object-format=sha1");
+        git(&project, &["add", "many", "zz"]);
+        git(&project, &["commit", "-qm", "many"]);
+        git(&project, &["update-index", "--index-version", version]);
+        assert_allowed(&settings, &OsFileSystem, "git status && git diff");
+        write(&project.join("zz/id_rsa"), "new");
+        assert_stopped(&settings, &OsFileSystem, "git diff", Code::SecretFile);
+        git(&project.join("zz/nested"), &["config", "core.fsmonitor", "./x"]);
+        assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn git_in_a_partial_clone_needs_the_remote_preset() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["config", "remote.origin.promisor", "true"]);
+    assert_stopped(&settings, &OsFileSystem, "git log -p", Code::Unlisted);
+    assert_allowed(&Settings { presets: vec![Preset::Remote], ..settings }, &OsFileSystem, "git log -p");
+}
+
+#[test]
+fn a_step_back_over_a_link_is_unproven_for_a_program_that_may_drop_it_from_the_text() {
+    let (_directory, project, settings) = on_disk("busy");
+    fs::create_dir_all(project.join("store/a/b/c")).unwrap();
+    symlink("store/a/b/c", project.join("link")).unwrap();
+    let settings = Settings { presets: Preset::STANDARD.to_vec(), ..settings };
+    assert_allowed(&settings, &OsFileSystem, "ls link/../.. && git add link");
+    assert_stopped(&settings, &OsFileSystem, "git add -f link/../config", Code::UnprovenPath);
+    for command in ["git checkout link/../src/lib.rs", "npm --prefix link/../../outside test"] {
+        assert_eq!(judge(&settings, &OsFileSystem, command).0, Decision::Ask, "{command}");
+    }
+}
+
+#[test]
+fn rules_and_protected_links_reach_all_of_a_linked_worktree() {
+    let (_directory, project, settings) = on_disk("busy");
+    let linked = project.with_file_name("project-fix");
+    write(&linked.join("node_modules/x/a.js"), "");
+    write(&linked.join("sub/a.txt"), "");
+    symlink("env.sh", linked.join(".envrc")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "echo x > ../project-fix/env.sh", Code::ProtectedFile);
+    for (rule, directory) in [("read(node_modules/x/**)", "node_modules"), ("read(./*/a*)", "sub")] {
+        let command = format!("grep -r a ../project-fix/{directory}");
+        assert_allowed(&settings, &OsFileSystem, &command);
+        let settings = Settings { rules: vec![Rule::new(Decision::Deny, rule).unwrap()], ..settings.clone() };
+        assert_stopped(&settings, &OsFileSystem, &command, Code::ReadDenied);
+    }
 }

@@ -105,3 +105,21 @@ fn an_archive_reader_may_go_on_to_a_name_with_a_suffix() {
         assert_stopped(&settings, &files, command, Code::UnprovenPath);
     }
 }
+
+#[test]
+fn an_outer_ignore_file_does_not_hide_a_secret_in_a_jujutsu_repository() {
+    let (settings, files) = (common::settings(HOME), [(".gitignore", "*.key"), ("j/sub/a.key", "")]);
+    assert_allowed(&settings, &fixture_with(&files), "rg x j");
+    for marker in ["j/.jj/repo", "j/sub/.jj/repo"] {
+        assert_stopped(&settings, &fixture_with(&[files[0], files[1], (marker, "")]), "rg x j/sub", Code::SecretFile);
+    }
+}
+
+#[test]
+fn a_dash_is_also_the_file_of_that_name() {
+    let (settings, mut files) = (common::settings(HOME), common::memory_fixture());
+    let commands = ["rev -", "jq -n --rawfile a - '$a'", "cd src && git blame --ignore-revs-file - lib.rs"];
+    commands.iter().for_each(|command| assert_allowed(&settings, &files, command));
+    files.add_symlink(&format!("{WORKSPACE}/-"), ".env");
+    commands.iter().for_each(|command| assert_stopped(&settings, &files, command, Code::SecretFile));
+}

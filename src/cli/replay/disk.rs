@@ -53,8 +53,8 @@ impl FileSystem for Disk {
         OsFileSystem.read(path, contents)
     }
 
-    fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        OsFileSystem.read_up_to(path, limit, contents)
+    fn read_part(&self, path: &str, offset: usize, length: usize, contents: &mut Vec<u8>) -> Result<bool, FsError> {
+        OsFileSystem.read_part(path, offset, length, contents)
     }
 
     fn changed_files(

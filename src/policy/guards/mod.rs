@@ -2,13 +2,14 @@
 
 #[rustfmt::skip]
 mod names;
+mod patterns;
 pub(super) mod worth;
 
 use core::ops::BitOr;
 
 use crate::text::contains_any_case;
 use crate::text::path;
-use crate::text::wildcard::{Matching, matches_name};
+use patterns::{Patterns, matches};
 
 /// A set of guards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,88 +52,6 @@ impl BitOr for Guards {
 
 /// The name of git's configuration in a git directory, whatever that is called.
 pub(super) const GIT_CONFIG_NAME: &str = "config";
-
-/// Patterns for the first name of a path, with a quick test, derived from them, that rules most names out.
-struct Patterns {
-    list: &'static [&'static str],
-    /// A bit for the first bytes of each pattern or, if it has too few before its star, for its last bytes.
-    starts: Bits,
-    ends: Bits,
-}
-
-type Bits = [u64; 16];
-
-/// How many bytes of a name's start or end the quick test looks at.
-const KEY_BYTES: usize = 3;
-
-/// The place in [`Bits`] of some bytes, whatever their case.
-const fn bit(key: &[u8; KEY_BYTES]) -> (usize, u64) {
-    let hash = (u32::from_le_bytes([key[0], key[1], key[2], 0]) | 0x0020_2020).wrapping_mul(0x9e37_79b1) >> 22;
-    (hash as usize / 64, 1 << (hash % 64))
-}
-
-impl Patterns {
-    const fn new(list: &'static [&'static str]) -> Self {
-        const fn is_key(key: &[u8; KEY_BYTES]) -> bool {
-            !matches!(key, [b'*' | b'/', _, _] | [_, b'*' | b'/', _] | [_, _, b'*' | b'/'])
-        }
-        let (mut starts, mut ends, mut index) = ([0; 16], [0; 16], 0);
-        while index < list.len() {
-            match (list[index].as_bytes().first_chunk::<KEY_BYTES>(), list[index].as_bytes().last_chunk()) {
-                (Some(start), _) if is_key(start) => starts[bit(start).0] |= bit(start).1,
-                (Some([b'*', ..]), Some(end)) if is_key(end) => ends[bit(end).0] |= bit(end).1,
-                _ => panic!("a guarded name needs three plain bytes at its start, or a star and three at its end"),
-            }
-            index += 1;
-        }
-        Self { list, starts, ends }
-    }
-
-    fn may_match(&self, name: &str) -> bool {
-        let has = |bits: &Bits, key: Option<_>| key.map(bit).is_some_and(|(word, mask)| bits[word] & mask != 0);
-        has(&self.starts, name.as_bytes().first_chunk()) || has(&self.ends, name.as_bytes().last_chunk())
-    }
-
-    fn has_name(&self, name: &str) -> bool {
-        self.may_match(name) && self.list.iter().any(|pattern| matches(pattern, name))
-    }
-
-    /// Whether a pattern matches `name` and as many of the names after it as it has parts.
-    fn has_path(&self, name: &str, later: &path::Components<'_>) -> bool {
-        let is_match = |pattern: &&str| {
-            let mut names = [name].into_iter().chain(later.clone());
-            path::components(pattern).all(|part| names.next().is_some_and(|name| matches(part, name)))
-        };
-        self.starting_like(name).any(is_match)
-    }
-
-    /// The patterns of dot names that start as `name` does.
-    fn starting_like(&self, name: &str) -> impl Iterator<Item = &'static &'static str> {
-        let list = if self.may_match(name) { self.list } else { &[] };
-        list.iter()
-            .filter(|pattern| pattern.as_bytes()[..KEY_BYTES].eq_ignore_ascii_case(&name.as_bytes()[..KEY_BYTES]))
-    }
-}
-
-fn matches(pattern: &str, name: &str) -> bool {
-    // Nearly every pair differs in its last or first byte.
-    let fits = |wanted: Option<u8>, given: Option<u8>| {
-        wanted == Some(b'*') || wanted.map(|it| it | 0x20) == given.map(|it| it | 0x20)
-    };
-    let (wanted, given) = (pattern.bytes(), name.bytes());
-    if !(fits(wanted.clone().next_back(), given.clone().next_back())
-        && fits(wanted.clone().next(), given.clone().next()))
-    {
-        return false;
-    }
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern.eq_ignore_ascii_case(name) };
-    let end = rest.rsplit('*').next().unwrap_or(rest);
-    let has = |part: &str, at: usize| name.as_bytes()[at..][..part.len()].eq_ignore_ascii_case(part.as_bytes());
-    name.len() >= start.len() + end.len()
-        && has(end, name.len() - end.len())
-        && has(start, 0)
-        && (end.len() == rest.len() || matches_name(pattern, name, Matching::AnyCase))
-}
 
 static SECRET_FILES: Patterns = Patterns::new(names::SECRET_FILES);
 static NOT_SECRET_FILES: Patterns = Patterns::new(names::NOT_SECRET_FILES);
@@ -180,8 +99,8 @@ pub(super) fn write_guards(path: &str) -> Guards {
 fn each_dot_name(path: &str, mut visit: impl FnMut(&str, &path::Components<'_>)) {
     let starts_name = |&at: &usize| at == 0 || path.as_bytes()[at - 1] == b'/';
     for start in memchr::memchr_iter(b'.', path.as_bytes()).filter(starts_name) {
-        let (name, later) = path[start..].split_once('/').unwrap_or((&path[start..], ""));
-        visit(name, &path::components(later));
+        let mut later = path::components(&path[start..]);
+        later.next().filter(|name| name.starts_with('.')).inspect(|name| visit(name, &later));
     }
 }
 
@@ -207,15 +126,14 @@ pub(super) fn is_published_directory(name: &str) -> bool {
 pub(super) fn may_be_guarded(name: &str) -> bool {
     name.starts_with('.')
         || name == GIT_CONFIG_NAME
-        || SECRET_FILES.may_match(name)
-        || CONVENTIONAL_SECRETS.may_match(name)
+        || SECRET_FILES.has_name(name)
+        || CONVENTIONAL_SECRETS.has_name(name)
 }
 
 /// Whether a file under a directory of this name may be secret, whatever its own name.
 pub(super) fn may_hold_secrets(name: &str) -> bool {
     if name.starts_with('.') {
-        name.eq_ignore_ascii_case(".git")
-            || SECRET_PATHS.starting_like(name).any(|pattern| starts_with_name(pattern, name))
+        name.eq_ignore_ascii_case(".git") || SECRET_PATHS.has_start(name)
     } else {
         matches!(name, "etc" | "proc")
     }
@@ -223,11 +141,7 @@ pub(super) fn may_hold_secrets(name: &str) -> bool {
 
 /// Whether a file in a directory of this name may be protected, whatever its own name.
 pub(super) fn may_hold_protected(name: &str) -> bool {
-    PROTECTED_PATHS.starting_like(name).any(|pattern| starts_with_name(pattern, name))
-}
-
-fn starts_with_name(pattern: &str, name: &str) -> bool {
-    path::components(pattern).next().is_some_and(|first| matches(first, name))
+    PROTECTED_PATHS.has_start(name)
 }
 
 fn system_guards(path: &str) -> Guards {

@@ -3,7 +3,7 @@
 use super::findings::Outcome;
 use super::permits::project;
 use super::{Basis, Finding, Findings, Pass, Permits, git_losses, presets};
-use crate::analysis::{Access, Act, Effects, Need, Origin, SegmentId};
+use crate::analysis::{Access, Act, Effects, Need, Origin, Segment, SegmentId};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::is_connection;
 use crate::policy::rules::{PathUse, RuleId};
@@ -173,7 +173,8 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     pub fn named(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (class, last) = manner(self.access.act);
         self.with_file(start, written, last, |judge, file| {
-            let outcome = judge.unswitched(file) & judge.act_on(start, written, file);
+            let outcome =
+                judge.unswitched(file) & judge.unambiguous(written, file) & judge.act_on(start, written, file);
             if class == PathUse::Read || !file.resolved.through_link || !judge.is_open(file, PathUse::Edit) {
                 return outcome;
             }
@@ -182,12 +183,24 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         })
     }
 
+    /// To the kernel `link/..` is beside the link's target, but git and Node's tools drop it from the text. Only the shell and
+    /// the known-safe programs are known to leave it to the kernel.
+    fn unambiguous(&mut self, written: &str, file: &File<'_>) -> Outcome {
+        let may_tidy = |segment: &Segment| segment.need != Need::NOTHING && self.access.origin != Origin::Redirect;
+        let is_ambiguous = file.resolved.through_link
+            && path::steps_back(written)
+            && self.effects.segment_of(&self.access).is_some_and(may_tidy);
+        self.require(!is_ambiguous, Code::UnprovenPath, file.target)
+    }
+
     /// After git has brought in other files, a name may be a link to anywhere. That matters where contents are used, but
     /// not to `git add`, which follows no link.
     pub fn unswitched(&mut self, file: &File<'_>) -> Outcome {
         let uses_contents = || match self.access.act {
             Act::Use { how: Use::Search(walk), .. } => walk.ignore != Ignore::Git,
-            Act::Use { how: Use::Read, .. } | Act::Transfer { .. } | Act::Script | Act::Found { .. } => true,
+            Act::Use { how: Use::Read | Use::Dash, .. } | Act::Transfer { .. } | Act::Script | Act::Found { .. } => {
+                true
+            }
             act => manner(act).0 == PathUse::Edit,
         };
         let is_switched = file.names().any(|name| self.now().earlier.switch_any_above(name)) && uses_contents();
@@ -217,6 +230,10 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Read if self.access.origin == Origin::Redirect && file.is_directory() => {
                 self.object(Code::UnprovenPath, file.target)
             }
+            Use::Dash if file.resolved.kind == FileKind::Missing && !self.now().earlier.touch(file.target) => {
+                Outcome::Proven
+            }
+            Use::Dash => self.read(file) & self.require(!file.is_directory(), Code::UnprovenPath, file.target),
             Use::Read | Use::Tracked => self.read(file),
             Use::Search(walk) => self.search(file, written, walk, filtered_by),
             Use::Find(walk) => self.find(file, written, walk, filtered_by),
@@ -311,8 +328,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Some(id) => self.out.offer_segment(self.effects, id, path::parent(file.target)),
             None => self.out.offer_path(class, file.target, project(&zones)),
         }
-        let preset = presets::for_place(self.gate, self.now(), file.target, class)
-            .filter(|&preset| !self.gate.presets.has(preset));
+        let preset = presets::for_place(self.gate, self.now(), file.target, class);
         self.object_as(Finding { preset, ..self.finding(code) }, file, class, file.target)
     }
 

@@ -2,7 +2,7 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use super::trees::{EVERYTHING, Purpose};
+use super::trees::{EVERYTHING, Guarded, Purpose};
 use super::{Basis, Finding};
 use crate::analysis::{Access, Act, SegmentId};
 use crate::policy::Code;
@@ -18,6 +18,9 @@ use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Rou
 impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
     pub fn repository(&mut self, directory: &File<'_>, enters_submodules: bool) -> Outcome {
+        if !self.gate.presets.has(Preset::Remote) && git::is_partial_clone(self.now(), directory.target) {
+            self.withhold_catalog(Basis::Withheld("may fetch what this partial clone lacks, which `remote` covers"));
+        }
         let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
         self.inspect(directory) & foreign.iter().map(|top| self.use_foreign(top, directory.target)).collect()
     }
@@ -157,15 +160,16 @@ impl<'w> AccessJudge<'_, 'w> {
         let (read, edited) =
             (self.wanted(&selection, PathUse::Read, is_secret_name), self.wanted(&selection, PathUse::Edit, is_own));
         // Without a rule, only tracked files with guarded names matter, and most repositories have none.
-        let changed = |wanted: git::Wanted<'_>, class| match tree.tracked(wanted)? {
-            files if files.iter().next().is_none() && self.gate.path_rules(class).1.is_empty() => Ok(files),
+        let guarded = || tree.tracked_of(&Guarded::new(self.gate, self.now(), EVERYTHING, Purpose::Read), &read);
+        let changed = |tracked: Seen<Paths<'w>>, wanted: git::Wanted<'_>, class| match tracked? {
+            files if files.is_empty() && self.gate.path_rules(class).1.is_empty() => Ok(files),
             _ => tree.changed(wanted),
         };
         let files = match how {
             GitUse::ReadsChanged if revisions >= 2 => return Outcome::Proven,
-            GitUse::ReadsChanged => changed(&read, PathUse::Read),
+            GitUse::ReadsChanged => changed(guarded(), &read, PathUse::Read),
             GitUse::ReadsTracked => match tree.has_linked_directory(&|file| selection.selects(file)) {
-                Ok(false) => tree.tracked(&read),
+                Ok(false) => guarded(),
                 linked => Err(linked.err().unwrap_or(Obstacle::Unseen)),
             },
             // `git stash && git show stash^3` reads a stash that is not there yet.
@@ -173,7 +177,7 @@ impl<'w> AccessJudge<'_, 'w> {
             GitUse::ReadsStashes => tree.stashed(&read),
             // A rule holds for what a pathspec selects, changed or not.
             GitUse::Reverts if !has_pathspec || self.gate.path_rules(PathUse::Edit).1.is_empty() => {
-                changed(&edited, PathUse::Edit)
+                changed(tree.tracked(&edited), &edited, PathUse::Edit)
             }
             GitUse::Reverts | GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(&edited),
             GitUse::Switches | GitUse::Unstashes => Ok(self.world.tree.paths()),

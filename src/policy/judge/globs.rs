@@ -45,7 +45,7 @@ impl AccessJudge<'_, '_> {
         // A temporary directory is not scratch itself, though the matches may be.
         if self.gate.presets.has(Preset::Scratch)
             && has_literal_part(leaf.name)
-            && covering.is_ok_and(|covering| presets::is_temporary_directory(self.gate, self.now(), &covering.target))
+            && covering.is_ok_and(|covering| presets::is_temporary_directory(self.now(), &covering.target))
         {
             return self.each_expansion(start, written);
         }
@@ -128,7 +128,7 @@ impl AccessJudge<'_, '_> {
         let listed = listed.iter().map(|directory| {
             listing.with_file(start, directory, LastLink::Follow, |judge, directory| {
                 let is_scratch = judge.gate.presets.has(Preset::Scratch)
-                    && presets::is_temporary_directory(judge.gate, judge.now(), directory.target);
+                    && presets::is_temporary_directory(judge.now(), directory.target);
                 if is_scratch || !directory.is_directory() { Outcome::Proven } else { judge.read_zone(directory) }
             })
         });
@@ -147,6 +147,7 @@ impl AccessJudge<'_, '_> {
         let only_looks =
             act == Act::PlainMatches || matches!(how, Some(Use::Read | Use::Inspect | Use::Text | Use::Tracked));
         let needs_every_match = covering.names().flat_map(path::components).any(may_hold_secrets)
+            || matches.link.is_some()
             || !self.gate.path_rules(PathUse::Read).1.is_empty()
             || self.now().earlier.switch_anything();
         let mut outcome = Outcome::Proven;

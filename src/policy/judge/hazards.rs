@@ -90,7 +90,7 @@ pub(super) fn in_text(
         let now = world.at(Clock::START);
         let is_temporary = |start: Directory<'_>, database: &str| {
             let file = now.locate(start, database, LastLink::Follow);
-            file.is_ok_and(|file| presets::is_in_temporary(permits.gate, now, &file.target))
+            file.is_ok_and(|file| presets::is_in_temporary(now, &file.target))
         };
         let is_throwaway = unless_temporary.map(|run| effects.str(run)).is_some_and(|database| match directories {
             _ if database.starts_with('/') => is_temporary(Directory::default(), database),

@@ -16,7 +16,7 @@ use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
 use crate::world::git;
 use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth};
-use crate::world::{self, Directory, Expansion, Interest, LastLink, Note, Paths, Route, Seen, Text};
+use crate::world::{self, Directory, Expansion, Interest, LastLink, Moment, Note, Paths, Route, Seen, Text};
 
 pub(super) const KEEP_FIRST: &str = "commit or `git stash -u` first";
 
@@ -31,7 +31,7 @@ impl Interest for UsualWorth {
         may_hold_secrets(name)
     }
 
-    fn in_nothing_under(&self, directory: &str) -> bool {
+    fn in_nothing_under(&self, directory: &str, _: Moment<'_, '_>) -> bool {
         is_published_directory(path::file_name(directory))
     }
 }
@@ -231,7 +231,7 @@ impl<'w> AccessJudge<'_, 'w> {
 
     /// The removal of what `glob` matches in the real directory `root`.
     fn remove_children(&mut self, root: &str, glob: &str, recursive: bool, has_match: bool) -> Outcome {
-        let (name, is_temporary) = (glob.trim_end_matches('/'), is_temporary_directory(self.gate, self.now(), root));
+        let (name, is_temporary) = (glob.trim_end_matches('/'), is_temporary_directory(self.now(), root));
         let filters = self.filters_of(self.doer());
         let narrows = |&(filter, test): &(Filter, Run)| {
             matches!(filter, Filter::Include | Filter::AnyCaseName | Filter::Path)
@@ -273,7 +273,7 @@ impl<'w> AccessJudge<'_, 'w> {
         }
         // A worktree may also stand in an output directory or a temporary one.
         for top in now.worktrees().iter().filter(|top| top.len() > root.len() && path::is_within(top, root)) {
-            if lost.iter().next().is_none() && (sweep.enters)(top, false) {
+            if lost.is_empty() && (sweep.enters)(top, false) {
                 Sweep { root: top, ..*sweep }.find(self.world, self.access.clock, &mut lost)?;
             }
         }
@@ -287,12 +287,10 @@ impl<'w> AccessJudge<'_, 'w> {
     /// Whether deleting `root`, or only `some` of what is in it, is deleting outside.
     fn is_outside(&self, root: &str, some: bool) -> bool {
         let now = self.now();
-        let home = now.zones.home.and_then(|home| now.tree.real("", home).ok());
-        let below_home = home.as_ref().and_then(|(home, _)| path::below(root, home));
+        let below_home = now.real_home().unwrap_or(None).and_then(|home| path::below(root, home));
         let in_cache =
             |cache| below_home.and_then(|rest| path::below(rest, cache)).is_some_and(|rest| some || !rest.is_empty());
-        let is_temporary =
-            some && is_temporary_directory(self.gate, now, root) || is_in_temporary(self.gate, now, root);
+        let is_temporary = some && is_temporary_directory(now, root) || is_in_temporary(now, root);
         !(now.trust(root) || is_temporary || in_cache(".cache") || in_cache("Library/Caches"))
     }
 

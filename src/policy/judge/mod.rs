@@ -86,6 +86,8 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
         workspace: gate.workspace(),
         is_workspace_seen: gate.is_workspace_seen,
         trusted: &gate.trusted,
+        temporary: &gate.temporary,
+        own_files: &gate.own_files,
         home: gate.home.as_deref(),
         cwd: venue.cwd,
     };

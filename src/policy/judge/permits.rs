@@ -178,6 +178,13 @@ impl<'a> Permits<'a> {
     }
 }
 
+/// Whether a deny or ask rule may match something under `directory`, or under its twin in the workspace.
+pub(super) fn may_restrict_below(gate: &Gate, now: Moment<'_, '_>, class: PathUse, directory: &str) -> bool {
+    let rules = gate.path_rules(class).1;
+    !rules.is_empty()
+        && (rules.may_match_below(directory) || now.twin(directory).is_some_and(|twin| rules.may_match_below(&twin)))
+}
+
 /// The directory that `read` and `edit` grants are held in.
 pub(super) fn project<'a>(zones: &Zones<'a>) -> &'a str {
     zones.workspace.or(zones.cwd).unwrap_or("/")

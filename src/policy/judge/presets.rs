@@ -1,7 +1,5 @@
 //! The conditions of presets that depend on the disk. Where one fails, the command needs a rule or a grant.
 
-use alloc::string::String;
-
 use super::Basis;
 use super::access::AccessJudge;
 use super::findings::Outcome;
@@ -15,45 +13,28 @@ use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Refs, Remotes, WorkTree};
-use crate::world::{Change, Directory, File, LastLink, Moment, Note, Route, Seen, Text};
+use crate::world::{Change, Directory, File, LastLink, Moment, Note, Route, Seen};
 
-/// Each real temporary directory.
-fn temporary_directories<'g, 'a>(gate: &'g Gate, now: Moment<'g, 'a>) -> impl Iterator<Item = Text<'a>> {
-    let names = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"]
-        .into_iter()
-        .chain(gate.temporary.iter().map(String::as_str));
-    names.filter_map(move |name| Some(now.tree.real("", name).ok()?.0)).filter(|real| real.len() > 1)
-}
-
-pub(super) fn is_temporary_directory(gate: &Gate, now: Moment<'_, '_>, path: &str) -> bool {
-    temporary_directories(gate, now).any(|directory| *directory == path) && !is_under_home(now, path)
-}
-
-fn is_under_home(now: Moment<'_, '_>, path: &str) -> bool {
-    now.zones
-        .home
-        .is_some_and(|home| now.tree.real("", home).map_or(true, |(home, _)| path::is_within_any_case(path, &home)))
+pub(super) fn is_temporary_directory(now: Moment<'_, '_>, path: &str) -> bool {
+    now.temporary_directories().any(|directory| directory == path) && !now.is_under_home(path)
 }
 
 /// The length of the temporary directory that `path` lies inside, unless it is under or above home or the workspace.
-fn temporary_around(gate: &Gate, now: Moment<'_, '_>, path: &str) -> Option<usize> {
+fn temporary_around(now: Moment<'_, '_>, path: &str) -> Option<usize> {
     // macOS gives each user one such as `/var/folders/ab/cdef/T`.
-    let is_users = |above: &&str| {
-        above.ends_with("/T")
-            && above
-                .trim_start_matches("/private")
-                .strip_prefix("/var/folders/")
-                .is_some_and(|rest| rest.matches('/').count() == 2)
-    };
-    let users = path::ancestors(path).find(is_users).map(str::len);
-    let around = temporary_directories(gate, now).filter(|directory| path::is_within(path, directory));
+    let in_folders = path.trim_start_matches("/private").strip_prefix("/var/folders/");
+    let users = in_folders.and_then(|rest| {
+        let mut names = path::components(rest);
+        (names.nth(2)? == "T" && !names.rest().is_empty()).then(|| path.len() - names.rest().len() - 1)
+    });
+    let around = now.temporary_directories().filter(|directory| path::is_within(path, directory));
     let length = around.map(|directory| directory.len()).chain(users).max().filter(|&length| length < path.len())?;
     let holds_workspace = now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, path));
-    (!(is_under_home(now, path) || now.holds_home(path) || holds_workspace || now.in_project(path))).then_some(length)
+    (!(now.is_under_home(path) || now.holds_home(path) || holds_workspace || now.in_project(path))).then_some(length)
 }
 
-pub(super) fn is_in_temporary(gate: &Gate, now: Moment<'_, '_>, path: &str) -> bool {
-    temporary_around(gate, now, path).is_some()
+pub(super) fn is_in_temporary(now: Moment<'_, '_>, path: &str) -> bool {
+    temporary_around(now, path).is_some()
 }
 
 /// Whether the `scratch` preset takes the file, perhaps `with_contents`, for one of the workspace's.
@@ -61,18 +42,22 @@ fn is_scratch(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, with_contents: 
     let is_own = |path: &str| now.tree.kind(path) == Ok(FileKind::Missing) || now.tree.is_owned(path);
     gate.presets.has(Preset::Scratch)
         && file.resolved.kind != FileKind::Other
-        && temporary_around(gate, now, file.target)
+        && temporary_around(now, file.target)
             .is_some_and(|length| path::ancestors(file.target).take_while(|above| above.len() > length).all(is_own))
         && (!with_contents || !file.is_directory() || now.tree.holds_only_own_files(file.target, MAX_DEPTH))
 }
 
-/// The preset, on or off, that would let a file outside the workspace be used so.
+fn is_dependency(now: Moment<'_, '_>, path: &str, class: PathUse) -> bool {
+    class == PathUse::Read && worth::is_dependency(path, now.real_home().unwrap_or(None))
+}
+
+/// A preset that is off, and that would let a file outside the workspace be used so.
 pub(super) fn for_place(gate: &Gate, now: Moment<'_, '_>, path: &str, class: PathUse) -> Option<Preset> {
-    let home = now.zones.home.and_then(|home| now.tree.real("", home).ok());
-    if class == PathUse::Read && worth::is_dependency(path, home.as_ref().map(|home| home.0.as_str())) {
+    let is_off = |preset| !gate.presets.has(preset);
+    if is_off(Preset::Deps) && is_dependency(now, path, class) {
         return Some(Preset::Deps);
     }
-    is_in_temporary(gate, now, path).then_some(Preset::Scratch)
+    (is_off(Preset::Scratch) && is_in_temporary(now, path)).then_some(Preset::Scratch)
 }
 
 /// Whether a preset that is on lets a file outside the workspace be used so.
@@ -81,8 +66,7 @@ pub(super) fn opens(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, class: Pa
         act,
         Act::Use { how: Use::Inspect | Use::CreateDirectory | Use::Write | Use::Mention, .. } | Act::Repository { .. }
     );
-    is_scratch(gate, now, file, !is_shallow)
-        || gate.presets.has(Preset::Deps) && for_place(gate, now, file.target, class) == Some(Preset::Deps)
+    is_scratch(gate, now, file, !is_shallow) || gate.presets.has(Preset::Deps) && is_dependency(now, file.target, class)
 }
 
 /// `edit` covers the removal of a tree only in an output directory where git tracks nothing, or in a scratch one.
@@ -92,8 +76,7 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     let top = tree.as_ref().map_or(now.zones.workspace.unwrap_or("/"), |tree| &tree.top);
     let is_untracked = |directory: &str| {
         let tracked = tree.as_ref().map(|tree| tree.tracked(&|tracked| path::is_within_any_case(tracked, directory)));
-        tracked.is_none_or(|files| files.is_ok_and(|files| files.iter().next().is_none()))
-            && !now.earlier.switch_anything()
+        tracked.is_none_or(|files| files.is_ok_and(|files| files.is_empty())) && !now.earlier.switch_anything()
     };
     let mut above = path::ancestors(file.target).take_while(|above| above.len() > top.len());
     let is_output = now.in_project(file.target)
@@ -168,7 +151,7 @@ pub(super) fn remote_of<'e>(judge: &AccessJudge<'e, '_>, segment: Option<Segment
 
 fn is_no_path(now: Moment<'_, '_>, start: Directory<'_>, top: &str, word: &str) -> Seen<bool> {
     let file = now.locate(start, word, LastLink::Keep);
-    let is_plain = !has_wildcard(word) && !word.starts_with(':');
+    let is_plain = !has_wildcard(word) && !word.starts_with(':') && !path::steps_back(word);
     let is_absent = file.is_ok_and(|file| file.resolved.kind == FileKind::Missing && !now.earlier.touch(&file.target));
     // git takes a branch before a path.
     Ok(is_plain && is_absent

@@ -3,6 +3,7 @@
 use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::globs::is_plain_name;
+use super::permits::may_restrict_below;
 use crate::analysis::{AccessId, Act, FoundUse, Origin, Run, SegmentId};
 use crate::policy::guards::{is_published_directory, may_be_guarded, may_hold_secrets};
 use crate::policy::report::Tier;
@@ -12,7 +13,7 @@ use crate::programs::{Filter, Ignore, Use, Walk};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git;
-use crate::world::{Change, File, Interest, Note, Plan, Route, Step, Visits, Walker};
+use crate::world::{Change, File, Interest, Moment, Note, Plan, Route, Step, Visits, Walker};
 
 pub(super) const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
@@ -39,10 +40,22 @@ pub(super) enum Purpose<'a> {
 }
 
 /// The entries that a guard or a rule could object to.
-struct Guarded<'a> {
+pub(super) struct Guarded<'a> {
     gate: &'a Gate,
     walk: Walk,
     purpose: Purpose<'a>,
+    /// Whether a rule may match a file of a linked worktree for a name that only its twin in the workspace has.
+    by_twin: bool,
+}
+
+impl<'a> Guarded<'a> {
+    pub fn new(gate: &'a Gate, now: Moment<'_, '_>, walk: Walk, purpose: Purpose<'a>) -> Self {
+        let (rules, workspace) = (gate.path_rules(PathUse::Read).1, gate.workspace().unwrap_or(""));
+        let by_twin = !rules.is_empty()
+            && path::components(workspace).any(|name| rules.may_turn_on(name))
+            && !now.worktrees().is_empty();
+        Self { gate, walk, purpose, by_twin }
+    }
 }
 
 impl Interest for Guarded<'_> {
@@ -51,10 +64,10 @@ impl Interest for Guarded<'_> {
     }
 
     fn in_all_under(&self, name: &str) -> bool {
-        may_hold_secrets(name) || self.gate.path_rules(PathUse::Read).1.may_turn_on(name)
+        self.by_twin || may_hold_secrets(name) || self.gate.path_rules(PathUse::Read).1.may_turn_on(name)
     }
 
-    fn in_nothing_under(&self, directory: &str) -> bool {
+    fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
         let class = match self.purpose {
             Purpose::Read if !self.walk.follow_links => PathUse::Read,
             Purpose::Remove | Purpose::Clean(_) => PathUse::Edit,
@@ -65,7 +78,7 @@ impl Interest for Guarded<'_> {
         }
         let is_public = is_published_directory(path::file_name(directory))
             || class == PathUse::Read && directory.ends_with("/.git/objects");
-        is_public && !self.gate.path_rules(class).1.may_match_below(directory)
+        is_public && !may_restrict_below(self.gate, now, class, directory)
     }
 }
 
@@ -144,7 +157,7 @@ impl<'j> AccessJudge<'j, '_> {
                 || (matches!(purpose, Purpose::Hand { split: true, .. }) && !is_plain_name(path))
         };
         let (filters, host, interest) =
-            (self.filters_of(filtered_by), self.gate.host, &Guarded { gate: self.gate, walk, purpose });
+            (self.filters_of(filtered_by), self.gate.host, &Guarded::new(self.gate, self.now(), walk, purpose));
         let plan = Plan { root: *root, written, walk, visits, filters, host, interest, is_spoilt_by };
         let mut walker = match Walker::new(self.world, plan) {
             Ok(walker) => walker,

@@ -2,6 +2,7 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
+use super::permits::may_restrict_below;
 use super::presets;
 use super::trees::Purpose;
 use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
@@ -88,10 +89,9 @@ impl AccessJudge<'_, '_> {
     }
 
     pub fn write_tree(&mut self, file: &File<'_>) -> Outcome {
-        let rules = self.gate.path_rules(PathUse::Edit).1;
+        let may_match = may_restrict_below(self.gate, self.now(), PathUse::Edit, file.target);
         // Which of the files under it are written is not known.
-        let outcome = self.write(file, Change::Replaced)
-            & self.require(!rules.may_match_below(file.target), Code::PossibleMatch, file.target);
+        let outcome = self.write(file, Change::Replaced) & self.require(!may_match, Code::PossibleMatch, file.target);
         if !self.now().holds_home(file.target) {
             return outcome;
         }
@@ -153,10 +153,9 @@ impl AccessJudge<'_, '_> {
             return Ok(Guards::GIT);
         }
         let is_named = places.named.iter().any(|place| is_in(place) || leads_to(place));
-        let is_linked = self
-            .world
-            .linked_names(file.target, may_hold_protected)?
-            .any(|name| write_guards(&name).without(write_guards(file.target)).has(Guards::PROTECTED | Guards::OWN));
+        let is_protected =
+            &|name: &str| write_guards(name).without(write_guards(file.target)).has(Guards::PROTECTED | Guards::OWN);
+        let is_linked = self.world.has_linked_name(file.target, may_hold_protected, is_protected)?;
         if is_named || is_linked { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
 
@@ -173,8 +172,7 @@ impl AccessJudge<'_, '_> {
         let is_own =
             |name| guards(name).has(Guards::OWN) || own_files.iter().any(|own| path::is_within_any_case(name, own));
         let may_be_behind_link = file.route != Route::Mentioned || file.resolved.kind == FileKind::File;
-        let is_behind_link =
-            || self.world.real_paths(own_files).iter().any(|own| path::is_within_any_case(file.target, own));
+        let is_behind_link = || self.now().own_files().iter().any(|own| path::is_within_any_case(file.target, own));
         if file.names().any(is_own) || may_be_behind_link && is_behind_link() {
             return self.object_to(Code::OwnSettings, file, PathUse::Edit, file.target);
         }
@@ -290,6 +288,10 @@ impl AccessJudge<'_, '_> {
         let written = self.world.tree.text(&[destination, "/", relative]);
         self.with_file(Directory::default(), &written, LastLink::Follow, |judge, file| match file.by(Route::Found) {
             file if file.resolved.through_link => judge.write(&file, Change::Replaced),
+            // In a temporary directory, what is there already may be another user's.
+            file if file.resolved.kind != FileKind::Missing && presets::is_in_temporary(judge.now(), file.target) => {
+                judge.guard_write(&file) & judge.zone(&file, PathUse::Edit)
+            }
             file => judge.guard_write(&file),
         })
     }

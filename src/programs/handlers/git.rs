@@ -101,11 +101,12 @@ pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
 /// git moves to the top of its work tree, and only some options in some releases make up for that.
 pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piece) {
     let how = match role {
+        Role::Read if describer.literal(value) == Some("-") => Use::Dash,
         Role::Read => Use::Read,
         Role::Write => Use::Write,
         _ => return,
     };
-    if describer.entry.has(Marker::Repository) && describer.literal(value).is_some_and(|path| path != "-") {
+    if describer.entry.has(Marker::Repository) && describer.literal(value).is_some() {
         describer.push(Fact::PathFromTop(how, value));
     }
 }

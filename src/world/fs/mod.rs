@@ -52,10 +52,13 @@ pub trait FileSystem {
     /// command runs, and the start of an archive.
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError>;
 
-    /// Like [`read`](Self::read), but the gate has no use for more than `limit` bytes and one, so a view may stop there.
-    fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        let _ = limit;
-        self.read(path, contents)
+    /// Appends `length` bytes of the regular file at `path`, from `offset` on, or as many as there are. A view may give more.
+    /// Returns `true` unless it is known to have come to the end. Without this method a file is read whole.
+    fn read_part(&self, path: &str, offset: usize, length: usize, contents: &mut Vec<u8>) -> Result<bool, FsError> {
+        let (start, _) = (contents.len(), length);
+        self.read(path, contents)?;
+        contents.drain(start..contents.len().min(start + offset));
+        Ok(false)
     }
 
     /// Calls `each` with every file that is `wanted`, that `HEAD` or the index has, and that is not the same in `HEAD`, in

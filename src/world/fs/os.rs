@@ -1,8 +1,13 @@
 //! The real disk.
 
 use alloc::{string::String, vec::Vec};
+use core::ffi::CStr;
 use std::fs;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
+
+use rustix::buffer::spare_capacity;
+use rustix::fs::{AtFlags, CWD, FileType, Mode, OFlags};
+use rustix::io::Errno;
 
 use super::objects::Repository;
 use super::{Comparison, FileKind, FileSystem, FsError, GitDirs};
@@ -18,28 +23,45 @@ impl From<io::Error> for FsError {
     }
 }
 
-fn kind_of(file_type: fs::FileType) -> FileKind {
+/// What the first read of a file asks for. It holds nearly every file of git's, and every script.
+const FIRST_READ_BYTES: usize = 8 << 10;
+
+fn failure(error: Errno) -> FsError {
+    io::Error::from(error).into()
+}
+
+fn kind_of(file_type: FileType) -> FileKind {
     match file_type {
-        _ if file_type.is_file() => FileKind::File,
-        _ if file_type.is_dir() => FileKind::Directory,
-        _ if file_type.is_symlink() => FileKind::Symlink,
+        FileType::RegularFile => FileKind::File,
+        FileType::Directory => FileKind::Directory,
+        FileType::Symlink => FileKind::Symlink,
         _ => FileKind::Other,
     }
 }
 
+/// Calls `each` with every entry of a directory, as the kernel gives it.
+fn each_entry(directory: &str, mut each: impl FnMut(&CStr, FileType) -> Result<(), FsError>) -> Result<(), FsError> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let opened = rustix::fs::open(directory, flags, Mode::empty()).map_err(failure)?;
+    // On Linux no allocation and no further call is needed for each directory or name.
+    #[cfg(target_os = "linux")]
+    let mut buffer = [core::mem::MaybeUninit::uninit(); 16 << 10];
+    #[cfg(target_os = "linux")]
+    let mut entries = rustix::fs::RawDir::new(opened, &mut buffer);
+    #[cfg(not(target_os = "linux"))]
+    let mut entries = rustix::fs::Dir::new(opened).map_err(failure)?;
+    while let Some(entry) = entries.next().transpose().map_err(failure)? {
+        each(entry.file_name(), entry.file_type())?;
+    }
+    Ok(())
+}
+
 impl FileSystem for OsFileSystem {
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
-        match fs::symlink_metadata(path) {
-            Ok(metadata) => Ok(kind_of(metadata.file_type())),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
-                ) =>
-            {
-                Ok(FileKind::Missing)
-            }
-            Err(error) => Err(error.into()),
+        match rustix::fs::statat(CWD, path, AtFlags::SYMLINK_NOFOLLOW) {
+            Ok(status) => Ok(kind_of(FileType::from_raw_mode(status.st_mode))),
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::NAMETOOLONG) => Ok(FileKind::Missing),
+            Err(error) => Err(failure(error)),
         }
     }
 
@@ -49,25 +71,35 @@ impl FileSystem for OsFileSystem {
     }
 
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
-        for entry in fs::read_dir(directory)? {
-            let entry = entry?;
-            each(&entry.file_name().to_string_lossy(), kind_of(entry.file_type()?));
-        }
-        Ok(())
+        each_entry(directory, |name, file_type| {
+            let name = name.to_string_lossy();
+            match file_type {
+                _ if matches!(&*name, "." | "..") => {}
+                // Some file systems do not say. One whose name is not UTF-8 cannot be asked about.
+                FileType::Unknown => match self.kind(&[directory, "/", &name].concat())? {
+                    FileKind::Missing => return Err(FsError::Unavailable),
+                    kind => each(&name, kind),
+                },
+                _ => each(&name, kind_of(file_type)),
+            }
+            Ok(())
+        })
     }
 
     fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        let start = contents.len();
-        self.read_up_to(path, MAX_INDEX_BYTES, contents)?;
-        if contents.len() - start <= MAX_INDEX_BYTES { Ok(()) } else { Err(FsError::Unavailable) }
+        if self.read_part(path, 0, MAX_INDEX_BYTES + 1, contents)? { Err(FsError::Unavailable) } else { Ok(()) }
     }
 
-    fn read_up_to(&self, path: &str, limit: usize, contents: &mut Vec<u8>) -> Result<(), FsError> {
-        let (file, most) = (fs::File::open(path)?, limit as u64 + 1);
-        // Told the size, it reads once.
-        contents.reserve(file.metadata()?.len().min(most) as usize + 1);
-        file.take(most).read_to_end(contents)?;
-        Ok(())
+    fn read_part(&self, path: &str, offset: usize, length: usize, contents: &mut Vec<u8>) -> Result<bool, FsError> {
+        let (file, start) = (fs::File::open(path)?, contents.len());
+        while contents.len() - start < length {
+            let done = contents.len() - start;
+            contents.reserve(done.max(FIRST_READ_BYTES).min(length - done));
+            if rustix::io::pread(&file, spare_capacity(contents), (offset + done) as u64).map_err(failure)? == 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn changed_files(

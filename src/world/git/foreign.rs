@@ -67,15 +67,9 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn gitlinks(&self, top: &str) -> Seen<Paths<'a>> {
-        let (index, mut paths, mut named) = (WorkTree::index(self.now, top)?, self.now.tree.paths(), Ok(()));
-        if index.has_gitlinks {
-            index.each(self.now.tree, &mut |entry| match str::from_utf8(entry.name) {
-                _ if !entry.is_gitlink => {}
-                Ok("") | Err(_) => named = Err(Obstacle::Unseen),
-                Ok(name) => paths.push(name),
-            })?;
-        }
-        named.map(|()| paths)
+        let (index, mut paths) = (WorkTree::index(self.now, top)?, self.now.tree.paths());
+        index.survey.gitlinks.iter().for_each(|name| paths.push(name));
+        if paths.iter().any(str::is_empty) { Err(Obstacle::Unseen) } else { Ok(paths) }
     }
 
     fn embedded(&mut self, top: &str, depth_left: u32) {
@@ -123,7 +117,8 @@ impl<'a> Search<'_, 'a> {
         };
         (within_own.is_some() || self.now.trust(common_dir))
             && repository.config_files().into_iter().all(is_inert)
-            && WorkTree::index(self.now, top).is_ok_and(|index| !index.is_sparse && !index.has_offsets)
+            && WorkTree::index(self.now, top)
+                .is_ok_and(|it| it.survey.sparse_directories.is_empty() && !it.survey.has_offsets)
             && self.has_no_hooks(common_dir)
             && tree.kind_in(common_dir, "objects/info/alternates") == Ok(FileKind::Missing)
             && self.has_no_links(common_dir, MAX_GIT_DIR_DEPTH)

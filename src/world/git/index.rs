@@ -4,10 +4,11 @@ use alloc::vec::Vec;
 use core::fmt::Write;
 
 use super::super::pool::Lent;
-use super::super::{Obstacle, Seen, Text, Tree};
+use super::super::{Obstacle, Paths, Seen, Text, Tree};
 use crate::limits::{MAX_INDEX_BYTES, MAX_PATH_BYTES};
+use crate::world::fs::FileKind;
 
-const SIGNATURE: &[u8] = b"DIRC";
+const SIGNATURE: [u8; 4] = *b"DIRC";
 /// The bytes of an entry before its hash: times, ids, mode and size.
 const STAT_BYTES: usize = 40;
 const MODE: core::ops::Range<usize> = 24..28;
@@ -15,150 +16,196 @@ const MODE: core::ops::Range<usize> = 24..28;
 const KIND: u32 = 0o170_000;
 const GITLINK: u32 = 0o160_000;
 const DIRECTORY: u32 = 0o040_000;
-/// SHA-1 and SHA-256. The index does not say which it uses, but only one gives entries that fit together.
-const HASH_BYTES: [usize; 2] = [20, 32];
+/// SHA-256 and SHA-1. The index does not say which it uses, but only one gives entries that fit together.
+const HASH_BYTES: [usize; 2] = [32, 20];
 const EXTENDED: u16 = 0x4000;
 const INTENT_TO_ADD: u16 = 0x2000;
 const NAME_LENGTH: u16 = 0x0FFF;
+
+/// How much of a file is held at once. Fresh memory for all of a large index takes five times as long as reading it.
+const WINDOW_BYTES: usize = 96 << 10;
+/// No entry that is accepted is longer.
+const MAX_ENTRY_BYTES: usize = MAX_PATH_BYTES + 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'a> {
     /// Its path from the top. A split index leaves out that of an entry which replaces one of the shared file's.
     pub name: &'a [u8],
-    /// Whether it stands for a submodule.
-    pub is_gitlink: bool,
+    kind: u32,
     /// Whether the index is sure to have its contents. An entry of a shared file may have been removed since.
     pub has_contents: bool,
 }
 
 pub(super) struct Index<'a> {
-    own: Lent<'a, Vec<u8>>,
-    /// The file with the other entries, if the index is split.
-    shared: Option<Lent<'a, Vec<u8>>>,
+    /// Its own file, unless git would find no index there, and the one with the other entries if it is split.
+    files: [Option<Window<'a>>; 2],
     hash_bytes: usize,
-    pub has_gitlinks: bool,
-    /// Whether an entry, with a `/` at the end of its name, stands for a whole directory.
-    pub is_sparse: bool,
+    pub survey: Survey<'a>,
+}
+
+/// What one pass over an index shows. Paths are from the top.
+pub(super) struct Survey<'a> {
+    /// The submodules, one of which has no name if the index does not show it.
+    pub gitlinks: Paths<'a>,
+    /// The directories that one entry stands for whole.
+    pub sparse_directories: Paths<'a>,
     /// Whether it has a table that tells git's threads where the entries are, which could lead them to others.
     pub has_offsets: bool,
+    pub bytes: usize,
+    /// The name of a split index's other file, or nothing.
+    shared_name: Text<'a>,
 }
 
 impl<'a> Index<'a> {
     pub fn load(tree: &Tree<'a>, git_dir: &str) -> Seen<Self> {
-        let mut own = tree.read_in(git_dir, "index", MAX_INDEX_BYTES)?;
         // git stops at a file that is no index at all.
-        if !own.starts_with(SIGNATURE) {
-            own.clear();
-            return Ok(Self {
-                own,
-                shared: None,
-                hash_bytes: 0,
-                has_gitlinks: false,
-                is_sparse: false,
-                has_offsets: false,
-            });
+        let Some(mut own) = Window::open(tree, git_dir, "index")?.filter(|own| own.bytes.starts_with(&SIGNATURE))
+        else {
+            return Ok(Self { files: [None, None], hash_bytes: 0, survey: Survey::new(tree) });
+        };
+        let mut fitting = HASH_BYTES.into_iter().filter_map(|hash_bytes| {
+            let mut survey = Survey::new(tree);
+            survey.add(&mut own, hash_bytes, tree).map(|()| (hash_bytes, survey))
+        });
+        let (Some((hash_bytes, mut survey)), None) = (fitting.next(), fitting.next()) else {
+            return Err(Obstacle::Unseen);
+        };
+        let name = &survey.shared_name;
+        let mut shared = if name.is_empty() { None } else { Window::open(tree, git_dir, name)? };
+        if let Some(shared) = &mut shared {
+            survey.add(shared, hash_bytes, tree).ok_or(Obstacle::Unseen)?;
         }
-        let mut fitting = HASH_BYTES.into_iter().filter_map(|bytes| Some((bytes, Survey::of(&own, bytes, tree)?)));
-        let (Some((hash_bytes, survey)), None) = (fitting.next(), fitting.next()) else { return Err(Obstacle::Unseen) };
-        let Survey { mut has_gitlinks, mut is_sparse, mut has_offsets, shared_name } = survey;
-        let shared =
-            (!shared_name.is_empty()).then(|| tree.read_in(git_dir, &shared_name, MAX_INDEX_BYTES)).transpose()?;
-        if let Some(shared) = shared.as_ref().filter(|shared| !shared.is_empty()) {
-            let other = Survey::of(shared, hash_bytes, tree).ok_or(Obstacle::Unseen)?;
-            has_gitlinks |= other.has_gitlinks;
-            is_sparse |= other.is_sparse;
-            has_offsets |= other.has_offsets;
-        }
-        Ok(Self { own, shared, hash_bytes, has_gitlinks, is_sparse, has_offsets })
+        Ok(Self { files: [Some(own), shared], hash_bytes, survey })
     }
 
-    pub fn bytes(&self) -> usize {
-        self.own.len() + self.shared.as_ref().map_or(0, |shared| shared.len())
-    }
-
-    pub fn each(&self, tree: &Tree<'_>, visit: &mut dyn FnMut(Entry<'_>)) -> Seen<()> {
-        for (file, is_own) in [(Some(&self.own), true), (self.shared.as_ref(), false)] {
-            let Some(file) = file.filter(|file| !file.is_empty()) else { continue };
-            tree.budget.spend(file.len() / 8)?;
-            let visit = &mut |entry: Entry<'_>| visit(Entry { has_contents: entry.has_contents && is_own, ..entry });
-            read(file, self.hash_bytes, &mut tree.bytes(), visit).ok_or(Obstacle::Unseen)?;
+    pub fn each(&mut self, tree: &Tree<'_>, mut visit: impl FnMut(Entry<'_>)) -> Seen<()> {
+        tree.budget.spend(self.survey.bytes / 8)?;
+        for (file, is_own) in self.files.iter_mut().zip([true, false]) {
+            let Some(file) = file else { continue };
+            let visit = |entry: Entry<'_>| visit(Entry { has_contents: entry.has_contents && is_own, ..entry });
+            read_entries(file, self.hash_bytes, tree, visit).ok_or(Obstacle::Unseen)?;
         }
         Ok(())
     }
 }
 
-/// What one pass over an index file shows.
-struct Survey<'a> {
-    has_gitlinks: bool,
-    is_sparse: bool,
-    has_offsets: bool,
-    /// The name of a split index's other file, or nothing.
-    shared_name: Text<'a>,
-}
-
 impl<'a> Survey<'a> {
+    fn new(tree: &Tree<'a>) -> Self {
+        let (gitlinks, sparse_directories) = (tree.paths(), tree.paths());
+        Self { gitlinks, sparse_directories, has_offsets: false, bytes: 0, shared_name: tree.text(&[]) }
+    }
+
     /// `None` if the file does not fit together, or has a name that git would not write.
-    fn of(index: &[u8], hash_bytes: usize, tree: &Tree<'a>) -> Option<Self> {
-        let mut survey =
-            Self { has_gitlinks: false, is_sparse: false, has_offsets: false, shared_name: tree.text(&[]) };
-        let mut is_clean = true;
-        let mut extensions = read(index, hash_bytes, &mut tree.bytes(), &mut |entry| {
-            let directory = entry.name.strip_suffix(b"/");
-            survey.has_gitlinks |= entry.is_gitlink;
-            survey.is_sparse |= directory.is_some();
-            is_clean &= entry.name.is_empty() || stays_in_work_tree(directory.unwrap_or(entry.name));
-        })?;
-        // The checksum comes last.
-        while extensions.len() != hash_bytes {
-            let (signature, size) = (take(&mut extensions)?, u32::from_be_bytes(take(&mut extensions)?));
-            let data = extensions.split_off(..size as usize)?;
-            survey.has_offsets |= signature == *b"IEOT";
-            if signature == *b"link" && data.get(..hash_bytes)?.iter().any(|&byte| byte != 0) {
-                survey.shared_name.push_str("sharedindex.");
-                data[..hash_bytes].iter().try_for_each(|byte| write!(survey.shared_name, "{byte:02x}")).ok()?;
+    fn add(&mut self, file: &mut Window<'_>, hash_bytes: usize, tree: &Tree<'_>) -> Option<()> {
+        let (mut is_clean, mut text) = (true, tree.text(&[]));
+        let mut at = read_entries(file, hash_bytes, tree, |Entry { name, kind, .. }| {
+            let name = name.strip_suffix(b"/").unwrap_or(name);
+            is_clean &= name.is_empty() && kind != DIRECTORY || stays_in_work_tree(name);
+            if matches!(kind, GITLINK | DIRECTORY) {
+                text.clear();
+                super::push_lossy(&mut text, name);
+                if kind == GITLINK { &mut self.gitlinks } else { &mut self.sparse_directories }.push(&text);
             }
+        })?;
+        // Extensions follow, and the checksum comes last.
+        while let Some(mut rest) = Some(file.from(at, tree)?).filter(|rest| rest.len() != hash_bytes) {
+            let (signature, size) = (take(&mut rest)?, u32::from_be_bytes(take(&mut rest)?) as usize);
+            self.has_offsets |= signature == *b"IEOT";
+            if signature == *b"link"
+                && rest.get(..hash_bytes).filter(|_| size >= hash_bytes)?.iter().any(|&byte| byte != 0)
+            {
+                self.shared_name.push_str("sharedindex.");
+                rest[..hash_bytes].iter().try_for_each(|byte| write!(self.shared_name, "{byte:02x}")).ok()?;
+            }
+            at = at.checked_add(size)?.checked_add(8)?;
         }
-        is_clean.then_some(survey)
+        self.bytes += at;
+        is_clean.then_some(())
     }
 }
 
 /// git checks a name when it adds an entry, but not when it reads one.
 fn stays_in_work_tree(name: &[u8]) -> bool {
-    !name
-        .split(|&byte| byte == b'/')
-        .any(|part| matches!(part, b"" | b"." | b"..") || part.eq_ignore_ascii_case(b".git"))
+    // Hardly any name has a part that is empty or starts with a dot, and a test with no branch in it shows that quickly.
+    let starts_odd_part = |(&byte, &next): (&u8, &u8)| (byte == b'/') & matches!(next, b'.' | b'/');
+    let is_plain = matches!(name, [first, .., last] if !matches!(first, b'.' | b'/') && *last != b'/')
+        && !name.iter().zip(&name[1..]).fold(false, |found, pair| found | starts_odd_part(pair));
+    let is_odd = |part: &[u8]| matches!(part, b"" | b"." | b"..") || part.eq_ignore_ascii_case(b".git");
+    is_plain || !name.split(|&byte| byte == b'/').any(is_odd)
 }
 
-/// Calls `visit` with each entry, and returns what follows them. `name` is a buffer.
-fn read<'a>(
-    index: &'a [u8],
+/// The part of a file that was read last, which for most is all of it.
+struct Window<'a> {
+    path: Text<'a>,
+    bytes: Lent<'a, Vec<u8>>,
+    offset: usize,
+    has_more: bool,
+}
+
+impl<'a> Window<'a> {
+    /// `None` if the file is missing or empty.
+    fn open(tree: &Tree<'a>, directory: &str, name: &str) -> Seen<Option<Self>> {
+        match tree.real(directory, name)? {
+            (_, FileKind::Missing) => Ok(None),
+            (path, FileKind::File) => {
+                let mut window = Self { path, bytes: tree.bytes(), offset: 0, has_more: false };
+                window.move_to(0, tree)?;
+                Ok(Some(window).filter(|window| !window.bytes.is_empty()))
+            }
+            _ => Err(Obstacle::Unseen),
+        }
+    }
+
+    fn move_to(&mut self, offset: usize, tree: &Tree<'_>) -> Seen<()> {
+        self.bytes.clear();
+        self.bytes.reserve(WINDOW_BYTES);
+        (self.offset, self.has_more) = (offset, true);
+        self.has_more = tree.read_part(&self.path, offset, WINDOW_BYTES, &mut self.bytes)?;
+        if offset.saturating_add(self.bytes.len()) > MAX_INDEX_BYTES { Err(Obstacle::Unseen) } else { Ok(()) }
+    }
+
+    /// The bytes from `offset` on: all that are left, or at least enough for one entry.
+    fn from(&mut self, offset: usize, tree: &Tree<'_>) -> Option<&[u8]> {
+        let end = self.offset + self.bytes.len();
+        if offset < self.offset || self.has_more && offset.saturating_add(MAX_ENTRY_BYTES) > end {
+            self.move_to(offset, tree).ok()?;
+        }
+        self.bytes.get(offset - self.offset..)
+    }
+}
+
+/// Calls `visit` with each entry, and returns the offset of what follows them.
+fn read_entries(
+    file: &mut Window<'_>,
     hash_bytes: usize,
-    name: &mut Vec<u8>,
-    visit: &mut dyn FnMut(Entry<'_>),
-) -> Option<&'a [u8]> {
-    let mut rest = index.strip_prefix(SIGNATURE)?;
-    let version = Some(u32::from_be_bytes(take(&mut rest)?)).filter(|version| (2..=4).contains(version))?;
-    name.clear();
-    for _ in 0..u32::from_be_bytes(take(&mut rest)?) {
-        let entry_start = rest.len();
+    tree: &Tree<'_>,
+    mut visit: impl FnMut(Entry<'_>),
+) -> Option<usize> {
+    let mut header = file.from(0, tree)?.strip_prefix(&SIGNATURE)?;
+    let version = Some(u32::from_be_bytes(take(&mut header)?)).filter(|version| (2..=4).contains(version))?;
+    let (count, mut at, mut previous) = (u32::from_be_bytes(take(&mut header)?), 12, tree.bytes());
+    for _ in 0..count {
+        let entry = file.from(at, tree)?;
+        let mut rest = entry;
         let kind = u32::from_be_bytes(rest.split_off(..STAT_BYTES + hash_bytes)?[MODE].try_into().ok()?) & KIND;
         let flags = u16::from_be_bytes(take(&mut rest)?);
         let more_flags = if flags & EXTENDED == 0 { 0 } else { u16::from_be_bytes(take(&mut rest)?) };
         // Version 4 says how much of the previous name to drop, and has no padding.
-        let kept = if version == 4 { name.len().checked_sub(take_varint(&mut rest)?)? } else { 0 };
-        let end = memchr::memchr(0, rest)?;
-        name.truncate(kept);
-        name.extend_from_slice(&rest[..end]);
-        let padding = if version == 4 { 1 } else { 8 - (entry_start - rest.len() + end) % 8 };
-        rest = rest.get(end + padding..)?;
+        let kept = if version == 4 { previous.len().checked_sub(take_varint(&mut rest)?)? } else { 0 };
+        let mut name = &rest[..memchr::memchr(0, rest)?];
+        let length = entry.len() - rest.len() + name.len() + 1;
+        at += if version == 4 { length } else { length.next_multiple_of(8) };
+        if version == 4 {
+            previous.truncate(kept);
+            previous.extend_from_slice(name);
+            name = &previous;
+        }
         let fits = name.len().min(NAME_LENGTH.into()) == usize::from(flags & NAME_LENGTH)
             && name.len() <= MAX_PATH_BYTES
             && (kind == DIRECTORY) == name.ends_with(b"/");
-        fits.then(|| {
-            visit(Entry { name, is_gitlink: kind == GITLINK, has_contents: more_flags & INTENT_TO_ADD == 0 })
-        })?;
+        fits.then(|| visit(Entry { name, kind, has_contents: more_flags & INTENT_TO_ADD == 0 }))?;
     }
-    Some(rest)
+    Some(at)
 }
 
 fn take<const COUNT: usize>(rest: &mut &[u8]) -> Option<[u8; COUNT]> {

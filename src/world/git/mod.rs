@@ -19,7 +19,7 @@ pub(crate) use pathspec::Selection;
 pub(crate) use refs::Refs;
 pub(crate) use remotes::Remotes;
 pub(crate) use repository::{Found, Repository, discover};
-pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential};
+pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential, is_partial_clone};
 pub(crate) use work_tree::{Wanted, WorkTree, is_published};
 pub(crate) use worktrees::worktree_named;
 
@@ -55,6 +55,9 @@ pub(crate) fn assumes_changes(now: Moment<'_, '_>) -> bool {
 
 /// Appends bytes with U+FFFD for what is not UTF-8, as a view does, so that a path with such a name is unproven.
 fn push_lossy(text: &mut String, bytes: &[u8]) {
+    if let Ok(valid) = str::from_utf8(bytes) {
+        return text.push_str(valid);
+    }
     for chunk in bytes.utf8_chunks() {
         text.extend([chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\u{fffd}" }]);
     }

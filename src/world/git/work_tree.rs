@@ -1,8 +1,8 @@
 //! The files of one work tree: those that git tracks, that have changed, and that a stash holds.
 
-use core::cell::Ref;
+use core::cell::RefMut;
 
-use super::super::{ENTRY_STEPS, Moment, Note, Obstacle, Paths, Seen, Text};
+use super::super::{ENTRY_STEPS, Interest, Moment, Note, Obstacle, Paths, Seen, Text};
 use super::index::{Entry, Index};
 use super::{Repository, discover};
 use crate::text::path;
@@ -25,28 +25,21 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         discover(now, directory).work_tree().map(|top| Self { now, top })
     }
 
-    pub(super) fn index(now: Moment<'m, 'a>, top: &str) -> Seen<Ref<'m, Index<'a>>> {
-        let memo = &now.git.index;
-        if memo.borrow().as_ref().is_none_or(|(loaded, _)| **loaded != top) {
-            memo.take();
-            let index = Index::load(now.tree, &Repository::open(now.tree, top)?.git_dir)?;
-            memo.replace(Some((now.tree.text(&[top]), index)));
+    pub(super) fn index(now: Moment<'m, 'a>, top: &str) -> Seen<RefMut<'m, Index<'a>>> {
+        let mut memo = now.git.index.try_borrow_mut().or(Err(Obstacle::Unseen))?;
+        if memo.as_ref().is_none_or(|(loaded, _)| **loaded != top) {
+            *memo = None;
+            *memo = Some((now.tree.text(&[top]), Index::load(now.tree, &Repository::open(now.tree, top)?.git_dir)?));
         }
-        let index =
-            Ref::filter_map(memo.borrow(), |memo| memo.as_ref().map(|(_, index)| index)).or(Err(Obstacle::Unseen))?;
-        let mut hides_files = false;
-        if index.is_sparse {
-            // Once such a directory is on the disk, git looks into it, at files that the index does not list.
-            index.each(now.tree, &mut |entry| {
-                if let Some(name) = entry.name.strip_suffix(b"/") {
-                    let mut directory = now.tree.text(&[top, "/"]);
-                    super::push_lossy(&mut directory, name);
-                    hides_files |= now.tree.kind(&directory) != Ok(FileKind::Missing)
-                        || now.earlier.touch(&directory)
-                        || now.earlier.below(&directory).next().is_some();
-                }
-            })?;
-        }
+        let index = RefMut::filter_map(memo, |memo| memo.as_mut().map(|(_, index)| index)).or(Err(Obstacle::Unseen))?;
+        now.tree.budget.spend(index.survey.sparse_directories.steps() * (1 + now.earlier.most()))?;
+        // Once such a directory is on the disk, git looks into it, at files that the index does not list.
+        let hides_files = index.survey.sparse_directories.iter().any(|name| {
+            let directory = now.tree.child(top, name);
+            now.tree.kind(&directory) != Ok(FileKind::Missing)
+                || now.earlier.touch(&directory)
+                || now.earlier.below(&directory).next().is_some()
+        });
         if hides_files { Err(Obstacle::Unseen) } else { Ok(index) }
     }
 
@@ -61,15 +54,33 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         self.entries(wanted, |_| true)
     }
 
-    fn entries(&self, wanted: Wanted<'_>, counts: fn(&Entry<'_>) -> bool) -> Seen<Paths<'a>> {
+    /// The same, where `wanted` can only hold for a file that is of `interest`, which is far quicker to tell.
+    pub fn tracked_of(&self, interest: &impl Interest, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        let matters_above = |directory: &str| path::components(directory).any(|name| interest.in_all_under(name));
+        let (mut directory, mut matters, keeps_all) = (self.now.tree.bytes(), false, matters_above(&self.top));
+        self.entries(wanted, |entry| {
+            // The files of a directory come together.
+            let (above, name) = entry.name.split_at(memchr::memrchr(b'/', entry.name).map_or(0, |slash| slash + 1));
+            if *above != **directory {
+                matters = str::from_utf8(above).map_or(true, matters_above);
+                directory.clear();
+                directory.extend_from_slice(above);
+            }
+            keeps_all || matters || name.is_empty() || str::from_utf8(name).map_or(true, |name| interest.in_name(name))
+        })
+    }
+
+    fn entries(&self, wanted: Wanted<'_>, mut counts: impl FnMut(&Entry<'_>) -> bool) -> Seen<Paths<'a>> {
         let (tree, mut files) = (self.now.tree, self.now.tree.paths());
         let mut file = tree.text(&[&self.top, "/"]);
         let start = file.len();
-        Self::index(self.now, &self.top)?.each(tree, &mut |entry| {
-            file.truncate(start);
-            super::push_lossy(&mut file, entry.name);
-            if counts(&entry) && wanted(&file) {
-                files.push(&file);
+        Self::index(self.now, &self.top)?.each(tree, |entry| {
+            if counts(&entry) {
+                file.truncate(start);
+                super::push_lossy(&mut file, entry.name);
+                if wanted(&file) {
+                    files.push(&file);
+                }
             }
         })?;
         Ok(files)
@@ -98,7 +109,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     ) -> Seen<Paths<'a>> {
         let tree = self.now.tree;
         let (Repository { git_dir, common_dir }, mut files) = (Repository::open(tree, &self.top)?, tree.paths());
-        tree.budget.spend(OBJECTS_STEPS + Self::index(self.now, &self.top)?.bytes())?;
+        tree.budget.spend(OBJECTS_STEPS + Self::index(self.now, &self.top)?.survey.bytes)?;
         let dirs = GitDirs { work_tree: &self.top, git_dir: &git_dir, common_dir: &common_dir };
         ask(dirs, &mut |relative| {
             let file = tree.child(&self.top, relative);
@@ -161,7 +172,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
 
     fn published(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
         let (tracked, mut published) = (self.entries(wanted, |entry| entry.has_contents)?, self.now.tree.paths());
-        if tracked.iter().next().is_some() {
+        if !tracked.is_empty() {
             let changed = self.changed_now(Comparison::Contents, wanted)?;
             for file in tracked.iter() {
                 self.now.tree.budget.spend(changed.steps())?;

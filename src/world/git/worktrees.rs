@@ -77,11 +77,4 @@ impl<'m, 'a> Moment<'m, 'a> {
         path::is_within(directory, held)
             || self.worktree_of(held).is_some() && path::is_within(&in_workspace(directory), &in_workspace(held))
     }
-
-    /// Whether `directory` is the root, home or one above home.
-    pub fn holds_home(&self, directory: &str) -> bool {
-        let Some(home) = self.zones.home else { return directory == "/" };
-        path::is_within_any_case(home, directory)
-            || self.tree.real("", home).is_ok_and(|(real, _)| path::is_within(&real, directory))
-    }
 }

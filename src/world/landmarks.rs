@@ -1,0 +1,53 @@
+//! Where the directories that a check is given really are. Each is looked up once, and only if a command needs it.
+
+use core::cell::OnceCell;
+
+use super::{Moment, Paths, Seen, Text};
+use crate::text::path;
+
+#[derive(Default)]
+pub(super) struct Landmarks<'a> {
+    home: OnceCell<Seen<Option<Text<'a>>>>,
+    temporary: OnceCell<Paths<'a>>,
+    own_files: OnceCell<Paths<'a>>,
+}
+
+/// Where macOS has `/tmp` and `/var/tmp`. A real path has them in it only if they are no links.
+const PRIVATE_TEMPORARY: [&str; 2] = ["/private/tmp", "/private/var/tmp"];
+
+impl<'m, 'a> Moment<'m, 'a> {
+    fn real_paths<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Paths<'a> {
+        let mut real = self.tree.paths();
+        paths.flat_map(|path| self.tree.real("", path)).for_each(|(path, _)| real.push(&path));
+        real
+    }
+
+    pub fn real_home(&self) -> Seen<Option<&'m str>> {
+        let look_up = || self.zones.home.map(|home| Ok(self.tree.real("", home)?.0)).transpose();
+        let home = self.landmarks.home.get_or_init(look_up).as_ref().map_err(|&obstacle| obstacle)?;
+        Ok(home.as_ref().map(|home| home.as_str()))
+    }
+
+    /// Whether `directory` is the root, home or one above home.
+    pub fn holds_home(&self, directory: &str) -> bool {
+        let Some(home) = self.zones.home else { return directory == "/" };
+        path::is_within_any_case(home, directory)
+            || self.real_home().is_ok_and(|real| real.is_some_and(|real| path::is_within(real, directory)))
+    }
+
+    /// Whether the real `path` may be home, or lie under it.
+    pub fn is_under_home(&self, path: &str) -> bool {
+        self.real_home().map_or(true, |home| home.is_some_and(|home| path::is_within_any_case(path, home)))
+    }
+
+    pub fn temporary_directories(&self) -> impl Iterator<Item = &'m str> + use<'m> {
+        let names = ["/tmp", "/var/tmp"].into_iter().chain(self.zones.temporary.iter().map(|name| name.as_str()));
+        let real = self.landmarks.temporary.get_or_init(|| self.real_paths(names));
+        real.iter().filter(|real| real.len() > 1).chain(PRIVATE_TEMPORARY)
+    }
+
+    /// Where the gate's own files really are.
+    pub fn own_files(&self) -> &'m Paths<'a> {
+        self.landmarks.own_files.get_or_init(|| self.real_paths(self.zones.own_files.iter().map(|name| name.as_str())))
+    }
+}
