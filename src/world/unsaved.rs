@@ -1,6 +1,6 @@
 //! Work that git cannot give back: what has changed since `HEAD`, is not tracked, or is ignored and cannot be made again.
 
-use super::git::WorkTree;
+use super::git::{Wanted, WorkTree};
 use super::{File, Interest, Moment, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker, World};
 use crate::analysis::{Clock, Run};
 use crate::programs::{Filter, Host, Ignore, Walk};
@@ -59,12 +59,12 @@ impl Sweep<'_> {
         let is_below = &|file: &str| path::is_within(file, self.root);
         let tracked = work_tree
             .as_ref()
-            .map_or(Ok(now.tree.paths()), |tree| tree.tracked(&|file| path::is_within(file, widest)))?;
+            .map_or(Ok(now.tree.paths()), |tree| tree.tracked(Wanted::by(&|file| path::is_within(file, widest))))?;
         let mut reached = now.tree.paths();
         let nested = self.walk(world, now, (top, &tracked), lost, &mut reached)?;
         if let Some(tree) = work_tree.as_ref().filter(|_| !is_enough(lost) && reached.iter().next().is_some()) {
             // Only what the walk has reached is on the disk and passes the filters.
-            let changed = tree.changed(&|file| is_below(file) && (self.takes)(file, Standing::Changed))?;
+            let changed = tree.changed(Wanted::by(&|file| is_below(file) && (self.takes)(file, Standing::Changed)))?;
             for file in changed.iter() {
                 now.tree.budget.spend(reached.steps())?;
                 if !is_enough(lost)

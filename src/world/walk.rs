@@ -16,7 +16,10 @@ pub(crate) trait Interest {
     fn in_name(&self, name: &str) -> bool;
     /// Whether everything under a directory of this name matters, whatever its own name.
     fn in_all_under(&self, name: &str) -> bool;
-    fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool;
+
+    fn in_nothing_under(&self, _directory: &str, _now: Moment<'_, '_>) -> bool {
+        false
+    }
 }
 
 /// Which entries a program acts on.

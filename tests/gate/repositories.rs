@@ -280,7 +280,7 @@ fn an_index_of_many_parts_is_read_to_its_end() {
         (0..2500).for_each(|n| write(&project.join(format!("many/{n}-{}", "x".repeat(n % 90))), ""));
         write(&project.join("zz/id_rsa"), "old");
         committed_repository(&project.join("zz/nested"), "--object-format=sha1");
-        git(&project, &["add", "many", "zz"]);
+        git(&project, &["add", "--no-warn-embedded-repo", "many", "zz"]);
         git(&project, &["commit", "-qm", "many"]);
         git(&project, &["update-index", "--index-version", version]);
         assert_allowed(&settings, &OsFileSystem, "git status && git diff");

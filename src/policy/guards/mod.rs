@@ -9,6 +9,7 @@ use core::ops::BitOr;
 
 use crate::text::contains_any_case;
 use crate::text::path;
+use crate::world::Interest;
 use patterns::{Patterns, matches};
 
 /// A set of guards.
@@ -136,6 +137,32 @@ pub(super) fn may_hold_secrets(name: &str) -> bool {
         name.eq_ignore_ascii_case(".git") || SECRET_PATHS.has_start(name)
     } else {
         matches!(name, "etc" | "proc")
+    }
+}
+
+/// The names that [`is_secret_name`] may hold for, or under.
+pub(super) struct SecretNames;
+
+impl Interest for SecretNames {
+    fn in_name(&self, name: &str) -> bool {
+        may_be_guarded(name)
+    }
+
+    fn in_all_under(&self, name: &str) -> bool {
+        may_hold_secrets(name)
+    }
+}
+
+/// The same for [`Guards::OWN`].
+pub(super) struct OwnNames;
+
+impl Interest for OwnNames {
+    fn in_name(&self, name: &str) -> bool {
+        OWN_PATHS.has_start(name)
+    }
+
+    fn in_all_under(&self, name: &str) -> bool {
+        OWN_PATHS.has_start(name)
     }
 }
 

@@ -6,13 +6,13 @@ use super::trees::{EVERYTHING, Guarded, Purpose};
 use super::{Basis, Finding};
 use crate::analysis::{Access, Act, SegmentId};
 use crate::policy::Code;
-use crate::policy::guards::{Guards, guards, is_secret_name};
+use crate::policy::guards::{Guards, OwnNames, guards, is_secret_name};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Selection, WorkTree};
+use crate::world::git::{self, Selection, Wanted, WorkTree};
 use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Route, Seen};
 
 impl<'w> AccessJudge<'_, 'w> {
@@ -109,7 +109,7 @@ impl<'w> AccessJudge<'_, 'w> {
         if written != self.effects.word(self.access.word) {
             selection.add(now, written, &tree.top, &tree.top);
         }
-        let mut covered = tree.tracked(&self.wanted(&selection, PathUse::Read, |_| false));
+        let mut covered = tree.tracked(Wanted::by(&self.wanted(&selection, PathUse::Read, |_| false)));
         // What a rule names may be in the history alone.
         let is_covered = |base: &&str| path::is_within(base, &tree.top) && selection.selects(base);
         rules.bases().filter(is_covered).for_each(|base| covered.iter_mut().for_each(|files| files.push(base)));
@@ -157,32 +157,35 @@ impl<'w> AccessJudge<'_, 'w> {
         let (selection, revisions) = self.selection(start, &tree.top, how, otherwise, filtered_by);
         let has_pathspec = self.filters_of(filtered_by).iter().any(|&(filter, _)| filter != Filter::Revision);
         let is_own = |file: &str| guards(file).has(Guards::OWN);
-        let (read, edited) =
+        let (is_read, is_edited) =
             (self.wanted(&selection, PathUse::Read, is_secret_name), self.wanted(&selection, PathUse::Edit, is_own));
+        let secrets = Guarded::new(self.gate, self.now(), EVERYTHING, Purpose::Read);
+        let has_rules = |class| !self.gate.path_rules(class).1.is_empty();
+        let read = Wanted { test: &is_read, interest: Some(&secrets) };
+        let edited = Wanted { test: &is_edited, interest: (!has_rules(PathUse::Edit)).then_some(&OwnNames) };
         // Without a rule, only tracked files with guarded names matter, and most repositories have none.
-        let guarded = || tree.tracked_of(&Guarded::new(self.gate, self.now(), EVERYTHING, Purpose::Read), &read);
-        let changed = |tracked: Seen<Paths<'w>>, wanted: git::Wanted<'_>, class| match tracked? {
-            files if files.is_empty() && self.gate.path_rules(class).1.is_empty() => Ok(files),
+        let changed = |wanted, class| match has_rules(class) {
+            false if tree.tracked(wanted)?.is_empty() => Ok(self.world.tree.paths()),
             _ => tree.changed(wanted),
         };
         let files = match how {
             GitUse::ReadsChanged if revisions >= 2 => return Outcome::Proven,
-            GitUse::ReadsChanged => changed(guarded(), &read, PathUse::Read),
-            GitUse::ReadsTracked => match tree.has_linked_directory(&|file| selection.selects(file)) {
-                Ok(false) => guarded(),
+            GitUse::ReadsChanged => changed(read, PathUse::Read),
+            GitUse::ReadsTracked => match tree.has_linked_directory(Wanted::by(&|file| selection.selects(file))) {
+                Ok(false) => tree.tracked(read),
                 linked => Err(linked.err().unwrap_or(Obstacle::Unseen)),
             },
             // `git stash && git show stash^3` reads a stash that is not there yet.
             GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
-            GitUse::ReadsStashes => tree.stashed(&read),
+            GitUse::ReadsStashes => tree.stashed(read),
             // A rule holds for what a pathspec selects, changed or not.
             GitUse::Reverts if !has_pathspec || self.gate.path_rules(PathUse::Edit).1.is_empty() => {
-                changed(tree.tracked(&edited), &edited, PathUse::Edit)
+                changed(edited, PathUse::Edit)
             }
-            GitUse::Reverts | GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(&edited),
+            GitUse::Reverts | GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(edited),
             GitUse::Switches | GitUse::Unstashes => Ok(self.world.tree.paths()),
         };
-        drop((read, edited));
+        drop((is_read, is_edited));
         let top = tree.top;
         match how {
             GitUse::ReadsTracked => self.each_file(files, &top, |judge, file| {

@@ -10,7 +10,7 @@ use crate::programs::{Filter, GitUse, Loss, Use};
 use crate::text::glob::{has_literal_part, has_wildcard};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Refs, Remotes, WorkTree};
+use crate::world::git::{self, Refs, Remotes, Wanted, WorkTree};
 use crate::world::unsaved::{Standing, Sweep, is_enough};
 use crate::world::{Directory, Note, Paths, Seen};
 
@@ -132,10 +132,10 @@ fn discarded<'w>(judge: &AccessJudge<'_, 'w>, start: Directory<'_>, top: &str, o
     let (mut lost, is_taken) = (now.tree.paths(), &|file: &str| selection.selects(file) && !selection.names(file));
     let Some(tree) = WorkTree::around(now, top) else { return Ok(lost) };
     // `git checkout main` has a word that might be a pathspec, and seldom is.
-    if otherwise.is_empty() && tree.tracked(is_taken)?.iter().next().is_none() {
+    if otherwise.is_empty() && tree.tracked(Wanted::by(is_taken))?.is_empty() {
         return Ok(lost);
     }
-    for file in tree.changed(is_taken)?.iter() {
+    for file in tree.changed(Wanted::by(is_taken))?.iter() {
         // Putting back a deleted file loses nothing.
         if !is_enough(&lost)
             && !lost.iter().any(|other| other == file)
@@ -152,7 +152,7 @@ fn discarded<'w>(judge: &AccessJudge<'_, 'w>, start: Directory<'_>, top: &str, o
                 judge.access.clock,
                 &mut lost,
             )?,
-            _ if tree.tracked(&|file| file == root)?.iter().next().is_none() => lost.push(root),
+            _ if tree.tracked(Wanted::by(&|file| file == root))?.is_empty() => lost.push(root),
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ use crate::analysis::{Access, Act, FoundUse, Origin};
 use crate::policy::Code;
 use crate::programs::Use;
 use crate::text::path;
-use crate::world::git::{Refs, WorkTree, discover};
+use crate::world::git::{Refs, Wanted, WorkTree, discover};
 use crate::world::{Directory, ENTRY_STEPS, File, LastLink, Route};
 
 /// `git branch` refuses a name that starts with a dash, but a clone can bring one.
@@ -32,7 +32,7 @@ pub(super) fn listed(
     let ending = pathspec.strip_prefix('*').unwrap_or_default();
     let is_listed = |file: &str| file != start.real && path::is_within(file, &below) && file.ends_with(ending);
     let work_tree = WorkTree::around(now, start.real).filter(|_| !now.earlier.switch_anything());
-    let Some(Ok(files)) = work_tree.map(|work_tree| work_tree.tracked(&is_listed)) else {
+    let Some(Ok(files)) = work_tree.map(|work_tree| work_tree.tracked(Wanted::by(&is_listed))) else {
         return judge.object(Code::UnknownWord, "");
     };
     let how = if then == FoundUse::Inspect { Use::Inspect } else { Use::Read };

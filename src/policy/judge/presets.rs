@@ -75,7 +75,9 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     let tree = WorkTree::around(now, path::parent(file.target));
     let top = tree.as_ref().map_or(now.zones.workspace.unwrap_or("/"), |tree| &tree.top);
     let is_untracked = |directory: &str| {
-        let tracked = tree.as_ref().map(|tree| tree.tracked(&|tracked| path::is_within_any_case(tracked, directory)));
+        let tracked = tree
+            .as_ref()
+            .map(|tree| tree.tracked(git::Wanted::by(&|tracked| path::is_within_any_case(tracked, directory))));
         tracked.is_none_or(|files| files.is_ok_and(|files| files.is_empty())) && !now.earlier.switch_anything()
     };
     let mut above = path::ancestors(file.target).take_while(|above| above.len() > top.len());

@@ -6,7 +6,7 @@ use super::findings::Outcome;
 use crate::analysis::{Act, Origin};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::Code;
-use crate::policy::guards::{GIT_CONFIG_NAME, Guards, guards, is_secret_name};
+use crate::policy::guards::{GIT_CONFIG_NAME, Guards, SecretNames, guards, is_secret_name};
 use crate::policy::rules::PathUse;
 use crate::programs::{INSTALLED_TOOLS, Use, is_linked_interpreter};
 use crate::text::path;
@@ -73,7 +73,8 @@ impl AccessJudge<'_, '_> {
 
     /// Whether a name of a file, which has these `guards`, makes it secret.
     pub fn is_secret(&self, file: &File<'_>, name: &str, guards: Guards) -> bool {
-        let is_published = || git::is_published(self.now(), name, is_secret_name);
+        let is_published =
+            || git::is_published(self.now(), name, git::Wanted { test: &is_secret_name, interest: Some(&SecretNames) });
         if guards.has(Guards::SECRET) {
             // A directory named `.env` is a virtual environment.
             let is_environment = file.is_directory() && path::file_name(name).starts_with(".env");

@@ -11,6 +11,7 @@ use gix_hash::{Kind::Sha1, ObjectId};
 use gix_index::entry::{Flags, Stat, stat};
 use gix_index::{Entry, State, extension};
 use gix_object::FindExt;
+use gix_object::bstr::ByteSlice;
 use gix_ref::file::ReferenceExt;
 
 use super::{Comparison, GitDirs};
@@ -76,7 +77,7 @@ impl<'a> Repository<'a> {
         };
         self.compare_with_index(committed, &index, index.entries(), index.tree(), &[], &mut staged)?;
         let is_file = |entry: &&Entry| !entry.mode.is_submodule() && !entry.mode.is_sparse();
-        let name = |entry: &Entry| String::from_utf8_lossy(entry.path(&index));
+        let name = |entry: &Entry| entry.path(&index).to_str_lossy();
         let mut doubtful: Vec<_> =
             index.entries().iter().filter(is_file).filter(|entry| wanted(&name(entry))).collect();
         if comparison == Comparison::Status {

@@ -31,6 +31,9 @@ const MAX_ENTRY_BYTES: usize = MAX_PATH_BYTES + 128;
 pub(super) struct Entry<'a> {
     /// Its path from the top. A split index leaves out that of an entry which replaces one of the shared file's.
     pub name: &'a [u8],
+    /// Where its last part starts, and whether all before that differs from the previous entry's.
+    pub file_start: usize,
+    pub starts_directory: bool,
     kind: u32,
     /// Whether the index is sure to have its contents. An entry of a shared file may have been removed since.
     pub has_contents: bool,
@@ -98,15 +101,18 @@ impl<'a> Survey<'a> {
     /// `None` if the file does not fit together, or has a name that git would not write.
     fn add(&mut self, file: &mut Window<'_>, hash_bytes: usize, tree: &Tree<'_>) -> Option<()> {
         let (mut is_clean, mut text) = (true, tree.text(&[]));
-        let mut at = read_entries(file, hash_bytes, tree, |Entry { name, kind, .. }| {
-            let name = name.strip_suffix(b"/").unwrap_or(name);
-            is_clean &= name.is_empty() && kind != DIRECTORY || stays_in_work_tree(name);
-            if matches!(kind, GITLINK | DIRECTORY) {
-                text.clear();
-                super::push_lossy(&mut text, name);
-                if kind == GITLINK { &mut self.gitlinks } else { &mut self.sparse_directories }.push(&text);
-            }
-        })?;
+        let mut at =
+            read_entries(file, hash_bytes, tree, |Entry { name, kind, file_start, starts_directory, .. }| {
+                // git checks a name when it adds an entry, but not when it reads one.
+                let (directory, file) = name.split_at(file_start);
+                is_clean &= (!starts_directory || directory.split(|&byte| byte == b'/').rev().skip(1).all(is_ordinary))
+                    && (file.is_empty() || is_ordinary(file));
+                if matches!(kind, GITLINK | DIRECTORY) {
+                    text.clear();
+                    super::push_lossy(&mut text, name.strip_suffix(b"/").unwrap_or(name));
+                    if kind == GITLINK { &mut self.gitlinks } else { &mut self.sparse_directories }.push(&text);
+                }
+            })?;
         // Extensions follow, and the checksum comes last.
         while let Some(mut rest) = Some(file.from(at, tree)?).filter(|rest| rest.len() != hash_bytes) {
             let (signature, size) = (take(&mut rest)?, u32::from_be_bytes(take(&mut rest)?) as usize);
@@ -124,14 +130,9 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// git checks a name when it adds an entry, but not when it reads one.
-fn stays_in_work_tree(name: &[u8]) -> bool {
-    // Hardly any name has a part that is empty or starts with a dot, and a test with no branch in it shows that quickly.
-    let starts_odd_part = |(&byte, &next): (&u8, &u8)| (byte == b'/') & matches!(next, b'.' | b'/');
-    let is_plain = matches!(name, [first, .., last] if !matches!(first, b'.' | b'/') && *last != b'/')
-        && !name.iter().zip(&name[1..]).fold(false, |found, pair| found | starts_odd_part(pair));
-    let is_odd = |part: &[u8]| matches!(part, b"" | b"." | b"..") || part.eq_ignore_ascii_case(b".git");
-    is_plain || !name.split(|&byte| byte == b'/').any(is_odd)
+/// Whether one part of a path leads down into the work tree.
+fn is_ordinary(part: &[u8]) -> bool {
+    !matches!(part, b"" | b"." | b"..") && !part.eq_ignore_ascii_case(b".git")
 }
 
 /// The part of a file that was read last, which for most is all of it.
@@ -184,6 +185,7 @@ fn read_entries(
     let mut header = file.from(0, tree)?.strip_prefix(&SIGNATURE)?;
     let version = Some(u32::from_be_bytes(take(&mut header)?)).filter(|version| (2..=4).contains(version))?;
     let (count, mut at, mut previous) = (u32::from_be_bytes(take(&mut header)?), 12, tree.bytes());
+    let mut directory = tree.bytes();
     for _ in 0..count {
         let entry = file.from(at, tree)?;
         let mut rest = entry;
@@ -192,7 +194,9 @@ fn read_entries(
         let more_flags = if flags & EXTENDED == 0 { 0 } else { u16::from_be_bytes(take(&mut rest)?) };
         // Version 4 says how much of the previous name to drop, and has no padding.
         let kept = if version == 4 { previous.len().checked_sub(take_varint(&mut rest)?)? } else { 0 };
-        let mut name = &rest[..memchr::memchr(0, rest)?];
+        let stated = usize::from(flags & NAME_LENGTH);
+        let end = if stated < NAME_LENGTH.into() { stated.checked_sub(kept)? } else { memchr::memchr(0, rest)? };
+        let mut name = rest.get(..=end)?.strip_suffix(b"\0")?;
         let length = entry.len() - rest.len() + name.len() + 1;
         at += if version == 4 { length } else { length.next_multiple_of(8) };
         if version == 4 {
@@ -200,10 +204,18 @@ fn read_entries(
             previous.extend_from_slice(name);
             name = &previous;
         }
-        let fits = name.len().min(NAME_LENGTH.into()) == usize::from(flags & NAME_LENGTH)
+        // The files of a directory come together, so little of a name needs looking at.
+        let is_beside = name.strip_prefix(&**directory).is_some_and(|file| memchr::memchr2(b'/', 0, file).is_none());
+        if !is_beside {
+            directory.clear();
+            directory.extend_from_slice(&name[..memchr::memrchr(b'/', name).map_or(0, |slash| slash + 1)]);
+        }
+        let fits = (is_beside || !name.contains(&0))
+            && name.len().min(NAME_LENGTH.into()) == stated
             && name.len() <= MAX_PATH_BYTES
             && (kind == DIRECTORY) == name.ends_with(b"/");
-        fits.then(|| visit(Entry { name, kind, has_contents: more_flags & INTENT_TO_ADD == 0 }))?;
+        let (file_start, has_contents) = (directory.len(), more_flags & INTENT_TO_ADD == 0);
+        fits.then(|| visit(Entry { name, file_start, starts_directory: !is_beside, kind, has_contents }))?;
     }
     Some(at)
 }

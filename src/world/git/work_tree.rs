@@ -11,8 +11,28 @@ use crate::world::fs::{Comparison, FileKind, FsError, GitDirs};
 /// What a question to the view about a repository's objects is taken to cost.
 pub(super) const OBJECTS_STEPS: usize = 4096 * ENTRY_STEPS;
 
-/// Which files a caller asks about, by their clean, absolute paths.
-pub(crate) type Wanted<'w> = &'w dyn Fn(&str) -> bool;
+/// Which files a caller asks about.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'w> {
+    /// It takes a clean, absolute path.
+    pub test: &'w dyn Fn(&str) -> bool,
+    /// The names for which `test` may hold, which are far quicker to tell. With none it may for any.
+    pub interest: Option<&'w dyn Interest>,
+}
+
+impl<'w> Wanted<'w> {
+    pub fn by(test: &'w dyn Fn(&str) -> bool) -> Self {
+        Self { test, interest: None }
+    }
+
+    fn may_be_anything_in(self, directory: &str) -> bool {
+        self.interest.is_none_or(|interest| path::components(directory).any(|name| interest.in_all_under(name)))
+    }
+
+    fn may_be_named(self, name: &str) -> bool {
+        self.interest.is_none_or(|interest| interest.in_name(name))
+    }
+}
 
 pub(crate) struct WorkTree<'m, 'a> {
     now: Moment<'m, 'a>,
@@ -54,36 +74,35 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         self.entries(wanted, |_| true)
     }
 
-    /// The same, where `wanted` can only hold for a file that is of `interest`, which is far quicker to tell.
-    pub fn tracked_of(&self, interest: &impl Interest, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
-        let matters_above = |directory: &str| path::components(directory).any(|name| interest.in_all_under(name));
-        let (mut directory, mut matters, keeps_all) = (self.now.tree.bytes(), false, matters_above(&self.top));
-        self.entries(wanted, |entry| {
-            // The files of a directory come together.
-            let (above, name) = entry.name.split_at(memchr::memrchr(b'/', entry.name).map_or(0, |slash| slash + 1));
-            if *above != **directory {
-                matters = str::from_utf8(above).map_or(true, matters_above);
-                directory.clear();
-                directory.extend_from_slice(above);
-            }
-            keeps_all || matters || name.is_empty() || str::from_utf8(name).map_or(true, |name| interest.in_name(name))
-        })
-    }
-
-    fn entries(&self, wanted: Wanted<'_>, mut counts: impl FnMut(&Entry<'_>) -> bool) -> Seen<Paths<'a>> {
+    fn entries(&self, wanted: Wanted<'_>, counts: fn(&Entry<'_>) -> bool) -> Seen<Paths<'a>> {
         let (tree, mut files) = (self.now.tree, self.now.tree.paths());
-        let mut file = tree.text(&[&self.top, "/"]);
-        let start = file.len();
+        let (mut file, keeps_top) = (tree.text(&[&self.top, "/"]), wanted.may_be_anything_in(&self.top));
+        let (start, mut keeps_directory) = (file.len(), false);
         Self::index(self.now, &self.top)?.each(tree, |entry| {
-            if counts(&entry) {
+            let (directory, name) = entry.name.split_at(entry.file_start);
+            if entry.starts_directory {
+                keeps_directory = str::from_utf8(directory).map_or(true, |it| wanted.may_be_anything_in(it));
+            }
+            let is_named = || name.is_empty() || str::from_utf8(name).map_or(true, |name| wanted.may_be_named(name));
+            if (keeps_top || keeps_directory || is_named()) && counts(&entry) {
                 file.truncate(start);
                 super::push_lossy(&mut file, entry.name);
-                if wanted(&file) {
+                if (wanted.test)(&file) {
                     files.push(&file);
                 }
             }
         })?;
         Ok(files)
+    }
+
+    /// Whether the file at this path from the top is `wanted`.
+    fn wants(&self, wanted: Wanted<'_>) -> impl Fn(&str) -> bool {
+        let keeps_top = wanted.may_be_anything_in(&self.top);
+        move |relative| {
+            let (directory, name) = (path::parent(relative), path::file_name(relative));
+            (keeps_top || wanted.may_be_named(name) || wanted.may_be_anything_in(directory))
+                && (wanted.test)(&self.now.tree.child(&self.top, relative))
+        }
     }
 
     /// Whether a link stands in place of a directory that holds a `wanted` file, which git's readers would follow.
@@ -113,7 +132,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         let dirs = GitDirs { work_tree: &self.top, git_dir: &git_dir, common_dir: &common_dir };
         ask(dirs, &mut |relative| {
             let file = tree.child(&self.top, relative);
-            if wanted(&file) {
+            if (wanted.test)(&file) {
                 files.push(&file);
             }
         })?;
@@ -123,8 +142,8 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     /// The tracked files that differ from `HEAD` now. Where the view cannot tell, all do.
     fn changed_now(&self, comparison: Comparison, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
         let tree = self.now.tree;
-        let is_wanted = &|relative: &str| wanted(&tree.child(&self.top, relative));
-        let changed = self.ask_view(&|_| true, |dirs, each| tree.view.changed_files(dirs, comparison, is_wanted, each));
+        let (is_wanted, all) = (&self.wants(wanted), Wanted::by(&|_| true));
+        let changed = self.ask_view(all, |dirs, each| tree.view.changed_files(dirs, comparison, is_wanted, each));
         self.now.git.assumes_changes.set(changed.is_err());
         changed.or_else(|_| self.tracked(wanted))
     }
@@ -139,9 +158,9 @@ impl<'m, 'a> WorkTree<'m, 'a> {
                 Ok(self.now.tree.paths())
             };
             let is_touched = |file: &str| {
-                wanted(file) && (stashed.is_err() || earlier.write(file) || earlier.replace_any_above(file))
+                (stashed.is_err() || earlier.write(file) || earlier.replace_any_above(file)) && (wanted.test)(file)
             };
-            self.tracked(&is_touched)?.iter().for_each(|file| changed.push(file));
+            self.tracked(Wanted { test: &is_touched, ..wanted })?.iter().for_each(|file| changed.push(file));
             stashed.iter().flat_map(Paths::iter).for_each(|file| changed.push(file));
         }
         Ok(changed)
@@ -158,11 +177,11 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         self.ask_view(wanted, |dirs, each| tree.view.stashed_files(dirs, each))
     }
 
-    /// Whether `file` is committed as it is on the disk. `is_candidate` says which files a check may ask that of.
-    pub fn has_published(&self, file: &str, is_candidate: fn(&str) -> bool) -> bool {
+    /// Whether `file` is committed as it is on the disk. A check asks that only of the `candidates`.
+    pub fn has_published(&self, file: &str, candidates: Wanted<'_>) -> bool {
         let mut memo = self.now.git.published.borrow_mut();
         if memo.as_ref().is_none_or(|(top, _)| **top != *self.top) {
-            *memo = Some((self.now.tree.text(&[&self.top]), self.published(&is_candidate).ok()));
+            *memo = Some((self.now.tree.text(&[&self.top]), self.published(candidates).ok()));
         }
         let Some((_, Some(published))) = &*memo else { return false };
         !self.now.earlier.touch(file)
@@ -186,7 +205,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
 }
 
 /// Whether the file at the clean `file` is committed as it is on the disk, in whatever work tree it lies.
-pub(crate) fn is_published(now: Moment<'_, '_>, file: &str, is_candidate: fn(&str) -> bool) -> bool {
+pub(crate) fn is_published(now: Moment<'_, '_>, file: &str, candidates: Wanted<'_>) -> bool {
     file.starts_with('/')
-        && WorkTree::around(now, path::parent(file)).is_some_and(|tree| tree.has_published(file, is_candidate))
+        && WorkTree::around(now, path::parent(file)).is_some_and(|tree| tree.has_published(file, candidates))
 }
