@@ -1,5 +1,4 @@
 import { execFile } from "node:child_process";
-import process from "node:process";
 
 const TIMEOUT_MS = 60_000;
 

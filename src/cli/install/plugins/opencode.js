@@ -1,3 +1,5 @@
+
+import process from "node:process";
 /** OpenCode 2's automatic mode answers every prompt at once, and a plugin cannot see the mode. A person takes longer. */
 const MIN_READING_MS = 1500;
 
@@ -6,7 +8,7 @@ const MIN_READING_MS = 1500;
  *
  * @typedef {{ permission: string, pattern: string, action: string }} Rule
  * @typedef {{ name: string, permission: Rule[] }} Agent
- * @typedef {{ sessionID: string, callID: string }} CallName
+ * @typedef {{ sessionID: string, callID: string | undefined }} CallName
  * @typedef {{ command: string, workdir?: string | undefined }} Arguments
  * @typedef {object} Prompt
  * @property {string} id
@@ -19,6 +21,34 @@ const MIN_READING_MS = 1500;
  * @property {{ agents(): Promise<{ data?: Agent[] }> }} app
  * @property {{ get(query: object): Promise<{ data?: { permission?: Rule[] } }> }} session
  * @property {(answer: object) => Promise<unknown>} postSessionIdPermissionsPermissionId
+ */
+
+/**
+ * The parts of OpenCode 2 that are used here.
+ *
+ * @typedef {{ action: string, resource: string, effect: string }} Permission
+ * @typedef {{ location: { directory: string }, permissions?: Permission[] }} Session
+ * @typedef {object} ToolCall
+ * @property {string} id
+ * @property {string} sessionID
+ * @property {string} messageID
+ * @property {string} agent
+ * @property {string} tool
+ * @property {Arguments} input
+ * @property {unknown} [codemode] Set for a call that is made from code.
+ * @typedef {{ sessionID: string, source?: { id: string }, action: string, resources: string[], effect: string }} Evaluation
+ * @typedef {object} Host
+ * @property {{ directory: string }} location
+ * @property {{ get(query: object): Promise<{ data?: { permissions: Permission[] } }> }} agent
+ * @property {{ get(query: object): Promise<Session> }} session
+ * @property {Hooks<ToolCall>} tool
+ * @property {Hooks<{ shell: string }>} shell
+ * @property {Hooks<Evaluation> & { assert(request: object): Promise<unknown> }} permission
+ */
+
+/**
+ * @template Event
+ * @typedef {{ hook(name: string, handler: (event: Event) => unknown): Promise<unknown> }} Hooks
  */
 
 /**
@@ -146,17 +176,30 @@ async function server({ client, directory }) {
   };
 }
 
-/** The plugin for OpenCode 2. */
+/**
+ * The plugin for OpenCode 2.
+ *
+ * @param {Host} host
+ */
 async function setup(host) {
   let shell = defaultShell();
-  /** What is known of each call in progress: a `question` that is being put, or when it `mayRun` unasked. */
+  /**
+   * What is known of each call in progress: a `question` that is being put, or when it `mayRun` unasked.
+   *
+   * @type {Map<string, { question?: string, mayRun?: (texts: string[]) => boolean }>}
+   */
   const calls = new Map();
 
-  /** The session's directory and rules. With no rules known, nothing is approved. */
+  /**
+   * The session's directory and rules. With no rules known, nothing is approved.
+   *
+   * @param {ToolCall} call
+   */
   async function surroundingsOf({ sessionID, agent: agentID }) {
-    const [agent, session] = await Promise.all(
-      [host.agent.get({ agentID }), host.session.get({ sessionID })].map((found) => found.catch(() => undefined)),
-    );
+    const [agent, session] = await Promise.all([
+      host.agent.get({ agentID }).catch(() => undefined),
+      host.session.get({ sessionID }).catch(() => undefined),
+    ]);
     const rules = agent?.data && session ? [...agent.data.permissions, ...(session.permissions ?? [])] : [];
     return {
       cwd: (session ?? host).location.directory,
@@ -164,7 +207,12 @@ async function setup(host) {
     };
   }
 
-  /** Rejects unless a person approves the call. */
+  /**
+   * Rejects unless a person approves the call.
+   *
+   * @param {ToolCall} call
+   * @param {string} question
+   */
   async function askPerson({ tool, input, sessionID, agent, messageID, id }, question) {
     const [action, resource] = tool === "shell" ? [tool, input.command] : ["shvet", question];
     const start = performance.now();
@@ -177,7 +225,7 @@ async function setup(host) {
     const key = keyOf({ sessionID: call.sessionID, callID: call.id });
     const { cwd, rules } = await surroundingsOf(call);
     const judged = { ...call.input, shell };
-    const { decision, reason } = await askShvet({
+    const { decision, reason = "" } = await askShvet({
       cwd,
       session_id: call.sessionID,
       permission_mode: call.agent === "plan" ? "deny" : editAction(rules),
@@ -193,7 +241,7 @@ async function setup(host) {
     }
     if (!decision || call.codemode) return;
     // Another plugin may rewrite the call after it was judged.
-    const isAsJudged = () => ["command", "workdir"].every((name) => call.input[name] === judged[name]) && shell === judged.shell;
+    const isAsJudged = () => call.input.command === judged.command && call.input.workdir === judged.workdir && shell === judged.shell;
     calls.set(key, { mayRun: (texts) => isAsJudged() && (decision === "ask" || isCatchAllPrompt(rules, "shell", texts)) });
   });
 
@@ -204,8 +252,8 @@ async function setup(host) {
   await host.permission.hook("evaluate", (request) => {
     const call = calls.get(keyOf({ sessionID: request.sessionID, callID: request.source?.id }));
     if (!call || request.effect === "deny") return;
-    if (call.question) Object.assign(request, { effect: "ask", message: call.question });
-    else if (request.action === "shell" && call.mayRun(request.resources)) request.effect = "allow";
+    if (call.question !== undefined) Object.assign(request, { effect: "ask", message: call.question });
+    else if (request.action === "shell" && call.mayRun?.(request.resources)) request.effect = "allow";
   });
 
   await host.tool.hook("execute.after", ({ sessionID, id }) => {

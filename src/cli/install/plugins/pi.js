@@ -1,10 +1,31 @@
-/** Pi takes a `file:` URL wherever it takes a path. */
-const withPlainPath = (input) => (/^@?file:\/\//.test(input.path) ? { ...input, path: decodeURIComponent(input.path) } : input);
 
+/**
+ * The parts of Pi that are used here.
+ *
+ * @typedef {{ path?: string }} Input
+ * @typedef {object} Context
+ * @property {string} cwd
+ * @property {boolean} hasUI
+ * @property {{ getSessionId(): string }} sessionManager
+ * @property {{ confirm(title: string, message: string): Promise<boolean> }} ui
+ * @typedef {(call: { toolName: string, input: Input }, context: Context) => Promise<object | undefined>} Handler
+ */
+
+/**
+ * Pi takes a `file:` URL wherever it takes a path.
+ *
+ * @param {Input} input
+ */
+function withPlainPath(input) {
+  const { path = "" } = input;
+  return /^@?file:\/\//.test(path) ? { ...input, path: decodeURIComponent(path) } : input;
+}
+
+/** @param {{ on(event: "tool_call", handler: Handler): void }} pi */
 export default function shvet(pi) {
   pi.on("tool_call", async ({ toolName, input }, context) => {
     if (!TOOLS.includes(toolName)) return undefined;
-    const { decision, reason } = await askShvet({
+    const { decision, reason = "" } = await askShvet({
       cwd: context.cwd,
       session_id: context.sessionManager.getSessionId(),
       tool_name: toolName,
