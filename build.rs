@@ -22,7 +22,7 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-use programs::catalog::Catalog;
+use programs::catalog::{Catalog, NameTable};
 use programs::loader::Fault;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -72,7 +72,7 @@ fn load_from<T: DeserializeOwned>(
 fn render(catalog: &Catalog) -> String {
     let Catalog {
         text,
-        names,
+        names: NameTable { heads, texts, targets },
         entries,
         modes,
         slots,
@@ -90,7 +90,8 @@ fn render(catalog: &Catalog) -> String {
     });
     let catalog = format!(
         "pub(crate) static BUILT_IN: Catalog = Catalog {{
-            text: Borrowed({text:?}), names: Borrowed(&{names:?}), entries: Borrowed(&{entries:?}),
+            text: Borrowed({text:?}), entries: Borrowed(&{entries:?}),
+            names: NameTable {{ heads: Borrowed(&{heads:?}), texts: Borrowed(&{texts:?}), targets: Borrowed(&{targets:?}) }},
             modes: Borrowed(&{modes:?}), slots: Borrowed(&{slots:?}), options: Borrowed(&{options:?}),
             printings: Borrowed(&{printings:?}), values: Borrowed(&{values:?}), programs: {programs:?}, shared: {shared:?},
             hazardous: Borrowed(&{hazardous:?}), harms: Borrowed(&{harms:?}), hazardous_programs: {hazardous_programs:?},

@@ -2,6 +2,7 @@
 //! the built-in catalog costs nothing at process start.
 
 mod hazard;
+mod names;
 mod value;
 mod vocabulary;
 
@@ -9,6 +10,7 @@ use alloc::borrow::Cow;
 use core::ops::Range;
 
 pub(crate) use hazard::*;
+pub(crate) use names::{Name, NameTable, head};
 pub(crate) use value::{Value, WordList, bit};
 pub(crate) use vocabulary::{Handler, Language, Marker, Markers, Role, Subject};
 
@@ -18,7 +20,7 @@ use super::{Class, Output};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Catalog {
     pub text: Cow<'static, str>,
-    pub names: Cow<'static, [Name]>,
+    pub names: NameTable,
     pub entries: Cow<'static, [Entry]>,
     pub modes: Cow<'static, [Mode]>,
     pub slots: Cow<'static, [Slot]>,
@@ -47,20 +49,6 @@ impl Rows {
     pub fn is_empty(self) -> bool {
         self.1 == 0
     }
-}
-
-/// A word, and the row that it names. Lists that are searched are sorted by text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Name {
-    /// The [`head`] of its text, so that a search seldom needs the text itself.
-    pub head: u32,
-    pub text: Rows,
-    pub target: u32,
-}
-
-/// A word's first four bytes, as a number that sorts as they do.
-pub(crate) fn head(word: &[u8]) -> u32 {
-    u32::from_be_bytes(core::array::from_fn(|at| word.get(at).copied().unwrap_or(0)))
 }
 
 /// A program, a subcommand or a set of options.
@@ -160,29 +148,6 @@ impl Catalog {
         &self.text[bytes.range()]
     }
 
-    pub fn words(&self, list: Rows) -> impl Iterator<Item = (&str, u32)> {
-        self.names[list.range()].iter().map(|name| (self.text(name.text), name.target))
-    }
-
-    /// The names of a sorted list, from the first with this head or a later one.
-    fn seek(&self, list: Rows, head: u32) -> core::slice::Iter<'_, Name> {
-        let names = &self.names[list.range()];
-        names[names.partition_point(|name| name.head < head)..].iter()
-    }
-
-    pub fn find(&self, list: Rows, word: &[u8]) -> Option<&Name> {
-        let head = head(word);
-        let has_same_tail = |name: &Name| word.len() <= 4 || self.text.as_bytes()[name.text.range()] == *word;
-        let mut candidates = self.seek(list, head).take_while(|name| name.head == head);
-        candidates.find(|name| name.text.range().len() == word.len() && has_same_tail(name))
-    }
-
-    pub fn starting_with(&self, list: Rows, start: &[u8]) -> impl Iterator<Item = &Name> {
-        let text = |name: &Name| &self.text.as_bytes()[name.text.range()];
-        let names = self.seek(list, head(start)).skip_while(move |name| start.len() > 4 && text(name) < start);
-        names.take_while(move |name| text(name).starts_with(start))
-    }
-
     /// The program of this exact name.
     pub fn program(&self, name: &[u8]) -> Option<&Entry> {
         self.find(self.programs, name).map(|name| &self.entries[name.target as usize])
@@ -200,7 +165,7 @@ impl Catalog {
 
     /// The one option that has a long spelling with this start.
     pub fn abbreviated_option(&self, entry: &Entry, start: &[u8]) -> Option<u32> {
-        let mut rows = self.starting_with(entry.options, start).map(|name| name.target);
+        let mut rows = self.starting_with(entry.options, start).map(|(_, row)| row);
         rows.next().filter(|&first| rows.all(|other| other == first))
     }
 }

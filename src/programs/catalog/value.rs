@@ -40,7 +40,7 @@ impl Catalog {
                 && (value.chars == u128::MAX || part.bytes().all(|byte| value.chars & bit(byte) != 0))
                 && !self.lists(value.except, part)
                 && !self.mentions_in_any_case(value.except, part)
-                || self.names[value.or.range()].iter().any(|other| self.accepts(other.target, part))
+                || self.words(value.or).any(|(_, other)| self.accepts(other, part))
         };
         let rest = if value.after.is_empty() { Some(word) } else { word.strip_prefix(self.text(value.after)) };
         rest.is_some_and(|rest| value.split.map_or_else(|| passes(rest), |mark| rest.split(mark).all(passes)))
@@ -50,13 +50,12 @@ impl Catalog {
     fn mentions_in_any_case(&self, list: WordList, word: &str) -> bool {
         let holds = |text: &str| word.as_bytes().windows(text.len()).any(|it| it.eq_ignore_ascii_case(text.as_bytes()));
         let patterns = self.starting_with(list.patterns, b"*");
-        patterns.filter_map(|it| self.text(it.text)[1..].strip_suffix('*')).any(|text| !text.is_empty() && holds(text))
+        patterns.filter_map(|(it, _)| it[1..].strip_suffix('*')).any(|text| !text.is_empty() && holds(text))
     }
 
     fn lists(&self, list: WordList, word: &str) -> bool {
         let (first, has_initial) = (word.bytes().next().unwrap_or(0), |byte| list.initials & bit(byte) != 0);
-        let has_pattern =
-            |initial: u8| self.starting_with(list.patterns, &[initial]).any(|it| matches(self.text(it.text), word));
+        let has_pattern = |initial: u8| self.starting_with(list.patterns, &[initial]).any(|(it, _)| matches(it, word));
         has_initial(first) && (self.find(list.exact, word.as_bytes()).is_some() || has_pattern(first))
             || has_initial(b'*') && has_pattern(b'*')
     }

@@ -375,11 +375,13 @@ impl<'a> Loader<'a> {
 
     /// Stores names in the order given.
     fn list(&mut self, names: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Rows {
-        let name = |word: &str, target| Name { head: head(word.as_bytes()), text: Rows::default(), target };
-        let names =
-            names.into_iter().map(|(word, row)| Name { text: self.text(word.as_ref()), ..name(word.as_ref(), row) });
-        let names: Vec<_> = names.collect();
-        *self.lists.entry(names).or_insert_with_key(|names| store(&mut self.catalog.names, names.iter().copied()))
+        let names = names.into_iter().map(|(word, target)| Name { text: self.text(word.as_ref()), target }).collect();
+        let Catalog { text, names: table, .. } = &mut self.catalog;
+        *self.lists.entry(names).or_insert_with_key(|names| {
+            store(&mut table.heads, names.iter().map(|name| head(&text.as_bytes()[name.text.range()])));
+            store(&mut table.texts, names.iter().map(|name| name.text));
+            store(&mut table.targets, names.iter().map(|name| name.target))
+        })
     }
 
     fn names(&self, list: Rows) -> Names {
