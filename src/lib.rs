@@ -17,16 +17,16 @@
 //! ```
 //!
 //! The library is `no_std` with `alloc`, and sees files only through a [`FileSystem`]. The feature `std` adds a view of
-//! the real disk, `serde` the JSON answer, and the default `cli` the `shvet` command and `Sources`, which makes a gate
-//! from the user's policy files.
-#![cfg_attr(not(feature = "cli"), no_std)]
+//! the real disk, `serde` the JSON answer, `policy-text` the reading of a policy file's text, and the default `cli` the
+//! `shvet` command and `Sources`, which makes a gate from the user's policy files.
+#![cfg_attr(not(feature = "policy-text"), no_std)]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 // The command line names the gate as any other host does.
 #[cfg(feature = "cli")]
 extern crate self as shvet;
-#[cfg(all(feature = "std", not(feature = "cli")))]
+#[cfg(all(feature = "std", not(feature = "policy-text")))]
 extern crate std;
 
 mod analysis;
@@ -35,6 +35,9 @@ mod cli;
 mod code;
 pub mod limits;
 mod policy;
+#[cfg(feature = "policy-text")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "part of it is for the command line"))]
+mod policy_text;
 mod programs;
 pub mod syntax;
 mod text;
@@ -44,8 +47,10 @@ mod world;
 #[doc(hidden)]
 pub use cli::main;
 #[cfg(feature = "cli")]
-pub use cli::{Loaded, PolicyError, Sources};
+pub use cli::{Loaded, Sources};
 pub use policy::*;
+#[cfg(feature = "policy-text")]
+pub use policy_text::PolicyError;
 pub use programs::{Preset, UnknownPreset};
 #[cfg(feature = "std")]
 pub use world::fs::OsFileSystem;

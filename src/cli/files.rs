@@ -9,17 +9,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustix::fs::OFlags;
 use tempfile::NamedTempFile;
 
+pub use crate::policy_text::Stamped;
+
 /// The largest settings file, in bytes: room for some 200,000 rules or grants.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 const OWNER_ONLY: u32 = 0o600;
-
-/// A file as it was at one moment, so that a change can be noticed.
-#[derive(Clone)]
-pub struct Stamped {
-    pub path: PathBuf,
-    /// Size, inode and time of last change.
-    stamp: Option<(u64, u64, i64, i64)>,
-}
 
 impl Stamped {
     pub fn now(path: PathBuf) -> Self {

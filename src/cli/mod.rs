@@ -37,7 +37,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
-pub use sources::{Loaded, PolicyError, Sources};
+pub use sources::{Loaded, Sources};
 
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {

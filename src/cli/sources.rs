@@ -1,6 +1,5 @@
 //! The command line's way from policy files to a gate, for programs that embed the library.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,9 +9,7 @@ use super::config::{self, Config, Resolved};
 use super::dirs::{self, Dirs};
 use super::policy_file::{Document, Policy, PresetName};
 use super::warnings;
-
-/// What stands for a file's name in messages about [`Sources::text`].
-const TEXT_NAME: &str = "<policy>";
+use crate::policy_text::{PolicyError, TEXT_NAME, explained};
 
 /// What a program adds to a policy, as the command line's flags do. The default adds nothing.
 ///
@@ -58,22 +55,6 @@ pub struct Loaded {
     pub gate: Gate,
     /// What a person should be told, such as that the project's file is not trusted. None of it changes an answer.
     pub warnings: Vec<String>,
-}
-
-/// A policy, store or directory that cannot be used. The message names it, with the line where there is one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PolicyError(String);
-
-impl fmt::Display for PolicyError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for PolicyError {}
-
-fn explained(error: anyhow::Error) -> PolicyError {
-    PolicyError(format!("{error:#}"))
 }
 
 impl Gate {
@@ -151,12 +132,19 @@ impl Sources {
 }
 
 impl Loaded {
-    fn new(mut resolved: Resolved, dirs: &Dirs) -> Result<Self> {
-        let mut warnings = Vec::from_iter(resolved.settings.rules.iter().filter_map(warnings::slip));
-        warnings.append(&mut resolved.warnings);
-        let untrusted = || resolved.untrusted.as_deref().map(|file| warnings::untrusted(file, dirs));
-        warnings.extend(resolved.lapsed_trust().or_else(untrusted));
-        let settings = Settings { headless: resolved.headless, ..resolved.settings };
+    fn new(resolved: Resolved, dirs: &Dirs) -> Result<Self> {
+        let (settings, warnings) = resolved.for_embedding(dirs);
         Ok(Self { gate: Gate::new(settings, &OsFileSystem)?, warnings })
+    }
+}
+
+impl Resolved {
+    /// The settings of a gate in another program, and all that a person should be told about them.
+    pub fn for_embedding(mut self, dirs: &Dirs) -> (Settings, Vec<String>) {
+        let mut warnings = Vec::from_iter(self.settings.rules.iter().filter_map(warnings::slip));
+        warnings.append(&mut self.warnings);
+        let untrusted = || self.untrusted.as_deref().map(|file| warnings::untrusted(file, dirs));
+        warnings.extend(self.lapsed_trust().or_else(untrusted));
+        (Settings { headless: self.headless, ..self.settings }, warnings)
     }
 }

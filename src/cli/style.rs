@@ -8,6 +8,8 @@ use shvet::Decision;
 use shvet::syntax::Escaped;
 use textwrap::WordSplitter;
 
+pub use crate::policy_text::nearest;
+
 pub const ALLOW: Style = AnsiColor::Green.on_default().bold();
 pub const ASK: Style = AnsiColor::Yellow.on_default().bold();
 pub const DENY: Style = AnsiColor::Red.on_default().bold();
@@ -120,11 +122,4 @@ pub fn write_table<const N: usize>(out: &mut impl Write, rows: &[[(Style, String
         writeln!(out)?;
     }
     Ok(())
-}
-
-/// The known word that `typed` was most likely meant to be, if any is close.
-pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let scored = known.into_iter().map(|word| (strsim::jaro(&typed, word), word));
-    scored.filter(|(likeness, _)| *likeness >= 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
 }

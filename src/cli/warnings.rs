@@ -8,12 +8,7 @@ use shvet::{Decision, Gate, Programs, Rule};
 use super::config::Resolved;
 use super::dirs::Dirs;
 use super::style;
-
-/// A slip of typing in the rule or one of its exceptions, after the file and line that it comes from.
-pub fn slip(rule: &Rule) -> Option<String> {
-    let warning = [rule].into_iter().chain(rule.exceptions()).find_map(Rule::warning)?;
-    Some(rule.origin().map_or(warning.into(), |origin| format!("{origin}: {warning}")))
-}
+pub use crate::policy_text::slip;
 
 pub fn untrusted(file: &Path, dirs: &Dirs) -> String {
     format!("{} can only tighten the policy until you run `shvet trust`", dirs.abbreviate(file))

@@ -2,7 +2,7 @@
 export type FileKind = "missing" | "file" | "directory" | "symlink" | "other";
 
 /** A view's answer where the user may not look, so the command could not either. A recursive search skips the place. */
-export const DENIED: unique symbol = Symbol("denied");
+export const DENIED: unique symbol = Symbol.for("shvet.denied");
 
 /**
  * A read-only, synchronous view of the files that a command would see. Every path is absolute and has no `.` or `..`.

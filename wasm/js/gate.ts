@@ -6,28 +6,28 @@ import type { GateOptions, Grant, Setting } from "./options.js";
 import { checkFileSystem, settingsOf, wellFormed } from "./options.js";
 
 export interface CheckOptions {
-  /** The absolute directory that the command would run in. The default is the workspace, and `""` means unknown. */
+  /** The absolute directory that the command would run in. The default is the gate's, and `""` means unknown. */
   cwd?: string | undefined;
 }
 
 /** Judges shell commands under one policy. It executes nothing, and needs no closing. */
 export class Gate {
-  /** One sentence for each rule with a slip of typing or pasting, and each of `programs` that a built-in one wins over. */
+  /** What a person should be told about the policy, such as a slip of typing in a rule. */
   readonly warnings: readonly string[];
   readonly #settings: Setting[];
   readonly #fs: FileSystem | undefined;
-  readonly #workspace: string;
+  readonly #defaultCwd: string;
   readonly #grants: Grant[];
   /** Absent after a trap, and while the view fails on the settings' own directories. */
   #instance: Instance | undefined;
   #isBusy = false;
 
   /** Throws if an option or a rule cannot be understood, and names it. */
-  constructor({ fs, grants = [], ...options }: GateOptions = {}) {
+  constructor({ fs, cwd, grants = [], ...options }: GateOptions = {}) {
     if (fs !== undefined) checkFileSystem(fs);
     this.#settings = settingsOf({ ...options, bsdTools: options.bsdTools ?? fs?.bsdTools });
     this.#fs = fs;
-    this.#workspace = options.workspace ?? "";
+    this.#defaultCwd = wellFormed(cwd ?? options.workspace ?? "", "`cwd`");
     this.#grants = grants.map(({ rule, dir }) => grantOf(rule, dir));
     this.warnings = this.#start().call("warnings") as string[];
   }
@@ -56,7 +56,7 @@ export class Gate {
 
   #cwd(options: CheckOptions): string {
     if (typeof options !== "object") throw new TypeError("the second argument must be an object, such as `{ cwd }`");
-    const { cwd = this.#workspace } = options;
+    const { cwd = this.#defaultCwd } = options;
     return wellFormed(cwd, "`cwd`");
   }
 

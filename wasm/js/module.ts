@@ -18,8 +18,8 @@ export type Imports = Record<
 let compiled: WebAssembly.Module | undefined;
 
 /**
- * Hands over the compiled `shvet/shvet.wasm`, or `shvet/shvet-parse.wasm` for `parse` alone. Only users of `shvet/bare`
- * need to, and before anything else.
+ * Hands over the compiled `shvet/shvet.wasm`, `shvet/shvet-policy.wasm` to read policy text too, or
+ * `shvet/shvet-parse.wasm` for `parse` alone. Only users of `shvet/bare` need to, and before anything else.
  */
 export function init(module: WebAssembly.Module): void {
   compiled = module;

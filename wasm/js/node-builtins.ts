@@ -1,2 +1,2 @@
 // An `import` of `node:fs` also loads Node's streams and promises, which takes as long as compiling the module.
-export const { lstatSync, opendirSync, readFileSync, readlinkSync } = process.getBuiltinModule("node:fs");
+export const { lstatSync, opendirSync, readFileSync, readlinkSync, realpathSync } = process.getBuiltinModule("node:fs");

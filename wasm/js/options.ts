@@ -31,14 +31,18 @@ export interface GateOptions {
   presets?: readonly Preset[] | undefined;
   /** The kinds of hazard that need no person. Each is then an ordinary ask, which no preset allows. */
   ignoreHazards?: readonly Hazard[] | undefined;
-  /** Further programs, with the entries of a policy file's `[programs]`: `{ acme: {}, "acme status": { class: "safe" } }`. */
-  programs?: Readonly<Record<string, Readonly<Record<string, unknown>>>> | undefined;
+  /** The text of a policy file, or several, which the other options add to. It needs `shvet/policy`. */
+  policy?: string | readonly string[] | undefined;
+  /** What `shvet policy export` printed, which `policy` and the other options add to. It needs `shvet/policy`. */
+  exported?: string | undefined;
   /** Absolute temporary directories besides `/tmp` and `/var/tmp`, such as `os.tmpdir()`. */
   temporary?: readonly string[] | undefined;
   /** How much the analysis tries to prove. The default is `conservative`. */
   analysis?: "conservative" | "deep" | undefined;
   /** The project's directory, as an absolute path. */
   workspace?: string | undefined;
+  /** The absolute directory of a check that names none. The default is `workspace`. */
+  cwd?: string | undefined;
   /** What `~` and `$HOME` stand for, as an absolute path. */
   home?: string | undefined;
   /** The files that commands would see. */
@@ -60,35 +64,41 @@ export interface GateOptions {
 /** A name and one value, as the module takes them. */
 export type Setting = readonly [name: string, value: string];
 
-const LISTS = ["allow", "ask", "deny", "presets", "ignoreHazards", "temporary", "trusted", "ownFiles"];
-const TEXTS = ["analysis", "workspace", "home", "writes"];
-const FLAGS = ["headless", "bsdTools"];
+/** In the order in which the module takes them: a policy's paths start at the workspace, and a later value wins. */
+const KINDS = {
+  exported: "text",
+  workspace: "text",
+  home: "text",
+  policy: "texts",
+  allow: "list",
+  ask: "list",
+  deny: "list",
+  presets: "list",
+  ignoreHazards: "list",
+  temporary: "list",
+  trusted: "list",
+  ownFiles: "list",
+  analysis: "text",
+  writes: "text",
+  headless: "flag",
+  bsdTools: "flag",
+} as const;
 
 /** Checks the types of the options, since one that is misspelt or skipped could drop a deny rule. */
-export function settingsOf(options: Omit<GateOptions, "fs" | "grants">): Setting[] {
-  return Object.entries(options).flatMap(([name, value]: [string, unknown]): Setting[] => {
-    if (name === "programs") return value === undefined ? [] : [[name, tokensOf(value).join("\0")]];
-    if (![...LISTS, ...TEXTS, ...FLAGS].includes(name)) throw new TypeError(`\`${name}\` is not an option of a gate`);
+export function settingsOf(options: { [name in keyof typeof KINDS]?: unknown }): Setting[] {
+  const unknown = Object.keys(options).find((name) => !Object.hasOwn(KINDS, name));
+  if (unknown !== undefined) throw new TypeError(`\`${unknown}\` is not an option of a gate`);
+  return Object.entries(KINDS).flatMap(([name, kind]): Setting[] => {
+    const value = options[name as keyof typeof KINDS];
     if (value === undefined) return [];
-    if (TEXTS.includes(name)) return [[name, wellFormed(value, `\`${name}\``)]];
-    if (FLAGS.includes(name)) {
+    if (kind === "flag") {
       if (typeof value !== "boolean") throw new TypeError(`\`${name}\` must be true or false`);
       return value ? [[name, ""]] : [];
     }
+    if (kind === "text" || (kind === "texts" && !Array.isArray(value))) return [[name, wellFormed(value, `\`${name}\``)]];
     if (!Array.isArray(value)) throw new TypeError(`\`${name}\` must be an array of strings`);
-    return value.map((item) => [name, wellFormed(item, `an item of \`${name}\``)]);
+    return Array.from(value, (item) => [name, wellFormed(item, `an item of \`${name}\``)]);
   });
-}
-
-/** The option `programs` in the form that `src/gate/tables.rs` reads. */
-function tokensOf(value: unknown): string[] {
-  if (Array.isArray(value)) return ["[", ...Array.from(value).flatMap(tokensOf), "]"];
-  if (typeof value === "object" && value !== null) {
-    return ["{", ...Object.entries(value).filter(([, field]) => field !== undefined).flat().flatMap(tokensOf), "]"];
-  }
-  const text = wellFormed(value, `\`${String(value)}\` in \`programs\``);
-  if (text.includes("\0")) throw new TypeError(`\`programs\` holds a NUL: ${JSON.stringify(text)}`);
-  return [`"${text}`];
 }
 
 /** Returns `value` if it is a string that has a UTF-8 form. */

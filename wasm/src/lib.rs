@@ -1,9 +1,10 @@
-//! shvet as a WebAssembly module: the parser, and with the feature `gate` one gate for each instance.
+//! shvet as a WebAssembly module: the parser, and with the feature `gate` one gate for each instance, which with
+//! `policy` also reads policy text.
 //!
 //! The host writes up to two texts, as UTF-8, where [`reserve`] says, and calls an export with their lengths. The export
 //! returns the address of its answer. `js/module.ts` is the other side of this interface.
 #![cfg(target_arch = "wasm32")]
-#![no_std]
+#![cfg_attr(not(feature = "policy"), no_std)]
 
 extern crate alloc;
 
@@ -22,6 +23,7 @@ use tree::Tree;
 static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
 
 /// The host discards an instance that traps. Ignoring the message keeps all of its formatting out of the module.
+#[cfg(not(feature = "policy"))]
 #[panic_handler]
 fn trap(_: &core::panic::PanicInfo<'_>) -> ! {
     core::arch::wasm32::unreachable()

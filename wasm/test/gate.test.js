@@ -149,33 +149,15 @@ test("a hazard needs a person, unless its kind is ignored", () => {
   assert.throws(() => ask({ ignoreHazards: ["unlisted"] }), /`unlisted` is not a kind of hazard/);
 });
 
-test("a host's own programs join the catalog, and a fault names its word", () => {
-  const gate = (entry) => new Gate({ programs: { acme: {}, "acme status": entry } });
-  const own = gate({ class: "safe", options: "-v" });
-  assert.deepEqual([own.decide("acme status -v"), own.decide("acme deploy")], ["allow", "ask"]);
-  assert.throws(() => gate({ class: "sfae" }), /in `acme status`, `sfae` is not a class/);
-  assert.throws(() => gate({ clas: "safe" }), /in `programs`: unknown field `clas`/);
-  assert.throws(() => gate({ options: ["-v"] }), /in `programs`: expected a string/);
-  assert.throws(() => gate("safe"), /expected an object, not `safe`/);
-  assert.throws(() => gate({ class: true }), /`true` in `programs` must be a string/);
-  assert.throws(() => gate({ class: "safe\0]" }), /holds a NUL/);
-});
-
-test("a program's values and modes are read, with a list as text or as an array", () => {
-  for (const words of ["json yaml", ["json", "yaml"]]) {
-    const values = { "acme-format": { words } };
-    const acme = { class: "safe", options: "--as=acme-format --run:running", values, when: [{ mode: "running", class: "launcher" }] };
-    const gate = new Gate({ programs: { acme } });
-    assert.deepEqual(["acme --as yaml", "acme --as xml", "acme --run"].map((it) => gate.decide(it)), ["allow", "ask", "ask"]);
-  }
-});
-
-test("a slip in a rule, and a program that is built in, get a warning", () => {
+test("a slip in a rule gets a warning", () => {
   assert.deepEqual(new Gate({ deny: ["bash(rm -rf:*)"] }).warnings, []);
-  const gate = new Gate({ deny: ["bash(rm -rf;*)"], programs: { cat: {} } });
-  assert.equal(gate.warnings.length, 2);
-  assert.match(gate.warnings[0], /mistyped `:\*`, so it is also taken to mean `bash\(rm -rf:\*\)`/);
-  assert.match(gate.warnings[1], /`cat` is built in/);
+  const [warning] = new Gate({ deny: ["bash(rm -rf;*)"] }).warnings;
+  assert.match(warning, /mistyped `:\*`, so it is also taken to mean `bash\(rm -rf:\*\)`/);
+});
+
+test("policy text is refused, and not passed over, by the module that cannot read it", () => {
+  assert.throws(() => new Gate({ policy: "deny = ['bash(ls)']" }), /`policy` needs the module of `shvet\/policy`/);
+  assert.throws(() => new Gate({ exported: "{}" }), /`exported` needs the module/);
 });
 
 test("`scratch` covers a file that is there only if the view says that it is the user's", () => {

@@ -45,6 +45,8 @@ test("the example type-checks, with no other types installed, and a mistake does
   const more = `import { nodeFileSystem } from "shvet/node";
     import { init } from "shvet/bare";
     import { parse as parseAlone } from "shvet/parse";
+    import { Gate as PolicyGate } from "shvet/policy";
+    new PolicyGate({ policy: "" });
     parseAlone("ls").ast.kind.length;
     new Gate({ fs: nodeFileSystem });
     // @ts-expect-error
@@ -65,6 +67,8 @@ test("the example runs in a browser and in its worker", async (t) => {
     "/dist/web.js": ["text/javascript", readFileSync(join(installed, "dist/web.js"))],
     "/dist/parse-web.js": ["text/javascript", readFileSync(join(installed, "dist/parse-web.js"))],
     "/dist/shvet-parse.wasm": ["application/octet-stream", readFileSync(join(installed, "dist/shvet-parse.wasm"))],
+    "/dist/policy-web.js": ["text/javascript", readFileSync(join(installed, "dist/policy-web.js"))],
+    "/dist/shvet-policy.wasm": ["application/octet-stream", readFileSync(join(installed, "dist/shvet-policy.wasm"))],
     "/dist/shvet.wasm": ["application/octet-stream", readFileSync(join(installed, "dist/shvet.wasm"))],
   };
   const server = createServer(({ url }, response) => response.writeHead(200, { "content-type": pages[url][0] }).end(pages[url][1]));
@@ -77,6 +81,8 @@ test("the example runs in a browser and in its worker", async (t) => {
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   assert.deepEqual(await page.evaluate(async () => (await import("/example.js")).lines), printed);
   assert.equal(await page.evaluate(async () => (await import("/dist/parse-web.js")).parse("ls | wc -l").commands), 2);
+  const underText = async (policy) => new (await import("/dist/policy-web.js")).Gate({ policy }).decide("pwd");
+  assert.equal(await page.evaluate(underText, "deny = ['bash(pwd)']"), "deny");
   const inWorker = () =>
     new Promise((resolve, reject) => {
       const worker = new Worker("/worker.js", { type: "module" });

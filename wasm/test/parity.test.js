@@ -3,12 +3,13 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { Gate, nodeFileSystem, parse } from "shvet/node";
 import { parse as parseAlone } from "shvet/parse";
+import { Gate as PolicyGate } from "shvet/policy";
 
 import { ROOT, diskFixture, optionsFor, parseLines, readCases, readLines } from "./fixture.js";
 import { binary, home as plainHome } from "./native.js";
@@ -42,16 +43,20 @@ function native(home, args, requests = []) {
   return execFileSync(binary, args, { ...place, input, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 30 });
 }
 
-function compare({ world = "plain", ...policy }, requests) {
+function compare({ world = "plain", text, ...policy }, requests) {
   const home = homeOf(world);
   const options = optionsFor(policy, home);
   rmSync(join(home, ".local"), { recursive: true, force: true });
   for (const { rule, dir } of options.grants) native(home, ["grant", "add", rule, "--dir", dir]);
   const flags = ["allow", "ask", "deny", "preset"].flatMap((name) => (policy[name] ?? []).map((value) => `--${name}=${value}`));
   const args = ["check", "--batch", `--workspace=${options.workspace}`, `--analysis=${policy.analysis}`, ...flags];
+  if (text !== undefined) {
+    writeFileSync(join(home, "../case.toml"), text);
+    args.push(`--policy=${join(home, "../case.toml")}`);
+  }
   const expected = parseLines(native(home, args, requests));
 
-  const gate = new Gate({ ...options, fs: nodeFileSystem, ownFiles: [binary] });
+  const gate = new (text === undefined ? Gate : PolicyGate)({ ...options, policy: text, fs: nodeFileSystem, ownFiles: [binary] });
   requests.forEach(({ command, cwd }, index) => {
     const answer = { command, ...gate.check(command, { cwd }) };
     if (world === "plain" && !assumesChanges(answer)) assert.deepEqual(answer, { command, ...expected[index] });
@@ -62,8 +67,8 @@ function compare({ world = "plain", ...policy }, requests) {
 
 function compareCases(t, cases) {
   const batches = new Map();
-  for (const { allow, ask, deny, preset, grants, world = "plain", command, cwd = "project" } of cases.filter((it) => !it.policy)) {
-    const policy = JSON.stringify({ allow, ask, deny, preset, grants, world });
+  for (const { allow, ask, deny, preset, grants, policy: text, world = "plain", command, cwd = "project" } of cases) {
+    const policy = JSON.stringify({ allow, ask, deny, preset, grants, text, world });
     batches.set(policy, [...(batches.get(policy) ?? []), { command, cwd: join(homeOf(world), cwd) }]);
   }
   for (const [policy, requests] of batches) {

@@ -86,10 +86,11 @@ fn preview(dirs: &Dirs, project: &Project, difference: &Difference) -> Result<St
         for (index, entry) in policy.entries().enumerate() {
             let runs_anything = policy.rules.get(index).is_some_and(|rule| rule.allows_any_code());
             let program = policy.programs.as_ref().filter(|_| entry.key == "program");
+            let meaning = program.and_then(|own| Some(own.entries.get(&entry.value)?.meaning.to_string()));
             let notes = [
                 runs_anything.then_some("allows any code"),
                 consequence(&entry),
-                program.and_then(|own| Some(own.entries.get(&entry.value)?.meaning.as_str())),
+                meaning.as_deref(),
                 is_included.then_some(&policy.origin),
             ];
             let [key, mut value, _] = entry.row();

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use shvet::{Decision, Rule, Writes};
 
-use super::policy::{Policy, strictness};
+use super::Policy;
+use super::layering::strictness;
 
 pub struct Difference {
     /// For each file, what it loosens and did not before.
@@ -46,10 +47,10 @@ impl Difference {
 }
 
 /// What each entry says, in each file that has it.
-fn programs<'a>(policies: impl IntoIterator<Item = &'a Policy>) -> BTreeMap<&'a str, Vec<&'a str>> {
+fn programs<'a>(policies: impl IntoIterator<Item = &'a Policy>) -> BTreeMap<&'a str, Vec<&'a serde_json::Value>> {
     let mut meanings = BTreeMap::<_, Vec<_>>::new();
     for (name, entry) in policies.into_iter().flat_map(|policy| &policy.programs).flat_map(|own| &own.entries) {
-        meanings.entry(name.as_str()).or_default().push(entry.meaning.as_str());
+        meanings.entry(name.as_str()).or_default().push(&entry.meaning);
     }
     meanings
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
-use super::policy::Policy;
+use super::Policy;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 

@@ -2,7 +2,7 @@
 
 use shvet::Rule;
 
-use super::policy::Policy;
+use super::Policy;
 use crate::cli::style::{self, CODE, DIM, PLAIN};
 
 /// A rule or setting, as it is listed.

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::policy::Policy;
-use super::read::{MAX_PROJECT_BYTES, PROJECT_FILE};
+use super::Policy;
 use crate::cli::dirs::{self, Dirs};
 use crate::cli::files::{self, Stamped};
 
+pub const PROJECT_FILE: &str = ".shvet.toml";
+/// Some 10,000 rules. Anyone may have written a project's file, and it must not use up a hook's time.
+const MAX_PROJECT_BYTES: usize = 256 << 10;
 /// How many files one policy may include, directly or not.
 const MAX_INCLUDED: usize = 32;
 
@@ -19,13 +21,20 @@ pub struct Document {
     pub policy: Policy,
 }
 
-/// An item of `include`.
-#[derive(Clone)]
-pub struct Include {
-    /// Absolute, or from `~`.
-    pub path: String,
-    /// File and line.
-    pub origin: String,
+impl Policy {
+    /// Reads `text` as the content of the file at the absolute `path`.
+    pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
+        Self::parse_partly(text, path, dirs).whole()
+    }
+
+    /// As [`parse`](Self::parse), but a failure is left in `fault`.
+    pub fn parse_partly(text: &str, path: &Path, dirs: &Dirs) -> Self {
+        let origin = dirs.abbreviate(path);
+        if text.len() > MAX_PROJECT_BYTES && path.ends_with(PROJECT_FILE) {
+            return Self::failed(anyhow!("{origin} is larger than {} KiB", MAX_PROJECT_BYTES >> 10));
+        }
+        Self::from_toml(text, path, origin)
+    }
 }
 
 impl Document {

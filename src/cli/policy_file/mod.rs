@@ -4,15 +4,11 @@ mod difference;
 pub mod edit;
 mod entries;
 mod include;
-mod names;
-mod policy;
-mod programs;
-mod read;
+mod layering;
 pub mod template;
 
 pub use difference::Difference;
 pub use entries::Entry;
-pub use include::Document;
-pub use names::{PresetName, code_named, hazard_named};
-pub use policy::{Policy, Test};
-pub use read::PROJECT_FILE;
+pub use include::{Document, PROJECT_FILE};
+
+pub use crate::policy_text::{Policy, PresetName, Test, code_named, hazard_named};

@@ -1,6 +1,6 @@
 //! The commented file that `init` writes, and that `setup` starts from.
 
-use super::policy::Policy;
+use super::Policy;
 
 const BODY: &str = include_str!("template.toml");
 const USER_HEADER: &str = "# Your shvet policy, for every project.\n";

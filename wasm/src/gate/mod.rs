@@ -2,7 +2,6 @@
 
 mod host;
 mod session;
-mod tables;
 mod tape;
 
 use crate::{INPUTS, Kept};

@@ -7,7 +7,6 @@ use core::{fmt::Display, mem};
 use shvet::{Code, Decision, Gate, Grant, NoFileSystem, Preset, Rule, Scratch, Settings, Verdict};
 
 use super::host::HostFileSystem;
-use super::tables;
 use super::tape::Tape;
 
 #[derive(Default)]
@@ -61,11 +60,13 @@ impl Session {
                 let hazard = Code::hazards().find(|code| code.name().eq_ignore_ascii_case(value));
                 settings.ignore_hazards.push(hazard.ok_or_else(|| ["`", value, "` is not a kind of hazard"].concat())?);
             }
-            "programs" => {
-                let tables = tables::read(value).map_err(message)?;
-                let (programs, faults) = settings.programs.with(&tables).map_err(message)?;
-                settings.programs = programs;
-                warnings.extend(faults.iter().map(message));
+            #[cfg(feature = "policy")]
+            "exported" => (*settings, *warnings) = Settings::from_export(value).map_err(message)?,
+            #[cfg(feature = "policy")]
+            "policy" => warnings.extend(settings.add_policy(value).map_err(message)?),
+            #[cfg(not(feature = "policy"))]
+            "exported" | "policy" => {
+                return Err(["the option `", name, "` needs the module of `shvet/policy`"].concat());
             }
             "temporary" => settings.temporary.push(value.into()),
             "trusted" => settings.trusted.push(value.into()),

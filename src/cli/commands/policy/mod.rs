@@ -17,6 +17,7 @@ use crate::cli::options::{LocationOptions, RuleOptions, ScopeOptions};
 use crate::cli::policy_file::{Entry, PROJECT_FILE, Policy, edit};
 use crate::cli::style::{self, CODE, escape};
 use crate::cli::warnings;
+use crate::policy_text::Export;
 
 #[derive(Subcommand)]
 pub enum PolicyCommand {
@@ -28,6 +29,8 @@ pub enum PolicyCommand {
         #[command(flatten)]
         scope: ScopeOptions,
     },
+    /// Print the settings in force as JSON, from which the library makes the same gate
+    Export(ScopeOptions),
     /// Run the [[test]] entries of the policy files, and point out doubtful rules
     Test {
         /// Also use your own policy and the machine's, which are left out so that a test holds for everyone
@@ -55,11 +58,21 @@ pub fn run(command: PolicyCommand) -> Result<ExitCode> {
     match command {
         PolicyCommand::Show { json: true, scope } => show::Listing::of(&dirs, &scope)?.write_json(&mut out)?,
         PolicyCommand::Show { json: false, scope } => show::Listing::of(&dirs, &scope)?.write(&mut out, &dirs)?,
+        PolicyCommand::Export(scope) => style::write_json(&mut out, &export(&dirs, &scope)?)?,
         PolicyCommand::Test { personal, scope } => status = test::run(&mut out, &dirs, &scope, personal)?,
         PolicyCommand::Add(args) => add(&mut out, &dirs, &args)?,
     }
     out.flush()?;
     Ok(status)
+}
+
+fn export(dirs: &Dirs, scope: &ScopeOptions) -> Result<Export> {
+    let workspace = scope.location.workspace(dirs, &scope.location.cwd()?)?;
+    let mut config = scope.policy.config(dirs)?;
+    let layers = config.take_layers(workspace.as_deref())?;
+    let policies = layers.in_force.clone();
+    let (settings, warnings) = config.combine(layers, workspace).whole()?.for_embedding(dirs);
+    Ok(Export::new(settings, &policies, warnings))
 }
 
 fn add(out: &mut impl Write, dirs: &Dirs, args: &AddArgs) -> Result<()> {

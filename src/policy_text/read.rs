@@ -7,20 +7,14 @@ use std::str::FromStr;
 
 use anyhow::{Error, Result, anyhow};
 use serde::Deserialize;
-use shvet::{Code, Decision, ProgramTables, Rule};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 
-use super::include::Include;
-use super::names::{code_named, hazard_named};
-use super::policy::{Policy, Test};
+use super::names::{code_named, hazard_named, nearest};
+use super::policy::{Include, Policy, Test};
 use super::programs::{OwnPrograms, ProgramEntry};
-use crate::cli::dirs::Dirs;
-use crate::cli::style;
+use crate::{Code, Decision, ProgramTables, Rule};
 
-pub const PROJECT_FILE: &str = ".shvet.toml";
-/// Some 10,000 rules. Anyone may have written a project's file, and it must not use up a hook's time.
-pub const MAX_PROJECT_BYTES: usize = 256 << 10;
 const KEYS: [&str; 13] = [
     "allow",
     "ask",
@@ -43,31 +37,18 @@ type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
 impl Policy {
-    /// Reads `text` as the content of the file at the absolute `path`.
-    pub fn parse(text: &str, path: &Path, dirs: &Dirs) -> Result<Self> {
-        Self::parse_partly(text, path, dirs).whole()
-    }
-
-    /// As [`parse`](Self::parse), but a failure is left in `fault`.
-    pub fn parse_partly(text: &str, path: &Path, dirs: &Dirs) -> Self {
-        let origin = dirs.abbreviate(path);
-        if text.len() > MAX_PROJECT_BYTES && path.ends_with(PROJECT_FILE) {
-            return Self::failed(anyhow!("{origin} is larger than {} KiB", MAX_PROJECT_BYTES >> 10));
+    /// Reads `text` as the content of the file at `path`, which messages call `origin`. It goes on past a failure, which
+    /// is left in `fault`, so that one bad line does not take the file's deny rules with it.
+    pub fn from_toml(text: &str, path: &Path, origin: String) -> Self {
+        let file = File { name: &origin, path, text, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
+        let (table, errors) = DeTable::parse_recoverable(text);
+        let mut policy =
+            errors.first().map_or_else(Self::default, |error| Self::failed(file.syntax_fault(text, error)));
+        for (key, value) in table.get_ref() {
+            file.entry(key, value, &mut policy).unwrap_or_else(|fault| policy.note_fault(fault));
         }
-        from_toml(text, path, origin)
+        Self { origin, ..policy }
     }
-}
-
-/// Goes on past a fault, so that one bad line does not take the file's deny rules with it.
-fn from_toml(text: &str, path: &Path, origin: String) -> Policy {
-    let file = File { name: &origin, path, text, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
-    let (table, errors) = DeTable::parse_recoverable(text);
-    let mut policy =
-        errors.first().map_or_else(Policy::default, |error| Policy::failed(file.syntax_fault(text, error)));
-    for (key, value) in table.get_ref() {
-        file.entry(key, value, &mut policy).unwrap_or_else(|fault| policy.note_fault(fault));
-    }
-    Policy { origin, ..policy }
 }
 
 struct File<'a> {
@@ -166,7 +147,7 @@ impl File<'_> {
         let tables = ProgramTables::deserialize(ValueDeserializer::from(value.clone())).map_err(located)?;
         let entry = |(name, body): (&Key, &Value)| {
             let meaning = serde_json::Value::deserialize(ValueDeserializer::from(body.clone())).map_err(located)?;
-            Ok((name.get_ref().to_string(), ProgramEntry { start: name.span().start, meaning: meaning.to_string() }))
+            Ok((name.get_ref().to_string(), ProgramEntry { start: name.span().start, meaning }))
         };
         let entries = table.iter().map(entry).collect::<Result<_>>()?;
         Ok(OwnPrograms { tables, entries, origin: self.name.into(), text: self.text.into() })
@@ -233,7 +214,7 @@ impl File<'_> {
 
     fn unknown_key(&self, key: &Key, known: &[&str]) -> Error {
         let name = key.get_ref();
-        let fix = match style::nearest(name, known.iter().copied()) {
+        let fix = match nearest(name, known.iter().copied()) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => format!("the keys are {}", known.join(", ")),
         };

@@ -4,9 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Error, anyhow};
-use shvet::{Code, Preset, UnknownPreset};
 
-use crate::cli::style;
+use crate::{Code, Preset, UnknownPreset};
 
 /// One preset, or all those of `standard`.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,9 +58,16 @@ pub fn code_named(name: &str) -> Option<Code> {
 pub fn hazard_named(name: &str) -> Result<Code, Error> {
     code_named(name).filter(|code| code.is_hazard()).ok_or_else(|| {
         let names: Vec<_> = Code::hazards().map(Code::name).collect();
-        match style::nearest(name, names.iter().copied()) {
+        match nearest(name, names.iter().copied()) {
             Some(nearest) => anyhow!("`{name}` is not a hazard; did you mean `{nearest}`?"),
             None => anyhow!("`{name}` is not a hazard; the hazards are {}", names.join(", ")),
         }
     })
+}
+
+/// The known word that `typed` was most likely meant to be, if any is close.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored = known.into_iter().map(|word| (strsim::jaro(&typed, word), word));
+    scored.filter(|(likeness, _)| *likeness >= 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
-use shvet::{ProgramFault, ProgramTables, Programs};
+
+use crate::{ProgramFault, ProgramTables, Programs};
 
 #[derive(Clone)]
 pub struct OwnPrograms {
@@ -20,7 +21,7 @@ pub struct ProgramEntry {
     /// The offset of its name in the file.
     pub start: usize,
     /// What it says, free of comments, layout and the order of keys.
-    pub meaning: String,
+    pub meaning: serde_json::Value,
 }
 
 impl OwnPrograms {
