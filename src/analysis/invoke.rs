@@ -231,6 +231,10 @@ impl<'a, 'w> Invocation<'a, 'w> {
             Fact::PrintsVariable(piece)
                 if self.literal(piece).is_some_and(|name| is_harmless_variable(self.walker.out.str(name))) => {}
             Fact::PrintsSecret | Fact::PrintsVariable(_) => self.doubt(Code::PrintsSecret),
+            Fact::NeedsDev => {
+                let need = &mut self.walker.out.segments[self.segment].need;
+                *need = need.with(Need::Presets(PresetSet::default().with(Preset::Dev)));
+            }
             Fact::WipesDisk => self.doubt(Code::Wipe),
             Fact::UnseenBackup => {
                 let detail = Some("With this suffix, the backup could be any file; use `.bak`.");

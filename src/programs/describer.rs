@@ -280,6 +280,7 @@ impl<'a> Describer<'a> {
             (Marker::GitConfig, Fact::GitConfig),
             (Marker::PrintsSecret, Fact::PrintsSecret),
             (Marker::WipesDisk, Fact::WipesDisk),
+            (Marker::AndDev, Fact::NeedsDev),
         ] {
             if self.has(mark) {
                 self.push(fact);
@@ -295,7 +296,9 @@ impl<'a> Describer<'a> {
         let is_never_covered = class == Class::Unlisted && self.entry.modes.is_empty() && !self.entry.has_subcommands();
         let blames_entry = class == mode.class && (self.class != class || is_never_covered);
         let cause = if blames_entry { named - 1 } else { self.cause } as u32;
-        let has_shape = matches!(class, Class::Safe | Class::Preset(Preset::Scratch));
+        let has_shape = matches!(class, Class::Safe | Class::Preset(Preset::Scratch))
+            && !self.has(Marker::Explains)
+            && !self.has_alone_option();
         let output = if has_shape { self.printed(mode, named) } else { Output::Unknown };
         Usage {
             class,

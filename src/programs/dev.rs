@@ -4,7 +4,7 @@
 use super::arguments::Arguments;
 use super::catalog::{Entry, Marker, Slot};
 use super::describer::Describer;
-use super::{Fact, Piece, Use};
+use super::{Class, Fact, Piece, Preset, Use};
 
 /// Withdraws the preset from a use in which some word may mean more than its role says.
 pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arguments) {
@@ -25,6 +25,9 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
             _ => {}
         }
     }
+    if describer.has(Marker::Moves) {
+        screen_moved(describer);
+    }
     let values = arguments.options().filter_map(|option| Some((option.known, option.value?)));
     for (known, value) in values.filter(|(_, value)| words.may_be_as_written(value.word())) {
         let (text, is_whole_word) = (words.piece(value), matches!(value, Piece::Word(_)));
@@ -39,6 +42,32 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
         {
             // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
             describer.uses(Use::Mention, value);
+        }
+    }
+}
+
+/// A runner moves to some directory of the project, so its paths do not mean what they would to the shell. Only the
+/// project's tools are covered there, and only with paths that lead down.
+fn screen_moved(describer: &mut Describer) {
+    let words = describer.words;
+    let leads_up = |word: &usize| {
+        words.text(*word).contains("../") || words.text(*word).ends_with("..") && !words.text(*word).ends_with("...")
+    };
+    let is_tool = |tool: &Entry| {
+        tool.has(Marker::NodeTool) || tool.has(Marker::PythonTool) || tool.usual.class == Class::Preset(Preset::Dev)
+    };
+    for index in 0..describer.facts().len() {
+        let uncovered = match describer.facts()[index] {
+            Fact::Path(Use::Mention, piece) => Some(piece.word()).filter(leads_up),
+            Fact::Runs { start, end, .. } => {
+                let (start, end) = (start as usize, end as usize);
+                let is_covered = describer.catalog.look_up(words.text(start)).is_some_and(is_tool);
+                if is_covered { (start..end).find(leads_up) } else { Some(start) }
+            }
+            _ => None,
+        };
+        if let Some(word) = uncovered {
+            describer.unlisted(word);
         }
     }
 }

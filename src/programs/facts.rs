@@ -128,6 +128,8 @@ pub(crate) enum Fact {
     /// It consults the git repository around the directory, and so runs whatever that repository's config names.
     /// It may do the same in each of its `submodules`.
     Repository { submodules: bool },
+    /// The project can put code of its own in the program's place, so that a preset covers it only along with `dev`.
+    NeedsDev,
     /// It prints git's configuration or remote addresses, which may hold a credential.
     GitConfig,
     /// It prints the environment, a token or another secret that is not a file.
@@ -198,6 +200,8 @@ pub(crate) enum Use {
     Mention,
     /// It creates or changes the file.
     Write,
+    /// If it is a directory, it may rewrite any file below.
+    Reformat,
     /// It creates the directory, and perhaps its parents.
     CreateDirectory,
     /// It removes the file, link or empty directory itself.
@@ -265,8 +269,10 @@ pub(crate) enum GitName {
     NewWorkTree,
     /// Anything: from here on it may be the current branch. Empty text stands for one that is not known.
     Head,
-    /// Anything: the use makes a tag of this name.
+    /// Anything: the use makes a tag of this name. Empty text stands for any.
     NewTag,
+    /// Anything: the use makes a branch of this name.
+    NewBranch,
 }
 
 /// Which entries a recursive reader visits. Links that are operands are always followed.

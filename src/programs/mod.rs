@@ -3,6 +3,7 @@
 //! `catalog/*.toml` holds the knowledge, which `loader` turns into a [`Catalog`]. `arguments` splits words by it,
 //! `describer` and `roles` turn them into facts, and `handlers` reads the programs that have a grammar of their own.
 
+mod accepting;
 mod advice;
 mod arguments;
 mod built_in;

@@ -1,10 +1,10 @@
 //! Which role each operand has.
 
-use super::Piece;
 use super::arguments::Operand;
 use super::catalog::{Marker, Mode, Role, Slot};
 use super::describer::Describer;
 use super::handlers::git;
+use super::{Piece, Use};
 
 /// Whether an operand in this slot makes all later words its own.
 fn takes_the_rest(slot: &Slot) -> bool {
@@ -56,6 +56,12 @@ impl Describer<'_> {
         }
         if self.has(Marker::Here) && (place <= last || place == first || self.unsure) && !slots.is_empty() {
             self.fill(slots[last], Piece::Fixed("."));
+        }
+        let names_no_file = self.has(Marker::Bare) && slots.last().is_some_and(|slot| slot.role == Role::Reformat);
+        // `cargo fmt -- --check`
+        let only_checks = || self.has_mode("check") || self.words.text(self.words.len() - 1) == "--check";
+        if names_no_file || self.has(Marker::Reformats) && !only_checks() {
+            self.uses(Use::Reformat, Piece::Fixed("."));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::built_in::*;
 use super::catalog::{Entry, Marker};
 use super::describer::Describer;
-use super::task_name::{is_plain_word, ships_or_wipes};
+use super::task_name::{builds, is_plain_word, ships_or_wipes};
 use super::{Piece, Use, Variable, Words, bare_name, is_dev_assignment, variable};
 
 /// How many of a script's plain words are taken for subcommands.
@@ -47,6 +47,24 @@ fn pattern_may_stray(text: &str) -> bool {
     in_hidden || path[start] == b'.' || path[start..].windows(2).any(leads_away)
 }
 
+/// Notes the directory below which a formatter finds its files: `src` itself, or that of `src/**/*.ts` or `src/...`.
+pub(super) fn reformatted(describer: &mut Describer, piece: Piece) {
+    let text = describer.literal(piece).unwrap_or_default();
+    let pattern = text.find(['*', '?', '[', '{', '(']).or(text.find("..."));
+    let directory =
+        pattern.map(|at| text[..at].rfind('/').map_or(Piece::Fixed("."), |slash| piece.slice(0..slash + 1)));
+    describer.uses(Use::Reformat, directory.unwrap_or(piece));
+}
+
+/// A word for the project's own program, which may be a file or a subcommand.
+pub(super) fn argument(describer: &mut Describer, piece: Piece) {
+    let text = describer.words.piece(piece);
+    if is_plain_word(text) && ships_or_wipes(text) {
+        describer.unlisted(piece.word());
+    }
+    describer.uses(Use::Mention, piece);
+}
+
 pub(super) fn script_file(describer: &mut Describer, word: usize) {
     // An installed package may be npm or pip itself.
     let mut directories = describer.words.text(word).split('/');
@@ -69,7 +87,9 @@ pub(super) fn code_from_input(describer: &mut Describer, word: usize) {
 
 /// Whether a script's name or subcommand says that it does what no preset covers: `./deploy.sh`, `setup.py install`.
 pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
-    let name = bare_name(words.text(word));
+    let mut parts = words.text(word).rsplit('/').filter(|part| !matches!(*part, "" | "."));
+    let file = parts.next().unwrap_or_default();
+    let name = if ENTRY_POINT.accepts(file) { parts.next().unwrap_or(file) } else { file };
     let is_uncovered =
         |text: &str| ships_or_wipes(text) || UNCOVERED_SUBCOMMAND.accepts(text.split(':').next().unwrap_or(text));
     // Options may come first, and `setup.py` takes several subcommands.
@@ -92,9 +112,31 @@ pub(super) fn task(describer: &mut Describer, piece: Piece) {
     }
     // Task runners paste their arguments into shell scripts, and `npm run env` prints the environment.
     describer.require(piece, |name| TASK_NAME.accepts(name) && !OTHER_PROJECT.accepts(name) && !ships_or_wipes(name));
-    if describer.words.piece(piece).contains(['/', '.']) {
-        describer.uses(Use::Mention, piece);
+    let name = describer.words.piece(piece);
+    // Many runners take a path for a task, and run what is there. To bazel, `//` is the top of the project.
+    let is_label = |name: &str| name.starts_with("//") && bare_name(describer.words.text(0)) == "bazel";
+    if name.contains(['/', '.']) {
+        let is_path = describer.literal(piece).is_some_and(|name| TASK_NAME.accepts(name) && !is_label(name));
+        if is_path {
+            describer.uses(Use::Execute, piece);
+        }
+        if !is_path || name.contains('@') {
+            describer.uses(Use::Mention, piece);
+        }
     }
+}
+
+/// A script of the manifest's, which runs in the manifest's directory, and its arguments: `db reset`.
+fn manifest_script(describer: &mut Describer, word: usize) {
+    let words = describer.words;
+    task(describer, Piece::whole(word));
+    describer.marks.set(Marker::Moves);
+    // After `test` or `lint`, a word picks what to work on.
+    let subcommands = (word + 1..words.len()).filter(|&later| is_plain_word(words.text(later))).take(MOST_SUBCOMMANDS);
+    for later in subcommands.filter(|&later| ships_or_wipes(words.text(later)) && !builds(words.text(word))) {
+        describer.unlisted(later);
+    }
+    describer.mention_from(word + 1);
 }
 
 /// `V=1` is harmless where `SHELL=python` or `CMD=rm` is not.
@@ -153,13 +195,11 @@ pub(super) fn package_script(describer: &mut Describer, word: usize) {
     {
         return tool(describer, word, Marker::NodeTool);
     }
-    task(describer, Piece::whole(word));
-    describer.mention_from(word + 1);
+    manifest_script(describer, word);
 }
 
 /// `pnpm find` runs the program `find` if there is no such script, so only the usual names count as scripts.
 pub(super) fn runnable(describer: &mut Describer, word: usize) {
-    let piece = Piece::whole(word);
     let name = describer.words.text(word);
     if name == "run" && word + 1 < describer.words.len() && describer.has(Marker::RunsDependencies) {
         return package_script(describer, word + 1);
@@ -169,7 +209,7 @@ pub(super) fn runnable(describer: &mut Describer, word: usize) {
         // `uv run` is meant to run any command, which is then judged on its own.
         return describer.command(word);
     } else if USUAL_SCRIPT.accepts(name) {
-        task(describer, piece);
+        return manifest_script(describer, word);
     } else if describer.catalog.look_up(name).is_some() && !is_yarn_script(describer, name) {
         return tool(describer, word, Marker::NodeTool);
     } else {

@@ -29,6 +29,7 @@ impl Describer<'_> {
             Role::Handled => handlers::read_value(self, piece),
             Role::ScriptFile => project::script_file(self, word),
             Role::Mention => self.uses(Use::Mention, piece),
+            Role::Argument => project::argument(self, piece),
             Role::Inspect => self.uses(Use::Inspect, piece),
             Role::Read if self.has(Marker::Archives) => {
                 self.input(Use::Read, piece);
@@ -65,6 +66,7 @@ impl Describer<'_> {
             Role::Reformat => {
                 project::execute(self, piece);
                 self.change(Use::Write, piece);
+                project::reformatted(self, piece);
             }
             Role::Module => project::module(self, piece),
             Role::PackageScript => project::package_script(self, word),

@@ -8,8 +8,12 @@ use crate::text::contains_any_case;
 pub(super) fn ships_or_wipes(name: &str) -> bool {
     let holds = |part: &str| contains_any_case(name, part);
     // In `assembleRelease` it is a kind of build.
-    let builds = || words(name).next().is_some_and(|first| BUILDING_VERB.accepts(first)) && !name.contains("And");
-    SHIPPING_PART.words().any(holds) || words(name).any(|word| is_verb(word) && !(word == "Release" && builds()))
+    SHIPPING_PART.words().any(holds) || words(name).any(|word| is_verb(word) && !(word == "Release" && builds(name)))
+}
+
+/// Whether the name says that it only builds or checks: `test:unit`, but not `buildAndRelease`.
+pub(super) fn builds(name: &str) -> bool {
+    words(name).next().is_some_and(|first| BUILDING_VERB.accepts(first)) && !name.contains("And")
 }
 
 /// `Reset`, `prerelease` or `dropdb`, but not `preset` or `dropdown`.

@@ -86,6 +86,23 @@ pub(crate) fn matches_key(key: &[u8], text: &[u8], stops: &[u8]) -> bool {
     })
 }
 
+/// Whether a short `pattern`, in which only `*` is special, matches all of `text`.
+pub(crate) fn matches_starred(pattern: &str, text: &str, same: impl Fn(&u8, &u8) -> bool) -> bool {
+    let step = |pattern: &mut &[u8], text: &mut &[u8]| match (*pattern, *text) {
+        ([b'*'], _) | ([], []) => Step::Answer(true),
+        ([b'*', rest @ ..], _) => {
+            *pattern = rest;
+            Step::Star
+        }
+        ([wanted, rest @ ..], [next, after @ ..]) if same(wanted, next) => {
+            (*pattern, *text) = (rest, after);
+            Step::Same
+        }
+        _ => Step::Different,
+    };
+    matches((pattern.as_bytes(), text.as_bytes()), step, |_, text| text.split_off_first().map(drop))
+}
+
 /// Whether a glob has no wildcard, bracket or backslash, and so stands for its own text.
 pub(crate) fn is_plain(glob: &str) -> bool {
     !glob.bytes().any(|byte| super::glob::is_wildcard(byte) || byte == b']')

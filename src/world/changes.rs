@@ -33,6 +33,8 @@ pub(crate) enum Note {
     Head,
     /// A tag of this name is made.
     NewTag,
+    /// A branch of this name is made.
+    NewBranch,
 }
 
 struct Entry {
@@ -51,6 +53,9 @@ pub(super) struct Changes {
     /// Each of `entries`, by its path in any case.
     by_path: HashTable<usize>,
     notes: Vec<(Note, Run, Clock)>,
+    /// Those of the pass before, which stand in for what this pass is yet to reach.
+    last_notes: Vec<(Note, Run, Clock)>,
+    has_late_note: bool,
     has_replacements: bool,
     first_switch: Option<Clock>,
     /// Whether a change was added that may precede something already looked at.
@@ -59,9 +64,11 @@ pub(super) struct Changes {
 
 impl Changes {
     pub fn clear(&mut self) {
-        if !self.text.is_empty() || !self.notes.is_empty() {
+        if !self.text.is_empty() || self.has_notes() {
             self.text.clear();
             self.notes.clear();
+            self.last_notes.clear();
+            self.has_late_note = false;
             self.entries.clear();
             self.by_path.clear();
             (self.has_replacements, self.first_switch, self.late) = (false, None, false);
@@ -69,7 +76,8 @@ impl Changes {
     }
 
     pub fn take_late(&mut self) -> bool {
-        core::mem::take(&mut self.late)
+        let has_new_note = core::mem::take(&mut self.has_late_note) && self.notes.len() > self.last_notes.len();
+        core::mem::take(&mut self.late) || has_new_note
     }
 
     pub fn add(&mut self, path: &str, change: Change, access: &Access, effects: &Effects) {
@@ -91,14 +99,20 @@ impl Changes {
         if change == Change::Switched {
             self.first_switch = Some(self.first_switch.map_or(when.first, |first| first.min(when.first)));
         }
-        self.late |= when.repeats || when.first < access.clock || effects.unordered_from <= access.clock;
+        self.late |= is_late(access.clock, effects);
     }
 
-    pub fn forget_notes(&mut self) {
-        self.notes.clear();
+    pub fn start_again(&mut self) {
+        self.last_notes.clear();
+        self.last_notes.append(&mut self.notes);
     }
 
-    pub fn note(&mut self, note: Note, text: &str, clock: Clock) {
+    fn has_notes(&self) -> bool {
+        !self.notes.is_empty() || !self.last_notes.is_empty()
+    }
+
+    pub fn note(&mut self, note: Note, text: &str, clock: Clock, effects: &Effects) {
+        self.has_late_note |= is_late(clock, effects);
         self.notes.push((note, Run::append(&mut self.text, text), clock));
     }
 
@@ -111,9 +125,15 @@ impl Changes {
         Earlier {
             changes: self,
             clock,
-            last: if self.entries.is_empty() && self.notes.is_empty() { clock } else { effects.when(clock).last },
+            last: if self.entries.is_empty() && !self.has_notes() { clock } else { effects.when(clock).last },
         }
     }
+}
+
+/// Whether what the command at `clock` does may be met by one that stands before it.
+fn is_late(clock: Clock, effects: &Effects) -> bool {
+    let when = effects.when(clock);
+    when.repeats || when.first < clock || effects.unordered_from <= clock
 }
 
 /// The changes that the command at one clock may meet.
@@ -140,7 +160,7 @@ impl<'a> Earlier<'a> {
 
     /// What it costs to go through them all, in steps of the budget.
     pub fn steps(&self) -> usize {
-        (self.most() + self.changes.notes.len()) * 8 + self.changes.text.len() / 8
+        (self.most() + self.changes.notes.len() + self.changes.last_notes.len()) * 8 + self.changes.text.len() / 8
     }
 
     pub fn touch(&self, path: &str) -> bool {
@@ -184,7 +204,8 @@ impl<'a> Earlier<'a> {
     /// The text of each note of a kind.
     pub fn noted(self, wanted: Note) -> impl Iterator<Item = &'a str> {
         let counts = move |&&(note, _, clock): &&_| note == wanted && clock <= self.last && clock != self.clock;
-        self.changes.notes.iter().filter(counts).map(move |(_, text, _)| &self.changes.text[text.range()])
+        let ahead = self.changes.last_notes.iter().filter(move |&&(_, _, clock)| clock > self.clock);
+        self.changes.notes.iter().chain(ahead).filter(counts).map(move |(_, text, _)| &self.changes.text[text.range()])
     }
 
     /// Each changed path.

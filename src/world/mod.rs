@@ -115,7 +115,7 @@ impl<'a> World<'a> {
     /// Forgets what was worked out from the changes, which stay.
     pub fn start_again(&mut self) {
         self.places.reset(self.effects.places.len());
-        self.changes.forget_notes();
+        self.changes.start_again();
         self.tree.budget.recount_entries();
     }
 
@@ -135,7 +135,7 @@ impl<'a> World<'a> {
     }
 
     pub fn note(&mut self, note: Note, text: &str, access: &Access) {
-        self.changes.note(note, text, access.clock);
+        self.changes.note(note, text, access.clock, self.effects);
     }
 
     /// Whether, since this was last asked, a change was noted that may come before something already looked at.

@@ -15,6 +15,11 @@ pub fn classes(entry: &Table) -> Vec<&str> {
     [entry.class.as_deref(), alone].into_iter().chain(modes).flatten().collect()
 }
 
+/// Whether it needs `dev` as well as its class.
+pub fn needs_dev(entry: &Table) -> bool {
+    entry.marks.split_whitespace().any(|mark| mark == "and-dev")
+}
+
 /// The preset that an entry's example needs: that of its class, or else of a mode or an option.
 fn preset_of(entry: &Table) -> Option<Preset> {
     classes(entry).iter().find_map(|class| class.parse().ok())
@@ -33,10 +38,17 @@ fn every_entry_has_its_examples() {
 #[test]
 fn allowed_examples_pass_under_their_own_preset() {
     let catalog = catalog();
-    for preset in [None].into_iter().chain(Preset::ALL.map(Some)) {
-        let entries = catalog.values().filter(|entry| preset_of(entry) == preset);
-        let examples: Vec<_> = entries.filter_map(|entry| entry.allow.as_deref()).collect();
-        Policy::with_presets(preset.as_slice()).allows(&examples);
+    let presets_of = |entry| preset_of(entry).into_iter().chain(needs_dev(entry).then_some(Preset::Dev)).collect();
+    let mut examples: Vec<(Vec<Preset>, Vec<&str>)> = Vec::new();
+    for entry in catalog.values() {
+        let presets = presets_of(entry);
+        match examples.iter_mut().find(|(known, _)| *known == presets) {
+            Some((_, commands)) => commands.extend(entry.allow.as_deref()),
+            None => examples.push((presets, entry.allow.as_deref().into_iter().collect())),
+        }
+    }
+    for (presets, commands) in examples {
+        Policy::with_presets(&presets).allows(&commands);
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use shvet::Preset;
 
-use crate::examples::classes;
+use crate::examples::{classes, needs_dev};
 use crate::families;
 use crate::programs::catalog::{Handler, Marker, Role};
 use crate::programs::loader::Table;
@@ -74,6 +74,7 @@ fn code(text: &str) -> String {
 fn covered_by(entry: &Table) -> String {
     let label = |class: &str| match class {
         "safe" => "default".to_owned(),
+        _ if needs_dev(entry) => format!("{} with `dev`", code(class)),
         _ if class.parse::<Preset>().is_ok() => code(class),
         "unlisted" => "rule".to_owned(),
         "launcher" => "exact rule".to_owned(),

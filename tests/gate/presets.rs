@@ -59,6 +59,30 @@ fn share_covers_branches_and_repositories_that_are_the_projects() {
 }
 
 #[test]
+fn share_covers_no_bare_push_to_an_address() {
+    for key in ["branch.topic.remote", "branch.topic.pushRemote", "remote.pushDefault"] {
+        let (_directory, project, settings) = on_disk("busy");
+        let settings = Settings { presets: vec![Preset::Share], ..settings };
+        git(&project, &["config", key, "origin"]);
+        assert_allowed(&settings, &OsFileSystem, "git push");
+        git(&project, &["config", key, "https://example.invalid/x.git"]);
+        assert_stopped(&settings, &OsFileSystem, "git push", Code::Unlisted);
+    }
+}
+
+#[test]
+fn share_takes_no_other_name_for_a_branch_or_a_repository() {
+    let (_directory, project, settings) = on_disk("busy");
+    let settings = Settings { presets: vec![Preset::Share], ..settings };
+    git(&project, &["symbolic-ref", "refs/heads/trunk", "refs/heads/main"]);
+    assert_stopped(&settings, &OsFileSystem, "git push origin trunk", Code::Unlisted);
+    git(&project, &["remote", "add", "mirror", "https://example.invalid/corp/team/tool.git"]);
+    assert_stopped(&settings, &OsFileSystem, "gh issue create -R team/tool -t x", Code::Unlisted);
+    git(&project, &["remote", "add", "fork", "git@github.com:team/tool.git"]);
+    assert_allowed(&settings, &OsFileSystem, "gh issue create -R team/tool -t x");
+}
+
+#[test]
 fn a_worktree_is_linked_only_if_both_sides_point_at_each_other() {
     let (_directory, project, settings) = on_disk("busy");
     let (home, path) = (settings.home.clone(), |name: &str| project.with_file_name(name).to_str().unwrap().to_owned());

@@ -248,6 +248,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Archive => self.archive(file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),
+            Use::Reformat => self.reformat(file),
             Use::CreateDirectory => self.create_directory(file, written),
             Use::Remove => self.remove(file),
             Use::RemoveTree => self.remove_tree(file, written, filtered_by),

@@ -114,10 +114,9 @@ pub(super) fn git_name(
     let top = git::discover(now, start.real).work_tree();
     let remotes = || top.as_ref().and_then(|top| Remotes::open(now, top).ok());
     let (holds, otherwise) = match name {
-        GitName::Head | GitName::NewTag => {
-            judge.world.note(if name == GitName::Head { Note::Head } else { Note::NewTag }, text, &judge.access);
-            return Outcome::Proven;
-        }
+        GitName::Head => return note(judge, Note::Head, text),
+        GitName::NewTag => return note(judge, Note::NewTag, text),
+        GitName::NewBranch => return note(judge, Note::NewBranch, text),
         GitName::Directory => return judge.with_file(start, text, LastLink::Follow, AccessJudge::git_directory),
         GitName::NewWorkTree => return new_worktree(judge, start, text),
         GitName::NoPath => {
@@ -139,6 +138,11 @@ pub(super) fn git_name(
     if !holds {
         judge.withhold_catalog(Basis::Withheld(otherwise));
     }
+    Outcome::Proven
+}
+
+fn note(judge: &mut AccessJudge<'_, '_>, note: Note, name: &str) -> Outcome {
+    judge.world.note(note, name, &judge.access);
     Outcome::Proven
 }
 

@@ -3,8 +3,8 @@
 use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::permits::may_restrict_below;
-use super::presets;
 use super::trees::Purpose;
+use super::{Basis, presets};
 use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
 use crate::code::Tier;
 use crate::policy::Code;
@@ -96,6 +96,19 @@ impl AccessJudge<'_, '_> {
             return outcome;
         }
         outcome & self.object_to(Code::ProtectedFile, &file.by(Route::MaybeFound), PathUse::Edit, file.target)
+    }
+
+    /// A formatter picks the files below a directory itself, so any rule on them may match.
+    pub fn reformat(&mut self, file: &File<'_>) -> Outcome {
+        let may_match = file.is_directory() && may_restrict_below(self.gate, self.now(), PathUse::Edit, file.target);
+        // Where the command names no directory, a rule or a grant may vouch for the tool's own choice.
+        if may_match && self.access.origin == Origin::Default {
+            self.withhold_catalog(Basis::Withheld(
+                "may rewrite files that an `edit` rule restricts, which no preset covers",
+            ));
+            return Outcome::Proven;
+        }
+        self.require(!may_match, Code::PossibleMatch, file.target)
     }
 
     /// Whether removing the tree takes the root or the home directory whole.

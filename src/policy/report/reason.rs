@@ -48,8 +48,11 @@ impl<'a> Reason<'a> {
             return self.finding.preset;
         }
         let segment = self.segment()?;
-        let Need::Presets(needed) = segment.need() else { return None };
         let is_on = |preset| self.verdict.gate.presets.has(preset);
+        if self.code() == Code::Preset && segment.entry().or_dev && is_on(Preset::Dev) {
+            return Some(Preset::Dev);
+        }
+        let Need::Presets(needed) = segment.need() else { return None };
         let is_foreign = matches!(
             self.verdict.findings.bases[segment.index.index()],
             Basis::Outside | Basis::NotInstalled | Basis::Withheld(_)

@@ -33,7 +33,7 @@ macro_rules! vocabulary {
 vocabulary! {
     /// What an operand or an option's value is to the program.
     Role:
-    Text Mention Handled Kept
+    Text Mention Argument Handled Kept
     Inspect Read FileList Search List Include Exclude ExcludeDirectory Override
     Write Rewrite Suffix CreateDirectory Remove RemoveTree WriteTree Enter
     Execute Reformat Module ScriptFile Interpreted Task Setting PackageScript Runnable NodeTool PythonTool
@@ -44,18 +44,18 @@ vocabulary! {
     /// A mark: something that holds for an entry, or that an option switches on.
     Marker:
     Gnu Getopt DropsEquals Abbreviates Ordered Permutes SingleDash Detached Numbers DashesGoOn FirstWord TextOnly ResponseFiles
-    Given Joined Attaches GluesOperand WholeWord TakesFlags Chained Alone AloneDev Bare HasOperands
+    Given Joined Attaches GluesOperand WholeWord TakesFlags Chained Alone AloneDev Explains Bare HasOperands
     Here Recursive Shallow Hidden Follow IgnoreFiles PartialIgnore NoIgnore Unfiltered
     Narrow Tasks Shorthand Interpreter NodeTool PythonTool InProject AtNames AnyCommand RunsDependencies
-    Elsewhere Reparses ScriptWord PrintsSecret WipesDisk
+    Elsewhere Moves Reformats Reparses ScriptWord PrintsSecret WipesDisk
     Repository Submodules GitConfig Revisions Summary AllRefs ReadsChanged Reverts Rewrites Cleans Switches WholeTree
-    Forced Saves ShowsBlobs OrGit OrServices Archives
+    Forced Saves ShowsBlobs OrGit OrServices AndDev Archives
 }
 
 vocabulary! {
     /// Rust code for a program whose words roles cannot describe. It lives in `handlers/`.
     Handler:
-    Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitDiff GitGrep GitPush GitTag GitWorktree Gradle Grep Link Move Nix Printf
+    Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitDiff GitFetch GitGrep GitPush GitTag GitWorktree Gradle Grep Link Move Nix Printf
     Ps Rg Rsync Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
     Cloud GhShare Kubectl PipInstall Sqlite TerraformInit
 }

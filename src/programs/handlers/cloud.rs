@@ -9,21 +9,34 @@ use crate::programs::task_name::is_plain_word;
 const MOST_WORDS: usize = 5;
 
 pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
-    let selections = || arguments.options().filter(|option| describer.mode_of(option) == "selects");
-    let picks_no_values = selections().all(|option| {
-        option.value.and_then(|value| describer.literal(value)).is_some_and(|text| HARMLESS_SELECTION.accepts(text))
-    });
-    // With no selection, aws prints everything and gcloud a table.
-    let (reads, narrowed, secrets) = match describer.catalog.text(describer.entry.name) {
-        "aws" => (AWS_READ, selections().next().map(|_| AWS_READ_WITH_VALUES), AWS_SECRET),
-        "gcloud" => (GCLOUD_READ, Some(GCLOUD_READ_WITH_VALUES), GCLOUD_SECRET),
-        _ => (AZ_READ, None, AZ_SECRET),
+    let (catalog, words) = (describer.catalog, describer.words);
+    let literal = |piece: Piece| words.is_literal(piece.word()).then(|| words.piece(piece));
+    let values = |mode| {
+        let options = arguments.options().filter(move |option| catalog.text(option.known.mode) == mode);
+        options.map(|option| option.value.and_then(literal).unwrap_or_default())
+    };
+    let has_plain_keys = values("evaluates").all(|key| HARMLESS_KEY.accepts(key));
+    let picks_no_values = has_plain_keys && values("selects").all(|text| HARMLESS_SELECTION.accepts(text));
+    let picks_fields = picks_no_values && values("selects").next().is_some();
+    let is_json = has_plain_keys && values("selects").all(|text| text == "json");
+    let (covered, secrets): (&[_], _) = match catalog.text(describer.entry.name) {
+        "aws" => (&[(AWS_READ, true), (AWS_READ_WITH_VALUES, picks_fields)], AWS_SECRET),
+        "gcloud" => (
+            &[
+                (GCLOUD_READ, true),
+                (GCLOUD_READ_AS_TABLE, picks_no_values),
+                (GCLOUD_READ_WITH_VALUES, picks_fields),
+                (GCLOUD_READ_AS_JSON, is_json),
+            ],
+            GCLOUD_SECRET,
+        ),
+        _ => (&[(AZ_READ, true)], AZ_SECRET),
     };
     // After an unknown option, the call may start at a later operand.
     if (0..MOST_WORDS).any(|skipped| end_of_call(describer, arguments.operands().skip(skipped), secrets).is_some()) {
         describer.push(Fact::PrintsSecret);
     }
-    let mut covered = [reads].into_iter().chain(narrowed.filter(|_| picks_no_values));
+    let mut covered = covered.iter().filter(|(_, holds)| *holds).map(|&(calls, _)| calls);
     let Some(end) = covered.find_map(|calls| end_of_call(describer, arguments.operands(), calls)) else {
         let name = arguments.operands().take(MOST_WORDS).map(|operand| operand.word);
         let last = name.reduce(
@@ -43,6 +56,16 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     for operand in arguments.operands().filter(|operand| operand.word > end) {
         describer.require(operand.piece(), |text| CLOUD_OPERAND.accepts(text));
     }
+    if let Some(word) = (1..words.len()).find(|&word| !names_plain_places(words.text(word))) {
+        describer.unlisted(word);
+    }
+}
+
+/// Whether the location in a resource's full name, `projects/P/locations/L/…`, is fit to be part of a host's name.
+fn names_plain_places(text: &str) -> bool {
+    let mut pairs = text.split('/').zip(text.split('/').skip(1));
+    let is_place = |kind: &str| ["locations", "regions", "zones"].iter().any(|known| kind.ends_with(known));
+    pairs.all(|(kind, name)| !is_place(kind) || HOST_LABEL.accepts(name))
 }
 
 /// The word with which the first operands spell one of `calls`.

@@ -48,6 +48,10 @@ pub(super) fn api(describer: &mut Describer, mode: &Mode, arguments: &Arguments)
             _ => {}
         }
     }
+    // A private repository's record holds a short-lived token.
+    if let Some(word) = (1..describer.words.len()).find(|&word| describer.words.text(word).contains("clone_token")) {
+        describer.unlisted(word);
+    }
     if only_operand.and_then(|it| describer.literal(it)) == Some("graphql") && only_queries(describer) {
         return;
     }

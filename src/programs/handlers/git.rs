@@ -184,7 +184,10 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
     let operands = arguments.operands();
     describer.operands(mode, operands.clone());
     let words = describer.words;
-    let mut leading = operands.clone().filter(|operand| !operand.after_dashes);
+    // `git switch` takes no paths, even after `--`.
+    let takes_paths = describer.has(Marker::Revisions);
+    let may_be_commit = |operand: &Operand| !(operand.after_dashes && takes_paths);
+    let mut leading = operands.clone().filter(may_be_commit);
     let names_commit = leading.next().is_some_and(|first| !matches!(words.text(first.word), "HEAD" | "."));
     if names_commit || describer.unsure {
         describer.marks.set(Marker::Switches);
@@ -192,13 +195,18 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
     if names_commit && operands.count() > 1 {
         describer.marks.set(Marker::Rewrites);
     }
-    let first = arguments.operands().next().filter(|first| !first.after_dashes && arguments.operands().count() == 1);
+    let first = arguments.operands().next().filter(|first| may_be_commit(first) && arguments.operands().count() == 1);
     let names_paths = arguments.operands().next().is_some() && first.is_none();
     if describer.has(Marker::Forced) && !names_paths {
         describer.marks.set(Marker::WholeTree);
     }
     match (describer.kept, first.map(Operand::piece)) {
-        (Some(new), _) => git_refs::moves_head(describer, new),
+        (Some(new), _) => {
+            git_refs::moves_head(describer, new);
+            if describer.literal(new).is_some() {
+                describer.uses(Use::GitName(GitName::NewBranch), new);
+            }
+        }
         // `git switch -t origin/main` makes the branch `main`.
         (None, Some(remote)) if describer.has_mode("track") => {
             let text = words.piece(remote);

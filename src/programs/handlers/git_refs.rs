@@ -47,6 +47,12 @@ pub(super) fn tag(describer: &mut Describer, mode: &Mode, arguments: &Arguments)
     }
 }
 
+/// A fetch brings tags along, of any name.
+pub(super) fn fetch(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    describer.uses(Use::GitName(GitName::NewTag), Piece::Fixed(""));
+}
+
 /// `git push` and `git pull`: a remote, and then refspecs.
 pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
@@ -57,7 +63,11 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         describer.uses(Use::GitName(GitName::Remote), remote);
     }
     if describer.has(Marker::Switches) {
-        return;
+        return describer.uses(Use::GitName(GitName::NewTag), Piece::Fixed(""));
+    }
+    // `send-pack` and `http-push` are pushes to a deny rule, but take a remote's name for a path or an address.
+    if words.text(arguments.named - 1) != "push" {
+        describer.unlisted(arguments.named - 1);
     }
     let has_lease = describer.has(Marker::Forced) && !describer.has_mode("dry-run");
     let lease = Use::Loss { of: Loss::DefaultBranch, named_by: all_words(describer).max(4) };

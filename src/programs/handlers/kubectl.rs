@@ -4,7 +4,10 @@ use super::*;
 use crate::programs::program_name::lower_case;
 
 pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
-    let only_names = describer.catalog.text(describer.entry.name) == "get" && !describer.has_mode("output");
+    let mut keys = arguments.options().filter(|option| describer.mode_of(option) == "sorted");
+    let only_names = describer.catalog.text(describer.entry.name) == "get"
+        && !describer.has_mode("output")
+        && keys.all(|key| key.value.and_then(|it| describer.literal(it)).is_some_and(|it| KUBE_SORT_KEY.accepts(it)));
     let is_covered = |kind: &str| {
         let without_group = kind.split('.').next().unwrap_or(kind);
         lower_case(without_group, &mut [0; 32])

@@ -63,6 +63,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::GitBranch) => git_refs::branch(describer, mode, arguments),
         Some(Handler::GitCheckout) => git::checkout(describer, mode, arguments),
         Some(Handler::GitDiff) => git::diff(describer, mode, arguments),
+        Some(Handler::GitFetch) => git_refs::fetch(describer, mode, arguments),
         Some(Handler::GitGrep) => git::grep(describer, mode, arguments),
         Some(Handler::GitPush) => git_refs::push(describer, mode, arguments),
         Some(Handler::GitTag) => git_refs::tag(describer, mode, arguments),

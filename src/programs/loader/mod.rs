@@ -301,6 +301,7 @@ impl<'a> Loader<'a> {
             split: pattern.split,
             words: pattern.words.as_ref().map(|list| self.word_list(list)),
             except: pattern.except.as_ref().map(|list| self.word_list(list)).unwrap_or_default(),
+            any_case: pattern.any_case,
             chars: (0..128).filter(|&byte| admits(byte)).map(bit).sum(),
             or: self.list(or),
             role: parse(Role::ALL, Role::name, role).ok_or_else(|| self.fault(role, "is not a role"))?,

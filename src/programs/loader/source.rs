@@ -48,6 +48,8 @@ pub(crate) struct Pattern {
     pub split: Option<char>,
     pub words: Option<List>,
     pub except: Option<List>,
+    #[serde(rename = "any-case")]
+    pub any_case: bool,
     pub chars: Option<String>,
     pub without: String,
     pub or: String,

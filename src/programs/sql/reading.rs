@@ -20,16 +20,20 @@ const PURE_CALLS: &str = "select from where and or not in exists as on using joi
     strftime unixepoch timediff row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value \
     last_value nth_value json json_extract json_array json_object json_array_length json_type json_valid json_quote \
     json_each json_tree json_group_array json_group_object json_pretty sqlite_version";
+const OPERATORS: &str = "( ) , + - * / % = < > | & ~";
 /// Tables that reach other files. They need no parenthesis, and a string can name them.
 const FILE_TABLES: &str = "fsdir zipfile";
 
 /// Whether a script for `sqlite3`, as an argument or as its input, is sure to read its database and nothing more.
 pub(crate) fn only_reads(script: &str) -> bool {
+    let script = script.trim_start_matches('\u{feff}');
     // On standard input such a line may end a statement, be skipped or run, whatever SQL would make of it.
     let is_for_client = |line: &str| {
         line.starts_with(['#', '/']) && !line.starts_with("/*") || line.starts_with('.') && !command_reads(line)
     };
-    if script.contains('\0') || script.lines().map(str::trim_ascii_start).any(is_for_client) {
+    // Releases differ on which of these are blanks.
+    let is_odd = |letter: char| letter.is_control() && !matches!(letter, '\t' | '\n' | '\r') || letter == '\u{feff}';
+    if script.contains(is_odd) || script.lines().map(str::trim_ascii_start).any(is_for_client) {
         return false;
     }
     let mut tokens = Tokens::new(script, Dialect::Sqlite);
@@ -66,14 +70,14 @@ fn pragma_reads(tokens: &mut Tokens) -> bool {
 fn query_reads(tokens: &mut Tokens) -> bool {
     while let Some(token) = tokens.within() {
         let pragma = token.text.split_at_checked(7).filter(|(start, _)| start.eq_ignore_ascii_case("pragma_"));
-        let is_call = token.kind != Kind::Symbol && tokens.peek().is_some_and(|next| next.is("("));
+        let is_call = !token.is(OPERATORS) && tokens.peek().is_some_and(|next| next.is("("));
         let is_harmless = match pragma {
             Some((_, name)) => lists(LOOKING_PRAGMAS, name) || !is_call && lists(READING_PRAGMAS, name),
             None if is_call => token.is(PURE_CALLS),
             // A parameter such as `$a(')` can hold a quote, and `go` on a line of its own ends a statement.
             None => !token.is("insert update delete replace into go $ @ : #") && !lists(FILE_TABLES, token.text),
         };
-        if !is_harmless {
+        if !is_harmless || token.kind == Kind::Word && !token.text.is_ascii() {
             return false;
         }
     }

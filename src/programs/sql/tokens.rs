@@ -49,6 +49,11 @@ pub(super) fn lists(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+/// SQLite skips a byte order mark wherever a token could start.
+fn is_blank(letter: char) -> bool {
+    letter.is_ascii_whitespace() || matches!(letter, '\x0b' | '\u{feff}')
+}
+
 fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_' || !letter.is_ascii()
 }
@@ -62,7 +67,7 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(script: &'a str, dialect: Dialect) -> Self {
-        Self { rest: script.trim_start_matches('\u{feff}'), dialect, at_start: true }
+        Self { rest: script, dialect, at_start: true }
     }
 
     fn advance(&mut self, bytes: usize) -> &'a str {
@@ -85,7 +90,7 @@ impl<'a> Tokens<'a> {
     fn skip_blanks(&mut self) {
         let is_mysql = self.dialect == Dialect::Mysql;
         loop {
-            self.rest = self.rest.trim_ascii_start();
+            self.rest = self.rest.trim_start_matches(is_blank);
             match self.rest.as_bytes() {
                 [b'-', b'-', next, ..] if is_mysql && !next.is_ascii_whitespace() => return,
                 [b'/', b'/', ..] if self.dialect == Dialect::Mongo => self.through("\n"),

@@ -101,9 +101,9 @@ impl Setting<'_> {
 
     /// Whether it is a password or a token.
     pub fn is_credential(&self) -> bool {
-        let has = |text: &str, word: &str| contains_any_case(text, word);
-        let names_one = ["pass", "token", "secret", "extraheader", "apikey"].iter().any(|word| has(self.key, word));
-        names_one && !has(self.key, "askpass") || has(self.value, "password=")
+        let names_one =
+            ["pass", "token", "secret", "extraheader", "apikey"].iter().any(|word| contains_any_case(self.key, word));
+        names_one && !contains_any_case(self.key, "askpass") || contains_any_case(self.value, "password=")
     }
 }
 

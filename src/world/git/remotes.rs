@@ -35,16 +35,13 @@ impl<'m, 'a> Remotes<'m, 'a> {
         Ok(!self.setting("remote", name, "url")?.is_empty())
     }
 
-    /// Whether some remote is the forge's repository `OWNER/NAME`.
+    /// Whether some remote is GitHub's repository `OWNER/NAME`.
     pub fn has_repository(&self, name: &str) -> Seen<bool> {
         self.has_setting(|setting| {
             let url = setting.value.trim_end_matches('/');
             let url = url.strip_suffix(".git").unwrap_or(url);
             let (start, end) = url.split_at_checked(url.len().saturating_sub(name.len())).unwrap_or_default();
-            setting.is("remote", "url")
-                && name.contains('/')
-                && end.eq_ignore_ascii_case(name)
-                && start.ends_with(['/', ':'])
+            setting.is("remote", "url") && name.contains('/') && end.eq_ignore_ascii_case(name) && is_github(start)
         })
     }
 
@@ -104,27 +101,77 @@ impl<'m, 'a> Remotes<'m, 'a> {
         targets.iter().try_fold(false, |found, target| Ok(found || self.is_default(remote, target)?))
     }
 
+    /// Whether git may take a name for something other than the branch of that name, which it looks for last.
+    fn is_other_ref(&self, name: &str) -> bool {
+        let exists = |parts: &[&str]| self.refs.value(parts).map_or(true, |value| !value.is_empty());
+        let first = name.split('/').next().unwrap_or(name);
+        let is_place = |place: &&str| first.eq_ignore_ascii_case(place) && name.contains('/');
+        // Where file names have no case, `head` is `HEAD`.
+        let is_gits_own = |own: &str| {
+            name.len() >= own.len() && name.as_bytes()[name.len() - own.len()..].eq_ignore_ascii_case(own.as_bytes())
+        };
+        ["refs", "tags", "remotes", "worktrees", "main-worktree", "rebase-merge", "rebase-apply"].iter().any(is_place)
+            || ["head", "stash", "auto_merge"].iter().any(|own| name.eq_ignore_ascii_case(own))
+            || ["_head", "/head", "_autostash"].into_iter().any(is_gits_own)
+            || self.now.earlier.noted(Note::NewTag).any(|new| new == name)
+            || ["refs/", "refs/tags/", "refs/remotes/"].into_iter().any(|place| exists(&[place, name]))
+            || exists(&["refs/remotes/", name, "/HEAD"])
+            || self.refs.value(&["refs/heads/", name]).map_or(true, |value| value.starts_with("ref:"))
+    }
+
+    /// Whether a name is a plain branch, or else no ref at all, so that pushing it fails.
+    fn is_branch_or_nothing(&self, name: &str) -> Seen<bool> {
+        let is_noted = |note, name: &str| self.now.earlier.noted(note).any(|it| it == name);
+        // git refuses a name that is both a branch and a tag.
+        let may_be_new_tag = is_noted(Note::NewTag, "")
+            && !is_noted(Note::NewBranch, name)
+            && self.refs.value(&["refs/heads/", name])?.is_empty();
+        Ok(!may_be_new_tag && !self.is_other_ref(name))
+    }
+
+    /// Whether what a refspec sends is a branch, or the commit that is checked out.
+    fn sends_branch(&self, refspec: &str, heads: &Paths<'_>) -> Seen<bool> {
+        let source = branch_name(refspec.split(':').next().unwrap_or(""));
+        // A hash needs a destination, and may be a stash's.
+        let is_hash = |name: &str| refspec.contains(':') && may_be_hash(name);
+        match source {
+            "" | "HEAD" | "@" => Ok(!heads.iter().skip(1).any(is_hash)),
+            _ => Ok(!is_hash(source) && self.is_branch_or_nothing(source)?),
+        }
+    }
+
+    /// Whether a push from `branch` that names no remote goes to one of the repository's. A setting may hold an address.
+    fn has_remote_for(&self, branch: &str) -> Seen<bool> {
+        for (section, subsection, key) in
+            [("branch", branch, "pushremote"), ("remote", "", "pushdefault"), ("branch", branch, "remote")]
+        {
+            let remote = self.setting(section, subsection, key)?;
+            if !remote.is_empty() {
+                return self.has_remote(&remote);
+            }
+        }
+        self.has_remote("origin")
+    }
+
     /// Whether a refspec is sure to update one branch of a remote, and not the default one.
     pub fn updates_own_branch(&self, remote: &str, refspec: &str) -> Seen<bool> {
-        let (heads, source) = (self.heads()?, branch_name(refspec.split(':').next().unwrap_or("")));
-        // git looks a name up under each of these before it takes it for a branch, or as well.
-        let is_other_ref = |name: &str| {
-            let is_new_tag = self.now.earlier.noted(Note::NewTag).any(|new| new.is_empty() || new == name);
-            let is_under = |place| self.refs.value(&[place, name]).map_or(true, |hash| !hash.is_empty());
-            is_new_tag
-                || ["refs/", "tags/", "remotes/"].iter().any(|start| name.starts_with(start))
-                || ["refs/", "refs/tags/", "refs/remotes/"].into_iter().any(is_under)
-        };
-        let is_branch = matches!(source, "" | "HEAD" | "@") || !is_other_ref(source);
+        let mut heads = self.heads()?;
+        // Where `-` leads depends on which of the switches before it succeeded.
+        if self.now.earlier.noted(Note::Head).any(|name| name == "-") {
+            heads.push("");
+        }
         let pushes_more = self.has_setting(|setting| {
             let is_on = !matches!(setting.value, "false" | "no" | "off" | "0");
             setting.is("remote", "push")
                 || is_on && (setting.is("remote", "mirror") || setting.is("push", "followtags"))
         })?;
-        let mut is_own =
-            is_branch && !pushes_more && (!remote.is_empty() || self.has_setting(|it| it.is("remote", "url"))?);
+        let mut is_own = !pushes_more && self.sends_branch(refspec, &heads)?;
+        for head in heads.iter().filter(|_| remote.is_empty()) {
+            is_own = is_own && self.has_remote_for(head)?;
+        }
         for target in self.targets(refspec, &heads)?.iter() {
-            is_own &= !(is_other_ref(target) || matches!(target, "main" | "master" | "HEAD"));
+            is_own &=
+                !(self.is_other_ref(target) || ["main", "master"].iter().any(|it| target.eq_ignore_ascii_case(it)));
             // With no remote named, any may be the one.
             let is_default_of =
                 |it: Setting<'_>| it.is("remote", "url") && self.is_default(it.subsection, target) != Ok(false);
@@ -132,6 +179,20 @@ impl<'m, 'a> Remotes<'m, 'a> {
         }
         Ok(is_own)
     }
+}
+
+/// Whether the start of an address, up to the owner's name, is GitHub's. That is where gh takes `OWNER/NAME` to be.
+fn is_github(start: &str) -> bool {
+    let authority = start.split_once("://").map_or(start, |(_, rest)| rest).strip_suffix(['/', ':']).unwrap_or("");
+    let host = authority.rsplit('@').next().unwrap_or("");
+    !authority.contains(['/', '#', '?'])
+        && ["github.com", "www.github.com", "ssh.github.com:443"].iter().any(|known| host.eq_ignore_ascii_case(known))
+}
+
+/// `1a2b3c`, or `v1-2-g1a2b3c` as `git describe` writes it.
+fn may_be_hash(name: &str) -> bool {
+    let digits = name.split(['^', '~']).next().and_then(|name| name.rsplit("-g").next()).unwrap_or(name);
+    digits.len() >= 4 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn branch_name(name: &str) -> &str {
