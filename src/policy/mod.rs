@@ -9,6 +9,8 @@ mod rules;
 mod settings;
 
 pub use gate::{FileUse, Gate, Scratch, default_workspace, linked_worktrees};
+#[cfg(feature = "cli")]
+pub(crate) use guards::own_files_in;
 pub use own_programs::Programs;
 #[cfg(feature = "serde")]
 pub use own_programs::{ProgramFault, ProgramTables};

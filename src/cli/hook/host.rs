@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::cli::dirs::Dirs;
+use crate::policy::own_files_in;
 
 /// The settings of a project that Claude Code does not share through git.
 pub const CLAUDE_LOCAL_FILE: &str = "settings.local.json";
@@ -24,6 +25,7 @@ pub enum Host {
     Droid,
 }
 
+#[derive(Clone, Copy)]
 struct Layout {
     name: &'static str,
     title: &'static str,
@@ -32,7 +34,8 @@ struct Layout {
     /// A variable that moves them, and the way to them from its value.
     moved_by: Option<(&'static str, &'static str)>,
     project_dir: &'static str,
-    settings_files: &'static [&'static str],
+    /// The file in either directory that `install` writes.
+    hook_file: &'static str,
 }
 
 impl Host {
@@ -47,44 +50,44 @@ impl Host {
         match self {
             Self::Claude => &Layout {
                 name: "claude", title: "Claude Code", user_dir: ".claude", moved_by: Some(("CLAUDE_CONFIG_DIR", "")),
-                project_dir: ".claude", settings_files: &["settings.json", CLAUDE_LOCAL_FILE, CLAUDE_REMOTE_FILE],
+                project_dir: ".claude", hook_file: "settings.json",
             },
             Self::Codex => &Layout {
                 name: "codex", title: "Codex", user_dir: ".codex", moved_by: Some(("CODEX_HOME", "")),
-                project_dir: ".codex", settings_files: &["hooks.json", "config.toml"],
+                project_dir: ".codex", hook_file: "hooks.json",
             },
             Self::Gemini => &Layout {
                 name: "gemini", title: "Gemini CLI", user_dir: ".gemini", moved_by: Some(("GEMINI_CLI_HOME", ".gemini")),
-                project_dir: ".gemini", settings_files: &["settings.json"],
+                project_dir: ".gemini", hook_file: "settings.json",
             },
             Self::Cursor => &Layout {
                 name: "cursor", title: "Cursor", user_dir: ".cursor", moved_by: None,
-                project_dir: ".cursor", settings_files: &["hooks.json"],
+                project_dir: ".cursor", hook_file: "hooks.json",
             },
             Self::Copilot => &Layout {
                 name: "copilot", title: "Copilot CLI", user_dir: ".copilot", moved_by: Some(("COPILOT_HOME", "")),
-                project_dir: ".github", settings_files: &["hooks/shvet.json", "settings.json"],
+                project_dir: ".github", hook_file: "hooks/shvet.json",
             },
             Self::Opencode => &Layout {
                 name: "opencode", title: "OpenCode", user_dir: ".config/opencode",
                 moved_by: Some(("XDG_CONFIG_HOME", "opencode")),
-                project_dir: ".opencode", settings_files: &["plugins/shvet.js"],
+                project_dir: ".opencode", hook_file: "plugins/shvet.js",
             },
             Self::Pi => &Layout {
                 name: "pi", title: "Pi", user_dir: ".pi/agent", moved_by: Some(("PI_CODING_AGENT_DIR", "")),
-                project_dir: ".pi", settings_files: &["extensions/shvet.js", "settings.json"],
+                project_dir: ".pi", hook_file: "extensions/shvet.js",
             },
             Self::Qwen => &Layout {
                 name: "qwen", title: "Qwen Code", user_dir: ".qwen", moved_by: Some(("QWEN_HOME", "")),
-                project_dir: ".qwen", settings_files: &["settings.json"],
+                project_dir: ".qwen", hook_file: "settings.json",
             },
             Self::Kimi => &Layout {
                 name: "kimi", title: "Kimi Code", user_dir: ".kimi-code", moved_by: Some(("KIMI_CODE_HOME", "")),
-                project_dir: ".kimi-code", settings_files: &["config.toml"],
+                project_dir: ".kimi-code", hook_file: "config.toml",
             },
             Self::Droid => &Layout {
                 name: "droid", title: "Droid", user_dir: ".factory", moved_by: Some(("FACTORY_HOME_OVERRIDE", ".factory")),
-                project_dir: ".factory", settings_files: &["hooks.json", "settings.json", "settings.local.json"],
+                project_dir: ".factory", hook_file: "hooks.json",
             },
         }
     }
@@ -114,21 +117,20 @@ impl Host {
         Path::new(project).join(self.layout().project_dir)
     }
 
-    /// The files in either directory that can hold the hook or switch it off. `install` writes the first.
-    pub fn settings_files(self) -> &'static [&'static str] {
-        self.layout().settings_files
-    }
-
     pub fn hook_file(self) -> &'static str {
-        self.settings_files()[0]
+        self.layout().hook_file
     }
 
-    /// The paths of those files, the user's and the project's.
+    /// The files that can hold the hook or switch it off, the user's and the project's. The gate guards them by their usual
+    /// names, but a variable or a link may move them.
     pub fn guarded_files(self, dirs: &Dirs, project: Option<&str>) -> impl Iterator<Item = String> {
-        let settings_dirs = self.user_dir(dirs).into_iter().chain(project.map(|project| self.project_dir(project)));
-        settings_dirs
-            .flat_map(move |dir| self.settings_files().iter().map(move |name| dir.join(name)))
-            .filter_map(|path| path.into_os_string().into_string().ok())
+        let Layout { user_dir, project_dir, hook_file, .. } = *self.layout();
+        let places = [(user_dir, self.user_dir(dirs)), (project_dir, project.map(|project| self.project_dir(project)))];
+        let paths = places.into_iter().filter_map(|(usual, dir)| Some((usual, dir?))).flat_map(move |(usual, dir)| {
+            let others = own_files_in(usual).filter(move |name| *name != hook_file);
+            others.chain([hook_file]).map(move |name| dir.join(name))
+        });
+        paths.filter_map(|path| path.into_os_string().into_string().ok())
     }
 }
 

@@ -7,18 +7,16 @@ use serde_json::Value;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 use crate::cli::hook::{Host, managed_claude_files};
+use crate::policy::own_files_in;
 
 /// A sentence for each switch that is off.
 pub fn switched_off(host: Host, project: Option<&str>, dirs: &Dirs) -> Vec<String> {
     let managed = if host == Host::Claude { managed_claude_files(dirs) } else { Vec::new() };
     let mut paths: Vec<PathBuf> = host.guarded_files(dirs, project).map(PathBuf::from).chain(managed.clone()).collect();
     if host == Host::Copilot {
-        paths.extend(host.user_dir(dirs).map(|dir| dir.join("config.json")));
-        for dir in
-            project.into_iter().flat_map(|top| [".github/copilot", ".claude"].map(|dir| Path::new(top).join(dir)))
-        {
-            paths.extend(["settings.json", "settings.local.json"].map(|name| dir.join(name)));
-        }
+        // It reads a project's settings for Claude Code too.
+        let of_claude = project.map(|top| Host::Claude.project_dir(top));
+        paths.extend(of_claude.iter().flat_map(|dir| own_files_in(".claude").map(|name| dir.join(name))));
     }
     paths.sort();
     paths.dedup();

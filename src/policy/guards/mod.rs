@@ -166,6 +166,12 @@ impl Interest for OwnNames {
     }
 }
 
+/// The files with [`Guards::OWN`] that are listed by name under an agent's `directory`, such as `.claude`.
+#[cfg(feature = "cli")]
+pub(crate) fn own_files_in(directory: &str) -> impl Iterator<Item = &'static str> {
+    names::OWN_PATHS.iter().filter(|own| !own.contains('*')).filter_map(move |own| path::below(own, directory))
+}
+
 /// Whether a file in a directory of this name may be protected, whatever its own name.
 pub(super) fn may_hold_protected(name: &str) -> bool {
     PROTECTED_PATHS.has_start(name)

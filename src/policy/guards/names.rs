@@ -57,11 +57,12 @@ pub(super) const SECRET_PATHS: &[&str] = &[
 /// shvet's policy and grants, and the files in which agents are told to run its hook or to run no hooks.
 pub(super) const OWN_PATHS: &[&str] = &[
     ".shvet.toml", ".config/shvet", ".local/share/shvet", ".local/state/shvet",
-    ".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
-    ".gemini/settings.json", ".cursor/hooks.json", ".copilot/hooks", ".github/hooks", ".github/copilot/settings*.json",
-    ".opencode/*/shvet*", ".config/opencode/*/shvet*", ".claude/remote-settings.json", ".pi/extensions/shvet*",
-    ".pi/agent/extensions/shvet*", ".qwen/settings.json", ".kimi-code/config.toml", ".factory/hooks.json",
-    ".factory/settings.json", ".factory/settings.local.json",
+    ".claude/settings.json", ".claude/settings.local.json", ".claude/remote-settings.json", ".codex/hooks.json",
+    ".codex/config.toml", ".gemini/settings.json", ".cursor/hooks.json", ".copilot/hooks", ".copilot/settings.json",
+    ".copilot/config.json", ".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
+    ".opencode/*/shvet*", ".config/opencode/*/shvet*", ".pi/extensions/shvet*", ".pi/settings.json",
+    ".pi/agent/extensions/shvet*", ".pi/agent/settings.json", ".qwen/settings.json", ".kimi-code/config.toml",
+    ".factory/hooks.json", ".factory/settings.json", ".factory/settings.local.json",
 ];
 
 pub(super) const PROTECTED_PATHS: &[&str] = &[
