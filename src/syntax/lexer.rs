@@ -178,6 +178,9 @@ impl Class {
     }
 }
 
+/// The bytes with which bash marks quoted text and empty strings. It does not always tell its own from the command's.
+pub(super) const BASH_MARKS: [u8; 2] = [0x01, 0x7f];
+
 /// Ends a word whatever follows. `(`, `<` and `>` may carry it on.
 pub(super) static ENDS_WORD: Class = Class::of(b" \t\n|&;)");
 /// Ends a word in dash.

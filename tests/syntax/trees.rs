@@ -56,7 +56,7 @@ fn compound_commands() {
         ("case a in (b|c) d;& e) ;; esac", "Case(a CaseArm+falls_through(b c {[d]}) CaseArm(e {}))"),
         ("f() { a; } >g; function h (b)", "Function:f(Redirected(Group({[a]}) Write(g))) Function:h(Subshell({[b]}))"),
         ("coproc a b; coproc N { c; }", "Coproc([a b]) Coproc(Group({[c]}))"),
-        ("((a<<(1))); ((b) )", "ArithmeticCommand(<a<<(1)>) Subshell({Subshell({[b]})})"),
+        ("((a<<(1))); ((b) )", "ArithmeticCommand(<a<<(1)>) Subshell({Subshell({[b]})}) Divergent(DoubleParenthesis)"),
         ("[[ ! -f a && b < c ]]", "Test(! -f a TestOperator:&& b TestOperator:< c)"),
         ("[[ a =~ (b c|d)e ]]", "Test(a Word(<=~>) (b c|d)e)"),
         ("[[ a == b@(c|d) ]]", "Test(a == Word(<b> ExtendedGlob:@(<c|d>)))"),

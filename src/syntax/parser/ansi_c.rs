@@ -6,6 +6,7 @@ use memchr::memchr2;
 
 use super::cursor::Cursor;
 use crate::syntax::arena::Chain;
+use crate::syntax::lexer::BASH_MARKS;
 use crate::syntax::{Divergence, Kind, OpaqueReason};
 
 impl Cursor<'_> {
@@ -36,7 +37,7 @@ impl Cursor<'_> {
 
         // A NUL ends the string in bash, and the whole argument in zsh.
         let decoded = self.work.bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-        agreed &= decoded.len() == self.work.bytes.len();
+        agreed &= decoded.len() == self.work.bytes.len() && memchr2(BASH_MARKS[0], BASH_MARKS[1], decoded).is_none();
         let buffered = self.arena.buffer.len();
         for chunk in decoded.utf8_chunks() {
             self.arena.buffer.push_str(chunk.valid());

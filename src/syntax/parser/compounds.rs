@@ -66,6 +66,8 @@ impl Cursor<'_> {
             } else if has("<<") {
                 self.diverge(Divergence::HeredocEnd, start..start + 1);
             }
+            // zsh pairs no quotes as it looks for `))`, so it may still find arithmetic.
+            self.diverge(Divergence::DoubleParenthesis, start..start + 1);
             self.token = Token::OpenParen;
         }
         // To zsh, `!(a)` and `if(a)` are patterns.
@@ -184,10 +186,21 @@ impl Cursor<'_> {
     /// `(a | b) c ;;`
     fn case_arm(&mut self, case: usize) -> Id {
         let start = self.start;
-        self.eat(Token::OpenParen);
+        let is_opened = self.eat(Token::OpenParen);
+        // bash prints the arm without its `(`, and `(esac | a)` becomes the end of the `case` and a pipe.
+        if self.scope.in_substitution && self.token.is_reserved() {
+            self.diverge(Divergence::Reprinted, self.start..self.at);
+        }
         let mut children = Chain::of(self.required_word());
         while self.eat(Token::Pipe) {
             self.child(&mut children, Self::required_word);
+        }
+        // To zsh, `(a)` is only the start of a pattern that runs to the end of the word.
+        if is_opened
+            && self.token == Token::CloseParen
+            && self.joined_byte(self.at).is_some_and(|next| !b" \t\n;".contains(&next))
+        {
+            self.diverge(Divergence::ZshOperator, start..self.at);
         }
         self.expect(Token::CloseParen, case);
         self.child(&mut children, |this| this.list(&[Token::EndArm, Token::FallThrough, Token::Esac]));

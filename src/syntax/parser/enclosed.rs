@@ -93,8 +93,8 @@ impl Cursor<'_> {
 
     fn enclosed_dollar(&mut self, parts: &mut Chain, brackets: Brackets, quoting: Quoting) {
         let (start, next) = (self.at, self.joined_byte(self.at + 1));
-        if quoting != Quoting::Bare && next == Some(b'\'') {
-            // Decoded even in `"${a:-$'b'}"`, by bash alone.
+        if next == Some(b'\'') || (next == Some(b'"') && quoting == Quoting::Bare) {
+            // bash alone decodes it even in `"${a:-$'b'}"`. There and in `"$(c ${a:-$'b'})"` it expands the result too.
             self.dollar(parts, Quoting::Bare);
             return self.diverge(Divergence::NestedQuote, start..self.at);
         }

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::reread::Step;
 use super::words::{Quoting, is_quoted};
 use crate::syntax::arena::{Chain, Id, Text};
-use crate::syntax::lexer::Token;
+use crate::syntax::lexer::{NAME, Token};
 use crate::syntax::{Divergence, Kind, OpaqueReason, RedirectOp, Span};
 
 /// A heredoc that waits for its body.
@@ -47,6 +47,8 @@ impl Cursor<'_> {
         let text = self.arena.read(delimiter, self.source);
         if text.contains('\n') || (strips_tabs && text.starts_with('\t')) {
             self.diverge(Divergence::HeredocEnd, from..self.at);
+        } else if self.scope.in_substitution && !is_plain_delimiter(text) {
+            self.diverge(Divergence::Reprinted, from..self.at);
         }
         self.bump();
         self.refuse_array_descriptor(from);
@@ -176,6 +178,12 @@ impl Cursor<'_> {
         self.expanding_text(&mut parts, Quoting::Heredoc);
         parts
     }
+}
+
+/// Whether a delimiter surely survives being printed and parsed again. `<< -E` comes back as `<<-E`.
+fn is_plain_delimiter(text: &str) -> bool {
+    text.bytes().next().is_some_and(|first| NAME.contains(first))
+        && text.bytes().all(|byte| NAME.contains(byte) || b"-. ".contains(&byte))
 }
 
 /// The end of the line at `start`, and whether continuations carry it over more than one.

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::reread::Step;
 use crate::limits::MAX_DEPTH;
 use crate::syntax::arena::{Chain, Id, NONE, Text};
-use crate::syntax::lexer::Token;
+use crate::syntax::lexer::{BASH_MARKS, Token};
 use crate::syntax::{Divergence, Kind, OpaqueReason, Span};
 
 impl Cursor<'_> {
@@ -13,8 +13,8 @@ impl Cursor<'_> {
         if self.depth > MAX_DEPTH {
             self.stop(OpaqueReason::TooDeep);
         }
-        let root = match memchr::memchr(0, self.bytes()) {
-            Some(nul) => self.script_with_nul(nul),
+        let root = match memchr::memchr3(0, BASH_MARKS[0], BASH_MARKS[1], self.bytes()) {
+            Some(first) => self.script_with_control_byte(first),
             None => self.script(),
         };
         self.drop_heredocs();
@@ -24,11 +24,11 @@ impl Cursor<'_> {
 
     /// bash drops NUL bytes from a script on its standard input, so deny rules get to see that reading.
     #[cold]
-    fn script_with_nul(&mut self, nul: usize) -> Id {
+    fn script_with_control_byte(&mut self, first: usize) -> Id {
         let step = |rest: &[u8]| if rest[0] == 0 { Step::Drop(1) } else { Step::Keep(1) };
         let root = self.rewritten_region(0..self.source.len(), step, |cursor| Chain::of(cursor.script())).first;
-        let opaque =
-            self.arena.add(Kind::Opaque(OpaqueReason::NulByte), Span::new(nul, nul + 1), Text::default(), Chain::EMPTY);
+        let reason = if self.bytes()[first] == 0 { OpaqueReason::NulByte } else { OpaqueReason::ControlByte };
+        let opaque = self.arena.add(Kind::Opaque(reason), Span::new(first, first + 1), Text::default(), Chain::EMPTY);
         self.arena[opaque].next_sibling = core::mem::replace(&mut self.arena[root].first_child, opaque);
         root
     }

@@ -75,8 +75,19 @@ impl Cursor<'_> {
             self.reject(OpaqueReason::UnexpectedToken, start..self.at);
         } else if zsh_reads_on {
             self.diverge(Divergence::ZshParameter, start..self.at);
+        } else if matches!(quoting, Quoting::Nested | Quoting::Evaluated) && self.continues_past_quotes(after) {
+            self.diverge(Divergence::NestedQuote, start..self.at);
         }
         self.part(parts, Kind::Parameter { quoted: quoting.is_quoted() }, start, text, Chain::EMPTY);
+    }
+
+    /// Whether a name goes on at `at` once bash has stripped inner quotes, which makes `$ab` of `"${x:+"$a"b}"`.
+    fn continues_past_quotes(&self, at: usize) -> bool {
+        let mut next = at;
+        while let Some(b'"' | b'\\') = self.byte(next) {
+            next = self.past_continuations(next + 1);
+        }
+        next > at && self.continues_zsh_name(next)
     }
 
     /// A `$` that bash takes as text.

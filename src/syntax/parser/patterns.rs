@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::syntax::arena::Chain;
-use crate::syntax::lexer::Token;
+use crate::syntax::lexer::{NAME, Token};
 use crate::syntax::{Divergence, Kind, Span};
 
 /// What the characters of a word have shown so far.
@@ -66,6 +66,17 @@ impl Cursor<'_> {
         if scan.open_bracket && written.starts_with('{') && matches!(self.rest(), [b'<' | b'>', ..]) {
             self.diverge(Divergence::Descriptor, span.range());
         }
+        // zsh stores a descriptor in the variable of `{a} >f`, even across the blank.
+        if scan.seen_brace && self.is_braced_name(parts) && self.peek().starts_redirect() {
+            self.diverge(Divergence::Descriptor, span.range());
+        }
         scan.expands
+    }
+
+    fn is_braced_name(&self, parts: Chain) -> bool {
+        let inside = self.text(parts.first).strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or("");
+        parts.first == parts.last
+            && !inside.is_empty()
+            && inside.bytes().all(|byte| NAME.contains(byte) || !byte.is_ascii())
     }
 }

@@ -3,9 +3,9 @@
 use core::ops::Range;
 
 use super::cursor::Cursor;
-use crate::syntax::arena::{Chain, Id, Text};
+use crate::syntax::arena::{Chain, Id, Slot, Text};
 use crate::syntax::lexer::Token;
-use crate::syntax::{Kind, OpaqueReason};
+use crate::syntax::{Divergence, Kind, OpaqueReason};
 
 impl Cursor<'_> {
     /// `! time -p ! a | b`. However long the run of prefixes, it gives at most one `Time` and two `Not`s.
@@ -13,9 +13,11 @@ impl Cursor<'_> {
     pub fn prefixed_pipeline(&mut self) -> Id {
         let (start, times_first) = (self.start, self.token == Token::Time);
         let (mut negations, mut time) = (0, None::<Range<usize>>);
+        let mut times_negation = false;
         while let Token::Bang | Token::Time = self.token {
             if self.eat(Token::Bang) {
                 negations = if negations == 1 { 2 } else { 1 };
+                times_negation |= time.is_some();
             } else {
                 let first = time.map_or(self.start, |earlier| earlier.start);
                 self.time_keyword();
@@ -26,6 +28,9 @@ impl Cursor<'_> {
         let mut inner = if alone { Chain::EMPTY } else { Chain::of(self.stages()) };
         if times_first && !alone && self.misreads_time(start, inner.first) {
             self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
+        }
+        if let Some(time) = time.clone().filter(|_| !alone && (times_negation || !self.is_timed_alike(inner.first))) {
+            self.diverge(Divergence::DashTime, time);
         }
 
         let time = time.map(|text| (Kind::Time, Text::source(text)));
@@ -46,10 +51,30 @@ impl Cursor<'_> {
         }
     }
 
+    fn first_stage(&self, pipeline: Id) -> &Slot {
+        let slot = &self.arena[pipeline];
+        if slot.kind == Kind::Pipeline { &self.arena[slot.first_child] } else { slot }
+    }
+
+    /// Whether dash, where `time` is a program, runs the same command or none. It refuses `time (a)`, and finds no program
+    /// in `time a=b c`; but `time a=/b` names a file, and the lines after `time {` are commands of their own.
+    fn is_timed_alike(&self, timed: Id) -> bool {
+        let stage = self.first_stage(timed);
+        let stage = if stage.kind == Kind::Redirected { &self.arena[stage.first_child] } else { stage };
+        let children = self.arena.siblings(Chain::of(stage.first_child));
+        let mut assignments = children.filter(|child| matches!(child.kind, Kind::Assignment { .. })).enumerate();
+        match stage.kind {
+            Kind::Simple => assignments.all(|(index, assignment)| {
+                self.arena.slots.get(assignment.first_child as usize).is_some_and(|value| value.kind == Kind::Literal)
+                    && (index > 0 || !self.text(assignment.first_child).contains('/'))
+            }),
+            kind => kind == Kind::Subshell,
+        }
+    }
+
     /// bash 5.2 parses the first word of a substitution as a program, and so refuses `$(time { a; })`.
     fn misreads_time(&self, time: usize, timed: Id) -> bool {
-        let timed = &self.arena[timed];
-        let stage = if timed.kind == Kind::Pipeline { &self.arena[timed.first_child] } else { timed };
+        let stage = self.first_stage(timed);
         self.scope.in_substitution
             && self.source[..time].trim_end_matches([' ', '\t', '\\', '\n']).ends_with('(')
             && (stage.kind != Kind::Simple || self.source[stage.span.range()].contains(['(', '[']))

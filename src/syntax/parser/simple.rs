@@ -32,6 +32,9 @@ impl Cursor<'_> {
                     arrays &= token == Token::Plain && declares(text);
                     if text[0] == b'{' || (token.is_reserved() && token != Token::Time) {
                         self.zsh_compound(word);
+                    } else if token == Token::Time && self.scope.in_substitution && children.first != word {
+                        // bash prints redirects last, which makes a keyword of the `time` in `>f time a`.
+                        self.diverge(Divergence::Reprinted, self.arena[word].span.range());
                     }
                     break word;
                 }
