@@ -188,15 +188,15 @@ impl Invocation<'_, '_> {
         for word in arguments.iter() {
             let text = states.out.literal(word).unwrap_or("");
             name.replace_range(.., assigned_name(text));
-            // In `export A==ls` zsh puts the program's path.
-            let has_equals = text.get(name.len() + 1..).map(|value| value.contains('='));
+            // zsh reads an assignment here, and puts a path in `export A==ls` and in `export A=~"/b"`.
+            let may_expand = text.get(name.len() + 1..).map(|value| value.contains(['=', '~']));
             if variable(&name) != Variable::OutputOnly {
                 states.out.doubt(Code::Assignment, self.span);
             }
             states.out.note_assignment(word, self.span);
-            if let Some(has_equals) = has_equals.filter(|_| states.context.deep) {
+            if let Some(may_expand) = may_expand.filter(|_| states.context.deep) {
                 let value =
-                    if has_equals || !is_exact { Value::UNKNOWN } else { states.value_of(word, name.len() + 1, state) };
+                    if may_expand || !is_exact { Value::UNKNOWN } else { states.value_of(word, name.len() + 1, state) };
                 state = states.bind(state, &name, value);
             }
         }

@@ -1,5 +1,6 @@
 //! Lists, pipelines and compound commands.
 
+use super::conditional::splits_in_dash;
 use super::launch::Printed;
 use super::redirect::Input;
 use super::state::{Flow, State};
@@ -124,6 +125,12 @@ impl<'a> Walker<'a> {
         for link in node.children() {
             previous = flow;
             flow = match link.kind() {
+                // Part of such a link runs whichever way the chain has gone so far, and may end either way.
+                _ if self.context.deep && splits_in_dash(link) => {
+                    let state = self.states().settle(flow);
+                    let next = self.command(link, state).flow;
+                    self.states().settle_or_undo(next, state).into()
+                }
                 Kind::And => {
                     let next = self.contents(link, flow.succeeded).flow;
                     Flow { failed: self.states().join(flow.failed, next.failed), ..next }
@@ -250,7 +257,7 @@ impl<'a> Walker<'a> {
                 break;
             }
             self.work.budget.afford(node.span().range().len());
-            self.out.rewind(start);
+            self.out.take_back_round(start);
             top = next;
         }
         self.out.add_region(start, true);

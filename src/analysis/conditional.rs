@@ -9,6 +9,17 @@ use crate::programs::{TestOperator, Use, WordKind};
 use crate::syntax::{Kind, Node};
 use crate::text::glob::has_wildcard;
 
+/// Whether a link of an and-or chain is several in dash, which takes the `||` of `[[ a || b ]]` for one of the chain's.
+pub(super) fn splits_in_dash(node: Node<'_>) -> bool {
+    match node.kind() {
+        Kind::And | Kind::Or | Kind::Not | Kind::Time | Kind::Pipeline | Kind::Redirected | Kind::Test => {
+            node.children().any(splits_in_dash)
+        }
+        Kind::TestOperator => matches!(node.text(), "&&" | "||"),
+        _ => false,
+    }
+}
+
 impl Walker<'_> {
     pub(super) fn conditional(&mut self, node: Node<'_>, state: State) -> Flow {
         let mut reading = Reading::new(self.work.surveyed.len());

@@ -86,6 +86,8 @@ struct Built {
     uncertainty: Uncertainty,
     /// Whether anything in it is unquoted, and so may split it or be a wildcard or a tilde.
     has_unquoted: bool,
+    /// Next to an expansion, as next to quotes, a tilde is the home directory only in zsh.
+    has_expansion: bool,
     has_brace: bool,
     has_bracket: bool,
     /// Whether braces could change what an expansion means: to bash, `$a{b,c}` is `$ab $ac`.
@@ -148,6 +150,9 @@ impl Expander<'_> {
                 built.has_bracket |= part.text().contains('[');
                 // In `{,$}A` bash makes a parameter of what was a lone `$`.
                 built.has_fragile_expansion |= part.text().contains('$');
+                if built.has_expansion && part.text().starts_with('~') {
+                    fields::push_quoted(pattern, "");
+                }
                 fields::push_unquoted(pattern, part.text());
             }
             Kind::AnsiC if self.reading.shell() == Shell::Dash => {
@@ -210,6 +215,10 @@ impl Expander<'_> {
         let ends_at_slash = later.clone().find(|next| !is_empty_text(*next)).is_some_and(starts_with_slash);
         self.built.has_fragile_expansion |= self.built.has_brace || !ends_at_slash;
         self.built.has_unquoted |= splits;
+        self.built.has_expansion = true;
+        if self.pattern.ends_with('~') {
+            fields::push_quoted(self.pattern, "");
+        }
         match atom {
             Atom::Text(run) if self.add_known(part, self.values.str(run)) => return,
             Atom::Number => return self.add_stand_in("", StandIn::Number),

@@ -71,8 +71,14 @@ impl Effects {
         }
     }
 
-    /// Takes back one round of a loop.
-    pub(super) fn rewind(&mut self, to: Checkpoint) {
+    /// Takes back one round of a loop. A limit that it passed stays, since the next round may not get that far.
+    pub(super) fn take_back_round(&mut self, to: Checkpoint) {
+        let limit = self.doubts.drain(to.doubts..).find(|doubt| doubt.code == Code::Limit);
+        self.rewind(to);
+        self.doubts.extend(limit);
+    }
+
+    fn rewind(&mut self, to: Checkpoint) {
         self.segments.truncate(to.segments);
         self.accesses.truncate(to.accesses);
         self.doubts.truncate(to.doubts);

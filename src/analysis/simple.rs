@@ -84,8 +84,10 @@ impl Walker<'_> {
 
         // The shells disagree on whether the `a` of `a=1 b=$a cmd >$a` is the new one.
         let assignments = || leading_assignments(node).take_while(|_| has_assignments);
-        let shadowed =
-            assignments().fold(state, |state, each| self.states().bind(state, each.text(), Value::INHERITED));
+        let shadow = |walker: &mut Self, state| {
+            assignments().fold(state, |state, each| walker.states().bind(state, each.text(), Value::INHERITED))
+        };
+        let shadowed = shadow(self, state);
         let mut reading = Reading::new(self.work.surveyed.len());
         let words = arguments(node).map(|word| (word.kind() == Kind::Literal).then(|| word.text()));
         reading.takes_branch = has_expansions && takes_branch(words);
@@ -135,6 +137,12 @@ impl Walker<'_> {
                 let segment;
                 (segment, one) = invoke(self, &call);
                 self.out.accesses[opened].iter_mut().for_each(|access| access.segment = Some(segment));
+                // After `a=1 export a=2` or `a=1 unset a`, zsh puts the old value back.
+                for after in [&mut one.flow.succeeded, &mut one.flow.failed] {
+                    if after.bindings != shadowed.bindings {
+                        *after = shadow(self, *after);
+                    }
+                }
             } else if has_redirects {
                 self.null_command(node, state);
             }
