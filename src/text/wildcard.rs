@@ -147,6 +147,19 @@ pub(crate) fn may_cross_directories(pattern: &str) -> bool {
     pattern.split('/').any(|glob| sets_hold_slash(glob) || (glob != "**" && glob.contains("**")))
 }
 
+/// Whether programs differ on what a set in the glob holds: `[a-c-z]`, `[z-a]`, `[\-z]`, or `[é]`, which dash takes for bytes.
+fn has_disputed_set(glob: &str) -> bool {
+    let is_open =
+        |&(at, _): &(usize, &str)| glob[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0;
+    let open = glob.match_indices('[').find(is_open).map(|(at, _)| at);
+    let Some(sets) = open.and_then(|open| glob.get(open + 1..glob.rfind(']')?)) else { return false };
+    let is_odd_range = |part: &[u8]| {
+        matches!(*part, [b'-', _, b'-'])
+            || matches!(*part, [low, b'-', high] if low > high && high != b']' && (low, high) != (b']', b'['))
+    };
+    !sets.is_ascii() || sets.contains('\\') || sets.as_bytes().windows(3).any(is_odd_range)
+}
+
 /// One match of a glob, with the bytes that it may still compare. Only a pair such as `*aaa…b` and `aaa…` runs out.
 struct Globbing {
     matching: Matching,
@@ -181,10 +194,8 @@ impl Globbing {
             let has_class = ["[!]", "[:", "[=", "[.", "[^"].iter().any(|opening| pattern.contains(opening));
             // Some locales sort `B` between `a` and `c`.
             any_case = pattern.contains('[') && pattern.contains('-');
-            // Programs differ on `[a-c-z]`.
-            let is_chained = any_case && pattern.as_bytes().windows(3).any(|part| matches!(part, [b'-', _, b'-']));
             if has_class
-                || is_chained
+                || has_disputed_set(pattern)
                 || !name.is_ascii()
                 || (any_case && (matching == Matching::Must || pattern.contains("[!")))
             {

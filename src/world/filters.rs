@@ -61,7 +61,7 @@ impl Filters {
             if filter == Filter::Override && (pattern.trim_end().is_empty() || pattern.starts_with('#')) {
                 continue;
             }
-            let has_braces = matches!(filter, Filter::Override | Filter::Type) && pattern.contains('{');
+            let has_braces = matches!(filter, Filter::Override | Filter::Type) && pattern.contains(['{', '}']);
             if !has_braces {
                 self.list.push((filter, Run::append(&mut self.text, pattern)));
                 continue;
@@ -73,8 +73,10 @@ impl Filters {
             if let (Ok(results), false) = (expand_braces(pattern, &mut self.braces), is_odd || pattern.contains("..")) {
                 is_followed = true;
                 for result in results {
-                    is_followed &= !result.contains('{');
-                    self.list.push((filter, Run::append(&mut self.text, result)));
+                    match result.contains(['{', '}']) {
+                        true => is_followed = false,
+                        false => self.list.push((filter, Run::append(&mut self.text, result))),
+                    }
                 }
             }
             if !is_followed && !pattern.starts_with('!') {
@@ -179,6 +181,9 @@ impl Filters {
         // Some releases take a lone `/` for anything.
         if glob.trim_matches('/').is_empty() || (glob.ends_with('/') && !is_directory) {
             return !excludes && glob.trim_matches('/').is_empty();
+        }
+        if excludes && glob.ends_with("//") {
+            return false;
         }
         let glob = glob.trim_end_matches('/');
         if !glob.contains('/') {

@@ -135,7 +135,7 @@ impl IgnoreRules {
             let is_anchored = name.contains('/');
             // Only ripgrep expands braces, and only it lets an escaped blank or a `.` component slip.
             let is_doubtful =
-                pattern.contains('{') || pattern.ends_with('\\') || pattern.contains("./") || pattern.contains("//");
+                glob.contains(['{', '}']) || pattern.ends_with('\\') || pattern.contains("./") || glob.contains("//");
             let (pattern, anchor) = match (shown.is_some(), is_anchored) {
                 (false, _) if !source.hides || is_doubtful || line.starts_with('#') || name.is_empty() => continue,
                 (false, true) if !source.anchors_hold => continue,

@@ -6,7 +6,7 @@ use super::{Obstacle, Paths, Seen, Tree, World};
 use crate::analysis::Clock;
 use crate::text::path;
 
-/// Links, and in the same order where each really leads.
+/// Links, and in the same order where each really leads. One that cannot be followed has no target.
 pub(super) struct Links<'a> {
     /// The work trees that have been searched, and whether all of each was seen.
     tops: Paths<'a>,
@@ -30,7 +30,8 @@ impl<'a> Links<'a> {
             let (target, kind) = match tree.real(real, entry) {
                 Ok(found) => found,
                 Err(Obstacle::OverBudget) => return Err(Obstacle::OverBudget),
-                Err(_) => continue,
+                Err(Obstacle::Denied) => continue,
+                Err(Obstacle::Unseen) => (tree.text(&[]), FileKind::Other),
             };
             let name = tree.child(name, entry);
             if *name != *target {
@@ -65,9 +66,10 @@ impl World<'_> {
         }
         links.complete.and(tree.budget.spend(links.targets.steps()))?;
         let mut through = links.names.iter().zip(links.targets.iter());
-        Ok(through.any(|(name, target)| {
-            path::is_within_any_case(file, target)
-                && test(&tree.text(&[name, &file[target.trim_end_matches('/').len()..]]))
+        Ok(through.any(|(name, target)| match target {
+            "" => test(name),
+            _ if !path::is_within_any_case(file, target) => false,
+            _ => test(&tree.text(&[name, &file[target.trim_end_matches('/').len()..]])),
         }))
     }
 }

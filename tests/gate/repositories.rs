@@ -327,3 +327,70 @@ fn rules_and_protected_links_reach_all_of_a_linked_worktree() {
         assert_stopped(&settings, &OsFileSystem, &command, Code::ReadDenied);
     }
 }
+
+#[test]
+fn a_nested_repository_is_foreign_if_its_format_or_work_tree_is_in_doubt() {
+    let settings_of_doubt = [
+        "[core]\nrepositoryformatversion = 2\n",
+        "[core \"\"]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n",
+        "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n",
+        "[core]\nworktree = \"../../docs \"\n",
+    ];
+    for text in settings_of_doubt {
+        let (_directory, project, settings) = on_disk("plain");
+        committed_repository(&project.join("docs"), "--object-format=sha1");
+        assert_allowed(&settings, &OsFileSystem, "git -C docs diff");
+        write(&project.join("docs/.git/config"), text);
+        assert_stopped(&settings, &OsFileSystem, "git -C docs diff", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_split_index_needs_its_other_file() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["update-index", "--split-index"]);
+    assert_allowed(&settings, &OsFileSystem, "git status");
+    let files = fs::read_dir(project.join(".git")).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.to_str().unwrap().contains("sharedindex")).for_each(|file| fs::remove_file(file).unwrap());
+    assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+}
+
+#[test]
+fn what_cannot_be_followed_is_not_taken_for_harmless() {
+    let (_directory, project, settings) = on_disk("plain");
+    symlink("/proc/self/cwd/../outside", project.join("d")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "git blame d/private.txt", Code::UnprovenPath);
+    assert_allowed(&settings, &OsFileSystem, "echo x > env.sh");
+    symlink("/proc/self/cwd/env.sh", project.join(".envrc")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "echo x > env.sh", Code::ProtectedFile);
+}
+
+#[test]
+fn git_does_not_print_a_token_in_a_tracked_configuration_file() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join(".gitconfig"), "[user]\n");
+    git(&project, &["add", ".gitconfig"]);
+    for (text, expected) in [("[user]\nname = a\n", Decision::Allow), ("[github]\ntoken = a\n", Decision::Ask)] {
+        write(&project.join(".gitconfig"), text);
+        for command in ["git diff", "git grep token", "git blame .gitconfig"] {
+            assert_eq!(judge(&settings, &OsFileSystem, command).0, expected, "{command}");
+        }
+    }
+}
+
+#[test]
+fn the_names_that_git_prints_are_known_only_where_it_takes_no_detour() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { analysis: Analysis::Deep, ..settings };
+    let (branch, listing) = ("git log \"$(git branch --show-current)\"", "git ls-files -z '*.rs' | xargs -0 cat");
+    assert_allowed(&settings, &OsFileSystem, &[branch, listing].join("; "));
+    fs::create_dir(project.join("*.rs")).unwrap();
+    symlink("../.env", project.join("*.rs/x")).unwrap();
+    git(&project, &["add", "*.rs/x"]);
+    assert_stopped(&settings, &OsFileSystem, listing, Code::SecretFile);
+    write(&project.join(".git/refs/heads/a"), "ref: refs/heads/--output=x\n");
+    for head in ["ref: refs/tags/--output=x\n", "ref: refs/heads/a\n"] {
+        write(&project.join(".git/HEAD"), head);
+        assert_stopped(&settings, &OsFileSystem, branch, Code::UnknownWord);
+    }
+}

@@ -6,7 +6,7 @@ use super::trees::{EVERYTHING, Guarded, Purpose};
 use super::{Basis, Finding};
 use crate::analysis::{Access, Act, SegmentId};
 use crate::policy::Code;
-use crate::policy::guards::{Guards, OwnNames, guards, is_secret_name};
+use crate::policy::guards::{Guards, OwnNames, guards};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
@@ -87,11 +87,18 @@ impl<'w> AccessJudge<'_, 'w> {
         let top = self.world.zones.workspace.filter(|&workspace| workspace != start.real || written.starts_with(":/"));
         let from_top = top.map(|top| self.now().spell(top, written.trim_start_matches([':', '/'])));
         let aliases = [from_top.as_ref().map_or("", |name| name), ""];
-        let file = File { aliases, ..File::plain(&name, FileKind::Missing, Route::Named) };
-        let named = self.path_rules(&file, PathUse::Read) & self.guard_contents(&file);
         // `git blame` reads the file on the disk, through any link on the way to it.
-        let on_disk = self.now().locate(start, written, LastLink::Keep).ok().filter(|file| file.resolved.through_link);
-        let named = named & on_disk.map_or(Outcome::Proven, |file| self.read(&file.by(Route::MaybeFound)));
+        let on_disk = self.now().locate(start, written, LastLink::Keep);
+        let is_file = on_disk.as_ref().is_ok_and(|file| file.resolved.kind == FileKind::File);
+        let kind = if is_file { FileKind::File } else { FileKind::Missing };
+        let file = File { aliases, ..File::plain(&name, kind, Route::Named) };
+        let named = self.path_rules(&file, PathUse::Read)
+            & self.guard_contents(&file)
+            & match on_disk {
+                Ok(file) if file.resolved.through_link => self.read(&file.by(Route::MaybeFound)),
+                Ok(_) | Err(Obstacle::Denied) => Outcome::Proven,
+                Err(obstacle) => self.blocked(obstacle, &name),
+            };
         if named == Outcome::Proven { self.covered_in_history(start, written) } else { named }
     }
 
@@ -157,8 +164,9 @@ impl<'w> AccessJudge<'_, 'w> {
         let (selection, revisions) = self.selection(start, &tree.top, how, otherwise, filtered_by);
         let has_pathspec = self.filters_of(filtered_by).iter().any(|&(filter, _)| filter != Filter::Revision);
         let is_own = |file: &str| guards(file).has(Guards::OWN);
+        let may_be_secret = |file: &str| guards(file).has(Guards::SECRET | Guards::CONVENTIONAL | Guards::GIT_CONFIG);
         let (is_read, is_edited) =
-            (self.wanted(&selection, PathUse::Read, is_secret_name), self.wanted(&selection, PathUse::Edit, is_own));
+            (self.wanted(&selection, PathUse::Read, may_be_secret), self.wanted(&selection, PathUse::Edit, is_own));
         let secrets = Guarded::new(self.gate, self.now(), EVERYTHING, Purpose::Read);
         let has_rules = |class| !self.gate.path_rules(class).1.is_empty();
         let read = Wanted { test: &is_read, interest: Some(&secrets) };
@@ -273,16 +281,19 @@ impl<'w> AccessJudge<'_, 'w> {
         };
         for (filter, text) in filters.iter().map(|&(filter, text)| (filter, self.effects.str(text))) {
             let may_be_path = || {
-                let kind = now.locate(start, text, LastLink::Keep).map(|file| file.resolved.kind);
-                kind != Ok(FileKind::Missing) || text.starts_with(':') || has_wildcard(text)
+                let found = now.locate(start, text, LastLink::Keep).map(|file| file.resolved);
+                !found.is_ok_and(|it| it.kind == FileKind::Missing || it.broken)
+                    || text.starts_with(':')
+                    || has_wildcard(text)
             };
             match filter {
                 Filter::Pathspec => is_narrowed |= selection.add(now, text, start.real, top),
-                // `main^{/fix*}` and `:/fix` look like pathspecs.
+                // `main^{/fix*}`, `:/fix` and `HEAD:app/[id]` look like pathspecs.
                 Filter::RevisionOrPathspec if may_be_path() => {
                     is_narrowed |= selection.add(now, text, start.real, top)
                         && !text.contains('{')
                         && !text.starts_with(":/")
+                        && !text.trim_start_matches(':').contains(':')
                         && !is_described(text);
                 }
                 Filter::Revision | Filter::RevisionOrPathspec => {

@@ -30,7 +30,12 @@ pub(super) fn listed(
     let now = judge.now();
     let below = now.spell(start.real, if pathspec.starts_with('*') { "." } else { pathspec });
     let ending = pathspec.strip_prefix('*').unwrap_or_default();
-    let is_listed = |file: &str| file != start.real && path::is_within(file, &below) && file.ends_with(ending);
+    // git also takes the pathspec for the very name of a directory.
+    let literal = now.spell(start.real, pathspec);
+    let is_listed = |file: &str| {
+        file != start.real
+            && (path::is_within(file, &below) && file.ends_with(ending) || path::is_within(file, &literal))
+    };
     let work_tree = WorkTree::around(now, start.real).filter(|_| !now.earlier.switch_anything());
     let Some(Ok(files)) = work_tree.map(|work_tree| work_tree.tracked(Wanted::by(&is_listed))) else {
         return judge.object(Code::UnknownWord, "");

@@ -49,7 +49,8 @@ impl AccessJudge<'_, '_> {
 
     /// The same for contents that are known not to be the published ones.
     pub fn guard_unpublished(&mut self, file: &File<'_>) -> Outcome {
-        self.unless_lifted(file, Some(file.target).filter(|name| is_secret_name(name)))
+        let is_secret = |name: &&str| is_secret_name(name) || self.holds_credential(file, name, guards(name));
+        self.unless_lifted(file, Some(file.target).filter(is_secret))
     }
 
     fn unless_lifted(&mut self, file: &File<'_>, secret_name: Option<&str>) -> Outcome {

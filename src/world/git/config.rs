@@ -25,7 +25,10 @@ pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut
             '[' => {
                 section = &rest[1..][..name_length(&rest[1..])];
                 let after = take_until(rest, ']', value);
-                subsection = rest[1 + section.len()..rest.len() - after.len()].trim_matches([' ', '\t', '"', '.']);
+                let written = &rest[1 + section.len()..rest.len() - after.len()];
+                // `[core ""]` is not `[core]`.
+                subsection =
+                    Some(written.trim_matches([' ', '\t', '"', '.'])).filter(|it| !it.is_empty()).unwrap_or(written);
                 after
             }
             _ if first.is_ascii_alphabetic() => {
@@ -33,7 +36,7 @@ pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut
                 value.clear();
                 let assigned = after_key.trim_start_matches([' ', '\t']).strip_prefix('=');
                 let rest = assigned.map_or(after_key, |assigned| take_until(assigned, '\n', value));
-                visit(Setting { section, subsection, key, value: value.trim_ascii() });
+                visit(Setting { section, subsection, key, value });
                 rest
             }
             // White space, a byte order mark, or something that git stops at.
@@ -44,12 +47,17 @@ pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut
 
 /// Unquotes `text` into `value` as far as an unquoted `end` or a comment, and returns what is left.
 fn take_until<'a>(text: &'a str, end: char, value: &mut String) -> &'a str {
-    let (mut chars, mut is_quoted) = (text.chars(), false);
-    loop {
+    // Blanks count only in quotes, or between other characters.
+    let (mut chars, mut is_quoted, mut length) = (text.chars(), false, value.len());
+    let rest = loop {
         let rest = chars.as_str();
         match chars.next() {
-            None | Some('\n') => return rest,
-            Some(c) if !is_quoted && (c == end || c == '#' || c == ';') => return rest,
+            None | Some('\n') => break rest,
+            Some(c) if !is_quoted && (c == end || c == '#' || c == ';') => break rest,
+            Some(c @ (' ' | '\t' | '\r')) if !is_quoted => {
+                value.extend(Some(c).filter(|_| !value.is_empty()));
+                continue;
+            }
             Some('"') => is_quoted = !is_quoted,
             Some('\\') => match chars.next() {
                 // A continuation.
@@ -57,11 +65,15 @@ fn take_until<'a>(text: &'a str, end: char, value: &mut String) -> &'a str {
                 Some('\n') | None => {}
                 Some('n') => value.push('\n'),
                 Some('t') => value.push('\t'),
+                Some('b') => value.push('\x08'),
                 Some(c) => value.push(c),
             },
             Some(c) => value.push(c),
         }
-    }
+        length = value.len();
+    };
+    value.truncate(length);
+    rest
 }
 
 impl Setting<'_> {

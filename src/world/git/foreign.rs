@@ -107,7 +107,10 @@ impl<'a> Search<'_, 'a> {
         if within_own == Some("") && path::is_within(git_dir, common_dir) {
             return true;
         }
-        let stays_here = |work_tree: &str| tree.real(git_dir, work_tree).is_ok_and(|(real, _)| *real == top);
+        // Releases of git differ on a tab in a value.
+        let stays_here = |work_tree: &str| {
+            !work_tree.contains(char::is_control) && tree.real(git_dir, work_tree).is_ok_and(|(real, _)| *real == top)
+        };
         let is_inert = |(directory, name)| {
             let (Ok(text), mut is_inert) = (read_text(tree, directory, name), true) else { return false };
             config::each_setting(&text, &mut tree.text(&[]), &mut |setting| {

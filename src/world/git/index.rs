@@ -5,6 +5,8 @@ use core::fmt::Write;
 
 use super::super::pool::Lent;
 use super::super::{Obstacle, Paths, Seen, Text, Tree};
+use super::Repository;
+use super::format::Format;
 use crate::limits::{MAX_INDEX_BYTES, MAX_PATH_BYTES};
 use crate::world::fs::FileKind;
 
@@ -16,8 +18,6 @@ const MODE: core::ops::Range<usize> = 24..28;
 const KIND: u32 = 0o170_000;
 const GITLINK: u32 = 0o160_000;
 const DIRECTORY: u32 = 0o040_000;
-/// SHA-256 and SHA-1. The index does not say which it uses, but only one gives entries that fit together.
-const HASH_BYTES: [usize; 2] = [32, 20];
 const EXTENDED: u16 = 0x4000;
 const INTENT_TO_ADD: u16 = 0x2000;
 const NAME_LENGTH: u16 = 0x0FFF;
@@ -60,23 +60,18 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn load(tree: &Tree<'a>, git_dir: &str) -> Seen<Self> {
+    pub fn load(tree: &Tree<'a>, repository: &Repository<'_>) -> Seen<Self> {
+        let (git_dir, mut survey) = (&repository.git_dir, Survey::new(tree));
         // git stops at a file that is no index at all.
         let Some(mut own) = Window::open(tree, git_dir, "index")?.filter(|own| own.bytes.starts_with(&SIGNATURE))
         else {
-            return Ok(Self { files: [None, None], hash_bytes: 0, survey: Survey::new(tree) });
+            return Ok(Self { files: [None, None], hash_bytes: 0, survey });
         };
-        let mut fitting = HASH_BYTES.into_iter().filter_map(|hash_bytes| {
-            let mut survey = Survey::new(tree);
-            survey.add(&mut own, hash_bytes, tree).map(|()| (hash_bytes, survey))
-        });
-        let (Some((hash_bytes, mut survey)), None) = (fitting.next(), fitting.next()) else {
-            return Err(Obstacle::Unseen);
-        };
-        let name = &survey.shared_name;
-        let mut shared = if name.is_empty() { None } else { Window::open(tree, git_dir, name)? };
-        if let Some(shared) = &mut shared {
-            survey.add(shared, hash_bytes, tree).ok_or(Obstacle::Unseen)?;
+        let (hash_bytes, mut shared) = (Format::of(tree, repository)?.hash_bytes.ok_or(Obstacle::Unseen)?, None);
+        survey.add(&mut own, hash_bytes, tree).ok_or(Obstacle::Unseen)?;
+        if !survey.shared_name.is_empty() {
+            let file = Window::open(tree, git_dir, &survey.shared_name)?.ok_or(Obstacle::Unseen)?;
+            survey.add(shared.insert(file), hash_bytes, tree).ok_or(Obstacle::Unseen)?;
         }
         Ok(Self { files: [Some(own), shared], hash_bytes, survey })
     }
@@ -107,7 +102,9 @@ impl<'a> Survey<'a> {
                 let (directory, file) = name.split_at(file_start);
                 is_clean &= (!starts_directory || directory.split(|&byte| byte == b'/').rev().skip(1).all(is_ordinary))
                     && (file.is_empty() || is_ordinary(file));
-                if matches!(kind, GITLINK | DIRECTORY) {
+                let is_kept = matches!(kind, GITLINK | DIRECTORY);
+                is_clean &= !is_kept || tree.budget.spend(16 * name.len()).is_ok();
+                if is_kept && is_clean {
                     text.clear();
                     super::push_lossy(&mut text, name.strip_suffix(b"/").unwrap_or(name));
                     if kind == GITLINK { &mut self.gitlinks } else { &mut self.sparse_directories }.push(&text);
@@ -120,7 +117,7 @@ impl<'a> Survey<'a> {
             if signature == *b"link"
                 && rest.get(..hash_bytes).filter(|_| size >= hash_bytes)?.iter().any(|&byte| byte != 0)
             {
-                self.shared_name.push_str("sharedindex.");
+                self.shared_name.is_empty().then(|| self.shared_name.push_str("sharedindex."))?;
                 rest[..hash_bytes].iter().try_for_each(|byte| write!(self.shared_name, "{byte:02x}")).ok()?;
             }
             at = at.checked_add(size)?.checked_add(8)?;
@@ -185,7 +182,7 @@ fn read_entries(
     let mut header = file.from(0, tree)?.strip_prefix(&SIGNATURE)?;
     let version = Some(u32::from_be_bytes(take(&mut header)?)).filter(|version| (2..=4).contains(version))?;
     let (count, mut at, mut previous) = (u32::from_be_bytes(take(&mut header)?), 12, tree.bytes());
-    let mut directory = tree.bytes();
+    let (mut directory, mut repeats_left) = (tree.bytes(), MAX_INDEX_BYTES);
     for _ in 0..count {
         let entry = file.from(at, tree)?;
         let mut rest = entry;
@@ -200,6 +197,7 @@ fn read_entries(
         let length = entry.len() - rest.len() + name.len() + 1;
         at += if version == 4 { length } else { length.next_multiple_of(8) };
         if version == 4 {
+            repeats_left = repeats_left.checked_sub(kept)?;
             previous.truncate(kept);
             previous.extend_from_slice(name);
             name = &previous;

@@ -2,6 +2,7 @@
 
 mod config;
 mod foreign;
+mod format;
 mod index;
 mod pathspec;
 mod refs;
@@ -15,11 +16,12 @@ use alloc::string::String;
 use core::cell::{Cell, OnceCell, RefCell, RefMut};
 
 pub(crate) use foreign::{foreign_embedded, foreign_repositories};
+pub(crate) use format::is_partial_clone;
 pub(crate) use pathspec::Selection;
 pub(crate) use refs::Refs;
 pub(crate) use remotes::Remotes;
 pub(crate) use repository::{Found, Repository, discover};
-pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential, is_partial_clone};
+pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential};
 pub(crate) use work_tree::{Wanted, WorkTree, is_published};
 pub(crate) use worktrees::worktree_named;
 

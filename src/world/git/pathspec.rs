@@ -43,8 +43,11 @@ impl<'a> Selection<'a> {
         let list = if excludes { &mut self.excluded } else { &mut self.included };
         let mut add = |literal: &str, glob: &str| {
             // git follows the links in an absolute path as far as the work tree.
-            let real = now.tree.real("", literal).ok().filter(|_| literal.starts_with('/') && !excludes);
-            for base in [Some(now.spell(start, literal)), real.map(|(real, _)| real)].into_iter().flatten() {
+            let real = (literal.starts_with('/') && !excludes).then(|| match now.tree.real("", literal) {
+                Ok((real, _)) => (real, glob),
+                Err(_) => (now.tree.text(&[top]), ""),
+            });
+            for (base, glob) in [Some((now.spell(start, literal), glob)), real].into_iter().flatten() {
                 list.push(&base);
                 list.push(glob);
             }

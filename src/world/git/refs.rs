@@ -51,8 +51,23 @@ impl<'m, 'a> Refs<'m, 'a> {
 
     /// The branch that is checked out, unless `HEAD` is detached.
     pub fn current_branch(&self) -> Seen<Option<Text<'a>>> {
-        let head = read_text(self.tree, &self.repository.git_dir, "HEAD")?;
-        Ok(head.strip_prefix("ref: refs/heads/").map(|name| self.tree.text(&[name.trim_end()])))
+        let Repository { git_dir, common_dir } = &self.repository;
+        // A link is an old form of symbolic ref, and git follows a chain of them to its end.
+        let read_plain = |directory: &str, name: &str| match self.tree.kind_in(directory, name)? {
+            FileKind::File | FileKind::Missing => read_text(self.tree, directory, name),
+            _ => Err(Obstacle::Unseen),
+        };
+        let is_direct = |text: &str| text.trim_end().bytes().all(|byte| byte.is_ascii_hexdigit());
+        let head = read_plain(git_dir, "HEAD")?;
+        match head.trim_end().strip_prefix("ref: refs/heads/") {
+            None if is_direct(&head) => Ok(None),
+            Some(name)
+                if !name.contains("..") && is_direct(&read_plain(common_dir, head["ref: ".len()..].trim_end())?) =>
+            {
+                Ok(Some(self.tree.text(&[name])))
+            }
+            _ => Err(Obstacle::Unseen),
+        }
     }
 
     fn each_loose(&self, name: &str, depth_left: u32, visit: &mut dyn FnMut(&str, &str)) -> Seen<()> {

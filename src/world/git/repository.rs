@@ -1,6 +1,7 @@
 //! Finding the repository that git would use from a directory, and its parts.
 
 use super::super::{Moment, Obstacle, Seen, Text, Tree};
+use super::format::Format;
 use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -88,7 +89,10 @@ impl<'a> Repository<'a> {
             text.starts_with("ref: refs/")
                 || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
         };
-        can_enter("objects") && can_enter("refs") && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
+        can_enter("objects")
+            && can_enter("refs")
+            && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
+            && Format::of(tree, self).is_ok_and(|format| format.is_known)
     }
 
     /// Its own configuration files, each as a directory and a name.

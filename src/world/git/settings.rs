@@ -80,18 +80,6 @@ pub(crate) fn files_with_credentials<'a>(now: Moment<'_, 'a>, directory: &str) -
     Ok(holding)
 }
 
-/// Whether the repository around the real `directory` was cloned without some objects, which git fetches when it needs them.
-pub(crate) fn is_partial_clone(now: Moment<'_, '_>, directory: &str) -> bool {
-    let Some(top) = discover(now, directory).work_tree() else { return false };
-    let mut is_partial = false;
-    if let Ok(text) = Repository::open(now.tree, &top).and_then(|it| read_text(now.tree, &it.common_dir, "config")) {
-        config::each_setting(&text, &mut now.tree.text(&[]), &mut |setting| {
-            is_partial |= setting.is("remote", "promisor") || setting.is("extensions", "partialclone");
-        });
-    }
-    is_partial
-}
-
 /// Calls `visit` with each setting that git would read in a repository, those that count most coming last.
 pub(super) fn each_setting_of(
     now: Moment<'_, '_>,

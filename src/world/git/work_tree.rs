@@ -49,7 +49,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         let mut memo = now.git.index.try_borrow_mut().or(Err(Obstacle::Unseen))?;
         if memo.as_ref().is_none_or(|(loaded, _)| **loaded != top) {
             *memo = None;
-            *memo = Some((now.tree.text(&[top]), Index::load(now.tree, &Repository::open(now.tree, top)?.git_dir)?));
+            *memo = Some((now.tree.text(&[top]), Index::load(now.tree, &Repository::open(now.tree, top)?)?));
         }
         let index = RefMut::filter_map(memo, |memo| memo.as_mut().map(|(_, index)| index)).or(Err(Obstacle::Unseen))?;
         now.tree.budget.spend(index.survey.sparse_directories.steps() * (1 + now.earlier.most()))?;
@@ -206,6 +206,8 @@ impl<'m, 'a> WorkTree<'m, 'a> {
 
 /// Whether the file at the clean `file` is committed as it is on the disk, in whatever work tree it lies.
 pub(crate) fn is_published(now: Moment<'_, '_>, file: &str, candidates: Wanted<'_>) -> bool {
+    // Names that are not UTF-8 cannot be told apart.
     file.starts_with('/')
+        && !file.contains(char::REPLACEMENT_CHARACTER)
         && WorkTree::around(now, path::parent(file)).is_some_and(|tree| tree.has_published(file, candidates))
 }
