@@ -91,6 +91,12 @@ impl Dirs {
     }
 }
 
+/// Reads a directory from the command line. The shell leaves a `~` in quotes, or after `--dir=`.
+pub fn named_dir(text: &str) -> Result<PathBuf> {
+    let Ok(rest) = Path::new(text).strip_prefix("~") else { return Ok(text.into()) };
+    Ok(Path::new(&Dirs::from_env().home.context("set HOME to an absolute path")?).join(rest))
+}
+
 /// The real name of a directory that exists.
 pub fn resolve_dir(path: &Path) -> Result<String> {
     // Looking up `.` inside it fails unless it is a directory that can be entered.

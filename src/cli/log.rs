@@ -64,7 +64,8 @@ impl Entry {
             truncated: command.len() > MAX_FIELD_BYTES || cwd.len() > MAX_CWD_BYTES,
             decision: verdict.decision().to_string(),
             code: reason.as_ref().map(|reason| reason.code().name().into()),
-            reason: reason.map(|reason| field(&reason.to_string())),
+            reason: reason
+                .map(|reason| mask::credentials_from(command, &shorten(&reason.to_string(), MAX_FIELD_BYTES))),
             answer: None,
             mode: None,
             session: None,

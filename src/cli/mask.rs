@@ -47,12 +47,32 @@ const TOKEN_STARTS: [&str; 22] = [
     "eyJ",
 ];
 const MIN_TOKEN_BYTES: usize = 20;
+/// A sentence is searched for this many, which keeps the work linear.
+const MAX_QUOTED_CREDENTIALS: usize = 16;
 const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
-/// Programs whose `-p` or `-a` takes a password.
-const PASSWORD_OPTIONS: [(&str, &str); 6] =
-    [("mysql", "-p"), ("mariadb", "-p"), ("sshpass", "-p"), ("login", "-p"), ("mongosh", "-p"), ("redis-cli", "-a")];
+/// Programs and subcommands, each with an option that takes a password.
+#[rustfmt::skip]
+const PASSWORD_OPTIONS: [(&str, &str); 7] = [
+    ("mysql", "-p"), ("mariadb", "-p"), ("sshpass", "-p"), ("login", "-p"), ("mongosh", "-p"), ("redis-cli", "-a"),
+    ("secret", "--body"),
+];
 
 pub fn credentials(text: &str) -> String {
+    mask(text, &mut |_| {})
+}
+
+/// The same for a sentence about `command`, which may quote a credential without the words that announce it.
+pub fn credentials_from(command: &str, sentence: &str) -> String {
+    let (mut sentence, mut left) = (credentials(sentence), MAX_QUOTED_CREDENTIALS);
+    mask(command, &mut |secret| {
+        if left > 0 {
+            (sentence, left) = (sentence.replace(secret, MASK), left - 1);
+        }
+    });
+    sentence
+}
+
+fn mask(text: &str, found: &mut dyn FnMut(&str)) -> String {
     let (mut masked, mut rest, mut password_option) = (String::with_capacity(text.len()), text, None);
     while let Some(start) = rest.find(is_name_part) {
         let (gap, from_word) = rest.split_at(start);
@@ -63,6 +83,7 @@ pub fn credentials(text: &str) -> String {
         masked += gap;
         match secret_at(word, from_word, password_option).filter(|(start, end)| start < end) {
             Some((start, end)) => {
+                found(&from_word[start..end]);
                 masked.extend([&from_word[..start], MASK]);
                 rest = &from_word[end..];
             }
@@ -95,7 +116,7 @@ fn secret_at(word: &str, text: &str, password_option: Option<&str>) -> Option<(u
         let password = address[..at].find(':')? + 1;
         (!address[password..].starts_with('$')).then_some((start + password, start + at))
     } else if let Some(option) = password_option.filter(|option| word.starts_with(option)) {
-        value_at(text, option.len() + usize::from(text[option.len()..].starts_with(' ')))
+        value_at(text, option.len() + usize::from(text[option.len()..].starts_with([' ', '='])))
     } else if matches!(word, "-u" | "--user") && after.starts_with([' ', '=']) {
         let (start, end) = value_at(text, word.len() + 1)?;
         let password = start + text[start..end].find(':')? + 1;

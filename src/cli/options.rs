@@ -34,7 +34,7 @@ pub struct RuleOptions {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     preset: Vec<PresetName>,
     /// Treat this directory like the workspace (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = dirs::named_dir)]
     trusted: Vec<PathBuf>,
     /// Make this kind of hazard an ordinary ask, which a rule may allow (repeatable)
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = hazard_named, alias = "ignore-hazards")]

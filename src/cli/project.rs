@@ -38,7 +38,17 @@ impl<'a> Project<'a> {
             file: self.name_of(document).to_string_lossy().into(),
             content: document.text.clone(),
         });
-        Record { workspace: self.workspace.into(), content: (&own.text).into(), included: included.collect() }
+        let directories = self.documents.iter().flat_map(|document| &document.policy.trusted);
+        let links = directories.filter_map(|dir| self.link_to(dir)).collect();
+        Record { workspace: self.workspace.into(), content: (&own.text).into(), included: included.collect(), links }
+    }
+
+    /// A directory's name from the workspace and where it leads, if a link in the workspace is on the way to it.
+    fn link_to(&self, dir: &str) -> Option<(String, String)> {
+        let (dir, text) = (Path::new(dir), |path: &Path| path.to_string_lossy().into_owned());
+        let name = dir.strip_prefix(self.workspace).ok()?;
+        let link = dir.ancestors().take_while(|above| *above != self.workspace).find(|above| above.is_symlink())?;
+        Some((text(name), text(&dir.canonicalize().or_else(|_| link.read_link()).unwrap_or_default())))
     }
 
     /// Trust given in any work tree of the repository counts. `writes` is what is in force before the project's files.
@@ -49,7 +59,7 @@ impl<'a> Project<'a> {
             let (now, mut standing) = (self.record(), Standing::Unknown);
             for then in workspaces.filter_map(|workspace| records.iter().find(|record| record.workspace == workspace)) {
                 // The same text may name other directories from another work tree.
-                if (&now.workspace, &now.content, &now.included) == (&then.workspace, &then.content, &then.included) {
+                if now == *then {
                     return Standing::Trusted;
                 }
                 match self.difference(Some(then), dirs, writes) {
@@ -72,6 +82,8 @@ impl<'a> Project<'a> {
             for (name, text) in included.chain([(PROJECT_FILE, &*record.content)]) {
                 let mut policy = Policy::parse_partly(text, &Path::new(&*record.workspace).join(name), dirs);
                 policy.trusted.iter_mut().for_each(|dir| self.move_here(dir, &record.workspace));
+                let was_so = |(name, target): (String, String)| record.links.get(&name) == Some(&target);
+                policy.trusted.retain(|dir| self.link_to(dir).is_none_or(was_so));
                 names.push(PathBuf::from(name));
                 then.push(policy);
             }

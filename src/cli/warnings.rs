@@ -40,7 +40,9 @@ pub fn about_shadowed(rule: &Rule, shadow: Option<&Rule>) -> Vec<String> {
     let strays = rule.exceptions().iter().filter(is_stray);
     let strays =
         strays.map(|exception| format!("`{exception}` names another program than `{rule}`, so it excepts nothing"));
-    let own = |rule: &Rule| [rule.warning().map(str::to_owned), misspelt_program(rule), port_for_suffix(rule)];
+    let own = |rule: &Rule| {
+        [rule.warning().map(str::to_owned), misspelt_program(rule), port_for_suffix(rule), root_for_workspace(rule)]
+    };
     let own = [rule].into_iter().chain(rule.exceptions()).flat_map(own).flatten();
     own.chain(strays).chain(shadowed).chain(unbounded).collect()
 }
@@ -58,6 +60,17 @@ fn misspelt_program(rule: &Rule) -> Option<String> {
     let meant = Programs::built_in().find(is_near)?;
     let is_installed = env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(name).is_file());
     (!is_installed).then(|| format!("`{rule}` names `{name}`, which is no known program; did you mean `{meant}`?"))
+}
+
+/// In `read(/notes.txt)`, the slash was meant as in a `.gitignore`.
+fn root_for_workspace(rule: &Rule) -> Option<String> {
+    let (_, glob) = rule.text().split_once("(/").filter(|(class, _)| !class.eq_ignore_ascii_case("bash"))?;
+    let first = glob.split(['/', ')']).next().filter(|first| !first.is_empty() && !first.contains(['*', '?', '[']))?;
+    (Path::new(first).exists() && !Path::new("/").join(first).exists()).then(|| {
+        format!(
+            "`{rule}` starts at the root of the disk, which has no `{first}`; for the workspace's, write `./{first}`"
+        )
+    })
 }
 
 /// In `bash(curl http://localhost:*)`, the `:*` was meant for a port.

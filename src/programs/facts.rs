@@ -202,6 +202,8 @@ pub(crate) enum Use {
     Write,
     /// If it is a directory, it may rewrite any file below.
     Reformat,
+    /// git makes the directory, and checks files out into it.
+    Clone,
     /// It creates the directory, and perhaps its parents.
     CreateDirectory,
     /// It removes the file, link or empty directory itself.

@@ -13,7 +13,8 @@ use super::{BUILT_IN, Catalog, Piece, Words, bare_name};
 pub(crate) enum Token {
     /// `global` marks an option that stands before a subcommand.
     Option { id: OptionId, value: Option<Piece>, global: bool },
-    /// A subcommand is an operand with its canonical name. `maybe_value` marks one that follows an unknown option.
+    /// A subcommand is an operand with its canonical name. `maybe_value` marks one that a rule may pass over: it follows
+    /// an unknown option, or is one of a set.
     Operand { text: Piece, maybe_value: bool, is_subcommand: bool },
     /// The `--` that ends the options.
     Dashes,
@@ -82,10 +83,11 @@ impl Catalog {
                         _ if word == last_option && text.ends_with(bare_name(text)) => bare_name(text),
                         _ => text,
                     };
+                    let is_in_set = reader.entry.is_some_and(|entry| self.takes_set_from(entry, operands));
                     operands += usize::from(!operand.maybe_value);
                     tokens.push(Token::Operand {
                         text: words.ending(word, name),
-                        maybe_value: operand.maybe_value,
+                        maybe_value: operand.maybe_value || is_in_set,
                         is_subcommand: false,
                     });
                     let entry = reader.entry.filter(|entry| entry.has(Marker::Repository));
@@ -108,6 +110,14 @@ impl Catalog {
                 }
             }
         }
+    }
+
+    /// Whether the operands from this one on are each acted on alike, so that `make build clean` is a `make clean`.
+    fn takes_set_from(&self, entry: &Entry, operand: usize) -> bool {
+        let slots = &self.slots[entry.usual.operands.range()];
+        let is_set = |role| matches!(role, Role::Task | Role::Remove | Role::Staged);
+        entry.usual.repeats && operand + 1 >= slots.len() && slots.last().is_some_and(|slot| is_set(slot.role))
+            || entry.handler == Some(Handler::GitPush) && operand > 0
     }
 
     /// The name that a built-in subcommand's alias stands for: `install` for npm's `i`.

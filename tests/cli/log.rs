@@ -80,6 +80,7 @@ fn credentials_are_masked_and_nothing_else_is() {
         "curl -H 'Authorization: Bearer @@' -H \"X-Api-Key: @@\" -u sam:@@ 'https://sam:@@@example.com/?access_token=@@&a=1'",
         "curl -d '{\"user\": \"sam\", \"password\": \"@@\"}' -d \"{\\\"secret\\\":\\\"@@\\\"}\" example.com",
         "mysql -u root -p@@ app; mkdir -p out; redis-cli -a @@ ping; aws configure set aws_secret_access_key @@",
+        "aws configure set aws_secret_access_key @@; gh secret set KEY --body @@",
         "TOKEN=$OTHER gh auth token --hostname é | grep -r password src; docker login --password-stdin; git push -u origin a",
     ];
     let sandbox = logging();

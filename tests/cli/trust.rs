@@ -192,3 +192,20 @@ fn linked_worktrees_share_trust_only_where_the_repository_points_back() {
     sandbox.shvet(&["trust", "--revoke", "../linked"]).exits(0);
     sandbox.expect(&[], "deploy", "ask");
 }
+
+#[test]
+fn trust_in_a_directory_lapses_when_a_link_leads_it_elsewhere() {
+    let sandbox = Sandbox::new();
+    for file in ["project/vendor/a.txt", "one/a.txt", "other/a.txt"] {
+        sandbox.write(file, "");
+    }
+    sandbox.write(PROJECT_POLICY, "trusted = ['vendor']");
+    for name in ["one", "other"] {
+        sandbox.shvet(&["trust", "--yes"]).exits(0);
+        sandbox.bash(&format!("rm -r vendor && ln -s ../{name} vendor")).exits(0);
+        sandbox.expect(&[], &format!("cat ~/{name}/a.txt"), "ask");
+        sandbox.shvet(&["trust", "--yes"]).says(&format!("~/{name}"));
+        sandbox.expect(&[], &format!("cat ~/{name}/a.txt"), "allow");
+    }
+    sandbox.expect(&["--trusted", "~/one"], "cat ~/one/a.txt", "allow");
+}

@@ -204,6 +204,13 @@ fn a_rule_with_exceptions_is_left_to_claude_code() {
 }
 
 #[test]
+fn a_rule_that_is_left_to_claude_code_hides_none_of_the_users() {
+    let sandbox = with_rules(USER, json!({"deny": ["Read(**)", "Read(!zzz)"], "ask": ["Bash(true:*)"]}));
+    sandbox.write(".config/shvet/policy.toml", "deny = ['read(README.md)']\nask = ['bash(make deploy:*)']");
+    expect(&sandbox, &[("cat README.md", "ask"), (&("/bin/true;".repeat(300) + "make deploy"), "ask")]);
+}
+
+#[test]
 fn settings_that_cannot_be_read_stop_approval() {
     let sandbox = Sandbox::new();
     for (text, decision) in [

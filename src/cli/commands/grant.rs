@@ -30,7 +30,7 @@ pub struct AddArgs {
     /// What to allow, such as 'bash(cargo test:*)'
     rule: String,
     /// Where it holds [default: the workspace]
-    #[arg(long, value_hint = ValueHint::DirPath)]
+    #[arg(long, value_hint = ValueHint::DirPath, value_parser = dirs::named_dir)]
     dir: Option<PathBuf>,
     /// Keep it for this session of the host only
     #[arg(long, value_name = "ID", value_parser = options::session_id())]
@@ -54,7 +54,7 @@ pub struct RevokeArgs {
     #[arg(group = "which")]
     rule: Option<String>,
     /// The grant's directory
-    #[arg(long, group = "which", value_hint = ValueHint::DirPath)]
+    #[arg(long, group = "which", value_hint = ValueHint::DirPath, value_parser = dirs::named_dir)]
     dir: Option<PathBuf>,
     /// The grant's session
     #[arg(long, group = "which", value_name = "ID", value_parser = options::session_id())]

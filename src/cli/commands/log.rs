@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
 use shvet::Decision;
 
+use crate::cli::config::Config;
 use crate::cli::dirs::{self, Dirs};
 use crate::cli::files;
 use crate::cli::lines::{Line, Lines};
@@ -57,6 +58,8 @@ pub fn run(args: LogArgs) -> Result<ExitCode> {
     if args.json {
         entries.iter().try_for_each(|entry| style::write_json(&mut out, entry))?;
     } else if log::files(&dirs)?.is_empty() {
+        // A fault in the policy may be why.
+        Config::load(&dirs, None)?;
         writeln!(
             out,
             "nothing is logged; to start, set `log = true` in {}",

@@ -13,6 +13,7 @@ use super::location::Location;
 use super::opened::Opened;
 use super::programs::waits_for_code;
 use super::reply::Audience;
+use super::watchdog::Watchdog;
 use crate::cli::config::Resolved;
 use crate::cli::dirs::Dirs;
 use crate::cli::log::Entry;
@@ -26,12 +27,15 @@ pub const SAMPLE_SESSION: &str = "shvet-doctor";
 type Outcome = (Answer, Option<Entry>);
 
 /// If part of the policy cannot be loaded, what the rest denies is denied, and all else needs a person.
-pub fn decide(call: &Call, audience: &mut Audience, dirs: &Dirs) -> Result<Outcome> {
+pub fn decide(call: &Call, audience: &mut Audience, dirs: &Dirs, watchdog: &Watchdog) -> Result<Outcome> {
     let location = Location::of(call, dirs);
     let resolved = HookOptions::config(dirs).resolve_partly(location.workspace.clone());
     let lapsed_trust = resolved.lapsed_trust();
     let Resolved { mut settings, writes_chosen, log, headless, fault, .. } = resolved;
     audience.is_headless = headless;
+    if headless {
+        watchdog.expect_nobody();
+    }
     settings.own_files.extend(audience.protocol.host().guarded_files(dirs, call.project_dir()));
 
     let is_logged = log && call.session.as_deref() != Some(SAMPLE_SESSION);
@@ -79,13 +83,17 @@ impl Case<'_> {
         claude.tighten(&mut settings);
         let may_approve = call.may_approve && location.is_known;
         let to_loosen = (may_approve && claude.can_loosen()).then(|| settings.clone());
+        let firm = claude.without_cautions(&settings);
 
         let (trusted, gate, mut scratch) = (settings.trusted.clone(), lasting_gate(settings)?, Scratch::new());
         let verdict = gate.check(command, &location.cwd, &OsFileSystem, &mut scratch);
         let outcome = |answer, verdict: &Verdict| Ok((answer, self.entry(command, verdict)));
-        let objection = Answer::denial(&verdict)
-            .or_else(|| claude.objection(command, &verdict))
-            .or_else(|| Answer::objection(&verdict, |reason| !Rules::is_caution(reason), dirs));
+        // A caution is no objection, and its reason may stand in the place of one that is.
+        let (firm, mut spare) = (firm.filter(|_| verdict.needs_person()).map(lasting_gate).transpose()?, None);
+        let firm =
+            firm.as_ref().map(|gate| gate.check(command, &location.cwd, &OsFileSystem, spare.insert(Scratch::new())));
+        let own = Answer::objection(firm.as_ref().unwrap_or(&verdict), |_| true, dirs);
+        let objection = Answer::denial(&verdict).or_else(|| claude.objection(command, &verdict)).or(own);
         // Grants change only an ask, so only then does it matter that they are lost.
         match (objection, grants_fault.filter(|_| verdict.decision() == Decision::Ask)) {
             (Some(denial @ Answer::Deny(_)), _) => return outcome(denial, &verdict),

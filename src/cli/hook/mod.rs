@@ -36,7 +36,7 @@ use super::dirs::Dirs;
 use super::style;
 use adapters::{Content, Request};
 pub use call::directory_of_call;
-pub use claude::{dead_claude_rules, managed_claude_files};
+pub use claude::{dead_claude_rules, managed_claude_files, unread_claude_settings};
 pub use decide::SAMPLE_SESSION;
 pub use host::Host;
 pub use host_rules::{HostRules, apply_host_rules};
@@ -71,7 +71,7 @@ fn respond(watchdog: &Watchdog, may_approve: bool) -> Result<()> {
         Content::Call(mut call) => {
             call.may_approve &= may_approve;
             call.project = call.codex_transcript.as_deref().and_then(codex::session_dir).or(call.project);
-            decide::decide(&call, &mut audience, &dirs)?
+            decide::decide(&call, &mut audience, &dirs, watchdog)?
         }
     };
     watchdog.reply(audience, &answer);

@@ -32,6 +32,7 @@ pub struct Watchdog {
     audience: Mutex<Audience>,
     replied: Once,
     is_giving_up: AtomicBool,
+    is_headless: AtomicBool,
 }
 
 impl Watchdog {
@@ -43,6 +44,7 @@ impl Watchdog {
             audience: Audience::of(Protocol::usual(host)).into(),
             replied: Once::new(),
             is_giving_up: false.into(),
+            is_headless: std::env::args_os().any(|word| word == "--headless").into(),
         }));
         // Exiting from the panic hook works with or without unwinding.
         panic::set_hook(Box::new(|panic| {
@@ -81,7 +83,13 @@ impl Watchdog {
     }
 
     fn audience(&self) -> Audience {
-        *self.audience.lock().unwrap_or_else(PoisonError::into_inner)
+        let audience = *self.audience.lock().unwrap_or_else(PoisonError::into_inner);
+        Audience { is_headless: self.is_headless.load(Ordering::SeqCst), ..audience }
+    }
+
+    /// Notes that the policy says that nobody can answer, so that a failure denies.
+    pub fn expect_nobody(&self) {
+        self.is_headless.store(true, Ordering::SeqCst);
     }
 
     /// Gives the host its answer, unless it has had one.

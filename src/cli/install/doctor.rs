@@ -13,7 +13,7 @@ use super::program::{self, HookLine};
 use super::target::{Format, Target, may_hold_hook};
 use super::{advice, json_hooks, plugin, switches};
 use crate::cli::dirs::{self, Dirs};
-use crate::cli::hook::{Host, SAMPLE_SESSION, dead_claude_rules};
+use crate::cli::hook::{Host, SAMPLE_SESSION, dead_claude_rules, unread_claude_settings};
 use crate::cli::style::{self, ALLOW, ASK, DENY, DIM};
 use crate::cli::{config, files, status, warnings};
 
@@ -60,9 +60,9 @@ pub fn run_doctor(only: Option<Host>) -> Result<ExitCode> {
             is_installed_anywhere = true;
             found.extend(switches::switched_off(host, project.as_deref(), &dirs).into_iter().map(Finding::Fault));
             if host == Host::Claude {
-                found.extend(
-                    dead_claude_rules(project.as_deref().unwrap_or(&cwd), &dirs).into_iter().map(Finding::Note),
-                );
+                let start = project.as_deref().unwrap_or(&cwd);
+                found.extend(unread_claude_settings(start, &dirs).into_iter().map(Finding::Fault));
+                found.extend(dead_claude_rules(start, &dirs).into_iter().map(Finding::Note));
             }
         } else if only.is_some() || user.is_host_present(&dirs) {
             found.push(Finding::Note(format!("not installed: run `shvet install {}`", host.name())));

@@ -7,6 +7,8 @@ use std::path::Path;
 use serde::Serialize;
 use shvet::{Decision, Rule, Verdict};
 
+use crate::cli::mask;
+
 const HOW_MANY: usize = 10;
 
 #[derive(Serialize)]
@@ -67,10 +69,14 @@ pub struct Needs {
 
 impl Needs {
     pub fn add(&mut self, grants: Vec<Wanted>) {
+        // Such a grant would show the credential, and keep it on the disk.
+        if grants.iter().any(|grant| mask::credentials(&grant.rule) != grant.rule) {
+            return;
+        }
         let mut set = Vec::with_capacity(grants.len());
         for Wanted { rule, dir, exact } in grants {
             set.push(*self.ids.entry((rule, dir)).or_insert_with(|| {
-                self.examples.push(exact);
+                self.examples.push(mask::credentials(&exact));
                 self.examples.len() - 1
             }));
         }

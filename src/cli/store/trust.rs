@@ -1,6 +1,7 @@
 //! The project policy files that the user trusts. Each is kept whole, so a later change can be compared with it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use super::Locked;
 use crate::cli::dirs::Dirs;
 use crate::cli::files;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Record<'a> {
     #[serde(borrow)]
@@ -18,6 +19,9 @@ pub struct Record<'a> {
     pub content: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub included: Vec<Included>,
+    /// Where each `trusted` directory led that the workspace reaches through a link, since a pull can change that.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub links: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize, PartialEq)]

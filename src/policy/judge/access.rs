@@ -30,7 +30,9 @@ fn manner(act: Act) -> (PathUse, LastLink) {
         Act::Use { how: Use::Remove | Use::RemoveTree, .. } | Act::Transfer { how: Transfer::Move, .. } => {
             (PathUse::Edit, LastLink::Keep)
         }
-        Act::Use { how: Use::Write | Use::CreateDirectory | Use::WriteTree, .. } => (PathUse::Edit, LastLink::Follow),
+        Act::Use { how: Use::Write | Use::CreateDirectory | Use::WriteTree | Use::Clone, .. } => {
+            (PathUse::Edit, LastLink::Follow)
+        }
         _ => (PathUse::Read, LastLink::Follow),
     }
 }
@@ -252,7 +254,8 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::CreateDirectory => self.create_directory(file, written),
             Use::Remove => self.remove(file),
             Use::RemoveTree => self.remove_tree(file, written, filtered_by),
-            Use::WriteTree => self.write_tree(file),
+            Use::WriteTree => self.write_tree(file, Change::Replaced),
+            Use::Clone => self.write_tree(file, Change::Switched),
         }
     }
 
@@ -319,6 +322,10 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         }
         if let Some(rule) = self.permits.cover(&access, file, class, self.now()) {
             return self.allow_by(rule, file, class);
+        }
+        // A grant for a directory covers all that is in it.
+        if class == PathUse::Edit && self.now().holds_home(file.target) {
+            return self.object_to(Code::ProtectedFile, &file.by(Route::MaybeFound), class, file.target);
         }
         let has_rule = |id: &SegmentId| {
             let segment = &self.effects.segments[*id];

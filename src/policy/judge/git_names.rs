@@ -4,6 +4,7 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::globs::{is_plain_name, starts_like_option};
 use crate::analysis::{Access, Act, FoundUse, Origin};
+use crate::code::Tier;
 use crate::policy::Code;
 use crate::programs::Use;
 use crate::text::path;
@@ -43,6 +44,7 @@ pub(super) fn listed(
     let how = if then == FoundUse::Inspect { Use::Inspect } else { Use::Read };
     let mut each =
         judge.also(Access { act: Act::Use { how, filtered_by: None }, origin: Origin::Glob, ..judge.access });
+    let mut outcome = Outcome::Proven;
     for file in files.iter() {
         let name = file[start.real.len()..].trim_start_matches('/');
         if let Err(obstacle) = each.world.tree.budget.spend(8 * ENTRY_STEPS) {
@@ -55,13 +57,14 @@ pub(super) fn listed(
             !name.contains('\u{fffd}')
         };
         // A program that searches would descend into a submodule.
-        let outcome = each.with_file(start, name, LastLink::Follow, |each, file| {
+        outcome &= each.with_file(start, name, LastLink::Follow, |each, file| {
             let is_plain = is_as_printed && !starts_like_option("", name) && !file.is_directory();
             each.require(is_plain, Code::GlobMatch, file.target) & each.guard_contents(&file.by(Route::Listed))
         }) & each.named(start, name);
-        if outcome != Outcome::Proven {
-            return outcome;
+        // While grants could allow it, each must be found.
+        if outcome != Outcome::Proven && each.out.worst >= Tier::OneShot {
+            break;
         }
     }
-    Outcome::Proven
+    outcome
 }

@@ -13,7 +13,7 @@ use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Refs, Remotes, WorkTree};
-use crate::world::{Change, Directory, File, LastLink, Moment, Note, Route, Seen};
+use crate::world::{Change, Directory, File, LastLink, Moment, Note, Seen};
 
 pub(super) fn is_temporary_directory(now: Moment<'_, '_>, path: &str) -> bool {
     now.temporary_directories().any(|directory| directory == path) && !now.is_under_home(path)
@@ -176,7 +176,7 @@ fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: 
             judge.withhold_catalog(Basis::Withheld(
                 "makes a worktree that is neither in the workspace nor beside it, which no preset covers",
             ));
-            return judge.mention(file) & judge.guard_write(&file.by(Route::MaybeFound));
+            return judge.write_tree(file, Change::Replaced);
         }
         judge.out.record(PathUse::Edit, file.target, judge.access.segment);
         let outcome =

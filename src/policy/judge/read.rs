@@ -118,7 +118,8 @@ impl AccessJudge<'_, '_> {
         // `missing/../.env` fails in the kernel, but counts, since many programs tidy it first.
         let is_nowhere = file.resolved.broken && file.resolved.kind == FileKind::Missing && !file.resolved.through_link;
         if is_nowhere && !self.now().earlier.create_directory(path::parent(file.target)) {
-            return Outcome::Proven;
+            // A program may make the directories on the way.
+            return self.guard_own_files(&file.by(Route::Mentioned));
         }
         let file = file.by(if file.route == Route::Named { Route::Mentioned } else { file.route });
         let guarded = self.path_rules(&file, PathUse::Read) & self.guard_contents(&file) & self.guard_own_files(&file);

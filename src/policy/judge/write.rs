@@ -88,10 +88,10 @@ impl AccessJudge<'_, '_> {
         self.remove(file) & self.walk_everything(file, written, filtered_by, Purpose::Remove)
     }
 
-    pub fn write_tree(&mut self, file: &File<'_>) -> Outcome {
+    pub fn write_tree(&mut self, file: &File<'_>, change: Change) -> Outcome {
         let may_match = may_restrict_below(self.gate, self.now(), PathUse::Edit, file.target);
         // Which of the files under it are written is not known.
-        let outcome = self.write(file, Change::Replaced) & self.require(!may_match, Code::PossibleMatch, file.target);
+        let outcome = self.write(file, change) & self.require(!may_match, Code::PossibleMatch, file.target);
         if !self.now().holds_home(file.target) {
             return outcome;
         }

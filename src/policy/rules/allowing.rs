@@ -83,9 +83,10 @@ impl Allowing {
     }
 }
 
-/// `scripts/*` must not match `scripts/../x`.
+/// `scripts/t*` must not match `scripts/tests/../../x`.
 fn steps_out(pattern: &CommandPattern, text: &[u8]) -> bool {
-    let names_directory = pattern.key.windows(2).any(|pair| pair == [b'/', WILDCARD]);
+    let names_directory =
+        pattern.key.split(|&byte| byte == 0).any(|word| word.contains(&b'/') && word.contains(&WILDCARD));
     let steps_up = |text: &[u8]| text.split(|&byte| byte == b'/' || byte == 0).filter(|name| *name == b"..").count();
     names_directory && steps_up(text) > steps_up(&pattern.key)
 }

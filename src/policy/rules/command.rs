@@ -4,6 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Pattern;
 use crate::analysis::{is_name, outline};
+use crate::limits::MAX_DEPTH;
 use crate::policy::{Decision, quote};
 use crate::programs::{Class, Fact, Feed, Host, Use, Variable, Word, WordKind, Words, describe, is_wrapper, variable};
 use crate::syntax::{Kind, Node, OpaqueReason, Parser};
@@ -208,7 +209,10 @@ impl CommandPattern {
 
     /// A segment's text has no wrappers, so `bash(timeout 60 make)` must be read as `bash(make)`.
     fn without_wrappers(mut self) -> Self {
-        while self.key.split(|&byte| byte == 0).next().is_some_and(is_wrapper) {
+        for _ in 0..MAX_DEPTH {
+            if !self.key.split(|&byte| byte == 0).next().is_some_and(is_wrapper) {
+                break;
+            }
             let ((text, list), mut facts) = (key_words(&self.key), Vec::new());
             let usage = describe(Words { text: &text, list: &list }, Host::default(), &mut facts);
             let (Class::Wrapper, &[Fact::Runs { start, feed: Feed::None, .. }]) = (usage.class, &*facts) else { break };

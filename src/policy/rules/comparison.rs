@@ -5,9 +5,17 @@ use crate::limits::MAX_PATTERN_BYTES;
 use crate::programs::{OptionId, Piece, StandIn, Token, Word, WordKind, Words, bare_name};
 use crate::text::wildcard::{Matching, WILDCARD, matches_key, matches_name};
 
-/// `./build/` is `build`.
+/// `./build/` and `.//build` are `build`, and `./` is `.`.
 pub(super) fn bare_operand(operand: &str) -> &str {
-    Some(operand.trim_start_matches("./").trim_end_matches('/')).filter(|bare| !bare.is_empty()).unwrap_or(operand)
+    let mut bare = operand;
+    while let Some(rest) = bare.strip_prefix("./") {
+        bare = rest.trim_start_matches('/');
+    }
+    match bare.trim_end_matches('/') {
+        "" if bare.len() < operand.len() => ".",
+        "" => operand,
+        bare => bare,
+    }
 }
 
 /// Each operand, and whether it may be the value of an unknown option.

@@ -30,6 +30,9 @@ const SLIPS: [(&str, Repair); 14] = [
 /// A rule with more possible meanings than this is not plainly meant as any of the later ones.
 const MAX_MEANT: usize = 256;
 
+/// A longer rule was not typed, and some repairs take more than linear time.
+const MAX_TYPED_BYTES: usize = 4096;
+
 const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 pub(super) struct Slips {
@@ -40,7 +43,7 @@ pub(super) struct Slips {
 
 /// The slips in a rule, if putting them right gives rules that are all valid.
 pub(super) fn find(text: &str, is_valid: impl Fn(&str) -> bool) -> Option<Slips> {
-    if is_ordinary(text) {
+    if text.len() > MAX_TYPED_BYTES || is_ordinary(text) {
         return None;
     }
     let mut slips = Slips { names: Vec::new(), meant: vec![text.into()] };

@@ -87,6 +87,22 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
 }
 
 /// `git worktree add` and `remove`.
+/// With no second operand, the clone is named after the last part of its address.
+pub(super) fn clone(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    let mut operands = arguments.operands().map(Operand::piece);
+    let Some(address) = operands.next() else { return };
+    // After an unknown option, any later operand may be the directory.
+    operands.clone().for_each(|directory| describer.uses(Use::Clone, directory));
+    let (None, Some(text)) = (operands.next(), describer.literal(address)) else { return };
+    let repository =
+        text.trim_end_matches('/').trim_end_matches(".git").trim_end_matches(".bundle").trim_end_matches('/');
+    let start = repository.rfind(['/', ':']).map_or(0, |at| at + 1);
+    if !matches!(&repository[start..], "" | "." | "..") {
+        describer.uses(Use::Clone, address.slice(start..repository.len()));
+    }
+}
+
 pub(super) fn worktree(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
     let Some(path) = arguments.operands().next().map(Operand::piece) else { return };

@@ -62,6 +62,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::GhShare) => gh::share(describer, arguments),
         Some(Handler::GitBranch) => git_refs::branch(describer, mode, arguments),
         Some(Handler::GitCheckout) => git::checkout(describer, mode, arguments),
+        Some(Handler::GitClone) => git_refs::clone(describer, mode, arguments),
         Some(Handler::GitDiff) => git::diff(describer, mode, arguments),
         Some(Handler::GitFetch) => git_refs::fetch(describer, mode, arguments),
         Some(Handler::GitGrep) => git::grep(describer, mode, arguments),

@@ -17,6 +17,12 @@ pub fn dead_claude_rules(cwd: &str, dirs: &Dirs) -> Vec<String> {
     found
 }
 
+/// A sentence for each file of settings that cannot be read, and whose rules the hook therefore lacks.
+pub fn unread_claude_settings(cwd: &str, dirs: &Dirs) -> Vec<String> {
+    let faults = settings::sources(&Location::at(cwd, dirs), dirs).into_iter().filter_map(Result::err);
+    faults.map(|fault| format!("its own rules are not applied, and nothing is approved: {fault:#}")).collect()
+}
+
 fn flaw(rule: &str) -> Option<&'static str> {
     let (class, pattern) = split(rule);
     let is_miscased = |tool: &&str| class != *tool && class.eq_ignore_ascii_case(tool);

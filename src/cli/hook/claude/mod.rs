@@ -13,7 +13,7 @@ use super::call::{Action, Call, ClaudeTool, Mode};
 use super::payload::{Payload, Protocol, is_set};
 use super::tools::{self, Tool};
 use crate::cli::dirs::Dirs;
-pub use dead_rules::dead_claude_rules;
+pub use dead_rules::{dead_claude_rules, unread_claude_settings};
 pub use rules::Rules;
 pub use settings::managed_claude_files;
 

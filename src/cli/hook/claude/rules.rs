@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use shvet::{Decision, Reason, Rule, Segment, Settings, Verdict};
+use shvet::{Decision, Rule, Segment, Settings, Verdict};
 
 use super::settings::{self, Scope, Source};
 use super::spelling::{absolute_glob, is_relative, matches_command, matches_wildcard, split};
@@ -58,8 +58,6 @@ impl Rules {
                 }
             }
         }
-        // Of several rules that match, a reason names the first.
-        rules.restrictions.sort_by_key(|rule| rule.origin() == Some(CAUTION));
         rules
     }
 
@@ -124,8 +122,12 @@ impl Rules {
         settings.rules.extend_from_slice(&self.restrictions);
     }
 
-    pub fn is_caution(reason: &Reason) -> bool {
-        reason.rule().and_then(Rule::origin) == Some(CAUTION)
+    /// The settings without the rules that only stop an approval, if they have any.
+    pub fn without_cautions(&self, settings: &Settings) -> Option<Settings> {
+        let is_caution = |rule: &Rule| rule.origin() == Some(CAUTION);
+        let mut firm = self.restrictions.iter().any(is_caution).then(|| settings.clone())?;
+        firm.rules.retain(|rule| !is_caution(rule));
+        Some(firm)
     }
 
     /// What Claude Code's `Bash` deny and ask rules say, as it reads them.
