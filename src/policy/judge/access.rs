@@ -8,7 +8,7 @@ use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::is_connection;
 use crate::policy::rules::{PathUse, RuleId};
 use crate::policy::{Code, Gate, Writes};
-use crate::programs::{Ignore, Loss, Transfer, Use};
+use crate::programs::{GitUse, Ignore, Loss, Transfer, Use};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
@@ -34,6 +34,18 @@ fn manner(act: Act) -> (PathUse, LastLink) {
             (PathUse::Edit, LastLink::Follow)
         }
         _ => (PathUse::Read, LastLink::Follow),
+    }
+}
+
+/// Whether it neither is a hazard nor bears on what a later part of the command would lose.
+fn changes_nothing(act: Act) -> bool {
+    use Use::*;
+    match act {
+        Act::Use { how, .. } => {
+            matches!(how, Inspect | Read | Dash | Find(_) | Mention | Tracked | Compared | Execute | InstalledTool)
+                || matches!(how, Git(GitUse::ReadsChanged | GitUse::ReadsTracked | GitUse::ReadsStashes))
+        }
+        _ => matches!(act, Act::Found { .. } | Act::Listed { .. } | Act::Repository { .. } | Act::GitConfig),
     }
 }
 
@@ -85,13 +97,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             & match (origin, act) {
                 (_, Act::HandsOn(_)) => Outcome::Proven,
                 _ if is_for_hazards => Outcome::Proven,
-                // What is only read makes no hazard.
-                (
-                    _,
-                    Act::Use { how: Use::Inspect | Use::Read | Use::Find(_) | Use::Mention | Use::Tracked, .. }
-                    | Act::Found { .. }
-                    | Act::Listed { .. },
-                ) if self.pass.is_aside() => Outcome::Proven,
+                _ if self.pass.is_aside() && changes_nothing(act) => Outcome::Proven,
                 (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
                 (Origin::Unresolved, _) => self.unresolved(written),
                 (Origin::Argument | Origin::Default, Act::Use { how: Use::Text, .. }) => Outcome::Proven,

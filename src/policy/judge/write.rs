@@ -22,8 +22,13 @@ type Source<'a> = (&'a str, &'a File<'a>);
 impl AccessJudge<'_, '_> {
     pub fn write(&mut self, file: &File<'_>, change: Change) -> Outcome {
         self.out.record(PathUse::Edit, file.target, self.access.segment);
-        git::own_places(self.now(), Some(path::parent(file.target)));
-        let outcome = self.guard_write(file) & self.zone(file, PathUse::Edit);
+        // Of the guards, only that on disks is about a hazard.
+        let outcome = if self.pass.is_aside() {
+            self.require(!file.names().any(is_disk), Code::Wipe, file.target)
+        } else {
+            git::own_places(self.now(), Some(path::parent(file.target)));
+            self.guard_write(file) & self.zone(file, PathUse::Edit)
+        };
         self.world.change(file.target, change, &self.access);
         outcome
     }
