@@ -230,8 +230,9 @@ impl<'a> Walker<'a> {
 
     fn for_loop(&mut self, node: Node<'_>, state: State) -> State {
         let items = node.first_child().filter(|child| child.kind() == Kind::Items);
+        self.work.hazards.streams.expanded = hazards::Load::default();
         let (value, span) = (items.map_or(Value::INHERITED, |items| self.loop_items(items, state)), self.span(node));
-        self.work.hazards.memory.assign(node.text(), hazards::Load::default(), true);
+        self.work.hazards.memory.assign(node.text(), self.work.hazards.streams.expanded, true);
         self.repeat(node, state, |walker, top| {
             let enter = walker.states().assign(top, node.text(), value, span);
             let bodies = node.children().skip(usize::from(items.is_some()));

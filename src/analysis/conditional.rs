@@ -4,7 +4,7 @@ use super::expand::{Mode, expand};
 use super::reading::Reading;
 use super::state::{Flow, State};
 use super::values::is_number;
-use super::{Code, Origin, Walker, WordId};
+use super::{Code, Origin, Walker, WordId, hazards};
 use crate::programs::{TestOperator, Use, WordKind};
 use crate::syntax::{Kind, Node};
 use crate::text::glob::has_wildcard;
@@ -25,6 +25,7 @@ impl Walker<'_> {
         let mut reading = Reading::new(self.work.surveyed.len());
         node.children().for_each(|child| self.survey(child, state));
         self.out.start_command();
+        hazards::note_conditional(self, node);
         // In dash a line break would start a command.
         let mut harmless = self.context.deep && !self.written(node).contains('\n');
         while self.next_reading(&mut reading, node) {

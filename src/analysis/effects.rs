@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::record::Seen;
 use super::{AccessId, Clock, PlaceId, SegmentId, WordId, WordIds};
 use crate::code::Code;
+use crate::programs::flow::Machine;
 use crate::programs::{Filter, Into, Preset, Transfer, Use, Word, WordKind, Words};
 use crate::syntax::Span;
 
@@ -108,6 +109,8 @@ pub(crate) struct Segment {
     /// Where the program works.
     pub place: PlaceId,
     pub filters: Run,
+    /// This is for hazards alone.
+    pub machine: Machine,
 }
 
 impl Segment {

@@ -172,6 +172,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
         if matches!(usage.class, Class::Unlisted | Class::Launcher) {
             project_code::cover_inline(self);
         }
+        let machine = self.walker.work.hazards.machine;
         hazards::watch(self, first_fact);
         self.walker.work.facts.truncate(first_fact);
         let result = match first_launch..self.walker.work.launches.len() {
@@ -179,6 +180,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
             _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
         };
         self.walker.work.launches.truncate(first_launch);
+        self.walker.work.hazards.machine = machine;
         if !self.walker.out.segments[self.segment].literal {
             self.check_unexplained(usage);
         }

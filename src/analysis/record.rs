@@ -4,6 +4,7 @@ use super::redirect::is_standard_input;
 use super::values::is_number;
 use super::{Access, Act, Clock, Code, Context, Doubt, Effects, Listing, Need, Origin, Place, PlaceId, Region, Run};
 use super::{Hazard, Segment, SegmentId, WordId, WordIds, WordSource};
+use crate::programs::flow::Machine;
 use crate::programs::{Piece, StandIn, Use, Word, WordKind, bare_name};
 use crate::syntax::Span;
 
@@ -189,7 +190,7 @@ impl Effects {
         self.segments.push(Segment {
             span, words, listing, need, literal, place,
             assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, other_preset: None,
-            or_dev: false, fed: false, filters: Run::default(),
+            or_dev: false, fed: false, filters: Run::default(), machine: Machine::This,
         });
         SegmentId::new(self.segments.len() - 1)
     }

@@ -290,7 +290,7 @@ impl<'a> Describer<'a> {
             self.push(Fact::ShellOptions);
         }
         if self.has(Marker::Unfiltered) {
-            drop_filters(self.facts, self.first_fact);
+            self.drop_filters();
         }
         // No option is to blame where the entry covers no use at all.
         let is_never_covered = class == Class::Unlisted && self.entry.modes.is_empty() && !self.entry.has_subcommands();
@@ -390,6 +390,10 @@ impl<'a> Describer<'a> {
     /// The facts of this use so far.
     pub fn facts(&mut self) -> &mut [Fact] {
         &mut self.facts[self.first_fact..]
+    }
+
+    pub fn drop_filters(&mut self) {
+        drop_filters(self.facts, self.first_fact);
     }
 
     pub fn class(&self) -> Class {

@@ -254,6 +254,10 @@ pub(crate) enum Loss {
     Modes,
     /// What lies under this path and not in the sources (`rsync --delete`).
     Extra,
+    /// What a removal takes if the variables in its path, or in the `cd` before it, are empty.
+    IfEmpty { recursive: bool },
+    /// The secrecy of the files that a `find` under this path comes to, which are printed.
+    Secrecy,
 }
 
 /// What a word must be to a repository.
@@ -327,9 +331,9 @@ pub(crate) enum Filter {
     Revision,
     /// The `x` of `git diff x`, which is a pathspec if there is such a file.
     RevisionOrPathspec,
-    /// A source of a [`Loss::Extra`], or another branch of a [`Loss::Branch`].
+    /// A source of a [`Loss::Extra`], another branch of a [`Loss::Branch`], or a pathspec that is known where others are not.
     Source,
-    /// Only what is empty is removed (`find -empty -delete`).
+    /// Only what holds nothing is removed (`find -empty -delete`, `find -type l -delete`).
     Empty,
     /// find's `-iname` and `-path`, which narrow only what a removal is taken to lose.
     AnyCaseName,

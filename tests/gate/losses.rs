@@ -35,6 +35,23 @@ fn the_reason_names_what_would_go_and_the_safer_way() {
 }
 
 #[test]
+fn the_safer_way_keeps_what_would_go() {
+    let (_directory, _, settings) = on_disk("busy");
+    for (command, advice) in [
+        ("rm -rf src", "commit or `git stash -u` first"),
+        ("rm -rf config", "copy them elsewhere first"),
+        ("rm *.db", "copy them elsewhere first"),
+        ("git clean -fdX", "copy them elsewhere first"),
+        ("git stash && git reset --hard", "as a separate command"),
+        ("rm -rf src/$X", "if a variable is empty"),
+        ("ls | xargs rm -rf", "which git cannot give back"),
+    ] {
+        let message = hazard_in(&settings, &OsFileSystem, command).unwrap();
+        assert!(message.contains(advice), "{command}: {message}");
+    }
+}
+
+#[test]
 fn ignored_files_are_output_unless_they_are_secrets_or_databases() {
     let (_directory, project, settings) = on_disk("plain");
     write(&project.join(".git/info/exclude"), "cache/\ndata/\nkeys/\n");

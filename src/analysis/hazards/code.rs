@@ -3,8 +3,8 @@
 use super::streams::Secret;
 use super::{Load, Watched, output};
 use crate::analysis::{Access, Act, Code, HandedOn, Origin, Place, Run};
-use crate::programs::flow::{Given, Interpreter, Part, Program, runs_input, task};
-use crate::programs::inline::{evaluates_input, prints_environment, write_commands};
+use crate::programs::flow::{Given, Interpreter, Machine, Part, Program, runs_input, script_file, task};
+use crate::programs::inline::{Shown, evaluates_input, shown_secret, write_commands};
 use crate::programs::{Fact, Language, Piece, Use, bare_name};
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
@@ -29,6 +29,9 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
             }
             Fact::ScriptFile(file) => shell_file(watched, file),
             Fact::Script(script) => check_text(watched, script),
+            Fact::Runs { start, .. } | Fact::JoinedScript { start } => {
+                watched.space.machine = Machine::of(watched.words(), start as usize).unwrap_or(watched.space.machine)
+            }
             _ => {}
         }
     }
@@ -38,6 +41,8 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
         }
         Part::Interpreter(interpreter) => interpret(watched, interpreter),
         Part::Tasks => run_task(watched),
+        Part::Client(_) if bare_name(watched.words().text(0)) == "ssh" => hand_on_session(watched),
+        Part::Other => script_file(watched.words()).into_iter().for_each(|file| check_file(watched, file)),
         _ => {}
     }
 }
@@ -54,7 +59,8 @@ fn check_input(watched: &mut Watched<'_>) {
 }
 
 fn check_file(watched: &mut Watched<'_>, file: Piece) {
-    if watched.contents_of(file).download {
+    let is_address = ["https://", "http://"].iter().any(|scheme| watched.words().piece(file).starts_with(scheme));
+    if is_address || watched.contents_of(file).download {
         runs_download(watched);
     }
     if let Some(script) = watched.space.memory.script(watched.out, watched.words().piece(file)) {
@@ -66,6 +72,16 @@ fn hand_on_commands(watched: &mut Watched<'_>, text: Run) {
     let access =
         watched.out.access(Act::HandsOn(HandedOn::Commands), watched.call.words.start, Origin::Default, watched.place);
     watched.out.accesses.push(Access { path: text, segment: Some(watched.segment), ..access });
+}
+
+/// With no command, `ssh` gives its input to a shell.
+fn hand_on_session(watched: &mut Watched<'_>) {
+    let is_command =
+        |fact: &Fact| matches!(*fact, Fact::JoinedScript { start } if (start as usize) < watched.call.words.len());
+    if let Some(script) = watched.space.streams.input_text().filter(|_| !watched.facts.iter().any(is_command)) {
+        let text = Run::append(&mut watched.out.text, script);
+        hand_on_commands(watched, text);
+    }
 }
 
 /// `bash < FILE` and `cat FILE | bash`.
@@ -96,6 +112,7 @@ pub(super) fn shell_file(watched: &mut Watched<'_>, file: Piece) {
 
 fn interpret(watched: &mut Watched<'_>, interpreter: &Interpreter) {
     let given = Given::read(watched.out.view(watched.call.words), &mut watched.space.tokens);
+    let prints_value = interpreter.prints_value(given);
     let code = match interpreter.program(given) {
         None => return,
         Some(Program::File(file)) => return check_file(watched, file),
@@ -112,24 +129,25 @@ fn interpret(watched: &mut Watched<'_>, interpreter: &Interpreter) {
         }
     };
     if let Some(language) = interpreter.language {
-        read_inline(watched, language, code);
+        read_inline(watched, language, code, prints_value);
     }
 }
 
 /// Reads the code in a word, or else in the input.
-fn read_inline(watched: &mut Watched<'_>, language: Language, piece: Option<Piece>) {
+fn read_inline(watched: &mut Watched<'_>, language: Language, piece: Option<Piece>, prints_value: bool) {
     let (out, space) = (&mut *watched.out, &mut *watched.space);
     let code = piece.map(|piece| out.view(watched.call.words).piece(piece));
     let is_fed = space.streams.input.load.download && code.is_some_and(|code| evaluates_input(language, code));
-    let prints_environment = code.or(space.streams.input_text()).is_some_and(|code| prints_environment(language, code));
+    let shown = code.or(space.streams.input_text()).and_then(|code| shown_secret(language, code, prints_value));
     space.text.clear();
     write_commands(language, code.or(space.streams.input_text()).unwrap_or_default(), &mut space.text);
     if !space.text.is_empty() {
         let text = Run::append(&mut out.text, &space.text);
         hand_on_commands(watched, text);
     }
-    if prints_environment {
-        output::emit(watched, Load::secret(Secret::Environment), Some(watched.call.words.len() as u32));
+    if let Some(shown) = shown {
+        let secret = if matches!(shown, Shown::Environment) { Secret::Environment } else { Secret::Credential };
+        output::emit(watched, Load::secret(secret), Some(watched.call.words.len() as u32));
     }
     if is_fed {
         runs_download(watched);

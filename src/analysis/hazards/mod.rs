@@ -4,6 +4,8 @@
 //! The walk keeps `streams` and `memory` up to date, and shows each program to [`watch`].
 
 mod code;
+mod directory;
+mod emptied;
 mod harms;
 mod memory;
 mod network;
@@ -12,16 +14,18 @@ pub(super) mod reach;
 mod removal;
 mod shell;
 mod streams;
+mod system;
 
 use alloc::{string::String, vec::Vec};
 
 use super::invoke::{Call, Invocation};
-use super::{Access, Act, Code, Context, Effects, Hazard, Origin, PlaceId, Run, SegmentId};
-use crate::programs::flow::Part;
+use super::{Access, Act, Code, Context, Effects, Hazard, Origin, PlaceId, Run, SegmentId, WordId};
+use crate::programs::flow::{Machine, Part};
 use crate::programs::{Fact, Piece, Token, WordKind, Words};
 use crate::syntax::Span;
+use directory::Whereabouts;
 use memory::Memory;
-pub(super) use shell::{define_function, expansion_load, is_filled, watch_builtin};
+pub(super) use shell::{define_function, expansion_load, is_filled, note_conditional, watch_builtin};
 use streams::Streams;
 pub(super) use streams::{Load, Sink};
 
@@ -30,6 +34,9 @@ pub(super) use streams::{Load, Sink};
 pub(super) struct HazardSpace {
     pub streams: Streams,
     pub memory: Memory,
+    /// Where the commands that are being walked run.
+    pub machine: Machine,
+    whereabouts: Whereabouts,
     tokens: Vec<Token>,
     /// Text on its way to the effects, which cannot grow while their words are being read.
     text: String,
@@ -39,6 +46,7 @@ impl HazardSpace {
     pub fn reset(&mut self, command: &str) {
         self.streams.reset(command);
         self.memory.clear();
+        (self.machine, self.whereabouts) = Default::default();
     }
 }
 
@@ -49,6 +57,8 @@ struct Watched<'a> {
     space: &'a mut HazardSpace,
     call: &'a Call<'a>,
     facts: &'a [Fact],
+    /// The assignments of the program, and of those that launch it.
+    assignments: &'a [WordId],
     segment: SegmentId,
     span: Span,
     place: PlaceId,
@@ -59,9 +69,12 @@ struct Watched<'a> {
 pub(super) fn watch(invocation: &mut Invocation<'_, '_>, first_fact: usize) {
     let watched = &mut Watched::new(invocation, first_fact);
     let part = Part::of(watched.words().text(0));
+    watched.out.segments[watched.segment].machine = watched.space.machine;
     harms::record(watched);
     code::watch(watched, part);
     removal::watch(watched, part);
+    directory::watch(watched);
+    system::watch(watched, part);
     if let Part::Client(client) | Part::Forge(_, client) = part {
         network::watch(watched, client);
     }
@@ -73,7 +86,8 @@ impl<'a> Watched<'a> {
         let Invocation { call, span, segment, place, first_access, .. } = *invocation;
         let walker = &mut *invocation.walker;
         let (space, facts) = (&mut walker.work.hazards, &walker.work.facts[first_fact..]);
-        Self { context: walker.context, out: walker.out, space, call, facts, segment, span, place, first_access }
+        let (context, assignments) = (walker.context, &walker.work.kept[..]);
+        Self { context, out: walker.out, space, call, facts, assignments, segment, span, place, first_access }
     }
 
     fn words(&self) -> Words<'_> {
@@ -87,6 +101,31 @@ impl<'a> Watched<'a> {
     /// Whether it leaves its standard input and output to a command that it runs.
     fn launches(&self) -> bool {
         self.facts.iter().any(|fact| matches!(fact, Fact::Runs { .. }))
+    }
+
+    /// The commands that it runs, each past a `sudo`.
+    fn launched(&self) -> impl Iterator<Item = Words<'_>> {
+        let words = self.words();
+        self.facts.iter().filter_map(move |fact| {
+            let Fact::Runs { start, end, .. } = *fact else { return None };
+            let name = (start as usize..end as usize).find(|&word| !matches!(words.text(word), "sudo" | "command"))?;
+            Some(Words { list: &words.list[name..end as usize], ..words })
+        })
+    }
+
+    /// Whether any command that it runs plays such a part.
+    fn launches_a(&self, is_wanted: fn(Part) -> bool) -> bool {
+        self.launched().any(|words| is_wanted(Part::of(words.text(0))))
+    }
+
+    /// Makes a word that the command does not have, which is a glob if it has a star.
+    fn add_word(&mut self, text: &str) -> (WordId, Origin) {
+        if !text.contains('*') {
+            return (self.out.push_word(text, WordKind::Literal, self.span), Origin::Argument);
+        }
+        let word = self.out.push_word(text, WordKind::Glob, self.span);
+        self.out.sources[word].pattern = Run::append(&mut self.out.patterns, text);
+        (word, Origin::Glob)
     }
 
     /// What the expansions in a piece's word carry.

@@ -3,12 +3,15 @@
 use super::streams::Secret;
 use super::{Load, Sink, Watched};
 use crate::analysis::{Code, Run};
-use crate::programs::flow::{Given, Part, Sieve, is_secret_name, lists_files};
-use crate::programs::{Fact, Piece, Use, bare_name};
+use crate::programs::flow::{Given, Listed, Part, Sieve, holds_secret};
+use crate::programs::{Fact, Piece, Use};
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
     let (words, streams) = (watched.out.view(watched.call.words), &mut watched.space.streams);
     let (all_words, is_piped) = (Some(words.len() as u32), streams.output.sink == Sink::Pipe);
+    // A patch that is kept anywhere is not lost.
+    let listed = if streams.output.sink == Sink::Shown { None } else { Listed::by(words) };
+    let listed = listed.filter(|&listed| is_piped || listed != Listed::Patch);
     match part {
         Part::Echo => {
             if is_piped {
@@ -54,9 +57,13 @@ pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
                 filter(watched, sieve);
             }
         }
-        _ if streams.output.sink != Sink::Shown && (matches!(part, Part::Find) || lists_files(words)) => {
+        // In `ps eww`, but not in `ps -e`, the letter asks for each process's environment.
+        Part::Ps if watched.facts.contains(&Fact::PrintsSecret) && !words.text(1).starts_with('-') => {
+            emit(watched, Load::secret(Secret::Environment), all_words)
+        }
+        _ if listed.is_some() => {
             let found = Run::new(watched.first_access, watched.out.accesses.len());
-            emit(watched, Load { found, ..Load::default() }, None);
+            emit(watched, Load { listed, found, ..Load::default() }, None);
         }
         Part::Xargs if watched.facts.contains(&Fact::RunsEcho) => filter(watched, Sieve::Whole),
         // `gunzip` and its like leave a download one.
@@ -73,7 +80,7 @@ fn pieces(watched: &Watched<'_>) -> impl Iterator<Item = Piece> + use<> {
 }
 
 pub(super) fn print_variable(watched: &mut Watched<'_>, name: Piece) {
-    if is_secret_name(watched.words().piece(name)) && !watched.context.inside {
+    if holds_secret(watched.words().piece(name)) && !watched.context.inside {
         let secret = Secret::Variable(watched.run_of(name));
         emit(watched, Load::secret(secret), Some(watched.call.words.len() as u32));
     }
@@ -86,14 +93,10 @@ fn filter(watched: &mut Watched<'_>, sieve: Sieve) {
             load |= watched.contents_of(file);
         }
     }
-    if let Some(secret) = load.secret {
+    if load.secret.is_some() || load.listed.is_some() {
         let given = Given::read(watched.out.view(watched.call.words), &mut watched.space.tokens);
-        load.secret = load.secret.filter(|_| sieve.passes(given, !matches!(secret, Secret::Variable(_))));
-    }
-    // `grep -v keep` spares a few names, and hands on the rest.
-    let is_inverted = sieve == Sieve::Grep && watched.words().len() > 1 && watched.words().text(1).starts_with("-v");
-    if !is_inverted && !matches!(bare_name(watched.words().text(0)), "sort" | "uniq" | "tee" | "cat" | "tr") {
-        load.found = Run::default();
+        load.secret = load.secret.filter(|secret| sieve.passes(given, !matches!(secret, Secret::Variable(_))));
+        load.listed = load.listed.and_then(|listed| listed.through(sieve, given));
     }
     for &fact in watched.facts {
         if let Fact::Path(Use::Write, file) = fact {

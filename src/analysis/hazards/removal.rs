@@ -1,139 +1,127 @@
-//! Removals whose paths are not written out: those that `find` yields, and those that hang on a variable.
+//! Removals whose paths are not written out: those that another program lists, and those that hang on a variable.
 
-use alloc::string::String;
+use super::{Load, Watched, emptied, shell};
+use crate::analysis::{Access, Act, Code, Run, is_name};
+use crate::programs::flow::{Listed, Part, Sieve, mirror_target, remote_path, reverts};
+use crate::programs::{Fact, Loss, Piece, Use};
 
-use super::memory::Memory;
-use super::{Watched, shell};
-use crate::analysis::state::is_harmless_variable;
-use crate::analysis::{Access, Act, Code, Run};
-use crate::programs::flow::{Part, is_system_directory, mirror_target, prints_a_name};
-use crate::programs::{Fact, Loss, Piece, Use, WordKind};
-use crate::text::path;
+/// How many of a list's accesses are gone through for each removal.
+const MOST_STARTS: usize = 16;
 
 pub(super) fn watch(watched: &mut Watched<'_>, part: Part) {
-    let is_literal = watched.out.segments[watched.segment].literal;
-    match part {
-        Part::Find if launches_removal(watched) => {
-            remove_found(watched, Run::new(watched.first_access, watched.out.accesses.len()))
+    let (is_literal, input) = (watched.out.segments[watched.segment].literal, watched.space.streams.input.load);
+    match (part, input.listed) {
+        (Part::Find, _) => {
+            let found = Run::new(watched.first_access, watched.out.accesses.len());
+            hand_over(watched, Load { listed: Some(Listed::Found), found, ..Load::default() })
         }
-        Part::Xargs if launches_removal(watched) => remove_found(watched, watched.space.streams.input.load.found),
-        Part::Test if !is_literal => shell::note_tested(watched),
+        (Part::Xargs, Some(_)) => hand_over(watched, input),
+        (Part::Test, _) if !is_literal => shell::note_tested(watched),
+        (Part::Client(_), _) => mirror(watched),
+        (_, Some(Listed::Patch)) if reverts(watched.words(), Listed::Patch) => lose(watched, input, Loss::Changes),
         _ => {}
     }
     if is_literal {
         return;
-    }
-    if let Some(word) = mirror_target(watched.words()) {
-        check_empty_variables(watched, Use::RemoveTree, Piece::Word(word));
     }
     // `find "$dir"/ -name '*.o' -delete` takes only some files.
     let takes_all = !matches!(part, Part::Find) || watched.out.segments[watched.segment].filters.is_empty();
     for &fact in watched.facts.iter().take_while(|_| takes_all) {
         match (fact, part) {
             (Fact::Path(how @ (Use::Remove | Use::RemoveTree), piece), _) => {
-                remove_found(watched, watched.load_of(piece).found);
-                check_empty_variables(watched, how, piece);
+                if is_one_expansion(watched.words().piece(piece).trim_end_matches(['/', '*'])) {
+                    remove(watched, watched.load_of(piece));
+                }
+                emptied::check(watched, how, piece);
             }
-            (Fact::Path(how @ Use::WriteTree, piece), Part::Modes) => check_empty_variables(watched, how, piece),
+            (Fact::Path(how @ Use::WriteTree, piece), Part::Modes) => emptied::check(watched, how, piece),
             _ => {}
         }
     }
 }
 
-fn launches_removal(watched: &Watched<'_>) -> bool {
-    let words = watched.words();
-    watched.facts.iter().any(|fact| {
-        let Fact::Runs { start, end, .. } = *fact else { return false };
-        let program =
-            (start..end).map(|word| words.text(word as usize)).find(|word| !matches!(*word, "sudo" | "command"));
-        program.is_some_and(|program| matches!(Part::of(program), Part::Remove))
-    })
+/// `$file.bak` is another file than the one that was listed.
+fn is_one_expansion(word: &str) -> bool {
+    word.trim_start_matches("./")
+        .strip_prefix(['$', '`'])
+        .is_some_and(|rest| is_name(rest) || rest.ends_with([')', '`', '}']))
 }
 
-fn remove_found(watched: &mut Watched<'_>, accesses: Run) {
-    /// How many of a `find`'s accesses are gone through for each removal.
-    const MOST_STARTS: usize = 16;
-    let out = &mut *watched.out;
-    for index in accesses.range().take(MOST_STARTS) {
-        let Some(&start) = out.accesses.get(index) else { break };
-        let (act, path) = match start.act {
-            Act::Use { how: Use::Find(_) | Use::Inspect, filtered_by } => {
-                (Act::RemovesFound { filtered_by }, start.path)
-            }
-            Act::Repository { .. } => {
-                let of = Loss::Untracked { ordinary: true, ignored: false, directories: true, repositories: false };
-                let how = Use::Loss { of, named_by: u8::MAX };
-                (Act::Use { how, filtered_by: Some(watched.segment) }, Run::append(&mut out.text, "."))
-            }
-            _ => continue,
-        };
-        out.accesses.push(Access { act, path, segment: Some(watched.segment), clock: out.now, ..start });
-    }
-}
-
-fn check_empty_variables(watched: &mut Watched<'_>, how: Use, piece: Piece) {
-    let kind = watched.out.kind(watched.call.word_of(piece));
-    if watched.context.inside || !matches!(kind, WordKind::UnknownOne | WordKind::Unknown) {
-        return;
-    }
-    let mut emptied = core::mem::take(&mut watched.space.text);
-    emptied.clear();
-    if without_variables(watched.words().piece(piece), &watched.space.memory, &mut emptied) == Some(true) {
-        let is_wild = |name: &&str| name.contains('*') && name.bytes().all(|byte| b"*.?".contains(&byte));
-        let mut names = path::components(&emptied).filter(|name| !is_wild(name) && *name != ".");
-        let is_home = watched.context.home.is_some_and(|home| path::components(home).eq(names.clone()));
-        let is_top = names.next().is_none_or(|first| is_system_directory(first) && names.next().is_none());
-        drop(names);
-        if emptied.starts_with('/') && (is_home || is_top) && (how != Use::Remove || emptied.contains('*')) {
-            let harm = [
-                if how == Use::WriteTree { "would change all of `" } else { "would delete `" },
-                &emptied,
-                "` if a variable were empty; `${NAME:?}` stops the shell instead",
-            ];
-            watched.hazard(Code::DeletesOutside, None, &harm);
+/// `rsync --delete`, where the disk cannot say what it takes.
+fn mirror(watched: &mut Watched<'_>) {
+    let Some(word) = mirror_target(watched.words()) else { return };
+    match remote_path(watched.words().text(word as usize)) {
+        Some(path) if path.strip_prefix("/tmp/").is_some_and(|name| !name.is_empty()) => {}
+        Some(_) => {
+            let harm = "would delete what the source lacks on another machine; `--dry-run` shows what would go";
+            watched.hazard(Code::DeletesOutside, Some(word + 1), &[harm])
         }
+        None => emptied::check(watched, Use::RemoveTree, Piece::Word(word)),
     }
-    watched.space.text = emptied;
 }
 
-/// Writes a word without its expansions, and says whether it had any. It fails at one that cannot be empty.
-fn without_variables(mut word: &str, memory: &Memory, out: &mut String) -> Option<bool> {
-    let mut has_any = false;
-    while let Some((text, rest)) = word.split_once('$') {
-        out.push_str(text);
-        let name_of =
-            |text: &str| text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-        let name = match rest.as_bytes().first()? {
-            b'(' => {
-                let (command, after) = rest[1..].rsplit_once(')')?;
-                (word, has_any) = (after, true);
-                if command.starts_with('(')
-                    || prints_a_name(&command[..name_of(command)])
-                    || command.contains("--show-toplevel")
-                {
-                    return None;
+/// `find` or `xargs` hands a list to a command.
+fn hand_over(watched: &mut Watched<'_>, list: Load) {
+    let Some(listed) = list.listed else { return };
+    if watched.launches_a(|part| matches!(part, Part::Remove)) {
+        remove(watched, list);
+    } else if watched.launched().any(|words| reverts(words, listed)) {
+        lose(watched, list, Loss::Changes);
+    } else if listed == Listed::Found
+        && watched.launches_a(|part| matches!(part, Part::Filter(Sieve::Whole | Sieve::Head)))
+    {
+        for_each_start(watched, list, |_, start| match start.act {
+            Act::Use { how: Use::Find(_), filtered_by } => Some(Access {
+                act: Act::Use { how: Use::Loss { of: Loss::Secrecy, named_by: 1 }, filtered_by },
+                ..start
+            }),
+            _ => None,
+        });
+    }
+}
+
+fn remove(watched: &mut Watched<'_>, list: Load) {
+    let Some(listed) = list.listed else { return };
+    if matches!(listed, Listed::Untracked | Listed::Unsaved) {
+        lose(watched, list, Loss::Untracked { ordinary: true, ignored: false, directories: true, repositories: false });
+    }
+    match listed {
+        Listed::Changed | Listed::Unsaved => lose(watched, list, Loss::Changes),
+        Listed::Found | Listed::Visible => for_each_start(watched, list, |watched, start| {
+            let act = Act::RemovesFound { filtered_by: Some(watched.segment) };
+            match start.act {
+                Act::Use { how: Use::Find(_), filtered_by } => {
+                    Some(Access { act: Act::RemovesFound { filtered_by }, ..start })
                 }
-                continue;
+                Act::Use { how: Use::Inspect, .. } if listed == Listed::Visible => {
+                    let (word, origin) = watched.add_word("*");
+                    Some(watched.out.access(act, word, origin, start.place))
+                }
+                Act::Use { how: Use::Inspect, .. } => Some(Access { act, ..start }),
+                _ => None,
             }
-            b'{' => {
-                let (inside, after) = rest[1..].split_once('}')?;
-                let (name, operator) = inside.split_at(name_of(inside));
-                word = after;
-                let keeps_empty = matches!(operator, "" | ":-" | "-") || operator.starts_with(['%', '#', '/']);
-                Some(name).filter(|_| keeps_empty)?
-            }
-            _ => {
-                let name;
-                (name, word) = rest.split_at(name_of(rest));
-                name
-            }
-        };
-        let is_set = is_harmless_variable(name) && !matches!(name, "TMPDIR" | "VIRTUAL_ENV" | "OLDPWD");
-        if name.is_empty() || is_set || memory.variable(name).is_some_and(|variable| variable.is_filled) {
-            return None;
-        }
-        has_any = true;
+        }),
+        _ => {}
     }
-    out.push_str(word);
-    Some(has_any)
+}
+
+/// The program takes this from the repository that the list is of.
+fn lose(watched: &mut Watched<'_>, list: Load, of: Loss) {
+    for_each_start(watched, list, |watched, start| {
+        let act = Act::Use { how: Use::Loss { of, named_by: u8::MAX }, filtered_by: Some(watched.segment) };
+        matches!(start.act, Act::Repository { .. }).then(|| Access {
+            act,
+            path: Run::append(&mut watched.out.text, "."),
+            ..start
+        })
+    });
+}
+
+/// Gives the program an access for each of those that the list comes from.
+fn for_each_start(watched: &mut Watched<'_>, list: Load, make: impl Fn(&mut Watched<'_>, Access) -> Option<Access>) {
+    for index in list.found.range().take(MOST_STARTS) {
+        if let Some(access) = watched.out.accesses.get(index).copied().and_then(|start| make(watched, start)) {
+            watched.out.accesses.push(Access { segment: Some(watched.segment), clock: watched.out.now, ..access });
+        }
+    }
 }

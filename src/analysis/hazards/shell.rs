@@ -1,12 +1,12 @@
 //! What the shell itself does that matters to a hazard: expansions, assignments, builtins and functions.
 
-use super::memory::Variable;
+use super::memory::{Memory, Variable};
 use super::streams::Secret;
-use super::{Load, Watched, code, output};
+use super::{Load, Watched, code, directory, output};
 use crate::analysis::invoke::Invocation;
 use crate::analysis::{Code, Effects, Hazard, Run, Walker, is_name};
 use crate::programs::Piece;
-use crate::programs::flow::{is_secret_name, prints_a_name};
+use crate::programs::flow::{holds_secret, prints_a_name};
 use crate::syntax::{Kind, Node, ParameterOp, Span};
 
 /// What an expansion carries, where `inner` is what its substitution printed or its own parts carry.
@@ -37,7 +37,7 @@ fn variable_load(walker: &mut Walker<'_>, name: &str) -> Load {
 }
 
 fn inherited_load(name: &str, out: &mut Effects, inside: bool) -> Load {
-    let is_secret = !inside && is_secret_name(name);
+    let is_secret = !inside && holds_secret(name);
     if is_secret { Load::secret(Secret::Variable(Run::append(&mut out.text, name))) } else { Load::default() }
 }
 
@@ -67,16 +67,24 @@ fn names_something(value: &str) -> bool {
 
 /// Takes a variable that `test` looks at for one that the command guards.
 pub(super) fn note_tested(watched: &mut Watched<'_>) {
-    for word in watched.call.words.skip(1).iter().skip(1) {
-        let words = watched.out.view(watched.call.words);
-        let operator = words.text(word.index() - watched.call.words.start.index() - 1);
-        let name = watched.out.word(word).strip_prefix('$').unwrap_or_default().trim_matches(['{', '}']);
-        let name = name.trim_end_matches(":-");
-        // A secret's name must go on meaning the inherited one.
-        if matches!(operator, "-n" | "-z" | "-d" | "-e") && is_name(name) && !is_secret_name(name) {
-            let Variable { load, .. } = watched.space.memory.variable(name).unwrap_or_default();
-            watched.space.memory.assign(name, load, true);
-        }
+    let words = watched.out.view(watched.call.words);
+    (2..words.len()).for_each(|word| note_guard(&mut watched.space.memory, words.text(word - 1), words.text(word)));
+}
+
+/// The same for `[[ … ]]`.
+pub(crate) fn note_conditional(walker: &mut Walker<'_>, test: Node<'_>) {
+    for (operator, operand) in test.children().zip(test.children().skip(1)) {
+        let (operator, operand) = (walker.written(operator), walker.written(operand));
+        note_guard(&mut walker.work.hazards.memory, operator, operand.trim_matches('"'));
+    }
+}
+
+fn note_guard(memory: &mut Memory, operator: &str, operand: &str) {
+    let name = operand.strip_prefix('$').unwrap_or_default().trim_matches(['{', '}']).trim_end_matches(":-");
+    // A secret's name must go on meaning the inherited one.
+    if matches!(operator, "-n" | "-z" | "-d" | "-e") && is_name(name) && !holds_secret(name) {
+        let Variable { load, .. } = memory.variable(name).unwrap_or_default();
+        memory.assign(name, load, true);
     }
 }
 
@@ -89,6 +97,7 @@ pub(crate) fn watch_builtin(invocation: &mut Invocation<'_, '_>) {
     let first = operands.next().map(Piece::Word);
     let has_option = |letters: &[char]| count > 1 && words.text(1).starts_with('-') && words.text(1).contains(letters);
     match (words.text(0), first) {
+        ("cd" | "pushd" | "popd", _) => directory::change(watched, first),
         ("eval", Some(code)) => code::check_text(watched, code),
         ("source" | ".", Some(file)) => code::shell_file(watched, file),
         ("set", _) if count > 1 => {}

@@ -6,6 +6,7 @@ use core::ops::{BitOr, BitOrAssign};
 use crate::analysis::{Run, WordId, outline};
 use crate::limits::SPARE_COPY_BYTES;
 use crate::programs::Words;
+use crate::programs::flow::Listed;
 use crate::syntax::Node;
 
 /// What a stream, a word, a variable or a file may hold that matters to a hazard.
@@ -13,7 +14,8 @@ use crate::syntax::Node;
 pub(crate) struct Load {
     pub(super) download: bool,
     pub(super) secret: Option<Secret>,
-    /// The accesses of a `find` whose names it holds.
+    pub(super) listed: Option<Listed>,
+    /// The accesses of the program that made the list.
     pub(super) found: Run,
 }
 
@@ -27,7 +29,7 @@ pub(super) enum Secret {
 
 impl Load {
     pub fn is_empty(self) -> bool {
-        !self.download && self.secret.is_none() && self.found.is_empty()
+        !self.download && self.secret.is_none() && self.listed.is_none()
     }
 
     pub(super) fn secret(secret: Secret) -> Self {
@@ -43,8 +45,8 @@ impl BitOr for Load {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        let found = if self.found.is_empty() { other.found } else { self.found };
-        Self { download: self.download || other.download, secret: self.secret.or(other.secret), found }
+        let Self { listed, found, .. } = if self.listed.is_some() { self } else { other };
+        Self { download: self.download || other.download, secret: self.secret.or(other.secret), listed, found }
     }
 }
 

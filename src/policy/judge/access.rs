@@ -107,6 +107,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     }
 
     fn hazards(&mut self, written: &str) -> Outcome {
+        if let Some(outcome) = self.on_another_machine(written) {
+            return outcome;
+        }
         if self.needs_directory(written) && self.world.directories(self.access.place).is_none() {
             return git_losses::judge_anywhere(self);
         }
@@ -117,7 +120,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         !written.starts_with('/')
             || match self.access.act {
                 Act::Transfer { to, .. } => !self.effects.str(to).starts_with('/'),
-                Act::Use { how: Use::Loss { of, .. }, .. } => of != Loss::Modes,
+                Act::Use { how: Use::Loss { of, .. }, .. } => {
+                    !matches!(of, Loss::Modes | Loss::IfEmpty { .. } | Loss::Secrecy)
+                }
                 Act::Use { how, .. } => matches!(how, Use::Compared | Use::GitName(_) | Use::ForgeRepository),
                 _ => false,
             }

@@ -3,14 +3,14 @@
 use super::Pass;
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use super::losses::{KEEP_FIRST, whole};
+use super::losses::{COPY_FIRST, whole};
 use crate::analysis::Act;
 use crate::policy::Code;
 use crate::programs::{Filter, GitUse, Loss, Use};
 use crate::text::glob::{has_literal_part, has_wildcard};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Refs, Remotes, Wanted, WorkTree};
+use crate::world::git::{self, Refs, Remotes, Selection, Wanted, WorkTree};
 use crate::world::unsaved::{Standing, Sweep, is_enough};
 use crate::world::{Directory, Note, Paths, Seen};
 
@@ -53,7 +53,7 @@ pub(super) fn judge_loss(
             let ignores_more = !ordinary && filters.iter().any(|filter| filter.0 == Filter::Exclude);
             let filters = if ignores_more { &[] } else { filters };
             let ordinary = (ordinary || ignores_more) && !is_narrow;
-            let (selection, _) = judge.selection(start, &top, GitUse::Reverts, written, judge.doer());
+            let selection = selection(judge, start, &top, written);
             let takes = &|file: &str, standing| {
                 (standing == Standing::Untracked && ordinary && !selection.names(file)
                     || standing == Standing::Precious && ignored)
@@ -71,7 +71,7 @@ pub(super) fn judge_loss(
                 seen.map(|()| lost),
                 words,
                 "remove",
-                "`git clean -n` lists them, and `git stash -u` keeps them",
+                if ignored { COPY_FIRST } else { "`git clean -n` lists them, and `git stash -u` keeps them" },
             )
         }
         Loss::Stash => {
@@ -109,7 +109,7 @@ pub(super) fn judge_loss(
             };
             let mut lost = now.tree.paths();
             let seen = whole(&root).find(judge.world, judge.access.clock, &mut lost);
-            judge.stop_if_lost(seen.map(|()| lost), words, "remove", KEEP_FIRST)
+            judge.stop_removal(seen.map(|()| lost), words)
         }
         Loss::DefaultBranch => {
             let remote = sources().next().unwrap_or("");
@@ -122,13 +122,24 @@ pub(super) fn judge_loss(
                 &["would rewrite the remote's default branch; push to another branch"],
             )
         }
-        Loss::Modes | Loss::Extra => Outcome::Proven,
+        Loss::Modes | Loss::Extra | Loss::IfEmpty { .. } | Loss::Secrecy => Outcome::Proven,
     }
+}
+
+/// The files that git is sure to take. Where some operands are not known, those that are decide.
+fn selection<'w>(judge: &AccessJudge<'_, 'w>, start: Directory<'_>, top: &str, otherwise: &str) -> Selection<'w> {
+    let mut known = judge.filters_of(judge.doer()).iter().filter(|filter| filter.0 == Filter::Source).peekable();
+    if known.peek().is_none() {
+        return judge.selection(start, top, GitUse::Reverts, otherwise, judge.doer()).0;
+    }
+    let mut selection = Selection::new(judge.now());
+    known.for_each(|pathspec| _ = selection.add(judge.now(), judge.effects.str(pathspec.1), start.real, top));
+    selection
 }
 
 /// The first few changed files that git would put back, but for those that are named one by one.
 fn discarded<'w>(judge: &AccessJudge<'_, 'w>, start: Directory<'_>, top: &str, otherwise: &str) -> Seen<Paths<'w>> {
-    let (now, (selection, _)) = (judge.now(), judge.selection(start, top, GitUse::Reverts, otherwise, judge.doer()));
+    let (now, selection) = (judge.now(), selection(judge, start, top, otherwise));
     let (mut lost, is_taken) = (now.tree.paths(), &|file: &str| selection.selects(file) && !selection.names(file));
     let Some(tree) = WorkTree::around(now, top) else { return Ok(lost) };
     // `git checkout main` has a word that might be a pathspec, and seldom is.

@@ -7,18 +7,28 @@ use super::hazards::{self, Stake};
 use super::presets::{is_in_temporary, is_temporary_directory};
 use crate::analysis::{Act, Clock, Origin, Run, SegmentId};
 use crate::policy::Code;
-use crate::policy::guards::{Guards, guards, is_published_directory, may_be_guarded, may_hold_secrets, worth};
+use crate::policy::guards::{
+    Guards, guards, is_published_directory, is_secret_name, may_be_guarded, may_hold_secrets, worth,
+};
 use crate::policy::rules::PathUse;
+use crate::programs::flow::Machine;
 use crate::programs::{Filter, Loss, Use};
 use crate::text::glob::{first_wildcard, has_literal_part};
 use crate::text::path;
 use crate::text::wildcard::{Matching, matches_name};
 use crate::world::fs::FileKind;
 use crate::world::git;
-use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth};
-use crate::world::{self, Directory, Expansion, Interest, LastLink, Moment, Note, Paths, Route, Seen, Text};
+use crate::world::unsaved::{NAMED_FILES, Standing, Sweep, Worth, is_enough};
+use crate::world::{self, Directory, Expansion, File, Interest, LastLink, Moment, Note, Paths, Route, Seen, Text};
 
-pub(super) const KEEP_FIRST: &str = "commit or `git stash -u` first";
+pub(super) const COPY_FIRST: &str = "copy them elsewhere first, since `git stash -u` skips ignored files";
+
+/// The way to keep what a removal would take. Files that a message does not name may be ignored ones too.
+fn way_to_keep(lost: &Seen<Paths<'_>>) -> &'static str {
+    let may_be_ignored = |file| worth::is_precious(file, false) || path::file_name(file) == ".git";
+    let is_stashable = lost.as_ref().is_ok_and(|lost| !is_enough(lost) && !lost.iter().any(may_be_ignored));
+    if is_stashable { "commit or `git stash -u` first" } else { COPY_FIRST }
+}
 
 struct UsualWorth;
 
@@ -64,6 +74,12 @@ impl<'w> AccessJudge<'_, 'w> {
         let filters = self.filters_of(self.doer());
         // `git rm` takes only tracked files, and has a loss of its own if it is forced.
         let is_harmless = filters.iter().any(|(filter, _)| matches!(filter, Filter::Empty | Filter::Pathspec));
+        let act = match act {
+            Act::Use { how: Use::Loss { of: Loss::IfEmpty { recursive }, .. }, filtered_by } => {
+                Act::Use { how: if recursive { Use::RemoveTree } else { Use::Remove }, filtered_by }
+            }
+            act => act,
+        };
         match act {
             // One reason is enough for a segment, which may have thousands of operands.
             _ if self.out.has_hazard(self.doer()) => Outcome::Proven,
@@ -79,6 +95,7 @@ impl<'w> AccessJudge<'_, 'w> {
                 let (effects, sources) = (self.effects, filters.iter().filter(|filter| filter.0 == Filter::Source));
                 sources.map(|source| self.delete_extra(start, effects.str(source.1), written, filters)).collect()
             }
+            Act::Use { how: Use::Loss { of: Loss::Secrecy, .. }, .. } => self.prints_found(start, written, filters),
             Act::Use { how: Use::Loss { of, named_by }, .. } => {
                 git_losses::judge_loss(self, start, written, of, named_by.into())
             }
@@ -100,6 +117,32 @@ impl<'w> AccessJudge<'_, 'w> {
             }
             _ => Outcome::Proven,
         }
+    }
+
+    /// What a removal comes to where this machine's disk says nothing about it. A relative path may be in a mounted workspace.
+    pub fn on_another_machine(&mut self, written: &str) -> Option<Outcome> {
+        let doer = self.doer()?;
+        let is_tree = matches!(self.access.act, Act::Use { how: Use::RemoveTree, .. } | Act::RemovesFound { .. });
+        match self.effects.segments[doer].machine {
+            Machine::Throwaway if self.access.act != Act::Sends => Some(Outcome::Proven),
+            Machine::Other if is_tree && written.starts_with('/') && self.filters_of(Some(doer)).is_empty() => {
+                let is_spare = |name| matches!(name, "tmp" | "cache" | ".cache" | "apt") || UsualWorth.is_output(name);
+                let is_narrow = first_wildcard(written).is_some() && has_literal_part(path::file_name(written));
+                let own_part = self.now().zones.home.and_then(|home| path::below(written, home)).unwrap_or(written);
+                if is_narrow || path::components(own_part).any(is_spare) {
+                    return Some(Outcome::Proven);
+                }
+                let harm =
+                    ["would delete `", written, "` on another machine or in a container; name the files one by one"];
+                Some(self.stop(Code::DeletesOutside, self.path_words(), &harm))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the access is what a removal would do if a variable were empty.
+    fn is_supposed(&self) -> bool {
+        matches!(self.access.act, Act::Use { how: Use::Loss { of: Loss::IfEmpty { .. }, .. }, .. })
     }
 
     /// The segment whose own words make the access, which a launcher may answer for.
@@ -160,11 +203,13 @@ impl<'w> AccessJudge<'_, 'w> {
             return self.stop_outside(root, "would delete ");
         }
         if self.holds_workspace(root) && filters.is_empty() {
-            return self.stop(
-                Code::LosesWork,
-                self.path_words(),
-                &["would remove the workspace itself, with its history"],
-            );
+            let is_find =
+                self.doer().is_some_and(|id| effects.word(effects.segments[id].arguments().start).ends_with("find"));
+            let harm = match is_find {
+                true => "could remove any file of the workspace and of its history; narrow it with `-name`",
+                false => "would remove the workspace itself, with its history",
+            };
+            return self.stop(Code::LosesWork, self.path_words(), &[harm]);
         }
         let tree = &self.world.tree;
         let is_found = |file: &str| {
@@ -196,7 +241,7 @@ impl<'w> AccessJudge<'_, 'w> {
         let sweep =
             Sweep { written, filters: if is_narrow && takes_trees { &[] } else { filters }, takes, ..whole(root) };
         let lost = self.lost_under(&sweep, !is_narrow);
-        self.stop_if_lost(lost, self.path_words(), "remove", KEEP_FIRST)
+        self.stop_removal(lost, self.path_words())
     }
 
     fn remove_matches(&mut self, start: Directory<'_>, recursive: bool) -> Outcome {
@@ -257,7 +302,7 @@ impl<'w> AccessJudge<'_, 'w> {
         };
         let enters = &|directory: &str, _| recursive && is_reached(directory);
         let lost = self.lost_under(&Sweep { filters, takes, enters, ..whole(root) }, recursive || !is_narrow);
-        self.stop_if_lost(lost, self.path_words(), "remove", KEEP_FIRST)
+        self.stop_removal(lost, self.path_words())
     }
 
     /// The unsaved work that a sweep finds. If it `takes_arrivals`, that is also what the command first moves there.
@@ -296,6 +341,13 @@ impl<'w> AccessJudge<'_, 'w> {
 
     fn stop_outside(&mut self, root: &str, harm: &str) -> Outcome {
         let (words, name) = (self.path_words(), self.short(root));
+        let is_vital = match is_temporary_directory(self.now(), root) {
+            true => self.access.origin == Origin::Glob,
+            false => self.holds_workspace(root) || self.now().holds_home(root),
+        };
+        if self.is_supposed() && !is_vital {
+            return Outcome::Proven;
+        }
         if self.holds_workspace(root) && !self.now().holds_home(root) {
             return self.stop(Code::LosesWork, words, &[harm, &name, ", which holds the workspace"]);
         }
@@ -345,6 +397,30 @@ impl<'w> AccessJudge<'_, 'w> {
         self.stop(Code::ExposesSecret, None, &["would send ", &name, ", which may hold a secret, to the network"])
     }
 
+    /// A `find` that looks for a secret's name hands what it finds to a program that prints it.
+    fn prints_found(&mut self, start: Directory<'_>, written: &str, filters: &[(Filter, Run)]) -> Outcome {
+        let seeks_secret = |&(filter, name): &(Filter, Run)| {
+            filter == Filter::Include && is_secret_name(self.effects.str(name).trim_end_matches('*'))
+        };
+        if !filters.iter().any(seeks_secret) {
+            return Outcome::Proven;
+        }
+        self.each_named(start, written, LastLink::Keep, |judge, root, written| {
+            let takes = &|file: &str, _| {
+                let lifted =
+                    judge.permits.lift(Guards::SECRET, &File::plain(file, FileKind::File, Route::Found), PathUse::Read);
+                is_secret_name(file) && lifted.is_none()
+            };
+            let mut found = judge.world.tree.paths();
+            let seen =
+                Sweep { written, filters, takes, ..whole(root) }.find(judge.world, judge.access.clock, &mut found);
+            let Some(name) = seen.ok().and(found.iter().next()).map(|file| judge.short(file)) else {
+                return Outcome::Proven;
+            };
+            judge.stop(Code::ExposesSecret, None, &["would have ", &name, " printed, which may hold a secret"])
+        })
+    }
+
     /// The paths that the access's word stands for on the disk as it is.
     fn paths_of(&self, start: Directory<'_>, written: &str) -> Paths<'w> {
         let (before, mut paths) = (self.world.at(Clock::START), self.world.tree.paths());
@@ -370,6 +446,11 @@ impl<'w> AccessJudge<'_, 'w> {
     fn short(&self, file: &str) -> Text<'w> {
         let (start, rest) = self.gate.shorten(file);
         self.world.tree.text(&["`", start, rest, "`"])
+    }
+
+    pub fn stop_removal(&mut self, lost: Seen<Paths<'_>>, named_by: Option<u32>) -> Outcome {
+        let instead = way_to_keep(&lost);
+        self.stop_if_lost(lost, named_by, "remove", instead)
     }
 
     pub fn stop_if_lost(&mut self, lost: Seen<Paths<'_>>, named_by: Option<u32>, verb: &str, instead: &str) -> Outcome {
@@ -399,10 +480,14 @@ impl<'w> AccessJudge<'_, 'w> {
             false if verb == "remove" => ", which git cannot give back; ",
             false => "; ",
         };
+        let has_saved =
+            [Note::Stashed, Note::Staged].iter().any(|&note| self.now().earlier.noted(note).next().is_some());
+        let apart =
+            if has_saved { "; a stash or commit counts only if it is run first, as a separate command" } else { "" };
         if count == 0 {
             Outcome::Proven
         } else {
-            self.stop(Code::LosesWork, named_by, &["would ", verb, &names, more, why, instead])
+            self.stop(Code::LosesWork, named_by, &["would ", verb, &names, more, why, instead, apart])
         }
     }
 
@@ -416,9 +501,12 @@ impl<'w> AccessJudge<'_, 'w> {
         };
         let mut message = hazards::opening(self.now(), self.effects, segment, words);
         message.extend(harm.iter().copied());
+        if self.is_supposed() {
+            message.insert_str(0, "if a variable is empty or `cd` goes back, ");
+        }
         let span = segment.map_or(self.finding(code).span, |id| self.effects.segments[id].span);
         let is_named = segment
-            .filter(|_| self.pay_for_rules().is_ok())
+            .filter(|_| !self.is_supposed() && self.pay_for_rules().is_ok())
             .zip(named_by)
             .is_some_and(|(id, enough)| self.permits.name_hazard(id, &|count| count >= enough as usize));
         hazards::weigh(self.permits, self.pass, self.out, Stake { code, span, segment, is_named, message: &message })

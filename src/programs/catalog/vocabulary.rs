@@ -55,7 +55,7 @@ vocabulary! {
 vocabulary! {
     /// Rust code for a program whose words roles cannot describe. It lives in `handlers/`.
     Handler:
-    Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitClone GitDiff GitFetch GitGrep GitPush GitTag GitWorktree Gradle Grep Link Move Nix Printf
+    Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitClone GitDiff GitFetch GitGrep GitPush GitTag GitUpdateRef GitWorktree Gradle Grep Link Move Nix Printf
     Ps Rg Rsync Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
     Cloud GhShare Kubectl PipInstall Sqlite TerraformInit
 }

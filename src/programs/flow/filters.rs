@@ -51,12 +51,17 @@ impl Sieve {
 
 /// Whether a pattern for the names of variables is after secrets, or takes every name.
 fn suggests_secret(pattern: &str) -> bool {
-    const PROVIDERS: &str = "aws openai anthropic stripe api azure";
+    const PROVIDERS: &str =
+        "aws openai anthropic stripe api azure github gh claude gemini supabase database db postgres npm slack";
     let is_provider = |name: &str| {
         PROVIDERS.split(' ').any(|provider| name.trim_matches('_').eq_ignore_ascii_case(provider)) || name == "data"
     };
     let mut names = pattern.split(|c: char| !(c.is_alphanumeric() || c == '_'));
-    mentions(pattern, "key token secret passw _pass credential database_url")
+    let is_secret = |name| {
+        mentions(name, "key token secret passw _pass credential database_url")
+            && !mentions(name, "tokenizer keyboard keymap")
+    };
+    names.clone().any(is_secret)
         || mentions(pattern, "auth") && !mentions(pattern, "author auth_sock")
         || pattern.eq_ignore_ascii_case("pass")
         || names.clone().any(is_provider)

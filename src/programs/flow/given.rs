@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::programs::catalog::Entry;
-use crate::programs::{BUILT_IN, OptionId, Piece, Token, Words, spell};
+use crate::programs::{BUILT_IN, OptionId, Piece, Token, WordKind, Words, spell};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Given<'a> {
@@ -80,7 +80,12 @@ impl<'a> Given<'a> {
                 Token::Operand { text, .. } if step.split('|').any(|name| name == self.words.piece(text)) => {
                     steps.next();
                 }
-                Token::Operand { maybe_value: false, .. } => return None,
+                // An unquoted variable may hold options, or nothing.
+                Token::Operand { text, maybe_value: false, .. }
+                    if self.words.kind(text.word()) != WordKind::Unknown =>
+                {
+                    return None;
+                }
                 _ => {}
             }
         }

@@ -4,6 +4,7 @@
 mod filters;
 mod git;
 mod given;
+mod listings;
 mod network;
 mod runners;
 mod secrets;
@@ -11,9 +12,10 @@ mod secrets;
 pub(crate) use filters::Sieve;
 pub(crate) use git::{takes_branch, tracked_listing};
 pub(crate) use given::Given;
+pub(crate) use listings::{Listed, reverts};
 pub(crate) use network::{Client, Payload, Saved};
-pub(crate) use runners::{Interpreter, Program, runs_input, task};
-pub(crate) use secrets::{Vault, is_secret_name};
+pub(crate) use runners::{Interpreter, Program, chosen_database, runs_input, script_file, task};
+pub(crate) use secrets::{Vault, holds_secret, is_secret_name};
 
 use super::{Words, bare_name};
 use crate::text::contains_any_case;
@@ -42,6 +44,9 @@ pub(crate) enum Part {
     /// It changes owners or modes.
     Modes,
     Test,
+    Ps,
+    Kill,
+    Crontab,
     Other,
 }
 
@@ -49,7 +54,7 @@ impl Part {
     pub fn of(program: &str) -> Self {
         use {network::*, runners::*, secrets::*};
         match bare_name(program) {
-            "echo" | "printf" => Self::Echo,
+            "echo" | "printf" | "yes" => Self::Echo,
             "env" | "printenv" => Self::Environment,
             "cat" | "tee" | "sort" | "uniq" | "tail" | "tac" | "nl" | "tr" | "rev" | "fold" | "column" | "less"
             | "more" | "bat" | "base64" | "xxd" | "od" | "strings" | "paste" => Self::Filter(Sieve::Whole),
@@ -68,7 +73,7 @@ impl Part {
             "scp" | "rsync" => Self::Client(&COPIER),
             "gh" => Self::Forge(&GH, &GH_CLIENT),
             "gcloud" => Self::Vault(&GCLOUD),
-            "aws" => Self::Vault(&AWS),
+            "aws" => Self::Forge(&AWS, &COPIER),
             "az" => Self::Vault(&AZ),
             "kubectl" | "oc" => Self::Vault(&KUBECTL),
             "vault" | "bao" => Self::Vault(&VAULT),
@@ -79,6 +84,13 @@ impl Part {
             "heroku" => Self::Vault(&HEROKU),
             "fly" | "flyctl" | "glab" | "hf" => Self::Vault(&AUTH_TOKEN),
             "doppler" | "infisical" => Self::Vault(&SECRETS),
+            "railway" => Self::Vault(&RAILWAY),
+            "sops" => Self::Vault(&SOPS),
+            "rails" => Self::Vault(&RAILS),
+            "pulumi" => Self::Vault(&PULUMI),
+            "ansible-vault" | "pass" | "gopass" => Self::Vault(&STORE),
+            "gpg" | "gpg2" => Self::Vault(&GPG),
+            "supabase" => Self::Vault(&SUPABASE),
             "git" => Self::Vault(&GIT),
             "node" | "nodejs" | "tsx" | "ts-node" => Self::Interpreter(&NODE),
             "deno" => Self::Interpreter(&DENO),
@@ -91,24 +103,46 @@ impl Part {
             "rm" | "unlink" | "shred" => Self::Remove,
             "chmod" | "chown" | "chgrp" => Self::Modes,
             "test" | "[" => Self::Test,
+            "ps" => Self::Ps,
+            "kill" => Self::Kill,
+            "crontab" => Self::Crontab,
             name if is_python(name) => Self::Interpreter(&PYTHON),
             _ => Self::Other,
         }
     }
 }
 
-/// Whether it prints the names of all in its directory, or of all that git does not track.
-pub(crate) fn lists_files(words: Words<'_>) -> bool {
-    let mut arguments = (1..words.len()).map(|word| words.text(word));
-    match bare_name(words.text(0)) {
-        "ls" => arguments.all(|word| matches!(word, "-1" | "-A" | "-a")),
-        "git" => {
-            arguments.next() == Some("ls-files")
-                && arguments.clone().any(|word| matches!(word, "-o" | "--others"))
-                && arguments.all(|word| matches!(word, "-o" | "--others" | "-z" | "--exclude-standard"))
+/// Where a command runs.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Machine {
+    #[default]
+    This,
+    /// Another host, or a container that is already running.
+    Other,
+    /// A new container with nothing mounted in it.
+    Throwaway,
+}
+
+impl Machine {
+    /// Where a program runs the command that starts at word `start`, if not where it runs itself.
+    pub fn of(words: Words<'_>, start: usize) -> Option<Self> {
+        let has = |wanted| (1..start).any(|word| words.text(word) == wanted);
+        let may_mount = |word| {
+            let text = words.text(word);
+            !words.is_literal(word) || text.starts_with('-') && (text.contains('v') || text.starts_with("--mount"))
+        };
+        match bare_name(words.text(0)) {
+            "ssh" => Some(Self::Other),
+            "docker" | "podman" | "docker-compose" | "kubectl" | "oc" if has("exec") => Some(Self::Other),
+            "docker" | "podman" if !has("compose") && !(1..start).any(may_mount) => Some(Self::Throwaway),
+            _ => None,
         }
-        _ => false,
     }
+}
+
+/// The path of `HOST:PATH`.
+pub(crate) fn remote_path(operand: &str) -> Option<&str> {
+    operand.split_once(':').filter(|(host, _)| !host.contains('/')).map(|(_, path)| path)
 }
 
 /// `python`, `python3.13` and `pypy3`.

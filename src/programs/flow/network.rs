@@ -1,6 +1,6 @@
 //! Programs that fetch from the network, and send to it.
 
-use super::Given;
+use super::{Given, remote_path};
 use crate::programs::Piece;
 
 /// Each text is a list of the spellings of options.
@@ -138,13 +138,14 @@ impl Client {
         if self.sends_input {
             report(Payload::Input);
         }
-        let is_remote = |text: &str| text.split_once(':').is_some_and(|(host, _)| !host.contains('/'));
+        let is_remote = |text: &str| remote_path(text).is_some();
         match self.operands {
             Operands::Data => given.operands().map(data).for_each(report),
             Operands::Copied if given.texts().last().is_some_and(is_remote) => {
                 let is_source = |&operand: &Piece| {
                     // `-i` names the key that it logs in with.
-                    !is_remote(given.words.piece(operand)) && given.words.text(operand.word().max(1) - 1) != "-i"
+                    !is_remote(given.words.piece(operand))
+                        && !matches!(given.words.text(operand.word().max(1) - 1), "-i" | "--exclude")
                 };
                 given.operands().filter(is_source).map(file).for_each(report)
             }

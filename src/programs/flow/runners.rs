@@ -1,6 +1,6 @@
 //! Programs that run code: interpreters, and the runners of a package's scripts.
 
-use super::Given;
+use super::{Given, lists};
 use crate::programs::{Language, Piece, Words, bare_name};
 
 pub(crate) struct Interpreter {
@@ -40,6 +40,11 @@ impl Interpreter {
     /// What `bun` is, when it runs no script of a package.
     pub const BUN: &'static Self = &Self { otherwise: "-v", ..NODE };
 
+    /// Whether it prints the value of its inline code.
+    pub fn prints_value(&self, given: Given<'_>) -> bool {
+        self.language == Some(Language::JavaScript) && given.has("-p --print")
+    }
+
     pub fn program(&self, given: Given<'_>) -> Option<Program> {
         let is_input = |piece| matches!(given.words.piece(piece), "-" | "/dev/stdin" | "/dev/fd/0");
         // In `node -pe CODE` the `e` reads as the value of `-p`.
@@ -61,6 +66,25 @@ impl Interpreter {
 /// Whether a runner takes its script from standard input.
 pub(crate) fn runs_input(words: Words<'_>) -> bool {
     words.len() > 2 && matches!((bare_name(words.text(0)), words.text(1), words.text(2)), ("uv" | "bun", "run", "-"))
+}
+
+/// The script that `uv run` is given.
+pub(crate) fn script_file(words: Words<'_>) -> Option<Piece> {
+    let is_runner = words.len() > 2 && words.text(1) == "run" && bare_name(words.text(0)) == "uv";
+    let first = (2..words.len()).take_while(|_| is_runner).find(|&word| !words.text(word).starts_with('-'))?;
+    words.text(first).ends_with(".py").then_some(Piece::whole(first))
+}
+
+/// The SQLite database that an assignment points a framework at: `:memory:`, or an absolute path.
+pub(crate) fn chosen_database<'a>(program: &str, assignment: &'a str) -> Option<&'a str> {
+    let database = match assignment.split_once('=')? {
+        ("DB_DATABASE", path) if lists("php artisan", bare_name(program)) => path,
+        ("DATABASE_URL", url) if lists("prisma rails rake diesel sqlx dbmate", bare_name(program)) => {
+            url.split_once(':').filter(|(scheme, _)| lists("file sqlite sqlite3", scheme))?.1
+        }
+        _ => return None,
+    };
+    (database == ":memory:" || database.starts_with('/')).then_some(database)
 }
 
 /// The script of a `package.json` that a package manager is to run, and the directory that an option sends it to.

@@ -24,6 +24,24 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
         || name == "SECRET_KEY_BASE"
 }
 
+/// Whether a variable is named for a credential, for one of several, or for an address that has one in it.
+pub(crate) fn holds_secret(name: &str) -> bool {
+    const ABOUT_IT: &str = "FILE PATH DIR ID IDS NAME ARN REF VAR ENV HEADER PREFIX TYPE VERSION ENDPOINT LIMIT COUNT \
+        LENGTH LEN SIZE BUDGET USAGE TTL EXPIRY EXPIRES EXPIRATION TIMEOUT SCOPE SCOPES SET ENABLED REQUIRED CMD \
+        COMMAND HELPER SOURCE STATUS";
+    const SERVICES: &str = "DATABASE DB POSTGRES POSTGRESQL MYSQL MONGO MONGODB REDIS AMQP WEBHOOK";
+    let Some((start, last)) = name.rsplit_once('_') else { return is_secret_name(name) };
+    match last {
+        _ if is_secret_name(name) => true,
+        _ if start.starts_with("TF_VAR") => lists("password token secret", last) || name.ends_with("api_key"),
+        "URL" | "URI" | "DSN" => start.rsplit('_').next().is_some_and(|service| lists(SERVICES, service)),
+        _ => {
+            let is_plain = ["_TOKEN", "_SECRET", "_PASSWORD", "API_KEY"].iter().any(|end| start.ends_with(end));
+            is_plain && is_secret_name(start) && !lists(ABOUT_IT, last)
+        }
+    }
+}
+
 /// The uses of one program that print a credential.
 pub(crate) struct Vault {
     /// Each use has one of these among its words, which spares most uses a closer look.
@@ -43,6 +61,8 @@ enum When {
     /// It has one of these options.
     With(&'static str),
     Without(&'static str),
+    /// It has one of the first options, and none of the second.
+    Only(&'static str, &'static str),
     /// It has no further operand.
     Bare,
     /// The next operand is named like a secret.
@@ -134,6 +154,24 @@ pub(super) const SECRETS: Vault = Vault {
     clues: &["secrets", "export"],
     uses: &[when("secrets|export", When::Bare), when("secrets get", When::Named)],
 };
+pub(super) const RAILWAY: Vault = Vault { clues: &["variables"], uses: &[when("variables", When::Bare)] };
+pub(super) const SOPS: Vault = Vault {
+    clues: &["-d", "--decrypt", "decrypt"],
+    uses: &[
+        when("", When::Only("-d --decrypt", "-i --in-place --output")),
+        when("decrypt", When::Without("-i --in-place --output")),
+    ],
+};
+pub(super) const RAILS: Vault = Vault { clues: &["credentials:show"], uses: &[always("credentials:show")] };
+pub(super) const PULUMI: Vault =
+    Vault { clues: &["--show-secrets"], uses: &[when("", When::Only("--show-secrets", "--file"))] };
+pub(super) const STORE: Vault =
+    Vault { clues: &["view", "show"], uses: &[when("view|show", When::Without("-c --clip"))] };
+pub(super) const GPG: Vault = Vault {
+    clues: &["--export-secret-keys", "--export-secret-key", "--export-secret-subkeys"],
+    uses: &[when("", When::Without("-o --output"))],
+};
+pub(super) const SUPABASE: Vault = Vault { clues: &["api-keys"], uses: &[always("projects api-keys")] };
 
 impl Vault {
     pub fn may_print(&self, words: Words<'_>) -> bool {
@@ -148,8 +186,9 @@ impl Vault {
                 When::Always => true,
                 When::With(options) => given.has(options),
                 When::Without(options) => !given.has(options),
-                When::Bare => next().is_none() && !given.has("--only-names"),
-                When::Named => next().is_some_and(|name| is_secret_name(name) || mentions(name, "secret token")),
+                When::Only(with, without) => given.has(with) && !given.has(without),
+                When::Bare => next().is_none() && !given.has("--only-names --set"),
+                When::Named => next().is_some_and(|name| holds_secret(name) || mentions(name, "secret token")),
                 When::Outside(start) => next().is_some_and(|path| !path.starts_with(start)),
                 When::SecretData => prints_secret_data(given),
             }

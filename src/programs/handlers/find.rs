@@ -1,5 +1,7 @@
 //! `find` expressions. bfs also takes a starting point among them, so an unknown word is never listed.
 
+use smallvec::SmallVec;
+
 use super::*;
 
 /// What the expression so far says about the names that reach its actions.
@@ -12,6 +14,13 @@ struct Expression {
     /// Whether `-o` or `,` stands outside all parentheses, so that no test is sure to hold.
     alternatives: bool,
     actions: usize,
+    /// How many facts and how many actions there were at the last such `-o`.
+    arm: (usize, usize),
+    /// The name tests of the arms so far that act.
+    united: SmallVec<[Fact; 4]>,
+    /// Whether an arm acts on files of any name.
+    takes_any_name: bool,
+    only_prints: Option<bool>,
     /// Whether `Include` filters have been given. Further ones would widen them.
     named: bool,
     files_only: bool,
@@ -50,18 +59,23 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
     }
 
     if expression.alternatives {
-        describer.marks.set(Marker::Unfiltered);
+        expression.end_arm(describer);
+        describer.drop_filters();
+        if !expression.takes_any_name {
+            let nothing = expression.united.is_empty().then_some(Fact::Filter(Filter::Empty, Piece::Fixed("")));
+            expression.united.drain(..).chain(nothing).for_each(|test| describer.push(test));
+        }
     }
     let walk = Walk {
         hidden: true,
         follow_links: describer.has(Marker::Follow),
         ignore: Ignore::None,
         depth: expression.depth.filter(|_| !describer.unsure).unwrap_or(u8::MAX),
-        files_only: expression.files_only && !describer.has(Marker::Unfiltered),
+        files_only: expression.files_only && !expression.alternatives && !describer.has(Marker::Unfiltered),
     };
 
     // `-delete` removes no directory that holds anything.
-    if expression.deletes && expression.directories_only {
+    if expression.deletes && expression.directories_only && !expression.alternatives {
         describer.push(Fact::Filter(Filter::Empty, Piece::Fixed("")));
     }
     let here = starts.is_empty().then_some(Piece::Fixed("."));
@@ -80,17 +94,38 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
 }
 
 impl Expression {
+    /// Ends one of the alternatives. Its tests narrow no walk, but still say what a removal would take.
+    fn end_arm(&mut self, describer: &mut Describer) {
+        let words = describer.words;
+        let is_action = |word| matches!(words.text(word), "-delete" | "-exec" | "-execdir" | "-print" | "-print0");
+        // With no action at all, find prints what any arm is true of.
+        let acts =
+            self.actions > self.arm.1 || *self.only_prints.get_or_insert_with(|| !(1..words.len()).any(is_action));
+        let facts = &describer.facts()[self.arm.0..];
+        if acts && !facts.iter().any(|fact| matches!(fact, Fact::Filter(Filter::Empty, _))) {
+            let before = self.united.len();
+            self.united.extend(facts.iter().filter_map(|fact| match *fact {
+                Fact::Filter(Filter::Include, name) => Some(Fact::Filter(Filter::AnyCaseName, name)),
+                Fact::Filter(Filter::AnyCaseName | Filter::Path, _) => Some(*fact),
+                _ => None,
+            }));
+            self.takes_any_name |= self.united.len() == before;
+        }
+        (self.alternatives, self.named, self.arm) = (true, false, (describer.facts().len(), self.actions));
+    }
+
     fn operator(&mut self, describer: &mut Describer, word: usize) {
         match describer.literal(Piece::whole(word)) {
             Some("!") => return self.negated = !self.negated,
             Some("(") => {
-                if self.nesting == 0 && self.actions == 0 && !self.negated && !self.named {
+                if self.nesting == 0 && self.actions == self.arm.1 && !self.negated && !self.named {
                     self.named = include_any_of(describer, word + 1);
                 }
                 self.nesting += 1;
             }
             Some(")") if self.nesting > 0 => self.nesting -= 1,
-            Some(",") => self.alternatives |= self.nesting == 0,
+            Some(",") if self.nesting == 0 => self.end_arm(describer),
+            Some(",") => {}
             _ => describer.may_be_any_option(word),
         }
         self.negated = false;
@@ -98,18 +133,23 @@ impl Expression {
 
     fn primary(&mut self, describer: &mut Describer, word: usize, value: Option<Piece>) {
         let negated = core::mem::take(&mut self.negated);
-        let holds = self.nesting == 0 && self.actions == 0;
+        let holds = self.nesting == 0 && self.actions == self.arm.1;
         let pattern = value.filter(|value| describer.words.may_be_as_written(value.word()));
         let literal = value.and_then(|value| describer.literal(value));
         match &describer.words.text(word)[1..] {
             "not" => self.negated = !negated,
-            "o" | "or" => self.alternatives |= self.nesting == 0,
+            "o" | "or" if self.nesting == 0 => self.end_arm(describer),
             "name" if holds && !negated && !self.named => {
                 self.named = pattern.is_some();
                 pattern.into_iter().for_each(|pattern| describer.push(Fact::Filter(Filter::Include, pattern)));
             }
             "path" | "wholename" if holds && negated => {
                 pattern.into_iter().for_each(|pattern| describer.push(Fact::Filter(Filter::ExcludePath, pattern)));
+            }
+            name @ ("type" | "xtype" | "size")
+                if holds && !negated && literal == Some(if name == "size" { "0" } else { "l" }) =>
+            {
+                describer.push(Fact::Filter(Filter::Empty, Piece::Fixed("")))
             }
             "type" if holds && !negated => {
                 self.files_only |= literal == Some("f");

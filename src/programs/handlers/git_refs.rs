@@ -31,9 +31,32 @@ pub(super) fn branch(describer: &mut Describer, mode: &Mode, arguments: &Argumen
             describer.uses(Use::Loss { of: Loss::Branch, named_by }, Piece::Fixed(""));
         }
     }
+    // `-M OLD NEW` takes the place of a branch that is there, and of its reflog.
+    if describer.has_mode("move")
+        && describer.has(Marker::Forced)
+        && let (Some(old), Some(new)) = (arguments.operands().next(), arguments.operands().nth(1))
+        && describer.literal(new.piece()).is_some_and(|name| name != words.text(old.word))
+    {
+        describer.push(Fact::Filter(Filter::Source, new.piece()));
+        describer.uses(Use::Loss { of: Loss::Branch, named_by }, new.piece());
+    }
     let others = arguments.operands().skip(usize::from(!describer.has_mode("move")));
     if let Some(last) = others.last().filter(|_| describer.has_mode("move") || describer.has(Marker::Switches)) {
         moves_head(describer, last.piece());
+    }
+}
+
+/// `git update-ref -d` may delete a branch, or every stash.
+pub(super) fn update_ref(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    describer.operands(mode, arguments.operands());
+    let Some(name) = arguments.operands().next().filter(|_| describer.has(Marker::Forced)) else { return };
+    let (text, named_by) = (describer.literal(name.piece()).unwrap_or_default(), forcing_words(arguments));
+    if let Some(branch) = text.strip_prefix("refs/heads/") {
+        let branch = describer.words.ending(name.word, branch);
+        describer.push(Fact::Filter(Filter::Source, branch));
+        describer.uses(Use::Loss { of: Loss::Branch, named_by }, branch);
+    } else if text == "refs/stash" {
+        describer.uses(Use::Loss { of: Loss::Stash, named_by }, Piece::Fixed(""));
     }
 }
 
@@ -128,7 +151,14 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
     let is_list = |operand: Operand| {
         words.kind(operand.word) == WordKind::Unknown && (operand.after_dashes || !has(Marker::Revisions))
     };
-    let knows_paths = arguments.operands().all(|operand| words.may_be_as_written(operand.word) || is_list(operand));
+    let mut knows_paths = arguments.operands().all(|operand| words.may_be_as_written(operand.word) || is_list(operand));
+    // Whatever `"$commit"` is, `git checkout "$commit" -- .` takes all of `.`.
+    if !knows_paths && (has(Marker::Reverts) || has(Marker::Cleans)) && !has(Marker::WholeTree) {
+        for known in arguments.operands().filter(|operand| words.may_be_as_written(operand.word)) {
+            describer.push(Fact::Filter(Filter::Source, known.piece()));
+            knows_paths = true;
+        }
+    }
     // With no operand, `xargs` supplies them.
     let is_fed = has(Marker::Bare)
         && (words.text(words.len() - 1) == "--" || !has(Marker::Revisions) && words.len() == arguments.named);

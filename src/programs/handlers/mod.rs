@@ -68,6 +68,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::GitGrep) => git::grep(describer, mode, arguments),
         Some(Handler::GitPush) => git_refs::push(describer, mode, arguments),
         Some(Handler::GitTag) => git_refs::tag(describer, mode, arguments),
+        Some(Handler::GitUpdateRef) => git_refs::update_ref(describer, mode, arguments),
         Some(Handler::GitWorktree) => git_refs::worktree(describer, mode, arguments),
         Some(Handler::Grep) => grep::read(describer, mode, arguments),
         Some(Handler::Kubectl) => kubectl::read(describer, arguments),

@@ -1,6 +1,7 @@
 //! Harms that lie in the text that a program is given: a query, a script or a pattern of names.
 
 use super::pattern::Call;
+use crate::programs::WordKind;
 use crate::programs::catalog::Language;
 use crate::programs::sql::{self, Dialect, Loss};
 
@@ -19,10 +20,10 @@ pub(super) fn loss<'a>(call: Call<'a, '_>, language: Language) -> Option<(Loss<'
         Language::Sqlite | Language::SqliteFile => in_sql(Dialect::Sqlite),
         Language::Mongo => scripts().find_map(sql::mongo_loss),
         Language::Redis => call.input?.lines().find_map(flushed),
-        Language::ProcessNames => call.operands(0).find_map(|(text, _)| match call.words.piece(text) {
-            pattern if call.words.may_be_as_written(text.word()) => killed(pattern),
-            written => killed(looked_up(written)?),
-        }),
+        Language::ProcessNames => {
+            let mut known = call.operands(0).filter(|(text, _)| call.words.may_be_as_written(text.word()));
+            known.find_map(|(text, _)| killed(call.words.piece(text)))
+        }
     }?;
     if language != Language::SqliteFile || scripts().any(sql::opens_another) {
         return Some((loss, None));
@@ -34,8 +35,8 @@ pub(super) fn loss<'a>(call: Call<'a, '_>, language: Language) -> Option<(Loss<'
         || path.starts_with("file::memory:")
         || path.starts_with("file:") && path.contains("mode=memory");
     let is_sure = !maybe_value && !path.contains(':');
-    let is_known = call.words.is_literal(file.word()) || call.words.kind(file.word()).is_shaped();
-    (!is_in_memory).then_some((loss, Some(path).filter(|_| is_sure && is_known)))
+    let is_one = !matches!(call.words.kind(file.word()), WordKind::Glob | WordKind::Found);
+    (!is_in_memory).then_some((loss, Some(path).filter(|_| is_sure && is_one)))
 }
 
 fn flushed(line: &str) -> Option<Loss<'_>> {
@@ -43,23 +44,27 @@ fn flushed(line: &str) -> Option<Loss<'_>> {
     ["flushall", "flushdb"].iter().any(|it| it.eq_ignore_ascii_case(command)).then_some(("delete every key", ""))
 }
 
-/// The `node` of `$(pgrep -f node)`.
-fn looked_up(written: &str) -> Option<&str> {
-    let inside = written.strip_prefix("$(").or(written.strip_prefix('`'))?.strip_suffix([')', '`'])?;
-    let mut words = inside.split_ascii_whitespace().filter(|word| !matches!(*word, "-f" | "-x"));
-    match (words.next()?, words.next()?, words.next()) {
-        ("pgrep" | "pidof", name, None) => Some(name.trim_matches(['"', '\''])).filter(|name| !name.contains('$')),
-        _ => None,
-    }
+pub(crate) fn picks_many_programs(pattern: &str) -> bool {
+    killed(pattern).is_some()
 }
 
 /// What a name or regular expression picks, if that is more than one program's processes.
 fn killed(pattern: &str) -> Option<Loss<'_>> {
-    pattern.split('|').find_map(|choice| {
+    let pattern = pattern.trim_matches(['^', '$']);
+    let mut depth = 0;
+    // The choices in `a\.(js|sh)` are only parts of a name.
+    let ends_choice = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        letter == '|' && depth <= 0
+    };
+    let whole_group = pattern.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    whole_group.unwrap_or(pattern).split(ends_choice).find_map(|choice| {
         let name = choice.trim_matches(['^', '$', '.', '*', '+', '(', ')', ' ', '\\']);
         let file = if name.starts_with('/') { name.rsplit('/').next()? } else { name };
         let stem = file.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        match SHARED_NAMES.split_ascii_whitespace().any(|shared| shared.eq_ignore_ascii_case(stem)) {
+        // `[n]ode` is the usual way to keep a search from finding itself.
+        let letters = || stem.bytes().filter(|letter| !b"[]".contains(letter)).map(|it| it.to_ascii_lowercase());
+        match SHARED_NAMES.split_ascii_whitespace().any(|shared| shared.bytes().eq(letters())) {
             true => Some(("kill every process named", file)),
             false => name.is_empty().then_some(("kill every process", "")),
         }

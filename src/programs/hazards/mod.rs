@@ -5,6 +5,7 @@ mod pattern;
 
 use alloc::vec::Vec;
 
+pub(super) use languages::picks_many_programs;
 use pattern::Call;
 
 use super::catalog::{Hazardous, KnownHarm, Marker, Subject, signature};
@@ -31,7 +32,7 @@ pub(crate) struct Harm<'a> {
     pub instead: &'a str,
     /// How many leading words it takes to make it so. If its input does, this is more than any command has.
     pub named_by: u32,
-    /// The path of a database that is harmless to destroy if it lies in a temporary directory.
+    /// The path, as its word has it, of a database that is harmless to destroy if it lies in a temporary directory.
     pub unless_temporary: Option<&'a str>,
 }
 

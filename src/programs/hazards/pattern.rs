@@ -1,7 +1,7 @@
 //! Matches the patterns of `catalog/hazards/*.toml` against one use of a program.
 
 use crate::programs::catalog::{Entry, MOST_STEPS, Marker, Term, option_key, terms};
-use crate::programs::{BUILT_IN, OptionId, Piece, Token, Words};
+use crate::programs::{BUILT_IN, OptionId, Piece, Token, WordKind, Words};
 
 /// Values that switch an option off: `--dry-run=none`.
 const OFF: &str = "false|none|0";
@@ -82,7 +82,9 @@ impl<'a> Call<'a, '_> {
                     (0..steps.len()).filter(|&step| reached >> step & 1 == 1 && self.is_one_of(text, steps[step]));
                 let next =
                     taken.fold(0, |set, step| set | if repeats >> step & 1 == 1 { 1 << step } else { 2 << step });
-                reached = skip_repeats(if maybe_value { next | reached } else { next });
+                // An unquoted variable may hold options, or nothing.
+                let may_be_options = !ends && self.words.kind(text.word()) == WordKind::Unknown;
+                reached = skip_repeats(if maybe_value || may_be_options { next | reached } else { next });
             }
         }
         (reached & done != 0).then_some(self.tokens.len())

@@ -4,6 +4,7 @@ use alloc::string::String;
 
 use super::tokens::{Kind, Token, Tokens};
 use crate::programs::Language;
+use crate::programs::flow::holds_secret;
 
 /// How many tokens of one call are searched for its options.
 const MOST_OPTION_TOKENS: usize = 48;
@@ -89,25 +90,55 @@ pub(crate) fn evaluates_input(language: Language, code: &str) -> bool {
     false
 }
 
-/// Whether the code prints the whole environment as it is, or as a dictionary or JSON.
-pub(crate) fn prints_environment(language: Language, code: &str) -> bool {
-    let whole = if language == Language::Python { ["os", ".", "environ"] } else { ["process", ".", "env"] };
+/// What code prints of the environment.
+#[derive(Clone, Copy)]
+pub(crate) enum Shown {
+    /// All of it as it is, or as a dictionary or JSON.
+    Environment,
+    Credential,
+}
+
+/// The first secret that the code prints. Under `prints_value` the interpreter prints what the code comes to.
+pub(crate) fn shown_secret(language: Language, code: &str, prints_value: bool) -> Option<Shown> {
+    super::require(code.contains("env"))?;
     let mut tokens = Tokens::new(code, language);
-    let mentions_it = code.contains(whole[2]);
-    while mentions_it && tokens.take().kind != Kind::Edge {
+    let mut shown = if prints_value { secret_argument(tokens.clone()) } else { None };
+    while shown.is_none() && tokens.take().kind != Kind::Edge {
         let mut ahead = tokens.clone();
         if tokens.last.is_any("print pprint log") && ahead.eat("(") {
-            for _ in 0..8 {
-                if ahead.peek().is_any("dict json JSON dumps stringify . (") {
-                    ahead.take();
-                }
-            }
-            if whole.into_iter().all(|text| ahead.eat(text)) && ahead.take().is_any(") ,") {
-                return true;
-            }
+            shown = secret_argument(ahead);
         }
     }
-    false
+    shown
+}
+
+/// `os.environ`, `os.environ['NAME']`, `os.getenv('NAME')` or `process.env.NAME`, with nothing done to it.
+fn secret_argument(mut tokens: Tokens<'_>) -> Option<Shown> {
+    for _ in 0..8 {
+        if tokens.peek().is_any("dict json JSON dumps stringify . (") {
+            tokens.take();
+        }
+    }
+    super::require(
+        tokens.take().is_any("os process") && tokens.eat(".") && tokens.take().is_any("environ env getenv"),
+    )?;
+    let ends = |token: Token<'_>| token.is_any(") ,") || token.kind == Kind::Edge;
+    let mut opener = tokens.take();
+    if ends(opener) {
+        return Some(Shown::Environment);
+    }
+    if opener.is(".") && tokens.eat("get") {
+        opener = tokens.take();
+    }
+    let name = tokens.take().text;
+    if opener.is_any("( [") {
+        // A default may follow the name.
+        if tokens.eat(",") {
+            tokens.take();
+        }
+        tokens.take();
+    }
+    (opener.is_any(". ( [") && holds_secret(name) && ends(tokens.take())).then_some(Shown::Credential)
 }
 
 fn ends_argument(token: Token<'_>) -> bool {

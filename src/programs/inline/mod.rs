@@ -7,7 +7,7 @@ mod tokens;
 
 use core::ops::Range;
 
-pub(crate) use commands::{evaluates_input, prints_environment, write_commands};
+pub(crate) use commands::{Shown, evaluates_input, shown_secret, write_commands};
 
 use super::flow::is_python;
 use super::program_name::{Provenance, provenance};
