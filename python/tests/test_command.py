@@ -43,6 +43,15 @@ def test_the_hook_outlasts_a_throwaway_environment(home, project, monkeypatch, p
     assert decision(hook, project, "echo > ~/.local/share/shvet/bin/shvet") != "allow"
 
 
+def test_uvx_sets_up_a_hook_that_outlasts_its_cache(home, project):
+    (wheel,) = Path(sys.prefix).glob("wheel/*.whl")
+    (home / ".claude").mkdir()
+    uvx = [SHVET.with_name("uvx"), "--offline", "--python", sys.executable, "--from", wheel]
+    subprocess.run([*uvx, "shvet", "setup", "--yes"], check=True)
+    shutil.rmtree(home / ".cache")
+    assert [decision(installed_hook(home), project, it) for it in ("cargo test", "cat .env")] == ["allow", "ask"]
+
+
 def test_a_link_on_path_is_kept_so_that_upgrades_reach_the_hook(home, project, monkeypatch):
     link = home / ".local/bin/shvet"
     link.parent.mkdir(parents=True)
