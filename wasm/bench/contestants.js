@@ -13,6 +13,7 @@ const fileOf = (specifier) => fileURLToPath(import.meta.resolve(specifier));
 export const moduleFiles = () => ({
   treeSitter: [fileOf("web-tree-sitter/web-tree-sitter.wasm"), fileOf("tree-sitter-bash/tree-sitter-bash.wasm")],
   shvet: [fileOf("shvet/shvet.wasm")],
+  policy: [fileOf("shvet/shvet-policy.wasm")],
   parser: [fileOf("shvet/shvet-parse.wasm")],
 });
 
@@ -25,11 +26,13 @@ async function treeSitter() {
 }
 
 /**
+ * @param {"shvet" | "shvet/policy"} entry
  * @param {"check" | "decide"} method
  * @returns {Promise<Run>}
  */
-async function shvet(method) {
-  const { Gate, MemoryFileSystem } = await import("shvet");
+async function shvet(entry, method) {
+  /** @type {typeof import("shvet")} */
+  const { Gate, MemoryFileSystem } = await import(entry);
   const names = [".env", ".git/HEAD", ".git/config", ".gitignore", "README.md", "package.json", "docs/a.md", "src/a.ts"];
   const fs = new MemoryFileSystem(Object.fromEntries(names.map((name) => [`${cwd}/${name}`, ""])));
   const gate = new Gate({ workspace: cwd, home, presets: ["standard"], fs });
@@ -42,4 +45,11 @@ async function shvetParse() {
 }
 
 /** @type {Record<string, () => Promise<Run>>} */
-export const CONTESTANTS = { treeSitter, parser: shvetParse, check: () => shvet("check"), decide: () => shvet("decide") };
+export const CONTESTANTS = {
+  treeSitter,
+  parser: shvetParse,
+  check: () => shvet("shvet", "check"),
+  decide: () => shvet("shvet", "decide"),
+  policyCheck: () => shvet("shvet/policy", "check"),
+  policyDecide: () => shvet("shvet/policy", "decide"),
+};

@@ -10,7 +10,7 @@ import { gzipSync } from "node:zlib";
 import { CONTESTANTS, moduleFiles } from "./contestants.js";
 
 /** Ceilings against unnoticed growth. */
-const MOST_GZIPPED_BYTES = { shvet: 480_000, parser: 40_000 };
+const MOST_GZIPPED_BYTES = { shvet: 450_000, policy: 780_000, parser: 40_000 };
 const MOST_GROWTH_BYTES = 256 << 10;
 const CALLS = 200_000;
 const ROUNDS = 9;
@@ -77,10 +77,11 @@ const corpus = readFileSync(process.argv[2], "utf8").trim().split("\n").map((lin
 
 console.log("| | shvet | web-tree-sitter | ratio |\n| --- | ---: | ---: | ---: |");
 const files = moduleFiles();
-const [theirSize, size, parserSize] = [files.treeSitter, files.shvet, files.parser].map(gzippedBytes);
-const [theirLoad, load, parserLoad] = loadTimes(["treeSitter", "check", "parser"]);
-const runs = await Promise.all(["treeSitter", "check", "decide", "parser"].map((name) => CONTESTANTS[name]()));
-const [theirTime, checkTime, decideTime, parseTime] = callTimes(runs, corpus);
+const [theirSize, size, policySize, parserSize] = [files.treeSitter, files.shvet, files.policy, files.parser].map(gzippedBytes);
+const [theirLoad, load, policyLoad, parserLoad] = loadTimes(["treeSitter", "check", "policyCheck", "parser"]);
+const timed = ["treeSitter", "check", "decide", "policyCheck", "policyDecide", "parser"];
+const runs = await Promise.all(timed.map((name) => CONTESTANTS[name]()));
+const [theirTime, checkTime, decideTime, policyCheckTime, policyDecideTime, parseTime] = callTimes(runs, corpus);
 
 report("`shvet/parse`: `.wasm`, KB gzipped", theirSize / 1000, parserSize / 1000);
 report("`shvet/parse`: import until the first answer, ms", theirLoad, parserLoad);
@@ -89,6 +90,10 @@ report("`shvet`: `.wasm`, KB gzipped", theirSize / 1000, size / 1000);
 report("`shvet`: import until the first answer, ms", theirLoad, load);
 report("`shvet`: `check`, µs", theirTime, checkTime);
 report("`shvet`: `decide`, µs", theirTime, decideTime);
+report("`shvet/policy`: `.wasm`, KB gzipped", theirSize / 1000, policySize / 1000);
+report("`shvet/policy`: import until the first answer, ms", theirLoad, policyLoad);
+report("`shvet/policy`: `check`, µs", theirTime, policyCheckTime);
+report("`shvet/policy`: `decide`, µs", theirTime, policyDecideTime);
 
 const before = heldBytes();
 for (let call = 0; call < CALLS; call++) runs[1](corpus[call % corpus.length]);
@@ -96,5 +101,7 @@ const growth = heldBytes() - before;
 console.log(`\n${corpus.length} commands. Memory changed by ${Math.round(growth / 1024)} KiB over ${CALLS} checks.`);
 
 assert.ok(growth < MOST_GROWTH_BYTES, "memory grows with the number of calls");
-assert.ok(size <= MOST_GZIPPED_BYTES.shvet, `the gate has outgrown ${MOST_GZIPPED_BYTES.shvet} bytes gzipped`);
-assert.ok(parserSize <= MOST_GZIPPED_BYTES.parser, `the parser has outgrown ${MOST_GZIPPED_BYTES.parser} bytes gzipped`);
+for (const name of /** @type {const} */ (["shvet", "policy", "parser"])) {
+  const most = MOST_GZIPPED_BYTES[name];
+  assert.ok(gzippedBytes(files[name]) <= most, `${files[name][0]} has outgrown ${most} bytes gzipped`);
+}
