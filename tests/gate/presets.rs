@@ -71,6 +71,28 @@ fn share_covers_no_bare_push_to_an_address() {
 }
 
 #[test]
+fn share_trusts_no_upstream_of_a_branch_that_the_command_makes_again() {
+    let (_directory, project, settings) = on_disk("busy");
+    let settings = Settings { presets: vec![Preset::Share, Preset::Git], ..settings };
+    git(&project, &["config", "push.default", "upstream"]);
+    git(&project, &["config", "branch.topic.merge", "refs/heads/topic"]);
+    assert_allowed(&settings, &OsFileSystem, "git push origin topic");
+    let again = "git branch -m old && git switch -c topic origin/main && git push origin topic";
+    assert_stopped(&settings, &OsFileSystem, again, Code::Unlisted);
+    assert_allowed(&settings, &OsFileSystem, &format!("{again}:topic"));
+}
+
+#[test]
+fn share_takes_one_remotes_default_branch_for_the_others_too() {
+    let (_directory, project, settings) = on_disk("busy");
+    let settings = Settings { presets: vec![Preset::Share], ..settings };
+    git(&project, &["remote", "add", "upstream", "https://example.invalid/demo.git"]);
+    git(&project, &["symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk"]);
+    assert_allowed(&settings, &OsFileSystem, "git push upstream topic");
+    assert_stopped(&settings, &OsFileSystem, "git push upstream topic:trunk", Code::Unlisted);
+}
+
+#[test]
 fn share_takes_no_other_name_for_a_branch_or_a_repository() {
     let (_directory, project, settings) = on_disk("busy");
     let settings = Settings { presets: vec![Preset::Share], ..settings };

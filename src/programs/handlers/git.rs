@@ -111,6 +111,16 @@ pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piec
     }
 }
 
+/// Under `remote`, the first operand must be one of the remotes. git takes any other name for the path of a repository.
+pub(super) fn remote(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
+    if mode.class == Class::Preset(Preset::Remote)
+        && bare_name(describer.words.text(0)) == "git"
+        && let Some(name) = arguments.operands().next().filter(|name| describer.words.is_literal(name.word))
+    {
+        describer.uses(Use::GitName(GitName::Remote), name.piece());
+    }
+}
+
 pub(super) fn spares_files(describer: &Describer) -> bool {
     (describer.has_mode("dry-run") || describer.has_mode("index")) && !describer.has_mode("work-tree")
 }

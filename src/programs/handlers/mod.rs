@@ -92,6 +92,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         _ => describer.operands(mode, arguments.operands()),
     }
     if describer.has(Marker::Repository) {
+        git::remote(describer, mode, arguments);
         git::work_tree(describer, arguments.operands());
         git_refs::losses(describer, arguments);
     }

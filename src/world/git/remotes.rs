@@ -153,6 +153,14 @@ impl<'m, 'a> Remotes<'m, 'a> {
         self.has_remote("origin")
     }
 
+    /// Whether a push goes to the upstream of a branch that the command may have made or renamed, so that no setting tells.
+    fn may_follow_new_upstream(&self, refspec: &str) -> Seen<bool> {
+        let is_pushed = |name: &str| matches!(refspec, "" | "HEAD" | "@") || name == branch_name(refspec);
+        Ok(!refspec.contains(':')
+            && self.now.earlier.noted(Note::Head).any(is_pushed)
+            && matches!(self.setting("push", "", "default")?.as_str(), "upstream" | "tracking"))
+    }
+
     /// Whether a refspec is sure to update one branch of a remote, and not the default one.
     pub fn updates_own_branch(&self, remote: &str, refspec: &str) -> Seen<bool> {
         let mut heads = self.heads()?;
@@ -166,16 +174,17 @@ impl<'m, 'a> Remotes<'m, 'a> {
                 || is_on && (setting.is("remote", "mirror") || setting.is("push", "followtags"))
         })?;
         let mut is_own = !pushes_more && self.sends_branch(refspec, &heads)?;
+        is_own = is_own && !self.may_follow_new_upstream(refspec)?;
         for head in heads.iter().filter(|_| remote.is_empty()) {
             is_own = is_own && self.has_remote_for(head)?;
         }
         for target in self.targets(refspec, &heads)?.iter() {
             is_own &=
                 !(self.is_other_ref(target) || ["main", "master"].iter().any(|it| target.eq_ignore_ascii_case(it)));
-            // With no remote named, any may be the one.
+            // Any remote may be the one, or another copy of the project, and only a clone's first has a record.
             let is_default_of =
                 |it: Setting<'_>| it.is("remote", "url") && self.is_default(it.subsection, target) != Ok(false);
-            is_own &= !(self.is_default(remote, target)? || remote.is_empty() && self.has_setting(is_default_of)?);
+            is_own &= !(self.is_default(remote, target)? || self.has_setting(is_default_of)?);
         }
         Ok(is_own)
     }
