@@ -3,7 +3,7 @@
 use super::redirect::is_standard_input;
 use super::values::is_number;
 use super::{Access, Act, Clock, Code, Context, Doubt, Effects, Listing, Need, Origin, Place, PlaceId, Region, Run};
-use super::{Hazard, Segment, SegmentId, WordId, WordIds, WordSource};
+use super::{Hazard, Segment, SegmentId, WordId, WordIds, WordSource, is_name};
 use crate::programs::flow::Machine;
 use crate::programs::{Piece, StandIn, Use, Word, WordKind, bare_name};
 use crate::syntax::Span;
@@ -27,8 +27,10 @@ impl Seen {
     /// Notes a name, with or without its `=value`, that is being assigned.
     pub fn assignment(&mut self, assignment: &str, span: Span) {
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
+        // glibc takes `zh_CN.GBK@.UTF-8` for GBK.
+        let is_utf8 = |(place, encoding)| matches!(encoding, "UTF-8" | "utf8") && is_name(place);
         if matches!(name, "LANG" | "LC_ALL" | "LC_CTYPE")
-            && !(matches!(value, "C" | "POSIX") || value.ends_with(".UTF-8") || value.ends_with(".utf8"))
+            && !(matches!(value, "C" | "POSIX") || value.split_once('.').is_some_and(is_utf8))
         {
             self.changed_encoding = Some(span);
         }

@@ -80,6 +80,8 @@ fn share_trusts_no_upstream_of_a_branch_that_the_command_makes_again() {
     let again = "git branch -m old && git switch -c topic origin/main && git push origin topic";
     assert_stopped(&settings, &OsFileSystem, again, Code::Unlisted);
     assert_allowed(&settings, &OsFileSystem, &format!("{again}:topic"));
+    let anew = "git branch -d topic && git branch topic origin/main && git push origin topic";
+    assert_stopped(&settings, &OsFileSystem, anew, Code::Unlisted);
 }
 
 #[test]
@@ -136,4 +138,13 @@ fn deep_follows_a_glob_to_any_depth_as_each_shell_would() {
     assert_allowed(&settings, &OsFileSystem, "cat src/*/*.txt");
     assert_stopped(&settings, &OsFileSystem, "cat src/**/*.txt", Code::SecretFile);
     assert_stopped(&settings, &OsFileSystem, "echo l*/out/*", Code::DeepGlob);
+}
+
+#[test]
+fn edit_does_not_cover_removing_a_submodule() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    assert_allowed(&settings, &OsFileSystem, "git rm docs");
+    git(&project.join("docs"), &["init", "-q"]);
+    assert_stopped(&settings, &OsFileSystem, "git rm docs", Code::Unlisted);
 }

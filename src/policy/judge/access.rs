@@ -263,7 +263,10 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Write => self.write(file, Change::File),
             Use::Reformat => self.reformat(file),
             Use::CreateDirectory => self.create_directory(file, written),
-            Use::Remove => self.remove(file),
+            Use::Remove => {
+                presets::removed_file(self, file);
+                self.remove(file)
+            }
             Use::RemoveTree => self.remove_tree(file, written, filtered_by),
             Use::WriteTree => self.write_tree(file, Change::Replaced),
             Use::Clone => self.write_tree(file, Change::Switched),

@@ -69,6 +69,13 @@ pub(super) fn opens(gate: &Gate, now: Moment<'_, '_>, file: &File<'_>, class: Pa
     is_scratch(gate, now, file, !is_shallow) || gate.presets.has(Preset::Deps) && is_dependency(now, file.target, class)
 }
 
+/// With no `-r`, `git rm` still removes all of a submodule, and the files that it ignores.
+pub(super) fn removed_file(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
+    if file.is_directory() && judge.world.tree.kind_in(file.target, ".git") != Ok(FileKind::Missing) {
+        judge.withhold_catalog(Basis::Withheld("may remove a whole repository, which no preset covers"));
+    }
+}
+
 /// `edit` covers the removal of a tree only in an output directory where git tracks nothing, or in a scratch one.
 pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     let now = judge.now();

@@ -40,6 +40,10 @@ pub(super) fn branch(describer: &mut Describer, mode: &Mode, arguments: &Argumen
         describer.push(Fact::Filter(Filter::Source, new.piece()));
         describer.uses(Use::Loss { of: Loss::Branch, named_by }, new.piece());
     }
+    let creates = !["delete", "move", "listing"].iter().any(|mode| describer.has_mode(mode));
+    if let Some(name) = arguments.operands().next().filter(|name| creates && words.is_literal(name.word)) {
+        describer.uses(Use::GitName(GitName::NewBranch), name.piece());
+    }
     let others = arguments.operands().skip(usize::from(!describer.has_mode("move")));
     if let Some(last) = others.last().filter(|_| describer.has_mode("move") || describer.has(Marker::Switches)) {
         moves_head(describer, last.piece());

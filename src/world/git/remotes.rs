@@ -157,7 +157,7 @@ impl<'m, 'a> Remotes<'m, 'a> {
     fn may_follow_new_upstream(&self, refspec: &str) -> Seen<bool> {
         let is_pushed = |name: &str| matches!(refspec, "" | "HEAD" | "@") || name == branch_name(refspec);
         Ok(!refspec.contains(':')
-            && self.now.earlier.noted(Note::Head).any(is_pushed)
+            && [Note::Head, Note::NewBranch].into_iter().any(|note| self.now.earlier.noted(note).any(is_pushed))
             && matches!(self.setting("push", "", "default")?.as_str(), "upstream" | "tracking"))
     }
 
