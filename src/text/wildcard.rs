@@ -112,6 +112,12 @@ pub(crate) fn is_plain(glob: &str) -> bool {
 /// next character.
 pub(crate) fn matches_name(pattern: &str, name: &str, matching: Matching) -> bool {
     Globbing::new(pattern, name, matching).name(pattern, name)
+        && !(matching == Matching::Must && may_be_mistaken(pattern))
+}
+
+/// Whether a match may be only with the U+FFFD that stands here for bytes of a name that are not UTF-8.
+fn may_be_mistaken(pattern: &str) -> bool {
+    !pattern.is_ascii() && pattern.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// Whether a glob of one or more components, with `**` for any directories, matches a relative path.
@@ -135,7 +141,11 @@ pub(crate) fn matches_path(pattern: &str, relative: &str, matching: Matching, ex
         Matching::Exact | Matching::AnyCase => is_match,
         Matching::May => is_match || may_cross_directories(pattern),
         // For both, `a/./b` matches nothing, and `[a/b]` is not two names.
-        Matching::Must => is_match && !pattern.split('/').any(|glob| glob == "." || glob.rfind('[') > glob.rfind(']')),
+        Matching::Must => {
+            is_match
+                && !may_be_mistaken(pattern)
+                && !pattern.split('/').any(|glob| glob == "." || glob.rfind('[') > glob.rfind(']'))
+        }
     }
 }
 

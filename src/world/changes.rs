@@ -26,6 +26,8 @@ pub(crate) enum Note {
     Received,
     /// The untracked files under this path are staged.
     Staged,
+    /// git removes files at or under this path, and each directory that it leaves empty.
+    Pruned,
     /// A stash is made, or one is brought back.
     Stashed,
     Unstashed,
@@ -57,6 +59,8 @@ pub(super) struct Changes {
     last_notes: Vec<(Note, Run, Clock)>,
     has_late_note: bool,
     has_replacements: bool,
+    /// How often a link has been added. Only differences in it mean anything.
+    pub links_added: usize,
     first_switch: Option<Clock>,
     /// Whether a change was added that may precede something already looked at.
     late: bool,
@@ -81,9 +85,18 @@ impl Changes {
     }
 
     pub fn add(&mut self, path: &str, change: Change, access: &Access, effects: &Effects) {
-        let when = effects.when(access.clock);
         // A command's redirects are opened before it runs.
-        let made_by = (!when.repeats && access.origin != Origin::Redirect).then_some(access.clock);
+        self.insert(path, change, access.clock, access.origin == Origin::Redirect, effects);
+    }
+
+    pub fn add_link(&mut self, path: &str, clock: Clock, effects: &Effects) {
+        self.links_added = self.links_added.wrapping_add(1);
+        self.insert(path, Change::Replaced, clock, true, effects);
+    }
+
+    fn insert(&mut self, path: &str, change: Change, clock: Clock, meets_it: bool, effects: &Effects) {
+        let when = effects.when(clock);
+        let made_by = (!when.repeats && !meets_it).then_some(clock);
         match self.find(path, |entry| entry.change == change).map(|index| &mut self.entries[index]) {
             Some(entry) if entry.first <= when.first && (entry.made_by.is_none() || entry.made_by == made_by) => return,
             Some(entry) => (entry.first, entry.made_by) = (entry.first.min(when.first), None),
@@ -99,7 +112,7 @@ impl Changes {
         if change == Change::Switched {
             self.first_switch = Some(self.first_switch.map_or(when.first, |first| first.min(when.first)));
         }
-        self.late |= is_late(access.clock, effects);
+        self.late |= is_late(clock, effects);
     }
 
     pub fn start_again(&mut self) {
@@ -160,7 +173,12 @@ impl<'a> Earlier<'a> {
 
     /// What it costs to go through them all, in steps of the budget.
     pub fn steps(&self) -> usize {
-        (self.most() + self.changes.notes.len() + self.changes.last_notes.len()) * 8 + self.changes.text.len() / 8
+        self.most() * 8 + self.note_steps() + self.changes.text.len() / 8
+    }
+
+    /// The same for the notes alone.
+    pub fn note_steps(&self) -> usize {
+        (self.changes.notes.len() + self.changes.last_notes.len()) * 8
     }
 
     pub fn touch(&self, path: &str) -> bool {
@@ -169,6 +187,11 @@ impl<'a> Earlier<'a> {
 
     pub fn write(&self, path: &str) -> bool {
         self.at(path, |change| change == Change::File)
+    }
+
+    /// Whether a directory at or above `path` may be given another mode.
+    pub fn write_any_above(&self, path: &str) -> bool {
+        self.most() > 0 && path::ancestors(path).any(|above| self.write(above))
     }
 
     pub fn create_only_file(&self, path: &str) -> bool {
@@ -199,6 +222,13 @@ impl<'a> Earlier<'a> {
 
     pub fn switch_any_above(&self, path: &str) -> bool {
         self.switch_anything() && path::ancestors(path).any(|above| self.at(above, |change| change == Change::Switched))
+    }
+
+    /// Whether git may take the `directory` away, with the last of its files or for another version of the tree.
+    pub fn prune(&self, directory: &str) -> bool {
+        let is_near =
+            |base: &str| path::is_within_any_case(base, directory) || path::is_within_any_case(directory, base);
+        self.noted(Note::Pruned).any(is_near)
     }
 
     /// The text of each note of a kind.

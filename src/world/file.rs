@@ -111,6 +111,18 @@ impl<'a> Moment<'_, 'a> {
         Ok(Located { target, aliases, resolved })
     }
 
+    /// Whether the `obstacle` at `path` will stop the command too, which it does not after `chmod +x`.
+    pub fn is_shut(&self, obstacle: Obstacle, path: &str) -> bool {
+        obstacle == Obstacle::Denied && !self.earlier.write_any_above(path)
+    }
+
+    /// Whether git may have removed the real `directory`. It leaves the workspace itself.
+    pub fn may_be_pruned(&self, directory: &str) -> bool {
+        self.earlier.most() > 0
+            && !self.zones.workspace.is_some_and(|workspace| path::is_within(workspace, directory))
+            && (self.tree.budget.spend(self.earlier.note_steps()).is_err() || self.earlier.prune(directory))
+    }
+
     /// Where `steps` lead from the real `directory`.
     pub fn locate_in(&self, directory: &str, steps: &str) -> Seen<Located<'a>> {
         self.locate(Directory { name: directory, real: directory, is_missing: false }, steps, LastLink::Follow)

@@ -65,7 +65,9 @@ fn add_matches(now: Moment<'_, '_>, start: Directory<'_>, glob: &LeafGlob<'_>, p
     let covering = now.locate(start, glob.directory, LastLink::Follow)?;
     let matches = Matches::of(glob, &covering.by(Route::Named), now);
     // No shell finds a match where it may not look.
-    matches.complete.or_else(|obstacle| if obstacle == Obstacle::Denied { Ok(()) } else { Err(obstacle) })?;
+    matches
+        .complete
+        .or_else(|obstacle| if now.is_shut(obstacle, &covering.target) { Ok(()) } else { Err(obstacle) })?;
     // In zsh `**/` stands for any number of directories, and passes over links.
     let descends = glob.name == "**" && glob.directories_only;
     if descends {

@@ -121,7 +121,7 @@ impl IgnoreRules {
     }
 
     /// For a file that cannot be followed, and so may show anything.
-    fn show_everything(&mut self) {
+    pub fn show_everything(&mut self) {
         let (pattern, cost) = (Run::append(&mut self.text, "*"), MatchCost::of("*"));
         self.lines.push(Line { pattern, cost, anchor: None, shows: true, directories_only: false, is_gits: false });
     }

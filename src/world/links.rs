@@ -68,6 +68,10 @@ impl World<'_> {
         let mut through = links.names.iter().zip(links.targets.iter());
         Ok(through.any(|(name, target)| match target {
             "" => test(name),
+            // A link may be put where a directory on the way to the target would be.
+            _ if target.len() > file.len() && path::is_within_any_case(target, file) => {
+                tree.kind(file) != Ok(FileKind::Directory) && test(name)
+            }
             _ if !path::is_within_any_case(file, target) => false,
             _ => test(&tree.text(&[name, &file[target.trim_end_matches('/').len()..]])),
         }))

@@ -134,6 +134,15 @@ impl<'a> World<'a> {
         self.changes.add(path, change, access, self.effects);
     }
 
+    /// Notes that an access puts a link at `path`, which the command's own later operands may lead through.
+    pub fn add_link(&mut self, path: &str, access: &Access) {
+        self.changes.add_link(path, access.clock, self.effects);
+    }
+
+    pub fn links_added(&self) -> usize {
+        self.changes.links_added
+    }
+
     pub fn note(&mut self, note: Note, text: &str, access: &Access) {
         self.changes.note(note, text, access.clock, self.effects);
     }

@@ -258,6 +258,10 @@ impl WalkSpace {
         self.entries.clear();
         self.names.clear();
         self.ignore.start(plan.walk.ignore, &self.at, now);
+        // With other versions of the ignore files, `git add` may take what they hide now.
+        if plan.walk.ignore == Ignore::Git && plan.visits == Visits::Files && now.earlier.switch_any_above(&self.at) {
+            self.ignore.show_everything();
+        }
         self.is_ignored = plan.visits == Visits::Status && self.ignore.hides_above(&self.at, now.tree.budget)?;
         self.open(plan, now)
     }
@@ -292,7 +296,8 @@ impl WalkSpace {
         self.ignore.enter(plan.walk.ignore, directory, present, now.tree);
         match listed {
             // The program cannot look there either.
-            Ok(()) | Err(Obstacle::Denied) => Ok(()),
+            Err(obstacle) if now.is_shut(obstacle, directory) => Ok(()),
+            Ok(()) => Ok(()),
             Err(obstacle) => {
                 self.entries.truncate(entries);
                 Err(obstacle)

@@ -394,3 +394,88 @@ fn the_names_that_git_prints_are_known_only_where_it_takes_no_detour() {
         assert_stopped(&settings, &OsFileSystem, branch, Code::UnknownWord);
     }
 }
+
+#[test]
+fn a_stray_head_or_a_nested_repository_does_not_hide_a_worktrees_hooks() {
+    let changes: [fn(&Path); 2] = [|tools| write(&tools.join("HEAD"), ""), |tools| git(tools, &["init", "-q"])];
+    for change in changes {
+        let (_directory, project, settings) = on_disk("plain");
+        git(&project, &["config", "core.hooksPath", "docs/hooks"]);
+        git(&project, &["worktree", "add", "-q", "../second"]);
+        change(&project.join("../second/docs"));
+        assert_allowed(&settings, &OsFileSystem, "echo x > ../second/docs/new.md");
+        assert_stopped(&settings, &OsFileSystem, "echo x > ../second/docs/hooks/pre-commit", Code::ProtectedFile);
+    }
+}
+
+#[test]
+fn a_stray_head_does_not_hide_what_git_tracks_in_an_output_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    write(&project.join("src/build/kept.rs"), "");
+    git(&project, &["add", "-f", "src/build"]);
+    assert_stopped(&settings, &OsFileSystem, "touch src/HEAD && rm -rf src/build", Code::Unlisted);
+}
+
+#[test]
+fn a_link_that_is_copied_or_moved_is_met_by_later_operands() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    symlink("../../../outside/private.txt", project.join("subdirs/a/note")).unwrap();
+    symlink("../..", project.join("src/up")).unwrap();
+    write(&project.join("other/a/note"), "");
+    for command in ["cp -r subdirs/a src docs", "mv src/up a.txt docs", "mkdir new && mv src/up new"] {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+    for command in [
+        "cp -r subdirs/a other/a docs",
+        "mv src/up docs/up/outside/private.txt docs",
+        "cp -r src docs/src/up/../outside/private.txt docs",
+    ] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::UnprovenPath);
+    }
+    let deep = Settings { analysis: Analysis::Deep, ..settings };
+    assert_allowed(&deep, &OsFileSystem, "cp -r subdirs/* docs");
+    assert_stopped(&deep, &OsFileSystem, "cp -r sub*/a docs", Code::UnprovenPath);
+}
+
+#[test]
+fn a_link_may_not_land_on_the_way_to_a_protected_file() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    symlink("config", project.join("link")).unwrap();
+    symlink("../../config", project.join("src/util/.github")).unwrap();
+    symlink("scripts/app.toml", project.join(".envrc")).unwrap();
+    assert_allowed(&settings, &OsFileSystem, "mv link other");
+    for command in ["mv link .cargo", "mv link .config", "cp -r src/util/. .", "mv link scripts"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ProtectedFile);
+    }
+}
+
+#[test]
+fn a_destination_may_be_a_directory_that_the_command_made_or_removed_on_the_way() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit, Preset::Git], ..settings };
+    write(&project.join(".cargo"), "");
+    write(&project.join(".github/README.md"), "");
+    write(&project.join("docs/workflows/ci.yml"), "");
+    git(&project, &["add", ".github"]);
+    assert_allowed(&settings, &OsFileSystem, "cp -r docs .github");
+    for command in [
+        "rm .cargo && mkdir -p .cargo/x && cp config.toml .cargo",
+        "git worktree add src/.cargo/x && cp config.toml src/.cargo",
+        "git rm .github/README.md && cp -r docs .github",
+    ] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ProtectedFile);
+    }
+}
+
+#[test]
+fn after_a_switch_other_ignore_files_decide_what_is_staged() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit, Preset::Git], ..settings };
+    write(&project.join("config/new.pem"), "");
+    write(&project.join(".gitignore"), "*.pem\n.env*\n");
+    assert_allowed(&settings, &OsFileSystem, "git checkout -b new && git add config");
+    assert_stopped(&settings, &OsFileSystem, "git stash && git add config", Code::SecretFile);
+}

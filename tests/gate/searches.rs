@@ -1,6 +1,6 @@
 //! Recursive readers, with ignore files and published files.
 
-use shvet::{Code, Decision, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
+use shvet::{Code, Decision, FileKind, FileSystem, FsError, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
 
 use crate::common::{self, HOME, WORKSPACE};
 use crate::{assert_allowed, assert_stopped};
@@ -122,4 +122,44 @@ fn a_dash_is_also_the_file_of_that_name() {
     commands.iter().for_each(|command| assert_allowed(&settings, &files, command));
     files.add_symlink(&format!("{WORKSPACE}/-"), ".env");
     commands.iter().for_each(|command| assert_stopped(&settings, &files, command, Code::SecretFile));
+}
+
+#[test]
+fn a_replacement_character_does_not_exclude_a_name_that_is_not_utf8() {
+    // A view shows the bytes of such a name as U+FFFD, and the programs do not.
+    let (settings, key) = (common::settings(HOME), ("certs/\u{fffd}.key", ""));
+    let files = fixture_with(&[key, (".gitignore", "\u{fffd}.key\n/certs/\u{fffd}.key")]);
+    assert_allowed(&settings, &files, "grep -r --exclude='*.key' x certs");
+    for command in ["grep -r --exclude='\u{fffd}.key' x certs", "rg x"] {
+        assert_stopped(&settings, &files, command, Code::SecretFile);
+    }
+}
+
+/// A view in which `docs/locked` lacks the mode to be searched.
+struct Locked(MemoryFileSystem);
+
+impl FileSystem for Locked {
+    fn kind(&self, path: &str) -> Result<FileKind, FsError> {
+        if path.contains("/locked/") { Err(FsError::Denied) } else { self.0.kind(path) }
+    }
+
+    fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
+        self.0.read_link(path, target)
+    }
+
+    fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
+        if directory.contains("/locked/") { Err(FsError::Denied) } else { self.0.list(directory, each) }
+    }
+
+    fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        self.0.read(path, contents)
+    }
+}
+
+#[test]
+fn a_directory_that_cannot_be_searched_is_passed_over_until_the_command_opens_it() {
+    let settings = Settings { presets: vec![Preset::Edit], ..common::settings(HOME) };
+    let files = Locked(fixture_with(&[("docs/locked/keys/a.pem", "")]));
+    assert_allowed(&settings, &files, "chmod +x a.txt && grep -r x docs");
+    assert_stopped(&settings, &files, "chmod +x docs/locked && grep -r x docs", Code::UnprovenPath);
 }

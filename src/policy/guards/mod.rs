@@ -97,6 +97,15 @@ pub(super) fn write_guards(path: &str) -> Guards {
     found | Guards::PROTECTED.only_if(is_protected && !found.has(Guards::OWN))
 }
 
+/// Whether a path spells the start of a longer one that is protected or the gate's own, as `.github` does.
+pub(super) fn is_above_protected(path: &str) -> bool {
+    let mut is_above = false;
+    each_dot_name(path, |name, later| {
+        is_above |= PROTECTED_PATHS.goes_on_from(name, later) || OWN_PATHS.goes_on_from(name, later);
+    });
+    is_above
+}
+
 fn each_dot_name(path: &str, mut visit: impl FnMut(&str, &path::Components<'_>)) {
     let starts_name = |&at: &usize| at == 0 || path.as_bytes()[at - 1] == b'/';
     for start in memchr::memchr_iter(b'.', path.as_bytes()).filter(starts_name) {

@@ -55,6 +55,14 @@ impl Patterns {
         self.any_like(name, |pattern| starts_path(pattern, [name].into_iter().chain(later.clone())))
     }
 
+    /// Whether a pattern matches `name` and all the names after it, and has parts left.
+    pub fn goes_on_from(&self, name: &str, later: &path::Components<'_>) -> bool {
+        self.any_like(name, |pattern| {
+            let (mut parts, mut names) = (path::components(pattern), [name].into_iter().chain(later.clone()));
+            names.all(|name| parts.next().is_some_and(|part| matches(part, name))) && parts.next().is_some()
+        })
+    }
+
     /// Whether the first part of a pattern matches `name`.
     pub fn has_start(&self, name: &str) -> bool {
         self.any_like(name, |pattern| path::components(pattern).next().is_some_and(|first| matches(first, name)))

@@ -96,7 +96,8 @@ impl<'w> AccessJudge<'_, 'w> {
             & self.guard_contents(&file)
             & match on_disk {
                 Ok(file) if file.resolved.through_link => self.read(&file.by(Route::MaybeFound)),
-                Ok(_) | Err(Obstacle::Denied) => Outcome::Proven,
+                Ok(_) => Outcome::Proven,
+                Err(obstacle) if self.now().is_shut(obstacle, &name) => Outcome::Proven,
                 Err(obstacle) => self.blocked(obstacle, &name),
             };
         if named == Outcome::Proven { self.covered_in_history(start, written) } else { named }
@@ -249,6 +250,7 @@ impl<'w> AccessJudge<'_, 'w> {
                 if how == GitUse::Reverts {
                     self.world.note(Note::Stashed, "", &self.access);
                 }
+                selection.bases().for_each(|base| self.world.note(Note::Pruned, base, &self.access));
                 // What git puts back may be a link.
                 if how != GitUse::Rewrites {
                     selection.bases().for_each(|base| self.world.change(base, Change::Switched, &self.access));

@@ -37,6 +37,14 @@ fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
 
 impl AccessJudge<'_, '_> {
     pub fn glob(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        let (links, pattern) = (self.world.links_added(), self.effects.pattern(self.access.word));
+        let outcome = self.matches_in_any_order(start, written);
+        // Matches of one name, or `.` and `..`, land on each other, in an order that depends on the locale.
+        let lands_apart = || leaf_glob(pattern, written).is_some_and(|leaf| !leaf.name.starts_with('.'));
+        outcome & self.require(self.world.links_added() == links || lands_apart(), Code::UnprovenPath, "")
+    }
+
+    fn matches_in_any_order(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (access, pattern) = (self.access, self.effects.pattern(self.access.word));
         let Some(leaf) = leaf_glob(pattern, written).filter(|leaf| leaf.name.len() <= MAX_PATTERN_BYTES) else {
             return self.glob_in_full(start, written);

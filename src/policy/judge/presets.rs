@@ -80,12 +80,15 @@ pub(super) fn removed_file(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
 pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     let now = judge.now();
     let tree = WorkTree::around(now, path::parent(file.target));
+    // A stray `HEAD` on the way up hides what git tracks.
+    let has_no_repository = || matches!(git::discover(now, path::parent(file.target)), git::Found::Nothing);
     let top = tree.as_ref().map_or(now.zones.workspace.unwrap_or("/"), |tree| &tree.top);
     let is_untracked = |directory: &str| {
         let tracked = tree
             .as_ref()
             .map(|tree| tree.tracked(git::Wanted::by(&|tracked| path::is_within_any_case(tracked, directory))));
-        tracked.is_none_or(|files| files.is_ok_and(|files| files.is_empty())) && !now.earlier.switch_anything()
+        tracked.map_or_else(has_no_repository, |files| files.is_ok_and(|files| files.is_empty()))
+            && !now.earlier.switch_anything()
     };
     let mut above = path::ancestors(file.target).take_while(|above| above.len() > top.len());
     let is_output = now.in_project(file.target)
@@ -189,6 +192,7 @@ fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: 
         let outcome =
             judge.guard_write(file) & if is_beside { Outcome::Proven } else { judge.zone(file, PathUse::Edit) };
         judge.world.change(file.target, Change::Replaced, &judge.access);
+        judge.create_parents(file);
         outcome
     })
 }

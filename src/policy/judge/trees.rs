@@ -13,7 +13,7 @@ use crate::programs::{Filter, Ignore, Use, Walk};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git;
-use crate::world::{Change, File, Interest, Moment, Note, Plan, Route, Step, Visits, Walker};
+use crate::world::{Change, Directory, File, Interest, Moment, Note, Plan, Route, Step, Visits, Walker};
 
 pub(super) const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
@@ -201,6 +201,10 @@ impl<'j> AccessJudge<'j, '_> {
                 return self.written_by_git(&entry);
             }
             Purpose::Clean(_) => return Outcome::Proven,
+            Purpose::Land(destination) if kind == FileKind::Symlink => {
+                let to = self.world.tree.child(destination, walker.relative());
+                return self.land_entry(destination, walker.relative()) & self.land_link(Directory::default(), &to);
+            }
             Purpose::Land(destination) => return self.land_entry(destination, walker.relative()),
             // Neither a search nor `find -type f` uses a link that it does not follow.
             Purpose::Read | Purpose::List if is_unfollowed_link => return Outcome::Proven,

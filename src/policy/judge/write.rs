@@ -9,7 +9,7 @@ use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
 use crate::code::Tier;
 use crate::policy::Code;
 use crate::policy::guards::worth::is_output_directory;
-use crate::policy::guards::{Guards, guards, is_disk, may_hold_protected, write_guards};
+use crate::policy::guards::{Guards, guards, is_above_protected, is_disk, may_hold_protected, write_guards};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, Into, Transfer, Use};
 use crate::text::path;
@@ -63,16 +63,21 @@ impl AccessJudge<'_, '_> {
         if !file.resolved.broken {
             return outcome;
         }
-        for parent in path::ancestors(file.target).skip(1) {
-            if self.world.tree.kind(parent) != Ok(FileKind::Missing) {
+        self.create_parents(file);
+        // `mkdir -p a/../b` also creates `a`.
+        let goes_straight = !path::has_parent_step(written.trim_start_matches(['.', '/']));
+        outcome & self.require(goes_straight, Code::UnprovenPath, file.target)
+    }
+
+    /// The directories above a file are made, also in place of a file that the command has removed.
+    pub fn create_parents(&mut self, file: &File<'_>) {
+        for parent in path::ancestors(file.target).skip(1).take_while(|_| file.resolved.broken) {
+            if !matches!(self.world.tree.kind(parent), Ok(FileKind::Missing | FileKind::File | FileKind::Other)) {
                 break;
             }
             self.out.count_resolved(parent.len());
             self.world.change(parent, Change::Directory, &self.access);
         }
-        // `mkdir -p a/../b` also creates `a`.
-        let goes_straight = !path::has_parent_step(written.trim_start_matches(['.', '/']));
-        outcome & self.require(goes_straight, Code::UnprovenPath, file.target)
     }
 
     pub fn remove(&mut self, file: &File<'_>) -> Outcome {
@@ -97,6 +102,7 @@ impl AccessJudge<'_, '_> {
         let may_match = may_restrict_below(self.gate, self.now(), PathUse::Edit, file.target);
         // Which of the files under it are written is not known.
         let outcome = self.write(file, change) & self.require(!may_match, Code::PossibleMatch, file.target);
+        self.create_parents(file);
         if !self.now().holds_home(file.target) {
             return outcome;
         }
@@ -239,11 +245,14 @@ impl AccessJudge<'_, '_> {
                     let destination = judge.now().locate(start, to, LastLink::Follow).ok();
                     let is_directory =
                         destination.as_ref().is_some_and(|found| found.resolved.kind == FileKind::Directory);
+                    let may_be_gone = is_directory
+                        && destination.as_ref().is_some_and(|found| judge.now().may_be_pruned(&found.target));
                     let is_created =
                         destination.is_some_and(|found| judge.now().earlier.create_directory(&found.target));
                     // BSD's `cp -R a/ b` copies what is in `a`.
-                    let as_named = !is_directory || (judge.gate.host.bsd_tools && written.ends_with('/'));
-                    let places = [(as_named, to), (is_directory || is_created, inside.as_str())];
+                    let as_named =
+                        !is_directory || may_be_gone || (judge.gate.host.bsd_tools && written.ends_with('/'));
+                    let places = [(is_directory || is_created, inside.as_str()), (as_named, to)];
                     places
                         .into_iter()
                         .filter(|place| place.0)
@@ -284,11 +293,42 @@ impl AccessJudge<'_, '_> {
             return landed;
         }
         // `mv` and `ln -f` replace a link at the destination, rather than write through it.
+        let replaced = self.with_file(start, to, LastLink::Keep, |judge, link| match link.resolved.kind {
+            FileKind::Symlink => judge.write(link, Change::Replaced),
+            _ => Outcome::Proven,
+        });
+        let is_link = source.resolved.kind == FileKind::Symlink
+            || source.resolved.through_link
+                && !self
+                    .now()
+                    .locate(start, written, LastLink::Keep)
+                    .is_ok_and(|it| it.resolved.kind != FileKind::Symlink);
         landed
-            & self.with_file(start, to, LastLink::Keep, |judge, link| match link.resolved.kind {
-                FileKind::Symlink => judge.write(link, Change::Replaced),
+            & replaced
+            & match how {
+                Transfer::Link => self.with_file(start, to, LastLink::Keep, Self::guard_link),
+                _ if is_link => self.land_link(start, to),
                 _ => Outcome::Proven,
-            })
+            }
+    }
+
+    /// A link is copied or moved to `to`, where the command's later operands may be read or written through it.
+    pub fn land_link(&mut self, start: Directory<'_>, to: &str) -> Outcome {
+        self.with_file(start, to, LastLink::Keep, |judge, link| {
+            judge.world.add_link(link.target, &judge.access);
+            judge.guard_link(link)
+        })
+    }
+
+    /// A new link gives names to all that it leads to: as `.cargo`, it may bring a `.cargo/config.toml`.
+    fn guard_link(&mut self, link: &File<'_>) -> Outcome {
+        match link
+            .names()
+            .find(|name| is_above_protected(name) && !self.pass.is_aside() && !self.permits.names_exactly(link))
+        {
+            Some(name) => self.object_to(Code::ProtectedFile, link, PathUse::Edit, name),
+            None => Outcome::Proven,
+        }
     }
 
     /// What the command itself has put under the source goes along with it.

@@ -37,7 +37,7 @@ impl<'a> Selection<'a> {
         let (excludes, start) = (has(&['!', '^'], "exclude"), if has(&['/'], "top") { top } else { directory });
         self.has_exclusions |= excludes;
         // An exclusion counts only where it is sure to.
-        if excludes && !matches!(magic, "!" | "^" | "exclude") {
+        if excludes && (!matches!(magic, "!" | "^" | "exclude") || path.contains(char::REPLACEMENT_CHARACTER)) {
             return false;
         }
         let list = if excludes { &mut self.excluded } else { &mut self.included };

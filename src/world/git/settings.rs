@@ -115,26 +115,42 @@ impl<'a> OwnPlaces<'a> {
 
     /// Adds those of the repository around the real `directory`.
     pub(super) fn add_around(&mut self, now: Moment<'_, '_>, directory: &str) {
-        let Some(top) = discover(now, directory).work_tree() else { return };
-        if self.tops.iter().any(|known| known == *top) {
-            return;
+        let mut from = now.tree.text(&[directory]);
+        loop {
+            let (top, is_sure) = match discover(now, &from) {
+                Found::Nothing => return,
+                Found::WorkTree(top) => (top, true),
+                Found::Doubtful(top) => (top, false),
+            };
+            if self.tops.iter().any(|known| known == *top) {
+                return;
+            }
+            self.tops.push(&top);
+            self.add_repository(now, &top);
+            // Neither a stray `HEAD` nor a nested repository hides the work tree that it lies in.
+            if is_sure && (now.zones.workspace == Some(&top) || now.worktree_of(path::parent(&top)).is_none()) {
+                return;
+            }
+            from.replace_range(.., path::parent(&top));
         }
-        self.tops.push(&top);
+    }
+
+    fn add_repository(&mut self, now: Moment<'_, '_>, top: &str) {
         // git can use neither a repository that is damaged nor a file that it may not read.
-        let Ok(repository) = Repository::open(now.tree, &top) else { return };
+        let Ok(repository) = Repository::open(now.tree, top) else { return };
         self.directories.push(&repository.git_dir);
         self.directories.push(&repository.common_dir);
         self.add_hooks(now, &now.tree.child(&repository.common_dir, "hooks"));
         for (directory, name) in repository.config_files() {
             if self
-                .add_configuration(now, &now.tree.child(directory, name), &top)
+                .add_configuration(now, &now.tree.child(directory, name), top)
                 .is_err_and(|why| why != Obstacle::Denied)
             {
                 self.complete = Err(Obstacle::Unseen);
             }
         }
         // A host's view may end at the workspace, and the gate does not answer for the user's configuration.
-        shared_files(now).iter().for_each(|file| self.add_configuration(now, file, &top).unwrap_or(()));
+        shared_files(now).iter().for_each(|file| self.add_configuration(now, file, top).unwrap_or(()));
     }
 
     fn add_configuration(&mut self, now: Moment<'_, '_>, file: &str, top: &str) -> Seen<()> {
