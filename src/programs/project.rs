@@ -14,6 +14,11 @@ pub(super) fn execute(describer: &mut Describer, piece: Piece) {
     if describer.words.piece(piece).starts_with('@') {
         describer.refuse(piece);
     }
+    // To a runner, a file or project is one more task: `make -f deploy.mk`, `dotnet run --project Deploy`.
+    let is_runner = describer.entry.has(Marker::Tasks) || describer.catalog.text(describer.entry.name) == "run";
+    if is_runner && file_ships_or_wipes(describer.words.piece(piece)) {
+        describer.unlisted(piece.word());
+    }
     code(describer, piece);
 }
 
@@ -24,8 +29,8 @@ fn code(describer: &mut Describer, piece: Piece) {
     let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
     // jest and ruff take settings where a file's name would stand.
     let is_inline = text.bytes().take_while(|&byte| byte != b':').any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
-    // `node inspect HOST:PORT`, `vitest init`
-    let is_subcommand = matches!(text, "inspect" | "init");
+    // `node inspect HOST:PORT`, `vitest init`, `cspell link`
+    let is_subcommand = matches!(text, "inspect" | "init" | "link");
     let strays = describer.words.is_literal(piece.word()) && pattern_may_stray(text);
     if is_stream || has_scheme || is_inline || is_subcommand || strays {
         describer.unlisted(piece.word());
@@ -87,15 +92,19 @@ pub(super) fn code_from_input(describer: &mut Describer, word: usize) {
 
 /// Whether a script's name or subcommand says that it does what no preset covers: `./deploy.sh`, `setup.py install`.
 pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
-    let mut parts = words.text(word).rsplit('/').filter(|part| !matches!(*part, "" | "."));
-    let file = parts.next().unwrap_or_default();
-    let name = if ENTRY_POINT.accepts(file) { parts.next().unwrap_or(file) } else { file };
     let is_uncovered =
         |text: &str| ships_or_wipes(text) || UNCOVERED_SUBCOMMAND.accepts(text.split(':').next().unwrap_or(text));
     // Options may come first, and `setup.py` takes several subcommands.
     let arguments = (word + 1..words.len()).map(|word| words.text(word));
-    !name.starts_with("test") && ships_or_wipes(name)
+    file_ships_or_wipes(words.text(word))
         || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
+}
+
+fn file_ships_or_wipes(path: &str) -> bool {
+    let mut parts = path.rsplit('/').filter(|part| !matches!(*part, "" | "."));
+    let file = parts.next().unwrap_or_default();
+    let name = if ENTRY_POINT.accepts(file) { parts.next().unwrap_or(file) } else { file };
+    !name.starts_with("test") && ships_or_wipes(name)
 }
 
 pub(super) fn module(describer: &mut Describer, piece: Piece) {

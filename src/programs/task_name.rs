@@ -1,14 +1,16 @@
 //! What the name of a task or script says that it does.
 
-use super::built_in::{BUILDING_VERB, SHIPPING_PART, SHIPPING_VERB, VERB_AFFIX, WORD};
+use super::built_in::{BUILDING_VERB, DATABASE_WORD, EMPTYING_VERB, SHIPPING_PART, SHIPPING_VERB, VERB_AFFIX, WORD};
 use super::program_name::lower_case;
 use crate::text::contains_any_case;
 
-/// Whether the name says that it ships or wipes: `deploy`, `releaseProd`, `DB_RESET`, `dropdb`.
+/// Whether the name says that it ships or wipes: `deploy`, `releaseProd`, `DB_RESET`, `dropdb`, `db:clear`.
 pub(super) fn ships_or_wipes(name: &str) -> bool {
     let holds = |part: &str| contains_any_case(name, part);
-    // In `assembleRelease` it is a kind of build.
-    SHIPPING_PART.words().any(holds) || words(name).any(|word| is_verb(word) && !(word == "Release" && builds(name)))
+    SHIPPING_PART.words().any(holds)
+        // In `assembleRelease` it is a kind of build.
+        || words(name).any(|word| is_verb(word) && !(word == "Release" && builds(name)))
+        || words(name).any(|word| DATABASE_WORD.accepts(word)) && words(name).any(|word| EMPTYING_VERB.accepts(word))
 }
 
 /// Whether the name says that it only builds or checks: `test:unit`, but not `buildAndRelease`.

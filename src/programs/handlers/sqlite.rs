@@ -5,6 +5,9 @@ use crate::programs::sql::only_reads;
 
 pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
+    for operand in arguments.operands() {
+        describer.require(operand.piece(), |text| !SQLITE_SCRIPT_FILE.accepts(text));
+    }
     // It creates a database that is missing, and an empty file of another name may mean something: `.git/index.lock`.
     if let Some(database) = arguments.operands().next().map(Operand::piece)
         && !USUAL_DATABASE.accepts(describer.words.piece(database))
