@@ -97,6 +97,9 @@ impl<'a> Describer<'a> {
         let program = self.entry;
         let mut arguments = Arguments::new(OptionReader::new(self.catalog, self.words, Some(program), self.bsd));
         let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
+        if self.has(Marker::Npmrc) || self.entry.has(Marker::Npmrc) {
+            self.uses(Use::ProjectSettings, Piece::Fixed(".npmrc"));
+        }
         if self.words.len() == 2 && self.has_alone_option() && self.is_one_option(program) {
             let class = if self.has(Marker::Alone) { Class::Safe } else { Class::Preset(Preset::Dev) };
             return Usage { past_reading: Some(0), ..Usage::of(class) };

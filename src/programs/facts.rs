@@ -194,6 +194,8 @@ pub(crate) enum Use {
     Execute,
     /// It runs the tool of this name from `node_modules/.bin`, and downloads it if it is not there, which no preset covers.
     InstalledTool,
+    /// It obeys the file of this name in its directory or one above, which only `dev` takes on trust.
+    ProjectSettings,
     /// It acts on the forge's repository of this name, `OWNER/NAME`, which a preset needs to be one of the git remotes.
     ForgeRepository,
     /// The word's role is not known: it, or its part after `=` or `@`, may name a file.

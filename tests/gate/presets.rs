@@ -148,3 +148,16 @@ fn edit_does_not_cover_removing_a_submodule() {
     git(&project.join("docs"), &["init", "-q"]);
     assert_stopped(&settings, &OsFileSystem, "git rm docs", Code::Unlisted);
 }
+
+#[test]
+fn npm_obeys_a_projects_settings_only_under_dev() {
+    let (_directory, project, settings) = on_disk("plain");
+    let with = |presets: &[Preset]| Settings { presets: presets.into(), ..settings.clone() };
+    let commands = [("npm --version", with(&[])), ("cd src && npm view react", with(&[Preset::Remote]))];
+    commands.iter().for_each(|(command, settings)| assert_allowed(settings, &OsFileSystem, command));
+    std::fs::write(project.join(".npmrc"), "logs-dir=../outside").unwrap();
+    for (command, settings) in commands {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
+        assert_allowed(&with(&[Preset::Remote, Preset::Dev]), &OsFileSystem, command);
+    }
+}

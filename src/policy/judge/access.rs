@@ -141,6 +141,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::Use { how: Use::Tracked, .. } => self.tracked(start, written),
             Act::Use { how: Use::Git(how), filtered_by } => self.git(start, how, written, filtered_by),
             Act::Use { how: Use::InstalledTool, .. } => self.installed_tool(start, written),
+            Act::Use { how: Use::ProjectSettings, .. } => presets::project_settings(self, start, written),
             Act::Use { how: Use::ForgeRepository, .. } => presets::forge_repository(self, start, written),
             Act::Use { how: Use::GitName(name), filtered_by } => {
                 presets::git_name(self, start, written, name, presets::remote_of(self, filtered_by))
@@ -252,6 +253,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Find(walk) => self.find(file, written, walk, filtered_by),
             Use::Mention
             | Use::InstalledTool
+            | Use::ProjectSettings
             | Use::ForgeRepository
             | Use::Loss { .. }
             | Use::GitName(_)
