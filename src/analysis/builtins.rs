@@ -4,6 +4,7 @@ use super::fields::{assigned_name, is_name};
 use super::invoke::Invocation;
 use super::launch::Script;
 use super::redirect::is_standard_input;
+use super::simple::is_brace_list;
 use super::state::{Flow, State};
 use super::survey::is_expansion;
 use super::values::Value;
@@ -140,13 +141,13 @@ impl Invocation<'_, '_> {
             }
             (by_name, by_target) = (by_name || option == "-L", by_target || option == "-P");
         }
-        // The shells disagree on which of the two wins, and a logical change covers both.
-        let logical = by_name || !by_target;
+        // The shells disagree on which of the two wins, and so on `$PWD`.
+        let (logical, is_disputed) = (!by_target, by_name && by_target);
         let names_directory =
             self.first_literal(operands).is_some_and(|text| !text.is_empty() && !text.starts_with(['-', '+']));
         let out = &mut *self.walker.out;
         // `CDPATH=x cd a` and `HOME=x cd` go elsewhere.
-        let to = match (operands.len(), self.walker.context.home, self.call.kept.is_empty()) {
+        let to = match (operands.len(), self.walker.context.home, self.call.kept.is_empty() && !is_disputed) {
             (0, Some(home), true) if change == Change::Cd => Run::append(&mut out.text, home),
             (1, _, true) if names_directory => out.word_run(operands.start),
             _ => return Flow { succeeded: State { place: PlaceId::UNKNOWN, ..state }, failed: state },
@@ -179,10 +180,11 @@ impl Invocation<'_, '_> {
         if arguments.is_empty() || self.first_literal(arguments) == Some("-p") {
             return Err(Code::PrintsSecret);
         }
-        // The words have been split as arguments, but in `export A=$(…)` most shells leave the value whole.
+        // The words have been expanded as arguments, but some shells leave `A=$(…)` and `A={b,c}` whole here.
         let may_split =
             |part: Node<'_>| is_expansion(part.kind()) && part.kind() != Kind::CommandSubstitution { quoted: true };
-        let is_exact = !self.call.node.children().flat_map(|word| word.children()).any(may_split);
+        let mut parts = self.call.node.children().flat_map(|word| word.children());
+        let is_exact = !parts.any(|part| may_split(part) || is_brace_list(part));
         let (mut state, mut states) = (self.call.state, self.walker.states());
         let mut name = core::mem::take(&mut states.values.spare);
         for word in arguments.iter() {

@@ -6,7 +6,7 @@ use super::redirect::Input;
 use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::{Outcome, Scope};
-use super::{Code, Doubt, PlaceId, Walker, hazards};
+use super::{Code, Doubt, PlaceId, Walker, hazards, is_name};
 use crate::syntax::{Kind, Node};
 
 impl<'a> Walker<'a> {
@@ -232,6 +232,10 @@ impl<'a> Walker<'a> {
         let items = node.first_child().filter(|child| child.kind() == Kind::Items);
         self.work.hazards.streams.expanded = hazards::Load::default();
         let (value, span) = (items.map_or(Value::INHERITED, |items| self.loop_items(items, state)), self.span(node));
+        // zsh loops over an argument too, and `for 01` changes `$1`.
+        if !is_name(node.text()) {
+            self.doubt(Code::ShellDifference, node);
+        }
         self.work.hazards.memory.assign(node.text(), self.work.hazards.streams.expanded, true);
         self.repeat(node, state, |walker, top| {
             let enter = walker.states().assign(top, node.text(), value, span);

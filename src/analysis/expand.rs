@@ -302,7 +302,9 @@ impl Expander<'_> {
             return splitter.add_quoted(pattern);
         }
         let mut doubt = None;
-        if arguments && uncertainty != Uncertainty::None && glob::first_wildcard(pattern).is_some() {
+        // Text that is not known may close a bracket: `[a$(echo ])`.
+        let may_be_glob = || glob::first_wildcard(pattern).is_some() || fields::find_active(pattern, '[').is_some();
+        if arguments && uncertainty != Uncertainty::None && may_be_glob() {
             (doubt, splitter.uncertainty) = (Some(Code::UnknownWord), Uncertainty::ManyWords);
         }
         if arguments && has_brace && fields::has_quoted_range(pattern) {

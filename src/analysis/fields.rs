@@ -100,7 +100,7 @@ fn push_unmarked(out: &mut String, pattern: &str, keep_protection: bool) {
 }
 
 /// Where `wanted` first stands unprotected.
-fn find_active(pattern: &str, wanted: char) -> Option<usize> {
+pub(super) fn find_active(pattern: &str, wanted: char) -> Option<usize> {
     let mut protected = false;
     pattern.bytes().position(|byte| {
         let found = !protected && byte == wanted as u8;
@@ -136,6 +136,9 @@ impl Splitter<'_> {
     }
 
     pub fn split(&mut self, mut pattern: &str) {
+        if hides_assignment_tilde(pattern) {
+            self.out.doubt(Code::ShellDifference, self.span);
+        }
         if self.mode != Mode::Arguments || self.uncertainty == Uncertainty::ManyWords {
             return self.add_field(pattern);
         }
@@ -220,6 +223,15 @@ impl Splitter<'_> {
         let quoted = bare_before.len() < before.len() || bare_after.len() < after.len();
         if quoted && self.reading.shell() != Shell::Zsh { Tilde::None } else { Tilde::Home(before, after) }
     }
+}
+
+/// Whether bash may expand a tilde because the word looks like an assignment, while the field that holds the tilde does
+/// not start with `name=`: `a[1]=~/x`, or `a=$blank:~/x`.
+fn hides_assignment_tilde(pattern: &str) -> bool {
+    let Some((name, rest)) = pattern.rfind('~').and_then(|last| pattern[..last].split_once('=')) else { return false };
+    let is_split = || is_name(name.trim_end_matches('+')) && find_active(rest, SEPARATOR).is_some();
+    let has_subscript = name.split_once('[').is_some_and(|(array, _)| is_name(array));
+    (has_subscript || is_split()) && find_active(pattern, '~').is_some()
 }
 
 pub(crate) fn is_name(text: &str) -> bool {

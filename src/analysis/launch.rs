@@ -43,7 +43,7 @@ pub(super) enum Printed {
 impl Printed {
     /// The output of a command that may never get to run. Then `"$(pwd)/etc"` would be `/etc`.
     pub fn or_nothing(self) -> Self {
-        if matches!(self, Self::Directory(_) | Self::WorkTree { .. }) { Self::Plain } else { self }
+        if matches!(self, Self::Directory(_) | Self::WorkTree { .. }) { Self::Unknown } else { self }
     }
 }
 
@@ -112,7 +112,7 @@ impl Invocation<'_, '_> {
             }),
             Output::Plain if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
             // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
-            Output::WorkingDirectory if out.word(words.start).contains('/') => Printed::Plain,
+            Output::WorkingDirectory if out.word(words.start).contains('/') => Printed::Unknown,
             Output::WorkingDirectory => Printed::Directory(self.place),
             Output::WorkTree => Printed::WorkTree { segment: self.owner, place: self.place },
             Output::Plain | Output::Branch | Output::TemporaryPath => Printed::Unknown,

@@ -17,6 +17,10 @@ pub(super) struct Seen {
     pub crossed_stream: bool,
     /// Whether there has been a `>(…)`, which prints to the output of the command that holds it.
     pub shared_output: bool,
+    /// Whether standard input, output and error may be closed.
+    closed_streams: [bool; 3],
+    /// A command substitution.
+    pub substitution: Option<Span>,
     /// Whether a made-up name stands for a new temporary path.
     pub made_up_path: bool,
     /// An assignment that may choose a locale other than ASCII or UTF-8.
@@ -24,6 +28,14 @@ pub(super) struct Seen {
 }
 
 impl Seen {
+    /// Notes `descriptor>&target`, which closes a stream in `2>&-` and in `3>&2-`.
+    pub fn copy(&mut self, descriptor: &str, target: &str) {
+        let closed = target.strip_suffix('-').map(|moved| if moved.is_empty() { descriptor } else { moved });
+        if let Some(stream) = closed.and_then(|closed| self.closed_streams.get_mut(closed.parse::<usize>().ok()?)) {
+            *stream = true;
+        }
+    }
+
     /// Notes a name, with or without its `=value`, that is being assigned.
     pub fn assignment(&mut self, assignment: &str, span: Span) {
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
@@ -142,6 +154,10 @@ impl Effects {
         self.seen.assignment(&self.text[self.word_run(word).range()], span);
     }
 
+    pub(super) fn note_copy(&mut self, descriptor: &str, target: WordId) {
+        self.seen.copy(descriptor, &self.text[self.word_run(target).range()]);
+    }
+
     pub(super) fn literal(&self, word: WordId) -> Option<&str> {
         (self.kind(word) == WordKind::Literal).then(|| self.word(word))
     }
@@ -241,6 +257,10 @@ impl Effects {
         // `echo x 1<F >/dev/stdout` overwrites `F`.
         if let Some(span) = self.seen.reopened_stream.filter(|_| self.seen.crossed_stream) {
             self.doubt(Code::RedirectTarget, span);
+        }
+        // After `<&- 2>&-` a substitution's pipe is descriptor 2, and bash leaves it there to take in error messages.
+        if let ([true, _, true] | [_, true, true], Some(span)) = (self.seen.closed_streams, self.seen.substitution) {
+            self.doubt(Code::Substitution, span);
         }
         // git prints no work tree in a directory that `rmdir` has removed.
         let removes = |access: &&Access| matches!(access.act, Act::Use { how: Use::Remove, .. });

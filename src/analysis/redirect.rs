@@ -256,13 +256,16 @@ impl Walker<'_> {
             self.work.hazards.streams.output.sink = Sink::Kept;
         }
         if text == "/dev/null" || (copies(op) && (text == "-" || is_number(text))) {
-            return;
+            return self.out.seen.copy(stream, text);
         }
         let words = expand(self, target, Mode::Arguments, state.place, reading);
         if words.len() != 1 {
             self.doubt(Code::RedirectTarget, target);
         }
         for word in words.iter() {
+            if copies(op) {
+                self.out.note_copy(stream, word);
+            }
             let (text, kind) = (self.out.word(word), self.out.kind(word));
             // bash expands the word after `>&` a second time, so `>&'$(cmd)'` runs `cmd`.
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');

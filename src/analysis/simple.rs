@@ -31,7 +31,7 @@ fn is_assignment(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::Assignment { .. })
 }
 
-fn is_brace_list(part: Node<'_>) -> bool {
+pub(super) fn is_brace_list(part: Node<'_>) -> bool {
     part.kind() == Kind::Text { quoted: false } && part.text().contains('{')
 }
 

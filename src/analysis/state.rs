@@ -145,6 +145,7 @@ impl States<'_> {
         let value = match name {
             "HOME" => self.context.home.map_or(Value::PLAIN, |home| self.values.text(home)),
             "PWD" => self.directory_name(state.place),
+            "OLDPWD" => Value::UNKNOWN,
             "?" | "$" | "#" => Value::NUMBER,
             "!" => Value::NUMBER_OR_EMPTY,
             _ if is_harmless_variable(name) => Value::PLAIN,
@@ -178,9 +179,9 @@ impl States<'_> {
         }
     }
 
-    /// The value of `$PWD`.
+    /// The value of `$PWD`. A name that is not known may hold a wildcard.
     pub fn directory_name(&mut self, place: PlaceId) -> Value {
-        self.place_names(place, MAX_NAMED_CHANGES).unwrap_or(Value::PLAIN)
+        self.place_names(place, MAX_NAMED_CHANGES).unwrap_or(Value::UNKNOWN)
     }
 
     fn place_names(&mut self, place: PlaceId, depth_left: u32) -> Option<Value> {

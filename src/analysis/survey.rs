@@ -134,11 +134,15 @@ impl Walker<'_> {
         let mut harmless = self.context.deep && !self.written(node).starts_with("$[");
         // Next to a name, digits would make another name: `a$n` may be `a1`.
         let (mut terms, mut after_operand, mut last_byte) = (Terms::default(), false, b' ');
+        let mut has_name = false;
         for part in node.children() {
             let text = part.text();
             if is_expansion(part.kind()) {
                 let value = self.expansion(part, state).value;
-                harmless &= !after_operand && terms.add_value(value, &self.work.values);
+                // With `-1` in `$m`, `n-$m` decrements `n`.
+                let may_decrement =
+                    has_name && last_byte == b'-' && self.work.values.atoms(value).contains(&Atom::Negative);
+                harmless &= !after_operand && !may_decrement && terms.add_value(value, &self.work.values);
                 after_operand = true;
             } else {
                 harmless &= matches!(part.kind(), Kind::Text { .. } | Kind::Literal)
@@ -146,6 +150,7 @@ impl Walker<'_> {
                     // With nothing in `$e`, `+$e+n` is `++n`.
                     && !matches!((last_byte, text.as_bytes()), (b'+', [b'+', ..]) | (b'-', [b'-', ..]) | (b'<' | b'>', [b'<' | b'>', b'=', ..]))
                     && terms.add_text(text, state, &mut self.states());
+                has_name |= text.contains(|c: char| is_operand(c) && !c.is_ascii_digit());
                 last_byte = text.bytes().last().unwrap_or(last_byte);
                 after_operand = text.ends_with(is_operand) || (after_operand && text.is_empty());
             }
@@ -157,6 +162,7 @@ impl Walker<'_> {
     }
 
     fn substitution(&mut self, part: Node<'_>, quoted: bool, state: State) -> Value {
+        self.out.seen.substitution = Some(self.span(part));
         if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
             self.out.add_implied("cat", self.span(part), state.place);
             return self.work.values.text(body.trim_end_matches('\n'));
@@ -213,8 +219,9 @@ pub(super) fn is_expansion(kind: Kind) -> bool {
         | ProcessSubstitution { .. } | Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
 }
 
+/// Whether an operand is no glob, not even zsh's `<1-9>`.
 fn is_plain_text(part: Node<'_>) -> bool {
-    matches!(part.kind(), Kind::Text { .. } | Kind::Literal) && !has_wildcard(part.text())
+    matches!(part.kind(), Kind::Text { .. } | Kind::Literal) && !has_wildcard(part.text()) && !part.text().contains('<')
 }
 
 /// The body of `$(cat <<'EOF' … EOF)`.

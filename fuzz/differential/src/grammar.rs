@@ -47,6 +47,8 @@ fn visible_to_plain(template: &str) -> String {
         '␍' => Some('\r'),
         '␌' => Some('\x0c'),
         '␠' => Some(' '),
+        '␁' => Some('\x01'),
+        '␡' => Some('\x7f'),
         '∅' => None,
         other => Some(other),
     };

@@ -124,8 +124,11 @@ impl Cursor<'_> {
                 // Only some shells join lines before they look for the delimiter or strip tabs.
                 extent.is_disputed |= heredoc.strips_tabs
                     || line.ends_with(delimiter) && line[..line.len() - delimiter.len()].ends_with(b"\n");
+                // dash may lose a byte after joining too.
+                extent.is_disputed |= self.depth > 0 && !line.is_ascii();
                 strip_joined_prefix(line, delimiter)
             } else if line.first() == delimiter.first() || delimiter.is_empty() {
+                extent.is_disputed |= self.depth > 0 && loses_byte_in_dash(line, delimiter);
                 line.strip_prefix(delimiter)
             } else {
                 None
@@ -184,6 +187,13 @@ impl Cursor<'_> {
 fn is_plain_delimiter(text: &str) -> bool {
     text.bytes().next().is_some_and(|first| NAME.contains(first))
         && text.bytes().all(|byte| NAME.contains(byte) || b"-. ".contains(&byte))
+}
+
+/// Whether a line starts like the delimiter and goes on with a byte outside ASCII, which dash drops. That matters only
+/// where the body may become a word, as in `"$(cat <<'EOF'⏎Eé⏎EOF⏎)"`.
+fn loses_byte_in_dash(line: &[u8], delimiter: &[u8]) -> bool {
+    let shared = line.iter().zip(delimiter).take_while(|(one, other)| one == other).count();
+    shared > 0 && line.get(shared).is_some_and(|byte| !byte.is_ascii())
 }
 
 /// The end of the line at `start`, and whether continuations carry it over more than one.
