@@ -77,6 +77,10 @@ pub(super) fn script_file(describer: &mut Describer, word: usize) {
     if is_installed || script_reaches_beyond_project(describer.words, word) {
         describer.unlisted(word);
     }
+    // Without a name, node, perl and ruby run their input.
+    if describer.literal(Piece::whole(word)) == Some("") {
+        describer.needs_exact_rule(word);
+    }
     code_from_input(describer, word);
     execute(describer, Piece::whole(word));
     describer.mention_from(word + 1);

@@ -22,7 +22,13 @@ pub(super) fn endpoint(describer: &mut Describer, piece: Piece) {
 fn is_endpoint(text: &str) -> bool {
     let path = text.split('?').next().unwrap_or(text).trim_start_matches('/');
     let is_guarded = |part: &str| GUARDED_ENDPOINT.words().any(|name| name.eq_ignore_ascii_case(part));
-    !text.contains("://") && !text.starts_with("//") && ENDPOINT.accepts(path) && !path.split('/').any(is_guarded)
+    let is_in_place =
+        |placeholder| path.split_once(placeholder).is_none_or(|(before, _)| BEFORE_BRANCH.accepts(before));
+    !text.contains("://")
+        && !text.starts_with("//")
+        && ENDPOINT.accepts(path)
+        && !path.split('/').any(is_guarded)
+        && ["{branch}", ":branch"].into_iter().all(is_in_place)
 }
 
 /// `gh api` sends a POST once it has a field, unless a method is named.

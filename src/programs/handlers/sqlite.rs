@@ -8,7 +8,8 @@ pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     for operand in arguments.operands() {
         describer.require(operand.piece(), |text| !SQLITE_SCRIPT_FILE.accepts(text));
     }
-    // It creates a database that is missing, and an empty file of another name may mean something: `.git/index.lock`.
+    // It creates a database that is missing. That may be where only reading is allowed, and an empty file of another
+    // name may mean something: `.git/index.lock`.
     if let Some(database) = arguments.operands().next().map(Operand::piece)
         && !USUAL_DATABASE.accepts(describer.words.piece(database))
     {
