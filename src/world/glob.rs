@@ -128,6 +128,9 @@ impl<'a> Matches<'a> {
                 complete = Err(Obstacle::Unseen);
             }
         }
+        if now.may_hold_unnamed_links(|temporary| temporary == covering.target) {
+            complete = Err(Obstacle::Unseen);
+        }
         // An earlier part of the command may have removed what is there now.
         let has_sure_match = matches.has_sure_match && now.earlier.most() == 0;
         Self { has_sure_match, link, complete: affordable.and(complete), ..matches }

@@ -206,12 +206,15 @@ impl IgnoreRules {
         };
         // To ripgrep 15 a `.jj` starts a repository too, though not to earlier releases.
         let ends_outer = ignore == Ignore::Ripgrep && present.jujutsu.is_some() && self.repository.is_some();
+        // git walks into a nested repository that is damaged or holds tracked files, and does not read its list.
+        let is_passed_over = ignore == Ignore::Git && self.repository.is_some() && directory != tree.known;
         if present.git.is_some() || ends_outer {
             self.repository = Some(self.lines.len());
         }
         if present.git == Some(FileKind::Directory) {
             let file = tree.child(directory, ".git/info/exclude");
-            self.add_file(&file, tree.kind(&file).unwrap_or(FileKind::Other), source(true), tree);
+            let source = if is_passed_over { Source { hides: false, ..source(true) } } else { source(true) };
+            self.add_file(&file, tree.kind(&file).unwrap_or(FileKind::Other), source, tree);
         } else if present.git.is_some() {
             // Tools differ in whether they follow a `.git` that is a file or a link, so its list can only show.
             match Repository::open(tree, directory) {
@@ -236,7 +239,8 @@ impl IgnoreRules {
             return;
         }
         let contents = (kind == FileKind::File).then(|| tree.read(file, MAX_TEXT_FILE_BYTES).ok()).flatten();
-        let text = contents.as_ref().and_then(|contents| str::from_utf8(contents).ok());
+        // git ends a pattern at a NUL.
+        let text = contents.as_ref().filter(|bytes| !bytes.contains(&0)).and_then(|bytes| str::from_utf8(bytes).ok());
         match text.filter(|text| tree.budget.spend(text.lines().count() * ENTRY_STEPS).is_ok()) {
             Some(text) => self.add_contents(text, source),
             None => self.show_everything(),

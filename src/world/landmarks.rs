@@ -2,7 +2,7 @@
 
 use core::cell::OnceCell;
 
-use super::{Moment, Paths, Seen, Text};
+use super::{Change, Moment, Paths, Seen, Text};
 use crate::text::path;
 
 #[derive(Default)]
@@ -44,6 +44,15 @@ impl<'m, 'a> Moment<'m, 'a> {
         let names = ["/tmp", "/var/tmp"].into_iter().chain(self.zones.temporary.iter().map(|name| name.as_str()));
         let real = self.landmarks.temporary.get_or_init(|| self.real_paths(names));
         real.iter().filter(|real| real.len() > 1).chain(PRIVATE_TEMPORARY)
+    }
+
+    /// Whether a temporary directory that `is_met` may have got links under a name that `mktemp` chose. Such a change is
+    /// noted under a made-up name in `/tmp`, which no glob or walk can be matched against.
+    pub fn may_hold_unnamed_links(&self, is_met: impl Fn(&str) -> bool) -> bool {
+        let may_be_made_up = |path: &str| !self.zones.in_workspace(path) || self.zones.in_workspace("/tmp");
+        self.earlier.replace_anything()
+            && self.earlier.all().any(|(path, change)| change == Change::Replaced && may_be_made_up(path))
+            && self.temporary_directories().any(is_met)
     }
 
     /// Where the gate's own files really are.

@@ -249,7 +249,9 @@ impl<'p, 'a> Walker<'p, 'a> {
 impl WalkSpace {
     fn start(&mut self, plan: &Plan<'_>, now: Moment<'_, '_>) -> Seen<()> {
         now.tree.budget.spend(now.earlier.steps())?;
-        if now.earlier.below(&self.at).any(|(path, change)| (plan.is_spoilt_by)(path, change)) {
+        if now.earlier.below(&self.at).any(|(path, change)| (plan.is_spoilt_by)(path, change))
+            || plan.walk.follow_links && now.may_hold_unnamed_links(|temporary| path::is_within(temporary, &self.at))
+        {
             return Err(Obstacle::Unseen);
         }
         if !plan.root.is_directory() {
@@ -260,6 +262,10 @@ impl WalkSpace {
         self.ignore.start(plan.walk.ignore, &self.at, now);
         // With other versions of the ignore files, `git add` may take what they hide now.
         if plan.walk.ignore == Ignore::Git && plan.visits == Visits::Files && now.earlier.switch_any_above(&self.at) {
+            self.ignore.show_everything();
+        }
+        // ripgrep matches no anchored line against a path that starts with `././`.
+        if plan.walk.ignore == Ignore::Ripgrep && (plan.written == "./." || plan.written.starts_with("././")) {
             self.ignore.show_everything();
         }
         self.is_ignored = plan.visits == Visits::Status && self.ignore.hides_above(&self.at, now.tree.budget)?;

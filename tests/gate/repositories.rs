@@ -479,3 +479,39 @@ fn after_a_switch_other_ignore_files_decide_what_is_staged() {
     assert_allowed(&settings, &OsFileSystem, "git checkout -b new && git add config");
     assert_stopped(&settings, &OsFileSystem, "git stash && git add config", Code::SecretFile);
 }
+
+#[test]
+fn the_list_of_a_nested_repository_hides_nothing_from_the_outer_one() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    write(&project.join("docs/dev.key"), "");
+    git(&project.join("docs"), &["init", "-q"]);
+    write(&project.join("docs/.git/info/exclude"), "dev.key\n");
+    assert_stopped(&settings, &OsFileSystem, "git add -A", Code::SecretFile);
+}
+
+#[test]
+fn a_tree_that_is_merged_into_another_work_tree_meets_its_hooks() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    write(&project.join("new/docs/checks/pre-commit"), "");
+    git(&project.join("docs"), &["init", "-q"]);
+    for (hooks, is_met) in [("other", false), ("checks", true)] {
+        git(&project.join("docs"), &["config", "core.hooksPath", hooks]);
+        for command in ["cp -r new/docs .", "cp -r new/. ."] {
+            assert_eq!(judge(&settings, &OsFileSystem, command).1.contains(&Code::ProtectedFile), is_met, "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_workspace_under_a_directory_named_like_output_is_no_output() {
+    let (_directory, project, settings) = on_disk("plain");
+    let inner = project.join("build/app");
+    write(&inner.join("src/main.c"), "");
+    write(&inner.join("dist/main.o"), "");
+    let settings =
+        Settings { workspace: Some(inner.to_str().unwrap().into()), presets: vec![Preset::Edit], ..settings };
+    assert_allowed(&settings, &OsFileSystem, "rm -rf dist");
+    assert_eq!(judge(&settings, &OsFileSystem, "rm -rf src").0, Decision::Ask);
+}

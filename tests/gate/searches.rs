@@ -163,3 +163,20 @@ fn a_directory_that_cannot_be_searched_is_passed_over_until_the_command_opens_it
     assert_allowed(&settings, &files, "chmod +x a.txt && grep -r x docs");
     assert_stopped(&settings, &files, "chmod +x docs/locked && grep -r x docs", Code::UnprovenPath);
 }
+
+#[test]
+fn ripgrep_misses_anchored_lines_under_a_root_with_two_leading_dots() {
+    let (settings, files) = (common::settings(HOME), fixture_with(&[("a/b.key", ""), ("a/.gitignore", "/b.key")]));
+    assert_allowed(&settings, &files, "rg x . ./a a/.");
+    for command in ["rg x ./.", "rg x ././a"] {
+        assert_stopped(&settings, &files, command, Code::SecretFile);
+    }
+}
+
+#[test]
+fn git_ends_a_pattern_at_a_nul() {
+    let settings = Settings { presets: vec![Preset::Edit], ..common::settings(HOME) };
+    let ignoring = |lines| fixture_with(&[("a/.env", ""), ("a/.gitignore", lines)]);
+    assert_allowed(&settings, &ignoring(".env\n!.envx\n"), "git add a");
+    assert_stopped(&settings, &ignoring(".env\n!.env\0x\n"), "git add a", Code::SecretFile);
+}

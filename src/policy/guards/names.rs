@@ -25,7 +25,9 @@ pub(super) const CONVENTIONAL_SECRETS: &[&str] = &[
     "*service_account.json", "*serviceaccount.json", "*sa-key.json", "gcp-key.json", "client_secret*.json",
     "*firebase-adminsdk*.json", "kubeconfig.*", "kubeconfig-*", "*kubeconfig", "*kubeconfig.yaml", "*kubeconfig.yml",
     ".htpasswd", ".vault_pass*", ".vault-pass*", ".sentryclirc", "wp-config.php", "local.settings.json",
-    "key.properties", "keystore.properties", "*.p8", "*.kdbx", "*.ovpn", "*.keytab",
+    "key.properties", "keystore.properties", "*.p8", "*.kdbx", "*.ovpn", "*.keytab", "pip.conf",
+    // Tickets and cookies that are kept in a temporary directory.
+    "krb5cc_*", "x509up_u*", "xauth_*", ".xauthority",
 ];
 
 /// A name with one of these words in it shows what the real file should look like: `example.env`, `.env-sample`.

@@ -23,24 +23,24 @@ const DATABASES: &[&str] =
 /// Where dependencies' sources, toolchains and agents' skills are kept, from home.
 #[rustfmt::skip]
 const DEPENDENCIES_IN_HOME: &[&str] = &[
-    ".cargo/registry", ".cargo/git/checkouts", ".rustup/toolchains", "go/pkg/mod", "sdk/go*", ".m2/repository",
-    ".gradle/caches/modules-*", ".ivy2/cache", ".nuget/packages", ".pub-cache/hosted", ".hex/packages", ".gem/ruby",
-    ".rbenv/versions", ".rvm/gems", ".pyenv/versions", ".nvm/versions", ".asdf/installs", ".sdkman/candidates",
-    ".bun/install/cache", ".local/lib/python*", ".local/share/uv/python", ".local/share/mise/installs",
-    ".local/share/pnpm/store", ".local/share/virtualenvs", ".cache/uv/archive-*", ".cache/pypoetry/virtualenvs",
-    ".cache/zig/p", ".elan/toolchains", ".ghcup/ghc", ".opam/*/lib", ".claude/skills", ".claude/plugins/cache",
-    ".claude/plugins/marketplaces", ".codex/skills", ".codex/plugins/cache", ".agents/skills", ".gemini/skills",
-    ".cursor/skills", ".copilot/skills", ".config/opencode/skills",
+    ".cargo/registry", ".cargo/git/checkouts", ".rustup/toolchains", "go/pkg/mod", "sdk/go1*", "sdk/gotip",
+    ".m2/repository", ".gradle/caches/modules-*", ".ivy2/cache", ".nuget/packages", ".pub-cache/hosted",
+    ".hex/packages", ".gem/ruby", ".rbenv/versions", ".rvm/gems", ".pyenv/versions", ".nvm/versions", ".asdf/installs",
+    ".sdkman/candidates", ".bun/install/cache", ".local/lib/python*", ".local/share/uv/python",
+    ".local/share/mise/installs", ".local/share/pnpm/store", ".local/share/virtualenvs", ".cache/uv/archive-*",
+    ".cache/pypoetry/virtualenvs", ".cache/zig/p", ".elan/toolchains", ".ghcup/ghc", ".opam/*/lib", ".claude/skills",
+    ".claude/plugins/cache", ".claude/plugins/marketplaces", ".codex/skills", ".codex/plugins/cache", ".agents/skills",
+    ".gemini/skills", ".cursor/skills", ".copilot/skills", ".config/opencode/skills",
 ];
 
 /// The same, and system headers, from the root.
 #[rustfmt::skip]
 const DEPENDENCIES_IN_ROOT: &[&str] = &[
     "usr/include", "usr/local/include", "usr/lib/python*", "usr/local/lib/python*", "usr/lib/node_modules",
-    "usr/local/lib/node_modules", "usr/lib/go*", "usr/local/go", "go/pkg/mod", "usr/lib/jvm", "usr/lib/gcc",
-    "usr/lib/llvm-*", "usr/local/cargo/registry", "usr/local/rustup/toolchains", "opt/homebrew/include",
-    "opt/homebrew/lib", "opt/homebrew/Cellar", "usr/local/Cellar", "Library/Developer/CommandLineTools",
-    "Applications/Xcode.app/Contents/Developer",
+    "usr/local/lib/node_modules", "usr/lib/go", "usr/lib/go-*", "usr/lib/golang", "usr/local/go", "go/pkg/mod",
+    "usr/lib/jvm", "usr/lib/gcc", "usr/lib/llvm-*", "usr/local/cargo/registry", "usr/local/rustup/toolchains",
+    "opt/homebrew/include", "opt/homebrew/lib", "opt/homebrew/Cellar", "usr/local/Cellar",
+    "Library/Developer/CommandLineTools", "Applications/Xcode.app/Contents/Developer",
 ];
 
 fn is_among(name: &str, patterns: &[&str]) -> bool {

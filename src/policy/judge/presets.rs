@@ -90,7 +90,11 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
         tracked.map_or_else(has_no_repository, |files| files.is_ok_and(|files| files.is_empty()))
             && !now.earlier.switch_anything()
     };
-    let mut above = path::ancestors(file.target).take_while(|above| above.len() > top.len());
+    // A workspace in `~/build` is no output, even if home is a repository.
+    let is_inside = |above: &&str| {
+        above.len() > top.len() && !now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, above))
+    };
+    let mut above = path::ancestors(file.target).take_while(is_inside);
     let is_output = now.in_project(file.target)
         && above.any(|it| worth::is_output_directory(path::file_name(it)) && is_untracked(it));
     if !is_output && !is_scratch(judge.gate, now, file, false) {

@@ -344,13 +344,22 @@ impl AccessJudge<'_, '_> {
     /// An entry of a copied or moved tree is written at `relative` under `destination`, through any link that is there.
     pub fn land_entry(&mut self, destination: &str, relative: &str) -> Outcome {
         let written = self.world.tree.text(&[destination, "/", relative]);
-        self.with_file(Directory::default(), &written, LastLink::Follow, |judge, file| match file.by(Route::Found) {
-            file if file.resolved.through_link => judge.write(&file, Change::Replaced),
-            // In a temporary directory, what is there already may be another user's.
-            file if file.resolved.kind != FileKind::Missing && presets::is_in_temporary(judge.now(), file.target) => {
-                judge.guard_write(&file) & judge.zone(&file, PathUse::Edit)
+        self.with_file(Directory::default(), &written, LastLink::Follow, |judge, file| {
+            // The tree may be merged into another work tree, which has hooks and included files of its own.
+            let directory = path::parent(file.target);
+            if !file.resolved.broken && judge.world.tree.kind_in(directory, ".git") != Ok(FileKind::Missing) {
+                git::own_places(judge.now(), Some(directory));
             }
-            file => judge.guard_write(&file),
+            match file.by(Route::Found) {
+                file if file.resolved.through_link => judge.write(&file, Change::Replaced),
+                // In a temporary directory, what is there already may be another user's.
+                file if file.resolved.kind != FileKind::Missing
+                    && presets::is_in_temporary(judge.now(), file.target) =>
+                {
+                    judge.guard_write(&file) & judge.zone(&file, PathUse::Edit)
+                }
+                file => judge.guard_write(&file),
+            }
         })
     }
 }
