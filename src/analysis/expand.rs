@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::fields::{self, Splitter, Uncertainty};
 use super::hazards::Load;
 use super::reading::{Reading, Shell, Surveyed};
-use super::survey::is_expansion;
+use super::survey::{constant_heredoc, is_expansion};
 use super::values::{Atom, Values};
 use super::walker::{Scope, Walker, Work};
 use super::{Access, Act, Code, Effects, Origin, PlaceId, Run, WordId, WordIds, WordSource, outline};
@@ -111,6 +111,14 @@ impl Expander<'_> {
                         continue;
                     }
                     let atom = self.reading.next_atom(self.surveyed, self.values);
+                    let is_value = alone || self.pattern.starts_with("--") && self.pattern.ends_with('=');
+                    if is_value
+                        && part.kind() == (Kind::CommandSubstitution { quoted: true })
+                        && parts.clone().all(is_empty_text)
+                        && constant_heredoc(part).is_some()
+                    {
+                        self.reading.note_message();
+                    }
                     if alone && self.add_whole_word(part, atom) {
                         return;
                     }

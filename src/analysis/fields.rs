@@ -161,6 +161,10 @@ impl Splitter<'_> {
                 (field, "", "")
             }
         };
+        // Unknown text before a tilde may be empty, or end in a colon.
+        if uncertainty >= Uncertainty::OneWord && has_named_tilde(field) {
+            self.out.doubt(Code::SecretVariable, self.span);
+        }
         // In zsh `=ls` is the path of `ls`.
         let names_program = match self.mode {
             Mode::Assignment(name) => {
@@ -223,6 +227,16 @@ impl Splitter<'_> {
         let quoted = bare_before.len() < before.len() || bare_after.len() < after.len();
         if quoted && self.reading.shell() != Shell::Zsh { Tilde::None } else { Tilde::Home(before, after) }
     }
+}
+
+/// Whether the text after a tilde may be a name. In zsh `~KEY` is the value of `$KEY`, if that starts with a slash.
+pub(super) fn may_name_variable(after_tilde: &str) -> bool {
+    after_tilde.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '$' | '`'))
+}
+
+fn has_named_tilde(field: &str) -> bool {
+    let afters = core::iter::successors(Some(field), |rest| Some(&rest[find_active(rest, '~')? + 1..]));
+    afters.skip(1).any(|after| may_name_variable(after.trim_start_matches(QUOTE)))
 }
 
 /// Whether bash may expand a tilde because the word looks like an assignment, while the field that holds the tilde does

@@ -30,6 +30,8 @@ struct Choice {
     subject: Subject,
     taken: u8,
     count: u8,
+    /// Whether it is between a heredoc's text and nothing, as a whole argument or the whole value of an option.
+    is_message: bool,
 }
 
 /// The values of one expansion, and the variable's slot, by which both uses in `cp $f $f.bak` get the same one.
@@ -77,7 +79,7 @@ impl Reading {
             return usize::from(choice.taken).min(count - 1);
         }
         if count > 1 && self.choices.len() < MAX_CHOICES {
-            self.choices.push(Choice { subject, taken: 0, count: count as u8 });
+            self.choices.push(Choice { subject, taken: 0, count: count as u8, is_message: false });
         } else if count > 1 {
             self.count = MAX_READINGS + 1;
         }
@@ -94,6 +96,17 @@ impl Reading {
         let subject = slot.map_or(Subject::Expansion(self.next as u32), Subject::Variable);
         self.next += 1;
         values.atoms(value)[self.choose(subject, values.atoms(value).len())]
+    }
+
+    /// Notes that the latest expansion is a heredoc that stands alone, as in `-m "$(cat <<EOF …)"`.
+    pub fn note_message(&mut self) {
+        let subject = Subject::Expansion(self.next as u32 - 1);
+        self.choices.iter_mut().for_each(|choice| choice.is_message |= choice.subject == subject);
+    }
+
+    /// Leaves out the readings in which such a heredoc is empty, since a rule for the command could not name them too.
+    pub fn trust_messages(&mut self) {
+        self.choices.iter_mut().filter(|choice| choice.is_message).for_each(|choice| choice.count = choice.taken + 1);
     }
 
     /// Begins the next reading, if there is one.

@@ -1,10 +1,11 @@
 //! Redirects.
 
-use super::expand::{Mode, expand, sole_expansion};
+use super::expand::{Mode, expand, is_quoted, sole_expansion};
 use super::hazards::{Load, Sink};
 use super::launch::Found;
 use super::reading::Reading;
 use super::state::{Flow, State};
+use super::survey::is_expansion;
 use super::values::is_number;
 use super::walker::Escapes;
 use super::{Act, Code, Origin, PlaceId, Walker, outline};
@@ -258,8 +259,14 @@ impl Walker<'_> {
         if text == "/dev/null" || (copies(op) && (text == "-" || is_number(text))) {
             return self.out.seen.copy(stream, text);
         }
+        // dash does not split a target, so it keeps the blank that the others drop from `<$(echo ' a')`.
+        let mut expansions = target.children().filter(|part| is_expansion(part.kind())).zip(reading.next..);
+        let may_lose_blank = expansions.any(|(part, index)| {
+            let mut texts = self.work.values.texts(self.work.surveyed[index].value).flatten();
+            !is_quoted(part.kind()) && texts.any(|text| text.contains([' ', '\t', '\n']))
+        });
         let words = expand(self, target, Mode::Arguments, state.place, reading);
-        if words.len() != 1 {
+        if words.len() != 1 || may_lose_blank {
             self.doubt(Code::RedirectTarget, target);
         }
         for word in words.iter() {

@@ -10,7 +10,7 @@ use super::redirect::{Input, Redirects};
 use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::Outcome;
-use super::{Code, Listing, Origin, Run, Walker, WordId, hazards};
+use super::{Code, Listing, Need, Origin, Run, Segment, Walker, WordId, hazards};
 use crate::programs::flow::takes_branch;
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
@@ -137,6 +137,10 @@ impl Walker<'_> {
                 let segment;
                 (segment, one) = invoke(self, &call);
                 self.out.accesses[opened].iter_mut().for_each(|access| access.segment = Some(segment));
+                let Segment { need, place, .. } = self.out.segments[segment];
+                if !matches!(need, Need::NOTHING | Need::Delegated) && place == state.place {
+                    reading.trust_messages();
+                }
                 // After `a=1 export a=2` or `a=1 unset a`, zsh puts the old value back.
                 for after in [&mut one.flow.succeeded, &mut one.flow.failed] {
                     if after.bindings != shadowed.bindings {

@@ -3,6 +3,7 @@
 use super::arithmetic::{Terms, is_operand};
 use super::compound::is_command;
 use super::expand::{is_empty_text, is_quoted};
+use super::fields::may_name_variable;
 use super::hazards::expansion_load;
 use super::launch::Printed;
 use super::reading::Surveyed;
@@ -38,6 +39,7 @@ impl Walker<'_> {
             kind if is_expansion(kind) => drop(self.expansion(node, state)),
             _ => {
                 self.refuse_markdown(node);
+                self.refuse_named_tilde(node);
                 self.contents(node, state);
             }
         }
@@ -51,6 +53,23 @@ impl Walker<'_> {
                 if self.written(part).starts_with('`') {
                     self.doubt(Code::Substitution, part);
                 }
+            }
+        }
+    }
+
+    /// Looks for zsh's `~KEY` where no word is built: in an operand, a here-string or a `case`.
+    fn refuse_named_tilde(&mut self, node: Node<'_>) {
+        // The pattern of `"${a#~KEY}"` is not quoted by the quotes around it.
+        let is_edit = matches!(node.kind(), Kind::ParameterOperation { op: ParameterOp::Edit, .. });
+        let mut parts = node.children();
+        while let Some(part) = parts.next() {
+            // In an assignment, the name may follow the operand: `a=${b:+c:~}KEY`.
+            let has_more = parts.clone().next().is_some() || (is_expansion(node.kind()) && !is_edit);
+            let goes_on = |after: &str| may_name_variable(after) || (after.is_empty() && has_more);
+            if matches!(part.kind(), Kind::Text { quoted } if is_edit || !quoted)
+                && part.text().split('~').skip(1).any(goes_on)
+            {
+                self.doubt(Code::SecretVariable, part);
             }
         }
     }
@@ -112,6 +131,7 @@ impl Walker<'_> {
             self.escape(Escapes { dropped: Some(state), ..Escapes::default() });
         }
         self.refuse_markdown(part);
+        self.refuse_named_tilde(part);
         // `${a:?b}` is `$a`, or else the shell stops with a message.
         let operator = self.written(part).strip_prefix("${").and_then(|rest| rest.strip_prefix(part.text()));
         let insists = !part.text().is_empty() && operator.is_some_and(|operator| operator.starts_with(":?"));
@@ -165,7 +185,8 @@ impl Walker<'_> {
         self.out.seen.substitution = Some(self.span(part));
         if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
             self.out.add_implied("cat", self.span(part), state.place);
-            return self.work.values.text(body.trim_end_matches('\n'));
+            // zsh keeps a heredoc in a temporary file, and prints nothing where it cannot make one, as in many sandboxes.
+            return self.work.values.text_or_empty(body.trim_end_matches('\n'));
         }
         let value = match (self.substitute(part, state), self.context.work_tree) {
             _ if !self.context.deep => Value::PLAIN,
@@ -219,13 +240,15 @@ pub(super) fn is_expansion(kind: Kind) -> bool {
         | ProcessSubstitution { .. } | Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
 }
 
-/// Whether an operand is no glob, not even zsh's `<1-9>`.
+/// Whether an operand is no glob, not even zsh's `<1-9>` or `a|b`.
 fn is_plain_text(part: Node<'_>) -> bool {
-    matches!(part.kind(), Kind::Text { .. } | Kind::Literal) && !has_wildcard(part.text()) && !part.text().contains('<')
+    matches!(part.kind(), Kind::Text { .. } | Kind::Literal)
+        && !has_wildcard(part.text())
+        && !part.text().contains(['<', '|'])
 }
 
 /// The body of `$(cat <<'EOF' … EOF)`.
-fn constant_heredoc<'a>(substitution: Node<'a>) -> Option<&'a str> {
+pub(super) fn constant_heredoc<'a>(substitution: Node<'a>) -> Option<&'a str> {
     let mut children = only_command(substitution)?.children();
     let (name, redirect, None) = (children.next()?, children.next()?, children.next()) else { return None };
     let body = only_child(redirect)?;

@@ -121,6 +121,12 @@ impl Values {
         self.one(Atom::Text(run))
     }
 
+    pub fn text_or_empty(&mut self, text: &str) -> Value {
+        let run = Run::append(&mut self.text, text);
+        self.atoms.extend([Atom::Text(run), EMPTY]);
+        Value(Run::new(self.atoms.len() - 2, self.atoms.len()))
+    }
+
     /// A new temporary path, with a name of its own for each `number`, and then the failure to make one.
     pub fn temporary_path(&mut self, number: usize) -> Value {
         let start = self.text.len();
