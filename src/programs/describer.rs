@@ -105,7 +105,14 @@ impl<'a> Describer<'a> {
             return Usage { past_reading: Some(0), ..Usage::of(class) };
         }
         if program.has(Marker::ResponseFiles)
-            && let Some(word) = (1..self.words.len()).find(|&word| self.may_start_with_at(word))
+            && let Some(word) = (1..self.words.len()).find(|&word| self.may_start_with(word, '@'))
+        {
+            self.may_be_any_option(word);
+        }
+        // No option's name has a dot, so `*.txt` gives none.
+        let may_be_option = |&word: &usize| self.may_start_with(word, '+') && !self.words.text(word).starts_with("*.");
+        if program.has(Marker::PlusOptions)
+            && let Some(word) = (1..self.words.len()).find(may_be_option)
         {
             self.may_be_any_option(word);
         }
@@ -159,9 +166,9 @@ impl<'a> Describer<'a> {
         !self.unsure && (text.len() == 2 || text.starts_with("--") || entry.has(Marker::SingleDash))
     }
 
-    fn may_start_with_at(&self, word: usize) -> bool {
+    pub fn may_start_with(&self, word: usize, sign: char) -> bool {
         let text = self.words.text(word);
-        text.starts_with('@')
+        text.starts_with(sign)
             || !self.words.is_literal(word) && (self.is_unknown(word) || text.starts_with(['*', '?', '[']))
     }
 

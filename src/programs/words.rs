@@ -11,7 +11,7 @@ pub(crate) enum WordKind {
     Glob,
     /// Its text, in which an example stands for each part of known shape: `-j$(nproc)` reads as `-j1`.
     Shaped(StandIn),
-    /// One or more paths that `find` printed. None starts with `-`.
+    /// One or more paths that `find` printed. None starts with `-`, `@` or `+`.
     Found,
     /// One word of unknown value, which may start with `-`. The text is as written.
     UnknownOne,

@@ -44,7 +44,7 @@ vocabulary! {
     /// A mark: something that holds for an entry, or that an option switches on.
     Marker:
     Gnu Getopt DropsEquals Abbreviates Ordered Permutes SingleDash Detached Numbers DashesGoOn FirstWord TextOnly ResponseFiles
-    Given Joined Attaches GluesOperand WholeWord TakesFlags Chained Alone AloneDev Explains Bare HasOperands
+    PlusOptions Given Joined Attaches GluesOperand WholeWord TakesFlags Chained Alone AloneDev Explains Bare HasOperands
     Here Recursive Shallow Hidden Follow IgnoreFiles PartialIgnore NoIgnore Unfiltered
     Narrow Tasks Shorthand Interpreter NodeTool PythonTool InProject AtNames AnyCommand RunsDependencies
     Elsewhere Moves Reformats Reparses ScriptWord PrintsSecret WipesDisk

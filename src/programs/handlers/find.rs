@@ -78,6 +78,9 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
     if expression.deletes && expression.directories_only && !expression.alternatives {
         describer.push(Fact::Filter(Filter::Empty, Piece::Fixed("")));
     }
+    // To some programs, `@x` names a file of options and `+x` is an option.
+    let prints_paths =
+        starts.clone().all(|start| !describer.may_start_with(start, '@') && !describer.may_start_with(start, '+'));
     let here = starts.is_empty().then_some(Piece::Fixed("."));
     for start in starts.map(Piece::whole).chain(here) {
         describer.uses(Use::Find(walk), start);
@@ -85,11 +88,11 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
             describer.change(Use::RemoveTree, start);
         }
     }
-    if !expression.formats && expression.actions <= 1 {
+    if prints_paths && !expression.formats && expression.actions <= 1 {
         describer.output = Some(Output::Found { nul: expression.nul });
     }
     if describer.has_mode("exec") {
-        commands(describer, from_the_top.clone());
+        commands(describer, from_the_top.clone(), prints_paths);
     }
 }
 
@@ -195,9 +198,9 @@ fn include_any_of(describer: &mut Describer, start: usize) -> bool {
 }
 
 /// Records each `-exec`, once it is known whether anything else about the use is unlisted.
-fn commands(describer: &mut Describer, mut reader: OptionReader) {
+fn commands(describer: &mut Describer, mut reader: OptionReader, prints_paths: bool) {
     let words = describer.words;
-    let listed = describer.class() == Class::Safe;
+    let listed = prints_paths && describer.class() == Class::Safe;
     while let Some(argument) = reader.next() {
         let Argument::Option(option @ GivenOption { word, .. }) = argument else { continue };
         if describer.mode_of(&option) == "exec" {

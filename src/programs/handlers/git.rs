@@ -247,6 +247,11 @@ pub(super) fn grep(describer: &mut Describer, mode: &Mode, arguments: &Arguments
 /// Searches a directory that holds all that a pathspec matches.
 fn search(describer: &mut Describer, piece: Piece, ignore: Ignore) {
     let walk = Walk { hidden: true, follow_links: false, ignore, depth: u8::MAX, files_only: false };
+    // git drops `*/..` before it matches anything, so `src/*/../..` is the directory above `src`.
+    let written = describer.words.piece(piece);
+    if written.bytes().position(is_wildcard).is_some_and(|wildcard| written[wildcard..].contains("/..")) {
+        describer.refuse(piece);
+    }
     let path = match describer.literal(piece) {
         Some(text) if text.starts_with(':') => {
             // Magic can reach the whole work tree, whose top is not known here.
