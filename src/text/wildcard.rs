@@ -115,9 +115,27 @@ pub(crate) fn matches_name(pattern: &str, name: &str, matching: Matching) -> boo
         && !(matching == Matching::Must && may_be_mistaken(pattern))
 }
 
-/// Whether a match may be only with the U+FFFD that stands here for bytes of a name that are not UTF-8.
+/// Whether a match may be none for some program. U+FFFD stands here for any bytes of a name that are not UTF-8. ripgrep
+/// trims a glob's end. To it and to git, a `[` that a name leaves open or a backslash that ends one is not that character.
 fn may_be_mistaken(pattern: &str) -> bool {
     !pattern.is_ascii() && pattern.contains(char::REPLACEMENT_CHARACTER)
+        || pattern.trim_end_matches('/').ends_with(char::is_whitespace)
+        || pattern.split('/').any(|glob| glob.ends_with('\\') || leaves_set_open(glob))
+}
+
+fn leaves_set_open(glob: &str) -> bool {
+    let mut items = glob.chars();
+    while let Some(item) = items.next() {
+        match item {
+            '\\' => drop(items.next()),
+            '[' => match take_set(items.as_str(), ['/'; 2]) {
+                Some((_, rest)) => items = rest.chars(),
+                None => return true,
+            },
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Whether a glob of one or more components, with `**` for any directories, matches a relative path.
@@ -140,12 +158,8 @@ pub(crate) fn matches_path(pattern: &str, relative: &str, matching: Matching, ex
     match matching {
         Matching::Exact | Matching::AnyCase => is_match,
         Matching::May => is_match || may_cross_directories(pattern),
-        // For both, `a/./b` matches nothing, and `[a/b]` is not two names.
-        Matching::Must => {
-            is_match
-                && !may_be_mistaken(pattern)
-                && !pattern.split('/').any(|glob| glob == "." || glob.rfind('[') > glob.rfind(']'))
-        }
+        // For git and ripgrep, `a/./b` matches nothing.
+        Matching::Must => is_match && !may_be_mistaken(pattern) && !pattern.split('/').any(|glob| glob == "."),
     }
 }
 

@@ -180,3 +180,22 @@ fn git_ends_a_pattern_at_a_nul() {
     assert_allowed(&settings, &ignoring(".env\n!.envx\n"), "git add a");
     assert_stopped(&settings, &ignoring(".env\n!.env\0x\n"), "git add a", Code::SecretFile);
 }
+
+#[test]
+fn a_glob_that_ripgrep_trims_or_rejects_hides_nothing() {
+    let settings = common::settings(HOME);
+    for name in ["a[", "a[]", "a\t", "a\u{a0}", "a\\/b"] {
+        let files = fixture_with(&[(&format!("w/{name}/dev.key"), ""), ("w/.ignore", name)]);
+        assert_stopped(&settings, &files, "rg x w", Code::SecretFile);
+    }
+    assert_stopped(&settings, &fixture_with(&[("w/a /dev.key", "")]), "rg -g '!a ' x w", Code::SecretFile);
+    assert_allowed(&settings, &fixture_with(&[("w/a b/dev.key", "")]), "rg -g '!a b' x w");
+}
+
+#[test]
+fn a_proxys_password_is_a_credential_without_a_scheme() {
+    let (settings, holding) = (common::settings(HOME), |text| fixture_with(&[(".git/config", text)]));
+    assert_allowed(&settings, &holding("[http]\nproxy = example.invalid:80\n"), "git config --list");
+    let login = holding("[http]\nproxy = me:word@example.invalid:80\n");
+    assert_stopped(&settings, &login, "git config --list", Code::SecretFile);
+}

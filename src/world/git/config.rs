@@ -98,7 +98,7 @@ impl Setting<'_> {
             ("core", &["repositoryformatversion", "filemode", "bare", "logallrefupdates", "ignorecase", "precomposeunicode",
                 "symlinks", "autocrlf", "eol", "sparsecheckout", "sparsecheckoutcone", "untrackedcache", "longpaths"]),
             ("remote", &["url", "pushurl", "fetch", "push", "tagopt", "prune", "gh-resolved"]),
-            ("branch", &["*"]),
+            ("branch", &["autosetupmerge", "autosetuprebase"]),
             ("user", &["name", "email"]),
             ("submodule", &["url", "active", "branch", "path"]),
             ("pull", &["rebase", "ff"]),
@@ -107,15 +107,22 @@ impl Setting<'_> {
             ("init", &["defaultbranch"]),
             ("lfs", &["repositoryformatversion"]),
         ];
+        // Tools keep their own notes on a branch there. `branch.sort` is none: it can have gpg check signatures.
+        let is_of_one_branch = self.is("branch", "*") && !self.subsection.is_empty();
         // `ext::command` and other remote helpers are programs.
-        !self.value.contains("::") && KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key)))
+        !self.value.contains("::")
+            && (is_of_one_branch || KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key))))
     }
 
     /// Whether it is a password or a token.
     pub fn is_credential(&self) -> bool {
         let names_one =
             ["pass", "token", "secret", "extraheader", "apikey"].iter().any(|word| contains_any_case(self.key, word));
-        names_one && !contains_any_case(self.key, "askpass") || contains_any_case(self.value, "password=")
+        // A proxy's address needs no scheme.
+        let is_proxy_login = self.key.eq_ignore_ascii_case("proxy") && self.value.contains('@');
+        names_one && !contains_any_case(self.key, "askpass")
+            || is_proxy_login
+            || contains_any_case(self.value, "password=")
     }
 }
 
