@@ -10,7 +10,8 @@ use crate::{assert_allowed, assert_stopped, judge, on_disk};
 
 #[test]
 fn a_nested_repository_is_safe_until_it_names_a_program() {
-    let changes: [fn(&Path); 8] = [
+    let changes: [fn(&Path); 9] = [
+        |nested| git(nested, &["config", "branch.sort", "signature"]),
         |nested| git(nested, &["config", "core.fsmonitor", "./x"]),
         |nested| git(nested, &["config", "include.path", "../more"]),
         |nested| git(nested, &["config", "core.worktree", "../../../outside"]),
@@ -27,6 +28,7 @@ fn a_nested_repository_is_safe_until_it_names_a_program() {
         let (_directory, project, settings) = on_disk("plain");
         git(&project.join("docs"), &["init", "-q"]);
         git(&project.join("docs"), &["remote", "add", "origin", "https://example.invalid/a.git"]);
+        git(&project.join("docs"), &["config", "branch.main.vscode-merge-base", "origin/main"]);
         assert_allowed(&settings, &OsFileSystem, "git -C docs status");
         change(&project.join("docs"));
         assert_stopped(&settings, &OsFileSystem, "cd docs && git status", Code::ForeignRepository);
@@ -514,4 +516,21 @@ fn a_workspace_under_a_directory_named_like_output_is_no_output() {
         Settings { workspace: Some(inner.to_str().unwrap().into()), presets: vec![Preset::Edit], ..settings };
     assert_allowed(&settings, &OsFileSystem, "rm -rf dist");
     assert_eq!(judge(&settings, &OsFileSystem, "rm -rf src").0, Decision::Ask);
+}
+
+#[test]
+fn a_pathspec_from_the_top_is_judged_where_it_leads_on_the_disk() {
+    let (_directory, project, settings) = on_disk("plain");
+    symlink("../outside", project.join("way")).unwrap();
+    git(&project, &["remote", "add", "private", "https://me:token@example.invalid/a.git"]);
+    let diff = |pathspec: &str| format!("git -C src diff HEAD:README.md -- '{pathspec}'");
+    let absolute = format!(":(top){}", project.with_file_name("outside/private.txt").display());
+    for pathspec in [":/way/private.txt", "://way/private.txt", ":(literal,top)../outside/private.txt", &absolute] {
+        assert_stopped(&settings, &OsFileSystem, &diff(pathspec), Code::ReadOutside);
+    }
+    assert_stopped(&settings, &OsFileSystem, &diff(":/.git/config"), Code::SecretFile);
+    assert_allowed(&settings, &OsFileSystem, &diff(":/docs/guide.md"));
+    assert_allowed(&settings, &OsFileSystem, "git -C src log -- :/ ':/*.md' :/docs");
+    write(&project.join("::.env"), "");
+    assert_stopped(&settings, &OsFileSystem, "git diff HEAD:README.md :*", Code::GlobMatch);
 }

@@ -123,6 +123,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
                 Act::Use { how: Use::Loss { of, .. }, .. } => {
                     !matches!(of, Loss::Modes | Loss::IfEmpty { .. } | Loss::Secrecy)
                 }
+                Act::Use { how: Use::Tracked, .. } => self.effects.word(self.access.word).starts_with(':'),
                 Act::Use { how, .. } => matches!(how, Use::Compared | Use::GitName(_) | Use::ForgeRepository),
                 _ => false,
             }

@@ -93,6 +93,7 @@ impl<'w> AccessJudge<'_, 'w> {
         let kind = if is_file { FileKind::File } else { FileKind::Missing };
         let file = File { aliases, ..File::plain(&name, kind, Route::Named) };
         let named = self.path_rules(&file, PathUse::Read)
+            & self.on_disk_from_top(start)
             & self.guard_contents(&file)
             & match on_disk {
                 Ok(file) if file.resolved.through_link => self.read(&file.by(Route::MaybeFound)),
@@ -101,6 +102,21 @@ impl<'w> AccessJudge<'_, 'w> {
                 Err(obstacle) => self.blocked(obstacle, &name),
             };
         if named == Outcome::Proven { self.covered_in_history(start, written) } else { named }
+    }
+
+    /// `git diff BLOB :/FILE` reads the file on the disk, wherever its path leads from the top of the work tree.
+    fn on_disk_from_top(&mut self, start: Directory<'_>) -> Outcome {
+        let Some(written) = git::unchecked_path(self.effects.word(self.access.word)) else { return Outcome::Proven };
+        let Some(top) = git::discover(self.now(), start.real).work_tree() else { return Outcome::Proven };
+        self.with_file(
+            Directory { name: &top, real: &top, is_missing: false },
+            written,
+            LastLink::Keep,
+            |judge, file| {
+                let is_read = file.resolved.kind == FileKind::File || !path::is_within(file.target, &top);
+                if is_read { judge.read(&file.by(Route::MaybeFound)) } else { Outcome::Proven }
+            },
+        )
     }
 
     /// History is published, so only a `read` rule can object to a file that a pathspec covers without naming it.

@@ -31,6 +31,8 @@ fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
         Act::MatchNothing => true,
         Act::PlainMatches => !(is_plain_name(name) && is_plain_name(directory)),
         Act::Use { how: Use::Text, .. } => false,
+        // To git, a first colon starts a pathspec's magic.
+        Act::Use { how: Use::Tracked, .. } if directory.chars().chain(name.chars()).next() == Some(':') => true,
         _ => starts_like_option(directory, name),
     }
 }

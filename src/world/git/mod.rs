@@ -17,7 +17,7 @@ use core::cell::{Cell, OnceCell, RefCell, RefMut};
 
 pub(crate) use foreign::{foreign_embedded, foreign_repositories};
 pub(crate) use format::is_partial_clone;
-pub(crate) use pathspec::Selection;
+pub(crate) use pathspec::{Selection, unchecked_path};
 pub(crate) use refs::Refs;
 pub(crate) use remotes::Remotes;
 pub(crate) use repository::{Found, Repository, discover};

@@ -22,6 +22,12 @@ fn split_magic(pathspec: &str) -> (&str, &str) {
     (magic, path.strip_prefix(':').unwrap_or(path))
 }
 
+/// The path of a pathspec that git takes from the top of the work tree as it stands, with no check that it stays inside.
+pub(crate) fn unchecked_path(pathspec: &str) -> Option<&str> {
+    let (magic, path) = split_magic(pathspec);
+    magic.split(',').any(|word| word == "top" || word.contains('/') || word.starts_with("prefix:")).then_some(path)
+}
+
 impl<'a> Selection<'a> {
     /// Selects nothing.
     pub fn new(now: Moment<'_, 'a>) -> Self {
