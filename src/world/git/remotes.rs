@@ -69,7 +69,7 @@ impl<'m, 'a> Remotes<'m, 'a> {
             }
             Ok(())
         };
-        match refspec.split_once(':') {
+        match refspec.rsplit_once(':') {
             Some((_, target)) => targets.push(branch_name(target)),
             None if is_bare && *mode == "matching" || self.has_setting(|setting| setting.is("remote", "push"))? => {
                 targets.push("")
@@ -101,9 +101,19 @@ impl<'m, 'a> Remotes<'m, 'a> {
         targets.iter().try_fold(false, |found, target| Ok(found || self.is_default(remote, target)?))
     }
 
+    fn may_exist(&self, parts: &[&str]) -> bool {
+        self.refs.value(parts).map_or(true, |value| !value.is_empty())
+    }
+
+    /// Whether a tag or a remote's ref has exactly this name. Even `HEAD` and `refs/heads/x` can name a tag.
+    fn is_tag_or_remote_ref(&self, name: &str) -> bool {
+        self.now.earlier.noted(Note::NewTag).any(|new| new == name)
+            || ["refs/tags/", "refs/remotes/"].into_iter().any(|place| self.may_exist(&[place, name]))
+            || self.may_exist(&["refs/remotes/", name, "/HEAD"])
+    }
+
     /// Whether git may take a name for something other than the branch of that name, which it looks for last.
     fn is_other_ref(&self, name: &str) -> bool {
-        let exists = |parts: &[&str]| self.refs.value(parts).map_or(true, |value| !value.is_empty());
         let first = name.split('/').next().unwrap_or(name);
         let is_place = |place: &&str| first.eq_ignore_ascii_case(place) && name.contains('/');
         // Where file names have no case, `head` is `HEAD`.
@@ -113,9 +123,8 @@ impl<'m, 'a> Remotes<'m, 'a> {
         ["refs", "tags", "remotes", "worktrees", "main-worktree", "rebase-merge", "rebase-apply"].iter().any(is_place)
             || ["head", "stash", "auto_merge"].iter().any(|own| name.eq_ignore_ascii_case(own))
             || ["_head", "/head", "_autostash"].into_iter().any(is_gits_own)
-            || self.now.earlier.noted(Note::NewTag).any(|new| new == name)
-            || ["refs/", "refs/tags/", "refs/remotes/"].into_iter().any(|place| exists(&[place, name]))
-            || exists(&["refs/remotes/", name, "/HEAD"])
+            || self.is_tag_or_remote_ref(name)
+            || self.may_exist(&["refs/", name])
             || self.refs.value(&["refs/heads/", name]).map_or(true, |value| value.starts_with("ref:"))
     }
 
@@ -173,7 +182,9 @@ impl<'m, 'a> Remotes<'m, 'a> {
             setting.is("remote", "push")
                 || is_on && (setting.is("remote", "mirror") || setting.is("push", "followtags"))
         })?;
-        let mut is_own = !pushes_more && self.sends_branch(refspec, &heads)?;
+        let mut names = refspec.split_terminator(':').map(|name| if name == "@" { "HEAD" } else { name });
+        let names_other_ref = names.any(|name| self.is_tag_or_remote_ref(name));
+        let mut is_own = !pushes_more && !names_other_ref && self.sends_branch(refspec, &heads)?;
         is_own = is_own && !self.may_follow_new_upstream(refspec)?;
         for head in heads.iter().filter(|_| remote.is_empty()) {
             is_own = is_own && self.has_remote_for(head)?;
