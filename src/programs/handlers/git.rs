@@ -282,6 +282,10 @@ pub(super) fn diff(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     let is_several = |word| matches!(words.kind(word), WordKind::Glob | WordKind::Found);
     let is_pair = operands.clone().map(|operand| 1 + usize::from(is_several(operand.word))).sum::<usize>() >= 2;
     if describer.has_mode("no-index") || operands.clone().any(|operand| leaves(words.text(operand.word))) && is_pair {
+        // `src/../a` and an absolute path may be inside after all, and the operands are then revisions and pathspecs.
+        if !describer.has_mode("no-index") {
+            describer.operands(mode, operands.clone());
+        }
         describer.marks.set(Marker::Hidden);
         operands.for_each(|operand| describer.give(Role::Search, operand.piece()));
     } else {
