@@ -16,6 +16,10 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
                 describer.unlisted(piece.word())
             }
             Fact::Path(Use::Mention, _) => {}
+            // Several runners drop a `--` that follows the program's name, and others pass it on.
+            Fact::Runs { start, end, .. } if start + 1 < end && words.text(start as usize + 1) == "--" => {
+                describer.unlisted(start as usize + 1)
+            }
             // Nobody knows which path this is, so no wide rule can vouch for it either.
             Fact::Path(_, piece) | Fact::Enter(piece)
                 if words.may_be_as_written(piece.word()) && may_be_expanded(words.piece(piece)) =>

@@ -24,7 +24,7 @@ pub(super) fn execute(describer: &mut Describer, piece: Piece) {
 
 fn code(describer: &mut Describer, piece: Piece) {
     let text = describer.words.piece(piece);
-    let is_stream = text == "-" || text.starts_with("/dev/") || text.starts_with("/proc/");
+    let is_stream = text.starts_with("/dev/") || text.starts_with("/proc/");
     // `https://…`, `npm:x`, `data:…`; but `test.py::case` and `a.rb:12` are files.
     let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['.', '/']));
     // jest and ruff take settings where a file's name would stand.
@@ -32,7 +32,9 @@ fn code(describer: &mut Describer, piece: Piece) {
     // `node inspect HOST:PORT`, `vitest init`, `cspell link`
     let is_subcommand = matches!(text, "inspect" | "init" | "link");
     let strays = describer.words.is_literal(piece.word()) && pattern_may_stray(text);
-    if is_stream || has_scheme || is_inline || is_subcommand || strays {
+    // A runner may drop the `--` that made it an operand.
+    let is_option = text.starts_with('-');
+    if is_stream || has_scheme || is_inline || is_subcommand || strays || is_option {
         describer.unlisted(piece.word());
     }
     describer.uses(Use::Execute, piece);
@@ -175,8 +177,16 @@ fn is_tool(describer: &Describer, word: usize, mark: Marker) -> bool {
 }
 
 pub(super) fn tool(describer: &mut Describer, word: usize, mark: Marker) {
+    let words = describer.words;
     if !is_tool(describer, word, mark) {
         describer.unlisted(word);
+    }
+    // `npm exec` takes options for itself up to a `--`, so the tool would get other words than these.
+    if !describer.has(Marker::Ordered)
+        && !(1..word).any(|earlier| words.text(earlier) == "--")
+        && let Some(option) = (word + 1..words.len()).find(|&later| words.text(later).starts_with('-'))
+    {
+        describer.unlisted(option);
     }
     describer.command(word);
 }
