@@ -258,11 +258,12 @@ pub(crate) fn assigned_name(assignment: &str) -> &str {
     assignment.split_once('=').map_or(assignment, |(name, _)| name)
 }
 
-/// Whether braces hold a range with quotes in it, as in `{"a"..c}`, which only zsh expands.
+/// Whether braces may hold a range with quotes in it, as in `{"a"..c}`, which only zsh expands. Either end of such a
+/// range may itself be a brace, so all the text between the outermost ones counts.
 pub(super) fn has_quoted_range(pattern: &str) -> bool {
-    pattern.split('{').skip(1).filter_map(|rest| rest.split_once('}')).any(|(inside, _)| {
-        let mut unmarked = inside.chars().filter(|&c| c != QUOTE).peekable();
-        inside.contains(QUOTE)
-            && core::iter::from_fn(|| Some((unmarked.next()?, *unmarked.peek()?))).any(|pair| pair == ('.', '.'))
+    let opened = find_active(pattern, '{').and_then(|open| pattern[open..].rsplit_once('}'));
+    opened.is_some_and(|(inside, _)| {
+        let is_pair = |(at, _)| inside[at + 1..].trim_start_matches(QUOTE).starts_with('.');
+        inside.contains(QUOTE) && inside.match_indices('.').any(is_pair)
     })
 }

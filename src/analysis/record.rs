@@ -287,8 +287,9 @@ impl Effects {
         {
             self.doubt_word(Code::UnknownWord, listed.word);
         }
-        // In GBK or Big5 the last byte of `é` pairs with a backslash after it, which then escapes nothing.
-        if let Some(span) = self.seen.changed_encoding.filter(|_| !command.is_ascii()) {
+        // In GBK or Big5 the last byte of `é` pairs with a backslash after it, which then escapes nothing. An inner
+        // script may get such a letter from `$'\xc3\xa9'`.
+        if let Some(span) = self.seen.changed_encoding.filter(|_| !(command.is_ascii() && self.text.is_ascii())) {
             self.doubt(Code::Assignment, span);
         }
     }

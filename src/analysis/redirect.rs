@@ -217,7 +217,8 @@ impl Walker<'_> {
             if descriptor.len() > 1 {
                 self.doubt(Code::ShellDifference, redirect);
             }
-            let text = if target.kind() == Kind::Literal { target.text() } else { "" };
+            // The text of `<<</dev/null` names no file, and zsh may fail to store it.
+            let text = if target.kind() == Kind::Literal && !is_inline(op) { target.text() } else { "" };
             let copies_stream = op == RedirectOp::CopyOutput && matches!(text, "1" | "2");
             // `2>&1` may fail, as after `>&-`, but not in `>/dev/null 2>&1`.
             let discards = text == "/dev/null" && !copies(op);

@@ -64,7 +64,7 @@ reasons! {
         Reprinted "reprinted" "bash prints a substitution back to text before it runs it, which may change this part.",
         DoubleParenthesis "double-parenthesis" "Shells disagree on whether this `((` opens arithmetic or commands.",
         Assignment "assignment" "bash reads an assignment or subscript here, where dash reads a command.",
-        DashTest "dash-test" "dash has no `[[`, so it starts a new command at this line break or `|`.",
+        DashTest "dash-test" "dash has no `[[`, so it ends the command at another place than bash does.",
         DashTime "dash-time" "dash has no `time` keyword, so it reads what follows as a program and its arguments.",
         Descriptor "descriptor" "Shells disagree on which part of this redirect is the descriptor.",
         ZshParameter "zsh-parameter" "zsh reads a flag, modifier or subscript as part of this parameter; use `${name}`.",

@@ -32,6 +32,12 @@ impl Cursor<'_> {
         if let Some(time) = time.clone().filter(|_| !alone && (times_negation || !self.is_timed_alike(inner.first))) {
             self.diverge(Divergence::DashTime, time);
         }
+        // zsh's keyword takes no option and does not nest. After any other `time`, `(a # $(b)⏎)` is a word, and runs `b`.
+        if let Some(time) = time.clone().filter(|time| !alone && (self.depth > 0 || time.len() > "time".len()))
+            && self.byte(self.first_stage(inner.first).span.start as usize) == Some(b'(')
+        {
+            self.diverge(Divergence::ZshOperator, time);
+        }
 
         let time = time.map(|text| (Kind::Time, Text::source(text)));
         let (inner_time, outer_time) = if times_first { (None, time) } else { (time, None) };

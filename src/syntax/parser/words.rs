@@ -177,7 +177,13 @@ impl Cursor<'_> {
         let keeps_backslash = match next {
             Some('\n') => return,
             Some('$' | '`' | '\\') => false,
-            Some('"') => quoting == Quoting::Heredoc,
+            Some('"') => {
+                // In a heredoc, bash drops the backslashes of `${a#"\"<(b)\""}` before it pairs the quotes, and runs `b`.
+                if quoting == Quoting::Nested {
+                    self.diverge(Divergence::NestedQuote, start..self.at);
+                }
+                quoting == Quoting::Heredoc
+            }
             Some('}') if quoting == Quoting::Nested => false,
             Some(_) => quoting != Quoting::Bare,
             None => {
