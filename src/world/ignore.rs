@@ -15,6 +15,10 @@ use crate::world::fs::FileKind;
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
 
+/// ripgrep drops a whole file if its patterns make a regular expression too large or too deep. These are well within both.
+const MAX_RIPGREP_PATTERN_BYTES: usize = 16 << 10;
+const MAX_RIPGREP_BRACES: usize = 16;
+
 /// Which of `.git`, `.jj` and the [`IGNORE_FILES`] a directory holds, and as what.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Present {
@@ -69,6 +73,7 @@ struct Source {
     directory: usize,
     is_gits: bool,
     hides: bool,
+    is_for_ripgrep: bool,
     /// ripgrep does not always match anchored lines from above the root as git would.
     anchors_hold: bool,
 }
@@ -202,6 +207,7 @@ impl IgnoreRules {
             directory: directory.len(),
             is_gits,
             hides: matches!(ignore, Ignore::Git | Ignore::Ripgrep),
+            is_for_ripgrep: ignore == Ignore::Ripgrep,
             anchors_hold,
         };
         // To ripgrep 15 a `.jj` starts a repository too, though not to earlier releases.
@@ -242,8 +248,18 @@ impl IgnoreRules {
         // git ends a pattern at a NUL.
         let text = contents.as_ref().filter(|bytes| !bytes.contains(&0)).and_then(|bytes| str::from_utf8(bytes).ok());
         match text.filter(|text| tree.budget.spend(text.lines().count() * ENTRY_STEPS).is_ok()) {
+            Some(text) if source.is_for_ripgrep && may_overwhelm_ripgrep(text) => {
+                self.add_contents(text, Source { hides: false, ..source });
+            }
             Some(text) => self.add_contents(text, source),
             None => self.show_everything(),
         }
     }
+}
+
+fn may_overwhelm_ripgrep(text: &str) -> bool {
+    let patterns = || text.lines().filter(|line| !line.starts_with('#'));
+    text.len() > MAX_RIPGREP_PATTERN_BYTES
+        && patterns().map(|line| line.len() + 1).sum::<usize>() > MAX_RIPGREP_PATTERN_BYTES
+        || text.contains('{') && patterns().any(|line| line.matches('{').count() > MAX_RIPGREP_BRACES)
 }

@@ -534,3 +534,57 @@ fn a_pathspec_from_the_top_is_judged_where_it_leads_on_the_disk() {
     write(&project.join("::.env"), "");
     assert_stopped(&settings, &OsFileSystem, "git diff HEAD:README.md :*", Code::GlobMatch);
 }
+
+#[test]
+fn a_word_that_git_may_read_in_another_way_does_not_hide_a_changed_secret() {
+    let (_directory, project, settings) = on_disk("tracked-secret");
+    git(&project, &["stash", "drop", "-q"]);
+    assert_allowed(&settings, &OsFileSystem, "git diff -- ?; git diff src ':!*.md'; git diff HEAD~1 HEAD --");
+    ["^HEAD", "HEAD^@", "*"].iter().for_each(|name| write(&project.join(name), ""));
+    for command in ["git diff ^HEAD", "git diff HEAD^@", "git diff :src", "git diff ':!.en?'", "git diff HEAD x* --"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
+    }
+    for command in ["git diff ?HEAD", "git diff -- ?", "git grep x -- ?"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::GlobMatch);
+    }
+}
+
+#[test]
+fn a_diff_reads_a_conflict_through_a_link_in_place_of_its_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("docs/guide.md"), "stashed");
+    git(&project, &["stash", "-q"]);
+    write(&project.join("docs/guide.md"), "committed");
+    git(&project, &["commit", "-qam", "Change the guide"]);
+    git(&project, &["read-tree", "-m", "HEAD~1", "HEAD", "stash"]);
+    assert_allowed(&settings, &OsFileSystem, "git diff");
+    fs::remove_dir_all(project.join("docs")).unwrap();
+    symlink("../outside", project.join("docs")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "git diff", Code::UnprovenPath);
+    assert_allowed(&settings, &OsFileSystem, "git diff -- src");
+}
+
+#[test]
+fn a_damaged_repository_of_the_workspace_gives_way_to_another() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("docs/.git/HEAD"), "");
+    let inner = Settings { workspace: Some(project.join("docs").to_str().unwrap().into()), ..settings.clone() };
+    assert_stopped(&inner, &OsFileSystem, "git diff", Code::ForeignRepository);
+    write(&project.join("HEAD"), "ref: refs/heads/main\n");
+    assert_allowed(&settings, &OsFileSystem, "git status");
+    write(&project.join(".git/HEAD"), "");
+    assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+}
+
+#[test]
+fn an_ignore_file_that_ripgrep_may_fail_to_compile_hides_nothing() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("docs/a.pem"), "");
+    let ignore = |rest: String| write(&project.join("docs/.gitignore"), &format!("*.pem\n{rest}\n"));
+    ignore("# A comment\n".repeat(2000));
+    assert_allowed(&settings, &OsFileSystem, "rg x docs");
+    for rest in ["a*b?c*\n".repeat(3000), "{a,b".repeat(100) + &"}".repeat(100)] {
+        ignore(rest);
+        assert_stopped(&settings, &OsFileSystem, "rg x docs", Code::SecretFile);
+    }
+}

@@ -193,13 +193,17 @@ impl<'w> AccessJudge<'_, 'w> {
             false if tree.tracked(wanted)?.is_empty() => Ok(self.world.tree.paths()),
             _ => tree.changed(wanted),
         };
+        let without_links = || match tree.has_linked_directory(Wanted::by(&|file| selection.selects(file)))? {
+            true => Err(Obstacle::Unseen),
+            false => Ok(()),
+        };
         let files = match how {
             GitUse::ReadsChanged if revisions >= 2 => return Outcome::Proven,
+            GitUse::ReadsChanged if tree.has_unsettled_entries() => {
+                without_links().and_then(|()| changed(read, PathUse::Read))
+            }
             GitUse::ReadsChanged => changed(read, PathUse::Read),
-            GitUse::ReadsTracked => match tree.has_linked_directory(Wanted::by(&|file| selection.selects(file))) {
-                Ok(false) => tree.tracked(read),
-                linked => Err(linked.err().unwrap_or(Obstacle::Unseen)),
-            },
+            GitUse::ReadsTracked => without_links().and_then(|()| tree.tracked(read)),
             // `git stash && git show stash^3` reads a stash that is not there yet.
             GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
             GitUse::ReadsStashes => tree.stashed(read),
@@ -306,10 +310,21 @@ impl<'w> AccessJudge<'_, 'w> {
             };
             match filter {
                 Filter::Pathspec => is_narrowed |= selection.add(now, text, start.real, top),
-                // `main^{/fix*}`, `:/fix` and `HEAD:app/[id]` look like pathspecs.
+                // `:lib` and `:(glob)lib` are also the commit or tree that the index has under that name.
+                Filter::Revision | Filter::RevisionOrPathspec
+                    if how == GitUse::ReadsChanged && text.starts_with(':') && !is_narrowed =>
+                {
+                    selection.add(now, ":/", start.real, top);
+                }
+                // A glob may yield any revision, and the `--` may be an option's value, as in `git grep -e -- ..`.
+                Filter::Revision if matches!(how, GitUse::ReadsChanged | GitUse::ReadsTracked) && may_be_path() => {
+                    selection.add(now, text, start.real, top);
+                }
+                // `main^{/fix*}`, `:/fix` and `HEAD:app/[id]` look like pathspecs. git takes `^main` and `main^@` for
+                // revisions even if a file has that name.
                 Filter::RevisionOrPathspec if may_be_path() => {
                     is_narrowed |= selection.add(now, text, start.real, top)
-                        && !text.contains('{')
+                        && !text.contains(['{', '^'])
                         && !text.starts_with(":/")
                         && !text.trim_start_matches(':').contains(':')
                         && !is_described(text);

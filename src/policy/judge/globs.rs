@@ -31,8 +31,12 @@ fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
         Act::MatchNothing => true,
         Act::PlainMatches => !(is_plain_name(name) && is_plain_name(directory)),
         Act::Use { how: Use::Text, .. } => false,
-        // To git, a first colon starts a pathspec's magic.
-        Act::Use { how: Use::Tracked, .. } if directory.chars().chain(name.chars()).next() == Some(':') => true,
+        // git globs a name again, and takes a colon or a caret for a part of a pathspec's magic or of a revision.
+        Act::Use { how: Use::Tracked, .. }
+            if directory.bytes().chain(name.bytes()).any(|byte| is_wildcard(byte) || matches!(byte, b':' | b'^')) =>
+        {
+            true
+        }
         _ => starts_like_option(directory, name),
     }
 }

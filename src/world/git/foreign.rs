@@ -22,6 +22,7 @@ pub(crate) fn foreign_repositories<'a>(now: Moment<'_, 'a>, directory: &str, ent
     };
     match discover(now, directory) {
         Found::Nothing => {}
+        Found::WorkTree(top) if holds_workspace(now, &top) && gives_way(now, &top) => search.foreign.push(&top),
         Found::WorkTree(top) if is_own(&top) || search.is_inert(&top) => {
             if enters_submodules {
                 search.submodules(&top, MAX_SUBMODULE_DEPTH);
@@ -43,6 +44,15 @@ pub(crate) fn foreign_embedded<'a>(now: Moment<'_, 'a>, top: &str) -> Paths<'a> 
 
 fn holds_workspace(now: Moment<'_, '_>, top: &str) -> bool {
     now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, top))
+}
+
+/// Whether git would pass over the damaged repository at `top` for another: `top` itself as a bare one, or one above it.
+fn gives_way(now: Moment<'_, '_>, top: &str) -> bool {
+    let head = now.tree.child(top, "HEAD");
+    !Repository::open(now.tree, top).is_ok_and(|repository| repository.has_its_parts(now.tree))
+        && (now.tree.kind(&head) != Ok(FileKind::Missing)
+            || now.earlier.touch(&head)
+            || discover(now, path::parent(top)).work_tree().is_some())
 }
 
 struct Search<'m, 'a> {

@@ -19,6 +19,7 @@ const KIND: u32 = 0o170_000;
 const GITLINK: u32 = 0o160_000;
 const DIRECTORY: u32 = 0o040_000;
 const EXTENDED: u16 = 0x4000;
+const STAGE: u16 = 0x3000;
 const INTENT_TO_ADD: u16 = 0x2000;
 const NAME_LENGTH: u16 = 0x0FFF;
 
@@ -35,6 +36,8 @@ pub(super) struct Entry<'a> {
     pub file_start: usize,
     pub starts_directory: bool,
     kind: u32,
+    /// Whether it is one side of a conflict, or has no hash.
+    is_unsettled: bool,
     /// Whether the index is sure to have its contents. An entry of a shared file may have been removed since.
     pub has_contents: bool,
 }
@@ -54,6 +57,7 @@ pub(super) struct Survey<'a> {
     pub sparse_directories: Paths<'a>,
     /// Whether it has a table that tells git's threads where the entries are, which could lead them to others.
     pub has_offsets: bool,
+    pub has_unsettled: bool,
     pub bytes: usize,
     /// The name of a split index's other file, or nothing.
     shared_name: Text<'a>,
@@ -90,14 +94,25 @@ impl<'a> Index<'a> {
 impl<'a> Survey<'a> {
     fn new(tree: &Tree<'a>) -> Self {
         let (gitlinks, sparse_directories) = (tree.paths(), tree.paths());
-        Self { gitlinks, sparse_directories, has_offsets: false, bytes: 0, shared_name: tree.text(&[]) }
+        Self {
+            gitlinks,
+            sparse_directories,
+            has_offsets: false,
+            has_unsettled: false,
+            bytes: 0,
+            shared_name: tree.text(&[]),
+        }
     }
 
     /// `None` if the file does not fit together, or has a name that git would not write.
     fn add(&mut self, file: &mut Window<'_>, hash_bytes: usize, tree: &Tree<'_>) -> Option<()> {
         let (mut is_clean, mut text) = (true, tree.text(&[]));
-        let mut at =
-            read_entries(file, hash_bytes, tree, |Entry { name, kind, file_start, starts_directory, .. }| {
+        let mut at = read_entries(
+            file,
+            hash_bytes,
+            tree,
+            |Entry { name, kind, file_start, starts_directory, is_unsettled, .. }| {
+                self.has_unsettled |= is_unsettled;
                 // git checks a name when it adds an entry, but not when it reads one.
                 let (directory, file) = name.split_at(file_start);
                 is_clean &= (!starts_directory || directory.split(|&byte| byte == b'/').rev().skip(1).all(is_ordinary))
@@ -109,7 +124,8 @@ impl<'a> Survey<'a> {
                     super::push_lossy(&mut text, name.strip_suffix(b"/").unwrap_or(name));
                     if kind == GITLINK { &mut self.gitlinks } else { &mut self.sparse_directories }.push(&text);
                 }
-            })?;
+            },
+        )?;
         // Extensions follow, and the checksum comes last.
         while let Some(mut rest) = Some(file.from(at, tree)?).filter(|rest| rest.len() != hash_bytes) {
             let (signature, size) = (take(&mut rest)?, u32::from_be_bytes(take(&mut rest)?) as usize);
@@ -186,8 +202,10 @@ fn read_entries(
     for _ in 0..count {
         let entry = file.from(at, tree)?;
         let mut rest = entry;
-        let kind = u32::from_be_bytes(rest.split_off(..STAT_BYTES + hash_bytes)?[MODE].try_into().ok()?) & KIND;
+        let (stat, hash) = rest.split_off(..STAT_BYTES + hash_bytes)?.split_at(STAT_BYTES);
+        let kind = u32::from_be_bytes(stat[MODE].try_into().ok()?) & KIND;
         let flags = u16::from_be_bytes(take(&mut rest)?);
+        let is_unsettled = flags & STAGE != 0 || hash.iter().all(|&byte| byte == 0);
         let more_flags = if flags & EXTENDED == 0 { 0 } else { u16::from_be_bytes(take(&mut rest)?) };
         // Version 4 says how much of the previous name to drop, and has no padding.
         let kept = if version == 4 { previous.len().checked_sub(take_varint(&mut rest)?)? } else { 0 };
@@ -213,7 +231,9 @@ fn read_entries(
             && name.len() <= MAX_PATH_BYTES
             && (kind == DIRECTORY) == name.ends_with(b"/");
         let (file_start, has_contents) = (directory.len(), more_flags & INTENT_TO_ADD == 0);
-        fits.then(|| visit(Entry { name, file_start, starts_directory: !is_beside, kind, has_contents }))?;
+        fits.then(|| {
+            visit(Entry { name, file_start, starts_directory: !is_beside, kind, is_unsettled, has_contents })
+        })?;
     }
     Some(at)
 }

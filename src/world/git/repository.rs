@@ -79,8 +79,13 @@ impl<'a> Repository<'a> {
         Self::open(now.tree, &discover(now, now.zones.workspace?).work_tree()?).ok()
     }
 
-    /// Whether git would take it for a repository, and not pass over it as damaged.
+    /// Whether git would work in it.
     pub(super) fn is_whole(&self, tree: &Tree<'_>) -> bool {
+        self.has_its_parts(tree) && Format::of(tree, self).is_ok_and(|format| format.is_known)
+    }
+
+    /// Whether git would take it for a repository, and not pass over it as damaged.
+    pub(super) fn has_its_parts(&self, tree: &Tree<'_>) -> bool {
         let can_enter = |name| {
             let found = tree.real(&self.common_dir, name);
             found.is_ok_and(|(real, kind)| kind == FileKind::Directory && tree.kind_in(&real, "info").is_ok())
@@ -89,10 +94,7 @@ impl<'a> Repository<'a> {
             text.starts_with("ref: refs/")
                 || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
         };
-        can_enter("objects")
-            && can_enter("refs")
-            && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
-            && Format::of(tree, self).is_ok_and(|format| format.is_known)
+        can_enter("objects") && can_enter("refs") && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
     }
 
     /// Its own configuration files, each as a directory and a name.

@@ -105,6 +105,11 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         }
     }
 
+    /// Whether the index may have a conflict or an entry with no hash. A diff reads such a file through any link on the way.
+    pub fn has_unsettled_entries(&self) -> bool {
+        !Self::index(self.now, &self.top).is_ok_and(|index| !index.survey.has_unsettled)
+    }
+
     /// Whether a link stands in place of a directory that holds a `wanted` file, which git's readers would follow.
     pub fn has_linked_directory(&self, wanted: Wanted<'_>) -> Seen<bool> {
         let (tracked, mut last) = (self.tracked(wanted)?, "");
