@@ -540,11 +540,11 @@ fn a_word_that_git_may_read_in_another_way_does_not_hide_a_changed_secret() {
     let (_directory, project, settings) = on_disk("tracked-secret");
     git(&project, &["stash", "drop", "-q"]);
     assert_allowed(&settings, &OsFileSystem, "git diff -- ?; git diff src ':!*.md'; git diff HEAD~1 HEAD --");
-    ["^HEAD", "HEAD^@", "*"].iter().for_each(|name| write(&project.join(name), ""));
+    ["^HEAD", "HEAD^@", "*", "AUTO_MERGE"].iter().for_each(|name| write(&project.join(name), ""));
     for command in ["git diff ^HEAD", "git diff HEAD^@", "git diff :src", "git diff ':!.en?'", "git diff HEAD x* --"] {
         assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
     }
-    for command in ["git diff ?HEAD", "git diff -- ?", "git grep x -- ?"] {
+    for command in ["git diff ?HEAD", "git diff -- ?", "git grep x -- ?", "git show AUTO* --"] {
         assert_stopped(&settings, &OsFileSystem, command, Code::GlobMatch);
     }
 }

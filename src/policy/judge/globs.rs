@@ -9,6 +9,7 @@ use crate::policy::Code;
 use crate::policy::guards::{may_be_guarded, may_hold_secrets};
 use crate::policy::rules::PathUse;
 use crate::programs::{Preset, Use};
+use crate::text::contains_any_case;
 use crate::text::glob::{LeafGlob, has_literal_part, is_wildcard, leaf_glob};
 use crate::text::path;
 use crate::world::{Directory, Expansion, File, LastLink, Matches, Route, expand};
@@ -25,18 +26,20 @@ pub(super) fn starts_like_option(directory: &str, name: &str) -> bool {
         || (directory.is_empty() && (name.starts_with('+') || matches!(name, "!" | "(" | ")" | "," | ";")))
 }
 
+/// git globs a name again, takes a colon or a caret for a part of a pathspec's magic or of a revision, and has names of its
+/// own for uncommitted edits.
+fn is_more_to_git(name: &str) -> bool {
+    name.bytes().any(|byte| is_wildcard(byte) || matches!(byte, b':' | b'^'))
+        || ["auto_merge", "autostash"].iter().any(|own| contains_any_case(name, own))
+}
+
 /// Whether the program would take a match for something other than a name.
 fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
     match act {
         Act::MatchNothing => true,
         Act::PlainMatches => !(is_plain_name(name) && is_plain_name(directory)),
         Act::Use { how: Use::Text, .. } => false,
-        // git globs a name again, and takes a colon or a caret for a part of a pathspec's magic or of a revision.
-        Act::Use { how: Use::Tracked, .. }
-            if directory.bytes().chain(name.bytes()).any(|byte| is_wildcard(byte) || matches!(byte, b':' | b'^')) =>
-        {
-            true
-        }
+        Act::Use { how: Use::Tracked, .. } if is_more_to_git(directory) || is_more_to_git(name) => true,
         _ => starts_like_option(directory, name),
     }
 }
