@@ -57,7 +57,11 @@ impl<'a> Walker<'a> {
             }
             Kind::Background => self.background(node, state).into(),
             Kind::Not => {
-                let Flow { succeeded, failed } = self.contents(node, state).flow;
+                let Flow { mut succeeded, failed } = self.contents(node, state).flow;
+                // bash does not negate the failure of the redirect in `! { cd src; } <missing`.
+                if node.first_child().is_some_and(|child| child.kind() == Kind::Redirected) {
+                    succeeded = self.states().join(succeeded, state);
+                }
                 Flow { succeeded: failed, failed: succeeded }
             }
             // dash has no such keyword, and hands the words to a program.
