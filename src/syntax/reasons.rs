@@ -71,5 +71,6 @@ reasons! {
         ZshOperator "zsh-operator" "zsh reads these characters as one operator or pattern.",
         ZshGroup "zsh-group" "zsh reads a brace or reserved word here as syntax, where bash reads a word.",
         ZshRange "zsh-range" "zsh expands a range in braces even when its dots are quoted.",
+        ReservedWord "reserved-word" "Shells disagree on whether this word is reserved here.",
     }
 }

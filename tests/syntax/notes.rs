@@ -12,7 +12,12 @@ const SHELLS: &str = include_str!("../../grammar-notes/shells.md");
 fn rows(page: &str, heading: &str) -> Vec<[String; 2]> {
     let section = page.split("\n## ").find(|section| section.starts_with(heading)).expect(heading);
     let cell = |text: &str| {
-        text.trim_matches('`').replace('⏎', "\n").replace('⇥', "\t").replace('␀', "\0").replace('␁', "\x01")
+        text.trim_matches('`')
+            .replace("\\|", "|")
+            .replace('⏎', "\n")
+            .replace('⇥', "\t")
+            .replace('␀', "\0")
+            .replace('␁', "\x01")
     };
     let rows: Vec<_> = section
         .lines()

@@ -40,7 +40,7 @@ fn lists_and_pipelines() {
         ("! a | b", "Not(Pipeline([a] [b]))"),
         ("! ! a; ! ! ! b; !", "Not(Not([a])) Not([b]) Not"),
         ("time -p a | time b", "Time:time -p(Pipeline([a] [time b]))"),
-        ("! time a; time", "Not(Time:time([a])) Time:time"),
+        ("! time a; time", "Not(Time:time([a])) Divergent(DashTime) Time:time"),
     ]);
 }
 
@@ -51,7 +51,7 @@ fn compound_commands() {
         ("if a; then b; elif c; then d; else e; fi", "If({[a]} {[b]} {[c]} {[d]} {[e]})"),
         ("while a; do b; done; until c\ndo d\ndone", "While({[a]} {[b]}) Until({[c]} {[d]})"),
         ("for x in a do; do b; done; for y do c; done", "For:x(Items(a do) {[b]}) For:y({[c]})"),
-        ("select x in; { a; }", "Select:x(Items {[a]})"),
+        ("select x in; { a; }", "Select:x(Items {[a]}) Divergent(ReservedWord)"),
         ("for ((a;b;c)) do d; done", "ArithmeticFor(ArithmeticCommand(<a;b;c>) {[d]})"),
         ("case a in (b|c) d;& e) ;; esac", "Case(a CaseArm+falls_through(b c {[d]}) CaseArm(e {}))"),
         ("f() { a; } >g; function h (b)", "Function:f(Redirected(Group({[a]}) Write(g))) Function:h(Subshell({[b]}))"),
@@ -102,7 +102,10 @@ fn heredocs() {
         ("a <<'E' <<F; b\n$c\nE\n$d\"\nF\ne", "[a Heredoc($c\n) Heredoc(Word(Parameter+quoted:d \"\"\n\"))] [b] [e]"),
         ("a <<-E <<-\\F\n\tb\n\tE\n\t\tc\nF", "[a Heredoc(b\n) Heredoc(c\n)]"),
         ("a <<E\n E\nE \nb\\\nc\\$\nE", "[a Heredoc( E\nE \nbc$\n)]"),
-        ("a <<$e\nb\n$e\nc <<''\n\nd <<E", "[a Heredoc(b\n)] [c Heredoc(∅)] [d Heredoc(∅)]"),
+        (
+            "a <<$e\nb\n$e\nc <<''\n\nd <<E",
+            "[a Heredoc(b\n)] Divergent(HeredocEnd) [c Heredoc(∅)] Divergent(HeredocEnd) [d Heredoc(∅)]",
+        ),
         ("a <<E \"\nE\"\nb", "[a Heredoc(b) \nE]"),
         ("a \"$(cat <<'E'\nb)\nE\n)\"", "[a Word(CommandSubstitution+quoted({[cat Heredoc(b)\n)]}))]"),
     ]);

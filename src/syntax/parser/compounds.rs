@@ -14,6 +14,10 @@ impl Cursor<'_> {
             self.child(&mut children, Self::redirect);
         }
         if children.first == children.last {
+            // With no separator, the `then` of `fi then` is a program to zsh, and that of `]] then` an argument to dash.
+            if self.token.is_reserved() {
+                self.diverge(Divergence::ReservedWord, self.start..self.at);
+            }
             return children.first;
         }
         // `{ { a; } >f }`: a reserved word is not one after a redirect.
@@ -70,9 +74,8 @@ impl Cursor<'_> {
             self.diverge(Divergence::DoubleParenthesis, start..start + 1);
             self.token = Token::OpenParen;
         }
-        // To zsh, `!(a)` and `if(a)` are patterns.
-        let before = self.source[..start].trim_end_matches("\\\n");
-        if before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '!') {
+        // Only a blank or an operator surely ends the word before it. To zsh, `!(a)` and `if(a)` are patterns.
+        if self.source[..start].trim_end_matches("\\\n").ends_with(|c| !" \t\n;&|(`".contains(c)) {
             self.diverge(Divergence::ZshOperator, start..start + 1);
         }
         let body = self.bracketed(Token::OpenParen, Token::CloseParen, start);
@@ -107,6 +110,9 @@ impl Cursor<'_> {
             return self.arithmetic_for(start);
         }
         let (mut name, mut children) = (Text::default(), Chain::EMPTY);
+        if self.token.is_reserved() {
+            self.diverge(Divergence::ReservedWord, self.start..self.at);
+        }
         if self.token.is_word() {
             let word = self.unexpanded_word();
             self.bump();
@@ -164,7 +170,10 @@ impl Cursor<'_> {
     fn loop_body(&mut self, start: usize) -> Id {
         self.newlines();
         match self.token {
-            Token::OpenBrace => self.bracketed(Token::OpenBrace, Token::CloseBrace, start),
+            Token::OpenBrace => {
+                self.diverge(Divergence::ReservedWord, self.start..self.at);
+                self.bracketed(Token::OpenBrace, Token::CloseBrace, start)
+            }
             _ => self.bracketed(Token::Do, Token::Done, start),
         }
     }

@@ -31,10 +31,6 @@ impl Cursor<'_> {
             }
         }
         self.expect(Token::CloseTest, start);
-        // To dash, the `then` of `[[ a ]] then` is one more argument, so later words pair up in another way.
-        if self.token.is_reserved() {
-            self.diverge(Divergence::DashTest, self.start..self.at);
-        }
         self.node(Kind::Test, start, children)
     }
 

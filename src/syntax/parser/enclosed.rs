@@ -61,12 +61,7 @@ impl Cursor<'_> {
                 _ => {
                     self.at = ENCLOSED.skip(self.bytes(), start + 1);
                     self.source_part(parts, start..self.at, quoting.is_quoted());
-                    if brackets == Brackets::Curly {
-                        // zsh pairs up braces here, and reads glob qualifiers in `${a:-b(e:c:)}`.
-                        if byte == open || (byte == b'(' && quoting == Quoting::Bare) {
-                            self.diverge(Divergence::ExpansionEnd, start..start + 1);
-                        }
-                    } else if byte == open {
+                    if byte == open && brackets != Brackets::Curly {
                         self.descend();
                     } else if byte == close {
                         self.depth -= 1;

@@ -42,13 +42,12 @@ impl Cursor<'_> {
             return self.named_node(kind, start, descriptor, Chain::of(body));
         }
         let (from, word) = (self.start, self.unexpanded_word());
-        let delimiter = self.delimiter(word);
+        let (checkpoint, delimiter) = (self.checkpoint(), self.delimiter(word));
         let quoted = is_quoted(&self.source[from..self.at]);
-        let text = self.arena.read(delimiter, self.source);
-        if text.contains('\n') || (strips_tabs && text.starts_with('\t')) {
+        let is_plain = is_plain_delimiter(self.arena.read(delimiter, self.source))
+            && !self.bytes()[from..self.at].contains(&b'\n');
+        if !is_plain && !self.rejected_since(&checkpoint) {
             self.diverge(Divergence::HeredocEnd, from..self.at);
-        } else if self.scope.in_substitution && !is_plain_delimiter(text) {
-            self.diverge(Divergence::Reprinted, from..self.at);
         }
         self.bump();
         self.refuse_array_descriptor(from);
@@ -183,7 +182,7 @@ impl Cursor<'_> {
     }
 }
 
-/// Whether a delimiter surely survives being printed and parsed again. `<< -E` comes back as `<<-E`.
+/// Whether every shell looks for the same line, even after bash has printed a substitution and parsed it again.
 fn is_plain_delimiter(text: &str) -> bool {
     text.bytes().next().is_some_and(|first| NAME.contains(first))
         && text.bytes().all(|byte| NAME.contains(byte) || b"-. ".contains(&byte))

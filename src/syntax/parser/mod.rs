@@ -9,6 +9,7 @@ mod cursor;
 mod enclosed;
 mod heredocs;
 mod lists;
+mod operands;
 mod parameters;
 mod patterns;
 mod prefixes;

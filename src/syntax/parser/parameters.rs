@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::enclosed::Brackets;
+use super::operands;
 use super::words::Quoting;
 use crate::syntax::arena::{Chain, Text};
 use crate::syntax::lexer::{DIGIT, NAME, SPECIAL_PARAMETER, Token};
@@ -75,19 +76,8 @@ impl Cursor<'_> {
             self.reject(OpaqueReason::UnexpectedToken, start..self.at);
         } else if zsh_reads_on {
             self.diverge(Divergence::ZshParameter, start..self.at);
-        } else if matches!(quoting, Quoting::Nested | Quoting::Evaluated) && self.continues_past_quotes(after) {
-            self.diverge(Divergence::NestedQuote, start..self.at);
         }
         self.part(parts, Kind::Parameter { quoted: quoting.is_quoted() }, start, text, Chain::EMPTY);
-    }
-
-    /// Whether a name goes on at `at` once bash has stripped inner quotes, which makes `$ab` of `"${x:+"$a"b}"`.
-    fn continues_past_quotes(&self, at: usize) -> bool {
-        let mut next = at;
-        while let Some(b'"' | b'\\') = self.byte(next) {
-            next = self.past_continuations(next + 1);
-        }
-        next > at && self.continues_zsh_name(next)
     }
 
     /// A `$` that bash takes as text.
@@ -100,11 +90,6 @@ impl Cursor<'_> {
         };
         if zsh_expands {
             self.diverge(Divergence::ZshParameter, start..self.at);
-        } else if matches!(quoting, Quoting::Nested | Quoting::Evaluated)
-            && matches!(self.byte(next), Some(b'"' | b'\\'))
-        {
-            // bash strips the inner quotes of `"${a:-"$"(b)}"` and then runs `b`.
-            self.diverge(Divergence::NestedQuote, start..self.at);
         }
         self.source_part(parts, start..self.at, quoting.is_quoted());
     }
@@ -136,8 +121,12 @@ impl Cursor<'_> {
             _ if op == ParameterOp::Evaluating && length == 0 => Quoting::Evaluated,
             quoting => quoting,
         };
-        let mut operand = Chain::EMPTY;
-        self.nested(|this| this.enclosed(&mut operand, start, Brackets::Curly, inner));
+        let (mut operand, from) = (Chain::EMPTY, self.at);
+        if self.nested(|this| this.enclosed(&mut operand, start, Brackets::Curly, inner))
+            && let Some(divergence) = operands::divergence(&self.bytes()[from..self.at - 1], op, quoted)
+        {
+            self.diverge(divergence, start..self.at);
+        }
         self.part(parts, Kind::ParameterOperation { op, quoted }, start, text, operand);
     }
 

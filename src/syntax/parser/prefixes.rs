@@ -13,30 +13,23 @@ impl Cursor<'_> {
     pub fn prefixed_pipeline(&mut self) -> Id {
         let (start, times_first) = (self.start, self.token == Token::Time);
         let (mut negations, mut time) = (0, None::<Range<usize>>);
-        let mut times_negation = false;
         while let Token::Bang | Token::Time = self.token {
             if self.eat(Token::Bang) {
                 negations = if negations == 1 { 2 } else { 1 };
-                times_negation |= time.is_some();
             } else {
                 let first = time.map_or(self.start, |earlier| earlier.start);
                 self.time_keyword();
                 time = Some(first..self.taken);
             }
         }
+        let prefixes = &self.source[start..self.taken];
         let alone = matches!(self.token, Token::Semicolon | Token::Newline | Token::End);
         let mut inner = if alone { Chain::EMPTY } else { Chain::of(self.stages()) };
         if times_first && !alone && self.misreads_time(start, inner.first) {
             self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
         }
-        if let Some(time) = time.clone().filter(|_| !alone && (times_negation || !self.is_timed_alike(inner.first))) {
+        if let Some(time) = time.clone().filter(|_| !alone && !self.is_timed_alike(prefixes, inner.first)) {
             self.diverge(Divergence::DashTime, time);
-        }
-        // zsh's keyword takes no option and does not nest. After any other `time`, `(a # $(b)⏎)` is a word, and runs `b`.
-        if let Some(time) = time.clone().filter(|time| !alone && (self.depth > 0 || time.len() > "time".len()))
-            && self.byte(self.first_stage(inner.first).span.start as usize) == Some(b'(')
-        {
-            self.diverge(Divergence::ZshOperator, time);
         }
 
         let time = time.map(|text| (Kind::Time, Text::source(text)));
@@ -62,19 +55,22 @@ impl Cursor<'_> {
         if slot.kind == Kind::Pipeline { &self.arena[slot.first_child] } else { slot }
     }
 
-    /// Whether dash, where `time` is a program, runs the same command or none. It refuses `time (a)`, and finds no program
-    /// in `time a=b c`; but `time a=/b` names a file, and the lines after `time {` are commands of their own.
-    fn is_timed_alike(&self, timed: Id) -> bool {
+    /// Whether `prefixes` are plain, and dash, where `time` is a program, runs the same command or none. It refuses
+    /// `time (a)`, and finds no program in `time a=b c`; but `time a=/b` names a file, and the lines after `time {` are
+    /// commands of their own.
+    fn is_timed_alike(&self, prefixes: &str, timed: Id) -> bool {
         let stage = self.first_stage(timed);
         let stage = if stage.kind == Kind::Redirected { &self.arena[stage.first_child] } else { stage };
         let children = self.arena.siblings(Chain::of(stage.first_child));
         let mut assignments = children.filter(|child| matches!(child.kind, Kind::Assignment { .. })).enumerate();
         match stage.kind {
-            Kind::Simple => assignments.all(|(index, assignment)| {
+            Kind::Simple if matches!(prefixes, "time" | "time -p") => assignments.all(|(index, assignment)| {
                 self.arena.slots.get(assignment.first_child as usize).is_some_and(|value| value.kind == Kind::Literal)
                     && (index > 0 || !self.text(assignment.first_child).contains('/'))
             }),
-            kind => kind == Kind::Subshell,
+            // zsh's keyword takes no option and does not nest. After any other `time`, `(a # $(b)⏎)` is a word, and runs `b`.
+            Kind::Subshell => prefixes == "time" && self.depth == 0,
+            _ => false,
         }
     }
 

@@ -177,13 +177,7 @@ impl Cursor<'_> {
         let keeps_backslash = match next {
             Some('\n') => return,
             Some('$' | '`' | '\\') => false,
-            Some('"') => {
-                // In a heredoc, bash drops the backslashes of `${a#"\"<(b)\""}` before it pairs the quotes, and runs `b`.
-                if quoting == Quoting::Nested {
-                    self.diverge(Divergence::NestedQuote, start..self.at);
-                }
-                quoting == Quoting::Heredoc
-            }
+            Some('"') => quoting == Quoting::Heredoc,
             Some('}') if quoting == Quoting::Nested => false,
             Some(_) => quoting != Quoting::Bare,
             None => {
