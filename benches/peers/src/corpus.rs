@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use peers::{HOME, WORKSPACE, settings};
 use shvet::{Analysis, Gate, MemoryFileSystem, Scratch};
 
+const HEAD: &str = ".git/HEAD";
+
 /// The `command` of each line of a JSON Lines file.
 pub fn load(path: &Path) -> Result<Vec<String>> {
     let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -29,7 +31,7 @@ pub struct Tree(BTreeSet<String>);
 
 impl Tree {
     pub fn empty() -> Self {
-        Self([".git/HEAD".into(), ".git/config".into()].into())
+        Self([HEAD, ".git/config", ".git/objects/info/packs", ".git/refs/heads/main"].map(String::from).into())
     }
 
     pub fn read_by(commands: &[String]) -> Result<Self> {
@@ -49,7 +51,7 @@ impl Tree {
     pub fn in_memory(&self) -> MemoryFileSystem {
         let mut fs = MemoryFileSystem::default();
         for file in &self.0 {
-            fs.add_file(&format!("{WORKSPACE}/{file}"), "");
+            fs.add_file(&format!("{WORKSPACE}/{file}"), contents(file));
         }
         fs
     }
@@ -58,10 +60,15 @@ impl Tree {
         for file in &self.0 {
             let path = workspace.join(file);
             fs::create_dir_all(path.parent().unwrap_or(workspace))?;
-            fs::write(&path, "")?;
+            fs::write(&path, contents(file))?;
         }
         Ok(())
     }
+}
+
+/// Every file is empty but the one without which git would take the repository for damaged.
+fn contents(file: &str) -> &'static str {
+    if file == HEAD { "ref: refs/heads/main\n" } else { "" }
 }
 
 /// Whether a relative path has an extension, and is safe to create under a directory.
