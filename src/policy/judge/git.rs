@@ -188,10 +188,14 @@ impl<'w> AccessJudge<'_, 'w> {
         let has_rules = |class| !self.gate.path_rules(class).1.is_empty();
         let read = Wanted { test: &is_read, interest: Some(&secrets) };
         let edited = Wanted { test: &is_edited, interest: (!has_rules(PathUse::Edit)).then_some(&OwnNames) };
-        // Without a rule, only tracked files with guarded names matter, and most repositories have none.
-        let changed = |wanted, class| match has_rules(class) {
-            false if tree.tracked(wanted)?.is_empty() => Ok(self.world.tree.paths()),
-            _ => tree.changed(wanted),
+        // Most repositories track no file that matters, and then git's objects need no look. What only `HEAD` has is
+        // history to a reader, but is written by a revert.
+        let changed = |wanted, class| {
+            let is_only_tracked = !has_rules(class) || class == PathUse::Read && self.now().earlier.most() == 0;
+            match is_only_tracked && tree.tracked(wanted)?.is_empty() {
+                true => Ok(self.world.tree.paths()),
+                false => tree.changed(wanted),
+            }
         };
         let without_links = || match tree.has_linked_directory(Wanted::by(&|file| selection.selects(file)))? {
             true => Err(Obstacle::Unseen),

@@ -196,7 +196,7 @@ impl PathRules {
 
     /// The rules under a name, and those under its extension.
     fn filed_under(&self, name: &str) -> impl Iterator<Item = &Vec<u32>> {
-        let extension = name.rfind('.').filter(|&dot| dot > 0).map(|dot| &name[dot..]);
+        let extension = name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot..]);
         [name].into_iter().chain(extension).filter_map(|key| self.table.get(key))
     }
 

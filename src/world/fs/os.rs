@@ -5,6 +5,7 @@ use core::ffi::CStr;
 use std::fs;
 use std::io::{self, ErrorKind};
 
+use gix_object::bstr::ByteSlice;
 use rustix::buffer::spare_capacity;
 use rustix::fs::{AtFlags, CWD, FileType, Mode, OFlags};
 use rustix::io::Errno;
@@ -72,7 +73,7 @@ impl FileSystem for OsFileSystem {
 
     fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
         each_entry(directory, |name, file_type| {
-            let name = name.to_string_lossy();
+            let name = name.to_bytes().to_str_lossy();
             match file_type {
                 _ if matches!(&*name, "." | "..") => {}
                 // Some file systems do not say. One whose name is not UTF-8 cannot be asked about.
