@@ -235,6 +235,17 @@ pub(crate) enum GitUse {
     Switches,
     /// It brings back the changes that a stash holds.
     Unstashes,
+    /// It puts a commit's files in the index, and leaves those on the disk (`git reset`, `git restore --staged`).
+    Unstages,
+    /// It may reset to a commit other than `HEAD`, and leaves the files on the disk (`git reset HEAD~1`).
+    Rewinds,
+}
+
+impl GitUse {
+    /// Whether it is judged by what its pathspecs select, and not for the whole tree.
+    pub fn takes_pathspecs(self) -> bool {
+        !matches!(self, Self::ReadsStashes | Self::Switches | Self::Unstashes | Self::Unstages | Self::Rewinds)
+    }
 }
 
 /// What a use may destroy.

@@ -31,6 +31,10 @@ pub(crate) enum Note {
     /// A stash is made, or one is brought back.
     Stashed,
     Unstashed,
+    /// The index takes a commit's files, and so may gain some that are on the disk and untracked.
+    Unstaged,
+    /// A reset goes to a commit other than `HEAD`, whose files are not known.
+    Rewound,
     /// The branch of this name is checked out.
     Head,
     /// A tag of this name is made.

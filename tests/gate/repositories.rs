@@ -265,6 +265,66 @@ fn a_sparse_index_is_followed_until_a_directory_that_it_leaves_out_is_on_the_dis
 }
 
 #[test]
+fn a_secret_that_is_staged_in_a_directory_that_the_index_leaves_out_is_seen() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("hidden/.env"), "A=1");
+    git(&project, &["add", "-f", "hidden"]);
+    git(&project, &["sparse-checkout", "set", "--cone", "--sparse-index", "src", "docs"]);
+    for command in ["git diff --cached", "git grep --cached A"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
+    }
+}
+
+#[test]
+fn a_secret_that_an_earlier_part_puts_back_in_the_index_is_seen() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Git, Preset::Edit], ..settings };
+    let asks = |command: &str| assert_eq!(judge(&settings, &OsFileSystem, command).0, Decision::Ask, "{command}");
+    assert_allowed(&settings, &OsFileSystem, "git reset -q && git diff && git restore --staged . && git grep A");
+    git(&project, &["add", "-f", ".env"]);
+    git(&project, &["stash", "-q"]);
+    asks("git stash apply && git diff HEAD");
+    asks("git stash apply && git grep A");
+    git(&project, &["stash", "pop", "-q"]);
+    git(&project, &["commit", "-qm", "Add a placeholder"]);
+    git(&project, &["rm", "-q", "--cached", ".env"]);
+    write(&project.join(".env"), "A=2");
+    asks("git reset -q && git diff");
+    asks("git restore --staged . && git grep A");
+    git(&project, &["commit", "-qm", "Stop tracking it"]);
+    assert_allowed(&settings, &OsFileSystem, "git reset --soft HEAD~1 && git diff && git commit -m a");
+    asks("git reset HEAD~1 && git diff");
+    asks("git reset --soft --mixed HEAD~1 && git diff");
+    asks("git reset --soft HEAD~1 && git reset && git grep A");
+    asks("git reset --soft HEAD~1 && git stash");
+}
+
+#[test]
+fn rules_hold_for_a_file_that_only_the_last_commit_has() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["rm", "-q", "a.txt"]);
+    let with = |rule| {
+        let rules = vec![Rule::new(Decision::Deny, rule).unwrap()];
+        Settings { rules, presets: vec![Preset::Git], ..settings.clone() }
+    };
+    for (rule, command) in [("read(a.txt)", "git diff --cached"), ("edit(a.txt)", "git stash push -- .")] {
+        assert_allowed(&with("read(other.txt)"), &OsFileSystem, command);
+        assert_ne!(judge(&with(rule), &OsFileSystem, command).0, Decision::Allow, "{command}");
+    }
+}
+
+#[test]
+fn a_repository_whose_head_is_a_link_gives_way_to_a_doubtful_one_above() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("../HEAD"), "");
+    git(project.parent().unwrap(), &["init", "-q"]);
+    assert_allowed(&settings, &OsFileSystem, "git status");
+    fs::rename(project.join(".git/HEAD"), project.join(".git/HEAD0")).unwrap();
+    symlink("HEAD0", project.join(".git/HEAD")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+}
+
+#[test]
 fn ripgrep_is_shown_a_secret_by_the_exclude_list_behind_a_linked_git_directory() {
     let (_directory, project, settings) = on_disk("plain");
     write(&project.join("w/.env"), "A=1");

@@ -188,14 +188,18 @@ impl<'w> AccessJudge<'_, 'w> {
         let has_rules = |class| !self.gate.path_rules(class).1.is_empty();
         let read = Wanted { test: &is_read, interest: Some(&secrets) };
         let edited = Wanted { test: &is_edited, interest: (!has_rules(PathUse::Edit)).then_some(&OwnNames) };
-        // Most repositories track no file that matters, and then git's objects need no look. What only `HEAD` has is
-        // history to a reader, but is written by a revert.
-        let changed = |wanted, class| {
-            let is_only_tracked = !has_rules(class) || class == PathUse::Read && self.now().earlier.most() == 0;
-            match is_only_tracked && tree.tracked(wanted)?.is_empty() {
-                true => Ok(self.world.tree.paths()),
-                false => tree.changed(wanted),
+        let changed = |wanted, class| match tree.index_may_lack_files() {
+            true => tree.changed_beyond_index(wanted),
+            // Without a rule, a reader minds only tracked files with guarded names, and most repositories have none.
+            false if class == PathUse::Read && !has_rules(class) && tree.tracked(wanted)?.is_empty() => {
+                Ok(self.world.tree.paths())
             }
+            false => tree.changed(wanted),
+        };
+        let tracked_or_changed = |wanted, class| {
+            let mut files = tree.tracked(wanted)?;
+            changed(wanted, class)?.iter().for_each(|file| files.push(file));
+            Ok(files)
         };
         let without_links = || match tree.has_linked_directory(Wanted::by(&|file| selection.selects(file)))? {
             true => Err(Obstacle::Unseen),
@@ -207,16 +211,21 @@ impl<'w> AccessJudge<'_, 'w> {
                 without_links().and_then(|()| changed(read, PathUse::Read))
             }
             GitUse::ReadsChanged => changed(read, PathUse::Read),
+            GitUse::ReadsTracked if tree.index_may_lack_files() => {
+                without_links().and_then(|()| tracked_or_changed(read, PathUse::Read))
+            }
             GitUse::ReadsTracked => without_links().and_then(|()| tree.tracked(read)),
             // `git stash && git show stash^3` reads a stash that is not there yet.
             GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
             GitUse::ReadsStashes => tree.stashed(read),
+            GitUse::Reverts if self.now().earlier.noted(Note::Rewound).next().is_some() => Err(Obstacle::Unseen),
             // A rule holds for what a pathspec selects, changed or not.
             GitUse::Reverts if !has_pathspec || self.gate.path_rules(PathUse::Edit).1.is_empty() => {
                 changed(edited, PathUse::Edit)
             }
-            GitUse::Reverts | GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(edited),
-            GitUse::Switches | GitUse::Unstashes => Ok(self.world.tree.paths()),
+            GitUse::Reverts => tracked_or_changed(edited, PathUse::Edit),
+            GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(edited),
+            GitUse::Switches | GitUse::Unstashes | GitUse::Unstages | GitUse::Rewinds => Ok(self.world.tree.paths()),
         };
         drop((is_read, is_edited));
         let top = tree.top;
@@ -249,10 +258,9 @@ impl<'w> AccessJudge<'_, 'w> {
                 }
                 Err(obstacle) => self.blocked(obstacle, &top),
             },
-            GitUse::Unstashes => {
-                self.world.note(Note::Unstashed, "", &self.access);
-                Outcome::Proven
-            }
+            GitUse::Unstashes => self.leave(Note::Unstashed),
+            GitUse::Unstages => self.leave(Note::Unstaged),
+            GitUse::Rewinds => self.leave(Note::Rewound),
             GitUse::Reverts | GitUse::Rewrites | GitUse::Switches => {
                 // Only `git` takes on trust what a switch brings into the files that git's configuration includes or runs.
                 let is_in_tree = |place: &str| path::is_within(place, &top) && !guards(place).has(Guards::GIT);
@@ -284,6 +292,11 @@ impl<'w> AccessJudge<'_, 'w> {
         }
     }
 
+    fn leave(&mut self, note: Note) -> Outcome {
+        self.world.note(note, "", &self.access);
+        Outcome::Proven
+    }
+
     /// What git writes is in its history, so the guards on names let it pass. The user's rules and the gate's files do not.
     pub fn written_by_git(&mut self, file: &File<'_>) -> Outcome {
         self.path_rules(file, PathUse::Edit) & self.guard_own_files(file)
@@ -300,11 +313,7 @@ impl<'w> AccessJudge<'_, 'w> {
     ) -> (Selection<'w>, usize) {
         let now = self.now();
         let (mut selection, mut revisions, mut is_narrowed) = (Selection::new(now), 0, false);
-        let filters = if matches!(how, GitUse::ReadsStashes | GitUse::Switches | GitUse::Unstashes) {
-            &[]
-        } else {
-            self.filters_of(filtered_by)
-        };
+        let filters = if how.takes_pathspecs() { self.filters_of(filtered_by) } else { &[] };
         for (filter, text) in filters.iter().map(|&(filter, text)| (filter, self.effects.str(text))) {
             let may_be_path = || {
                 let found = now.locate(start, text, LastLink::Keep).map(|file| file.resolved);

@@ -130,6 +130,13 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
     let marks = describer.marks;
     let prints_lines = describer.has_mode("patch") || !marks.has(Marker::Summary) || describer.unsure;
     let is_dry_run = spares_files(describer) && !describer.unsure;
+    // Of `--soft`, `--mixed` and `--hard`, the last one holds.
+    let may_be_mixed = describer.has_mode("mixed") || describer.unsure;
+    let resets = marks.has(Marker::Resets) && (!marks.has(Marker::Reverts) || is_dry_run || may_be_mixed);
+    let is_other_commit = |first: Operand| !first.after_dashes && describer.literal(first.piece()) != Some("HEAD");
+    let rewinds = describer.unsure
+        || marks.has(Marker::Switches)
+        || !describer.has_mode("index") && operands.clone().next().is_some_and(is_other_commit);
     let uses = [
         (
             marks.has(Marker::AllRefs)
@@ -143,6 +150,8 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
         (marks.has(Marker::Cleans) && !is_dry_run, GitUse::Cleans { ignored: marks.has(Marker::NoIgnore) }),
         (marks.has(Marker::Switches) && !is_dry_run, GitUse::Switches),
         (marks.has(Marker::Switches) && marks.has(Marker::Saves), GitUse::Unstashes),
+        (resets && (!describer.has_mode("soft") || may_be_mixed), GitUse::Unstages),
+        (resets && rewinds, GitUse::Rewinds),
     ];
     let mut needs_pathspecs = !marks.has(Marker::WholeTree);
     for (_, how) in uses.into_iter().filter(|&(holds, _)| holds) {
@@ -152,9 +161,7 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
             GitUse::Reverts if marks.has(Marker::Revisions) && !marks.has(Marker::WholeTree) => "",
             _ => ":/",
         };
-        if !matches!(how, GitUse::ReadsStashes | GitUse::Switches | GitUse::Unstashes)
-            && core::mem::take(&mut needs_pathspecs)
-        {
+        if how.takes_pathspecs() && core::mem::take(&mut needs_pathspecs) {
             pathspecs(describer, operands.clone(), otherwise);
         }
         describer.uses(Use::Git(how), Piece::Fixed(otherwise));

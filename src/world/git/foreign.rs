@@ -52,7 +52,7 @@ fn gives_way(now: Moment<'_, '_>, top: &str) -> bool {
     !Repository::open(now.tree, top).is_ok_and(|repository| repository.has_its_parts(now.tree))
         && (now.tree.kind(&head) != Ok(FileKind::Missing)
             || now.earlier.touch(&head)
-            || discover(now, path::parent(top)).work_tree().is_some())
+            || !matches!(discover(now, path::parent(top)), Found::Nothing))
 }
 
 struct Search<'m, 'a> {

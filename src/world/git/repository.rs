@@ -94,7 +94,12 @@ impl<'a> Repository<'a> {
             text.starts_with("ref: refs/")
                 || text.get(..40).is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
         };
-        can_enter("objects") && can_enter("refs") && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
+        // git follows a link named `HEAD` only into `refs/`.
+        let is_plain = tree.kind_in(&self.git_dir, "HEAD") == Ok(FileKind::File);
+        is_plain
+            && can_enter("objects")
+            && can_enter("refs")
+            && read_text(tree, &self.git_dir, "HEAD").is_ok_and(is_head)
     }
 
     /// Its own configuration files, each as a directory and a name.

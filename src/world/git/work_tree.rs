@@ -156,12 +156,9 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     /// The tracked files that will differ from `HEAD` when the command gets there.
     pub fn changed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
         let (mut changed, earlier) = (self.changed_now(Comparison::Status, wanted)?, self.now.earlier);
-        if earlier.most() > 0 {
-            let stashed = if earlier.noted(Note::Unstashed).next().is_some() {
-                self.stashed(wanted)
-            } else {
-                Ok(self.now.tree.paths())
-            };
+        if earlier.most() > 0 || self.has_noted(Note::Unstashed) {
+            let stashed =
+                if self.has_noted(Note::Unstashed) { self.stashed(wanted) } else { Ok(self.now.tree.paths()) };
             let is_touched = |file: &str| {
                 (stashed.is_err() || earlier.write(file) || earlier.replace_any_above(file)) && (wanted.test)(file)
             };
@@ -169,6 +166,26 @@ impl<'m, 'a> WorkTree<'m, 'a> {
             stashed.iter().flat_map(Paths::iter).for_each(|file| changed.push(file));
         }
         Ok(changed)
+    }
+
+    fn has_noted(&self, note: Note) -> bool {
+        self.now.earlier.noted(note).next().is_some()
+    }
+
+    /// Whether git may by then track files that the index does not list now.
+    pub fn index_may_lack_files(&self) -> bool {
+        self.has_noted(Note::Unstaged)
+            || self.has_noted(Note::Unstashed)
+            || !Self::index(self.now, &self.top).is_ok_and(|index| index.survey.sparse_directories.is_empty())
+    }
+
+    /// Like [`Self::changed`], where the index cannot stand in for what the view does not tell.
+    pub fn changed_beyond_index(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        let changed = self.changed(wanted)?;
+        let is_unseen = self.now.git.assumes_changes.get()
+            || self.has_noted(Note::Unstaged) && self.has_noted(Note::Rewound)
+            || self.has_noted(Note::Unstashed) && self.stashed(wanted).is_err();
+        if is_unseen { Err(Obstacle::Unseen) } else { Ok(changed) }
     }
 
     /// The files that some stash has changed or added.
