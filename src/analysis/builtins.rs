@@ -7,7 +7,7 @@ use super::redirect::is_standard_input;
 use super::simple::is_brace_list;
 use super::state::{Flow, State};
 use super::survey::is_expansion;
-use super::values::Value;
+use super::values::{MAX_SMALL_DIGITS, Value};
 use super::walker::Escapes;
 use super::{Act, Code, Need, Place, PlaceId, Run, WordIds, hazards, project_code};
 use crate::programs::flow::is_secret_name;
@@ -113,11 +113,13 @@ impl Invocation<'_, '_> {
             Change::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Code::Evaluation),
             Change::Exit | Change::Jump | Change::Numeric => {
                 let are_numbers = arguments.iter().all(|word| out.is_number(word));
+                // Not every shell need exit on a number that it cannot hold.
+                let is_small = arguments.iter().all(|word| out.word(word).len() <= MAX_SMALL_DIGITS);
                 // `shift 1 2` is an error at which bash gives up.
                 let dropped = Some(state).filter(|_| arguments.len() > 1);
                 let jumped = Some(state).filter(|_| change == Change::Jump && are_numbers);
                 self.walker.escape(Escapes { jumped, dropped, ..Escapes::default() });
-                let exited = state.exited || (change == Change::Exit && dropped.is_none());
+                let exited = state.exited || (change == Change::Exit && dropped.is_none() && is_small);
                 are_numbers.then_some(State { exited, ..state }.into()).ok_or(Code::Evaluation)
             }
             Change::Opaque(code) => Err(code),

@@ -167,7 +167,7 @@ impl Invocation<'_, '_> {
             scope.owner = Some(self.owner);
         }
         let (state, deeper) = (State { place: self.place, ..call.state }, Scope { depth: scope.depth + 1, ..scope });
-        let mut result = (self.segment, call.state.into());
+        let (mut result, clock) = ((self.segment, call.state.into()), self.walker.out.now);
         for index in launches {
             match self.walker.work.launches[index] {
                 Launch::Assigns(word) => self.walker.keep_assignment(call.words.at(word)),
@@ -198,7 +198,12 @@ impl Invocation<'_, '_> {
                         if class == Class::Wrapper {
                             // Whether `command cd src` or `env cd src` moves the shell depends on the shell.
                             let flow = self.walker.states().settle_or_undo(outcome.flow, call.state).into();
-                            result = (segment, Outcome { flow, printed: outcome.printed.or_nothing() });
+                            // `timeout` may stop `find` in the middle of a name.
+                            let printed = match outcome.printed {
+                                Printed::Found(_) => Printed::Unknown,
+                                printed => printed.or_nothing(),
+                            };
+                            result = (segment, Outcome { flow, printed });
                         }
                     }
                     self.walker.out.sources[inner.words.range()].iter_mut().for_each(|source| source.explained = true);
@@ -213,6 +218,9 @@ impl Invocation<'_, '_> {
             }
         }
         self.walker.work.kept.truncate(first_kept);
+        if class == Class::Launcher && self.walker.out.now != clock {
+            self.walker.out.repeat_from(clock);
+        }
         // A rule for `cargo` does not cover `find . -exec cargo {} +`.
         let need = &mut self.walker.out.segments[self.owner].need;
         if proves_feed && *need != Need::NOTHING {

@@ -52,7 +52,7 @@ impl Seen {
 /// How far the effects had got.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Checkpoint {
-    clock: Clock,
+    pub clock: Clock,
     segments: usize,
     accesses: usize,
     doubts: usize,
@@ -109,6 +109,22 @@ impl Effects {
     pub(super) fn add_region(&mut self, since: Checkpoint, repeats: bool) {
         let repeats = self.regions.drain(since.regions..).any(|inner| inner.repeats) || repeats;
         self.regions.push(Region { first: since.clock.next(), last: self.now, repeats });
+    }
+
+    /// Notes that the command at `clock` may run those after it, so far, any number of times.
+    pub(super) fn repeat_from(&mut self, clock: Clock) {
+        let first_met = self.regions.partition_point(|region| region.last < clock);
+        let first = self.regions.drain(first_met..).fold(clock, |first, region| first.min(region.first));
+        self.regions.push(Region { first, last: self.now, repeats: true });
+    }
+
+    /// Starts a command whose redirects and assignments were surveyed `since`. A substitution in one of those runs after
+    /// those in the arguments, and after the redirects before it are opened.
+    pub(super) fn start_redirected_command(&mut self, since: Checkpoint, substitutes: bool) {
+        self.start_command();
+        if substitutes {
+            self.add_region(since, false);
+        }
     }
 
     /// Notes that the commands after `clock` may still be running when later ones start.

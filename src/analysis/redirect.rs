@@ -111,8 +111,9 @@ pub(super) fn is_standard_input(path: &str) -> bool {
 impl Walker<'_> {
     pub(super) fn redirected(&mut self, node: Node<'_>, state: State) -> Flow {
         let mut reading = Reading::new(self.work.surveyed.len());
+        let start = self.out.checkpoint();
         let redirects = self.survey_redirects(node, state);
-        self.out.start_command();
+        self.out.start_redirected_command(start, self.out.now != start.clock);
         let (first_access, outer) = (self.out.accesses.len(), self.work.hazards.streams.outer());
         redirects.supply_inline_input(self, node);
         while self.next_reading(&mut reading, node) {

@@ -91,8 +91,10 @@ impl Walker<'_> {
         let mut reading = Reading::new(self.work.surveyed.len());
         let words = arguments(node).map(|word| (word.kind() == Kind::Literal).then(|| word.text()));
         reading.takes_branch = has_expansions && takes_branch(words);
+        let start = self.out.checkpoint();
         let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::default() };
         assignments().for_each(|assignment| self.survey_assignment(assignment, shadowed));
+        let substitutes = self.out.now != start.clock;
         if has_expansions {
             arguments(node).for_each(|word| self.survey(word, state));
             if let Some(name) = arguments(node).next().filter(|name| name.children().any(is_brace_list)) {
@@ -104,7 +106,7 @@ impl Walker<'_> {
             input = Input::Pipe(None);
         }
 
-        self.out.start_command();
+        self.out.start_redirected_command(start, substitutes);
         let outer = self.work.hazards.streams.outer();
         redirects.supply_inline_input(self, node);
         let mut all = Outcome::from(state);

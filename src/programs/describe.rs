@@ -9,7 +9,7 @@ use super::handlers::url::is_web_address;
 use super::program_name::{Provenance, bare_name, provenance};
 use super::project::script_reaches_beyond_project;
 use super::task_name::is_plain_word;
-use super::{BUILT_IN, Catalog, Class, Fact, Output, Piece, Preset, Usage, Use, Words};
+use super::{BUILT_IN, Catalog, Class, Fact, Feed, Output, Piece, Preset, Usage, Use, Words};
 
 const DEV: Class = Class::Preset(Preset::Dev);
 
@@ -45,8 +45,15 @@ impl Catalog {
         if own {
             facts.push(Fact::Path(Use::Execute, Piece::Word(0)));
         }
+        let first = facts.len();
         let mut usage = self.catalogued(words, entry, host, facts);
         if provenance != Provenance::System {
+            // Nothing is proven of what a file named `find` or `xargs` passes on.
+            for fact in &mut facts[first..] {
+                if let Fact::Runs { feed: feed @ (Feed::Found | Feed::Input { .. }), .. } = fact {
+                    *feed = Feed::Unknown;
+                }
+            }
             usage.class = match usage.class {
                 Class::Safe | DEV if own => DEV,
                 Class::Preset(Preset::Deps) if provenance == Provenance::ProjectTools => usage.class,

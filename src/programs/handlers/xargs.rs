@@ -17,7 +17,10 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
         mode => mode == "replace" || mode == "lines",
     };
     let is_cancelled = placeholder.is_some() && arguments.options().filter(competes).count() > 1;
+    // What a glob or a variable yields may hold the placeholder too.
+    let shows_placeholders = marker.is_none() || (start..words.len()).all(|word| words.is_literal(word));
     let plain = fixed_name
+        && shows_placeholders
         && !is_cancelled
         && describer.class() == Class::Safe
         && !describer.has(Marker::Elsewhere)
