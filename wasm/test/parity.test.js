@@ -33,7 +33,9 @@ function strictness({ decision, grants, needs_person }) {
 }
 
 /** To the module every file has changed, so work would be lost, and `git diff` would print any file. */
-function assumesChanges({ reasons }) {
+function assumesChanges({ command, reasons }) {
+  // Nor can it tell which files a reset or a stash puts back in the index.
+  if (/\bgit (reset|restore|stash)\b/u.test(command) && reasons.some(({ code }) => code === "unproven-path")) return true;
   return reasons.some(({ code, message }) => code === "loses-work" || (code === "read-denied" && message.startsWith("`git ")));
 }
 
