@@ -21,13 +21,13 @@ impl Catalog {
 
     fn lists_any_case(&self, list: WordList, word: &str) -> bool {
         let mut patterns = self.words(list.exact).chain(self.words(list.patterns));
-        patterns.any(|(pattern, _)| matches_starred(pattern, word, u8::eq_ignore_ascii_case))
+        patterns.any(|(pattern, _)| matches_starred(pattern.as_bytes(), word, u8::eq_ignore_ascii_case))
     }
 
     fn lists(&self, list: WordList, word: &str) -> bool {
         let (first, has_initial) = (word.bytes().next().unwrap_or(0), |byte| list.initials & bit(byte) != 0);
         let has_pattern = |initial: u8| {
-            self.starting_with(list.patterns, &[initial]).any(|(it, _)| matches_starred(it, word, u8::eq))
+            self.starting_with(list.patterns, &[initial]).any(|(it, _)| matches_starred(it.as_bytes(), word, u8::eq))
         };
         has_initial(first) && (self.find(list.exact, word.as_bytes()).is_some() || has_pattern(first))
             || has_initial(b'*') && has_pattern(b'*')

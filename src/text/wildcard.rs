@@ -87,7 +87,7 @@ pub(crate) fn matches_key(key: &[u8], text: &[u8], stops: &[u8]) -> bool {
 }
 
 /// Whether a short `pattern`, in which only `*` is special, matches all of `text`.
-pub(crate) fn matches_starred(pattern: &str, text: &str, same: impl Fn(&u8, &u8) -> bool) -> bool {
+pub(crate) fn matches_starred(pattern: &[u8], text: &str, same: impl Fn(&u8, &u8) -> bool) -> bool {
     let step = |pattern: &mut &[u8], text: &mut &[u8]| match (*pattern, *text) {
         ([b'*'], _) | ([], []) => Step::Answer(true),
         ([b'*', rest @ ..], _) => {
@@ -100,7 +100,7 @@ pub(crate) fn matches_starred(pattern: &str, text: &str, same: impl Fn(&u8, &u8)
         }
         _ => Step::Different,
     };
-    matches((pattern.as_bytes(), text.as_bytes()), step, |_, text| text.split_off_first().map(drop))
+    matches((pattern, text.as_bytes()), step, |_, text| text.split_off_first().map(drop))
 }
 
 /// Whether a glob has no wildcard, bracket or backslash, and so stands for its own text.

@@ -242,6 +242,10 @@ impl<'a> Earlier<'a> {
         self.changes.notes.iter().chain(ahead).filter(counts).map(move |(_, text, _)| &self.changes.text[text.range()])
     }
 
+    pub fn has_noted(self, note: Note) -> bool {
+        self.noted(note).next().is_some()
+    }
+
     /// Each changed path.
     pub fn all(self) -> impl Iterator<Item = (&'a str, Change)> {
         let counted = self.changes.entries.iter().filter(move |entry| self.counts(entry));

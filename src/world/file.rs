@@ -111,6 +111,11 @@ impl<'a> Moment<'_, 'a> {
         Ok(Located { target, aliases, resolved })
     }
 
+    /// Whether something is at the real `path`, or may be when the command gets there.
+    pub fn may_exist(&self, path: &str) -> bool {
+        self.tree.kind(path) != Ok(FileKind::Missing) || self.earlier.touch(path)
+    }
+
     /// Whether the `obstacle` at `path` will stop the command too, which it does not after `chmod +x`.
     pub fn is_shut(&self, obstacle: Obstacle, path: &str) -> bool {
         obstacle == Obstacle::Denied && !self.earlier.write_any_above(path)

@@ -218,11 +218,9 @@ impl<'w> AccessJudge<'_, 'w> {
             // `git stash && git show stash^3` reads a stash that is not there yet.
             GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
             GitUse::ReadsStashes => tree.stashed(read),
-            GitUse::Reverts if self.now().earlier.noted(Note::Rewound).next().is_some() => Err(Obstacle::Unseen),
+            GitUse::Reverts if self.now().earlier.has_noted(Note::Rewound) => Err(Obstacle::Unseen),
             // A rule holds for what a pathspec selects, changed or not.
-            GitUse::Reverts if !has_pathspec || self.gate.path_rules(PathUse::Edit).1.is_empty() => {
-                changed(edited, PathUse::Edit)
-            }
+            GitUse::Reverts if !has_pathspec || !has_rules(PathUse::Edit) => changed(edited, PathUse::Edit),
             GitUse::Reverts => tracked_or_changed(edited, PathUse::Edit),
             GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(edited),
             GitUse::Switches | GitUse::Unstashes | GitUse::Unstages | GitUse::Rewinds => Ok(self.world.tree.paths()),
@@ -241,8 +239,7 @@ impl<'w> AccessJudge<'_, 'w> {
                     let walk = Walk { ignore: if ignored { Ignore::None } else { Ignore::Git }, ..EVERYTHING };
                     let (permits, budget) = (self.permits, self.world.tree.budget);
                     // In a linked worktree a rule goes by each file's twin, which `written_by_git` looks at.
-                    let has_twins =
-                        self.now().twin(&top).is_some() && !self.gate.path_rules(PathUse::Edit).1.is_empty();
+                    let has_twins = self.now().twin(&top).is_some() && has_rules(PathUse::Edit);
                     let is_removed = &|file: &str| {
                         (has_twins || is_own(file) || permits.path_restriction(PathUse::Edit, file).is_some())
                             && (budget.spend(tracked.steps() + selection.steps() * file.len()).is_err()
@@ -258,9 +255,9 @@ impl<'w> AccessJudge<'_, 'w> {
                 }
                 Err(obstacle) => self.blocked(obstacle, &top),
             },
-            GitUse::Unstashes => self.leave(Note::Unstashed),
-            GitUse::Unstages => self.leave(Note::Unstaged),
-            GitUse::Rewinds => self.leave(Note::Rewound),
+            GitUse::Unstashes => self.note(Note::Unstashed, ""),
+            GitUse::Unstages => self.note(Note::Unstaged, ""),
+            GitUse::Rewinds => self.note(Note::Rewound, ""),
             GitUse::Reverts | GitUse::Rewrites | GitUse::Switches => {
                 // Only `git` takes on trust what a switch brings into the files that git's configuration includes or runs.
                 let is_in_tree = |place: &str| path::is_within(place, &top) && !guards(place).has(Guards::GIT);
@@ -292,8 +289,9 @@ impl<'w> AccessJudge<'_, 'w> {
         }
     }
 
-    fn leave(&mut self, note: Note) -> Outcome {
-        self.world.note(note, "", &self.access);
+    /// For an access that only bears on later parts of the command.
+    pub fn note(&mut self, note: Note, text: &str) -> Outcome {
+        self.world.note(note, text, &self.access);
         Outcome::Proven
     }
 

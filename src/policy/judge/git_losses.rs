@@ -77,7 +77,7 @@ pub(super) fn judge_loss(
         Loss::Stash => {
             let has_stash =
                 Refs::open(now.tree, &top).and_then(|refs| refs.value(&["refs/stash"]).map(|hash| !hash.is_empty()));
-            if has_stash == Ok(false) && now.earlier.noted(Note::Stashed).next().is_none() {
+            if has_stash == Ok(false) && !now.earlier.has_noted(Note::Stashed) {
                 return Outcome::Proven;
             }
             judge.stop(

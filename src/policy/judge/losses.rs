@@ -480,8 +480,7 @@ impl<'w> AccessJudge<'_, 'w> {
             false if verb == "remove" => ", which git cannot give back; ",
             false => "; ",
         };
-        let has_saved =
-            [Note::Stashed, Note::Staged].iter().any(|&note| self.now().earlier.noted(note).next().is_some());
+        let has_saved = [Note::Stashed, Note::Staged].iter().any(|&note| self.now().earlier.has_noted(note));
         let apart =
             if has_saved { "; a stash or commit counts only if it is run first, as a separate command" } else { "" };
         if count == 0 {

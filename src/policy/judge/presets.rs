@@ -108,7 +108,7 @@ pub(super) fn project_settings(judge: &mut AccessJudge<'_, '_>, start: Directory
     let now = judge.now();
     let may_hold_it = |directory| {
         let file = now.tree.child(directory, name);
-        now.tree.kind(&file) != Ok(FileKind::Missing) || now.earlier.touch(&file) || now.earlier.switch_anything()
+        now.may_exist(&file) || now.earlier.switch_anything()
     };
     // The one in home is the user's own.
     let mut directories = path::ancestors(start.real).take_while(|directory| !now.holds_home(directory));
@@ -142,9 +142,9 @@ pub(super) fn git_name(
     let top = git::discover(now, start.real).work_tree();
     let remotes = || top.as_ref().and_then(|top| Remotes::open(now, top).ok());
     let (holds, otherwise) = match name {
-        GitName::Head => return note(judge, Note::Head, text),
-        GitName::NewTag => return note(judge, Note::NewTag, text),
-        GitName::NewBranch => return note(judge, Note::NewBranch, text),
+        GitName::Head => return judge.note(Note::Head, text),
+        GitName::NewTag => return judge.note(Note::NewTag, text),
+        GitName::NewBranch => return judge.note(Note::NewBranch, text),
         GitName::Directory => return judge.with_file(start, text, LastLink::Follow, AccessJudge::git_directory),
         GitName::NewWorkTree => return new_worktree(judge, start, text),
         GitName::NoPath => {
@@ -166,11 +166,6 @@ pub(super) fn git_name(
     if !holds {
         judge.withhold_catalog(Basis::Withheld(otherwise));
     }
-    Outcome::Proven
-}
-
-fn note(judge: &mut AccessJudge<'_, '_>, note: Note, name: &str) -> Outcome {
-    judge.world.note(note, name, &judge.access);
     Outcome::Proven
 }
 

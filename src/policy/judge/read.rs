@@ -64,7 +64,7 @@ impl AccessJudge<'_, '_> {
     /// The program must find in the file all that it reads.
     pub fn archive(&mut self, file: &File<'_>) -> Outcome {
         let (now, tree) = (self.now(), &self.world.tree);
-        let is_absent = |name: Text<'_>| tree.kind(&name) == Ok(FileKind::Missing) && !now.earlier.touch(&name);
+        let is_absent = |name: Text<'_>| !now.may_exist(&name);
         let is_alone =
             file.names().all(|name| ARCHIVE_SUFFIXES.into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
         let is_whole = !now.earlier.touch(file.target)

@@ -113,7 +113,6 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     }
 }
 
-/// `git worktree add` and `remove`.
 /// With no second operand, the clone is named after the last part of its address.
 pub(super) fn clone(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
@@ -130,6 +129,7 @@ pub(super) fn clone(describer: &mut Describer, mode: &Mode, arguments: &Argument
     }
 }
 
+/// `git worktree add` and `remove`.
 pub(super) fn worktree(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
     let Some(path) = arguments.operands().next().map(Operand::piece) else { return };

@@ -2,6 +2,7 @@
 
 use crate::programs::catalog::{Entry, MOST_STEPS, Marker, Term, option_key, terms};
 use crate::programs::{BUILT_IN, OptionId, Piece, Token, WordKind, Words};
+use crate::text::wildcard::matches_starred;
 
 /// Values that switch an option off: `--dry-run=none`.
 const OFF: &str = "false|none|0";
@@ -94,7 +95,9 @@ impl<'a> Call<'a, '_> {
     fn is_one_of(self, text: Piece, alternatives: &str) -> bool {
         let (word, is_known) = (self.words.piece(text), self.words.may_be_as_written(text.word()));
         let mut patterns = alternatives.as_bytes().split(|&byte| byte == b'|');
-        patterns.any(|pattern| (is_known || pattern.contains(&b'*')) && fits(pattern, word))
+        patterns.any(|pattern| {
+            (is_known || pattern.contains(&b'*')) && matches_starred(pattern, word, u8::eq_ignore_ascii_case)
+        })
     }
 
     /// Whether `-f|--force` is on, or `-X|--method=DELETE` has such a value.
@@ -137,21 +140,4 @@ impl<'a> Call<'a, '_> {
             OptionId::Long(name) => self.words.piece(name) == key.trim_start_matches('-'),
         }
     }
-}
-
-/// Whether a word fits a pattern in which `*` stands for any text, whatever the case of its letters.
-fn fits(pattern: &[u8], word: &str) -> bool {
-    let mut parts = pattern.split(|&byte| byte == b'*');
-    let (word, start) = (word.as_bytes(), parts.next().unwrap_or_default());
-    let Some(end) = parts.next_back() else { return word.eq_ignore_ascii_case(start) };
-    let Some(stop) = word.len().checked_sub(end.len()).filter(|&stop| stop >= start.len()) else { return false };
-    let after = |rest: &[u8], part: &[u8]| {
-        rest.windows(part.len()).position(|window| window.eq_ignore_ascii_case(part)).map(|at| at + part.len())
-    };
-    word[..start.len()].eq_ignore_ascii_case(start)
-        && word[stop..].eq_ignore_ascii_case(end)
-        && parts
-            .filter(|part| !part.is_empty())
-            .try_fold(&word[start.len()..stop], |rest, part| Some(&rest[after(rest, part)?..]))
-            .is_some()
 }

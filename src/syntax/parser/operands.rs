@@ -51,6 +51,6 @@ fn is_plain(operand: &[u8], op: ParameterOp, quoted: bool) -> bool {
 }
 
 /// zsh allows any letter in a name.
-fn is_in_name(byte: u8) -> bool {
+pub(super) fn is_in_name(byte: u8) -> bool {
     NAME.contains(byte) || !byte.is_ascii()
 }

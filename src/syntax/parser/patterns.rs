@@ -1,8 +1,9 @@
 //! Whether the unquoted text of a word is more than text: a glob, braces, a tilde or zsh's `=name`.
 
 use super::cursor::Cursor;
+use super::operands::is_in_name;
 use crate::syntax::arena::Chain;
-use crate::syntax::lexer::{NAME, Token};
+use crate::syntax::lexer::Token;
 use crate::syntax::{Divergence, Kind, Span};
 
 /// What the characters of a word have shown so far.
@@ -75,8 +76,6 @@ impl Cursor<'_> {
 
     fn is_braced_name(&self, parts: Chain) -> bool {
         let inside = self.text(parts.first).strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or("");
-        parts.first == parts.last
-            && !inside.is_empty()
-            && inside.bytes().all(|byte| NAME.contains(byte) || !byte.is_ascii())
+        parts.first == parts.last && !inside.is_empty() && inside.bytes().all(is_in_name)
     }
 }

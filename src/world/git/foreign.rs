@@ -50,9 +50,7 @@ fn holds_workspace(now: Moment<'_, '_>, top: &str) -> bool {
 fn gives_way(now: Moment<'_, '_>, top: &str) -> bool {
     let head = now.tree.child(top, "HEAD");
     !Repository::open(now.tree, top).is_ok_and(|repository| repository.has_its_parts(now.tree))
-        && (now.tree.kind(&head) != Ok(FileKind::Missing)
-            || now.earlier.touch(&head)
-            || !matches!(discover(now, path::parent(top)), Found::Nothing))
+        && (now.may_exist(&head) || !matches!(discover(now, path::parent(top)), Found::Nothing))
 }
 
 struct Search<'m, 'a> {

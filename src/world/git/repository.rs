@@ -34,7 +34,7 @@ pub(crate) fn discover<'a>(now: Moment<'_, 'a>, directory: &str) -> Found<'a> {
         };
         let has_head = || {
             let head = tree.child(directory, "HEAD");
-            tree.kind(&head) != Ok(FileKind::Missing) || now.earlier.touch(&head)
+            now.may_exist(&head)
         };
         let is_sound = || {
             now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, directory))

@@ -56,9 +56,7 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         // Once such a directory is on the disk, git looks into it, at files that the index does not list.
         let hides_files = index.survey.sparse_directories.iter().any(|name| {
             let directory = now.tree.child(top, name);
-            now.tree.kind(&directory) != Ok(FileKind::Missing)
-                || now.earlier.touch(&directory)
-                || now.earlier.below(&directory).next().is_some()
+            now.may_exist(&directory) || now.earlier.below(&directory).next().is_some()
         });
         if hides_files { Err(Obstacle::Unseen) } else { Ok(index) }
     }
@@ -155,37 +153,36 @@ impl<'m, 'a> WorkTree<'m, 'a> {
 
     /// The tracked files that will differ from `HEAD` when the command gets there.
     pub fn changed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
+        self.changed_and_if_exact(wanted).map(|(changed, _)| changed)
+    }
+
+    /// The same, and whether the view could tell all of it, so that the index did not have to stand in.
+    fn changed_and_if_exact(&self, wanted: Wanted<'_>) -> Seen<(Paths<'a>, bool)> {
         let (mut changed, earlier) = (self.changed_now(Comparison::Status, wanted)?, self.now.earlier);
-        if earlier.most() > 0 || self.has_noted(Note::Unstashed) {
-            let stashed =
-                if self.has_noted(Note::Unstashed) { self.stashed(wanted) } else { Ok(self.now.tree.paths()) };
+        let unstashes = earlier.has_noted(Note::Unstashed);
+        let stashed = if unstashes { self.stashed(wanted) } else { Ok(self.now.tree.paths()) };
+        if earlier.most() > 0 || unstashes {
             let is_touched = |file: &str| {
                 (stashed.is_err() || earlier.write(file) || earlier.replace_any_above(file)) && (wanted.test)(file)
             };
             self.tracked(Wanted { test: &is_touched, ..wanted })?.iter().for_each(|file| changed.push(file));
             stashed.iter().flat_map(Paths::iter).for_each(|file| changed.push(file));
         }
-        Ok(changed)
-    }
-
-    fn has_noted(&self, note: Note) -> bool {
-        self.now.earlier.noted(note).next().is_some()
+        Ok((changed, stashed.is_ok() && !self.now.git.assumes_changes.get()))
     }
 
     /// Whether git may by then track files that the index does not list now.
     pub fn index_may_lack_files(&self) -> bool {
-        self.has_noted(Note::Unstaged)
-            || self.has_noted(Note::Unstashed)
+        self.now.earlier.has_noted(Note::Unstaged)
+            || self.now.earlier.has_noted(Note::Unstashed)
             || !Self::index(self.now, &self.top).is_ok_and(|index| index.survey.sparse_directories.is_empty())
     }
 
     /// Like [`Self::changed`], where the index cannot stand in for what the view does not tell.
     pub fn changed_beyond_index(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
-        let changed = self.changed(wanted)?;
-        let is_unseen = self.now.git.assumes_changes.get()
-            || self.has_noted(Note::Unstaged) && self.has_noted(Note::Rewound)
-            || self.has_noted(Note::Unstashed) && self.stashed(wanted).is_err();
-        if is_unseen { Err(Obstacle::Unseen) } else { Ok(changed) }
+        let ((changed, is_exact), earlier) = (self.changed_and_if_exact(wanted)?, self.now.earlier);
+        let has_other_commit = earlier.has_noted(Note::Unstaged) && earlier.has_noted(Note::Rewound);
+        if is_exact && !has_other_commit { Ok(changed) } else { Err(Obstacle::Unseen) }
     }
 
     /// The files that some stash has changed or added.
