@@ -118,6 +118,7 @@ impl Gate {
             presets: settings.presets.into_iter().fold(PresetSet::default(), PresetSet::with),
             ignored_hazards: settings.ignore_hazards,
             temporary: settings.temporary.into_iter().map(absolute).collect::<Result<_, _>>()?,
+            restricting: Restricting::new(&settings.programs),
             programs: settings.programs,
             writes: settings.writes,
             headless: settings.headless,
@@ -126,7 +127,6 @@ impl Gate {
             rules: settings.rules,
             grant_dirs: Vec::with_capacity(settings.grants.len()),
             allowing: Allowing::default(),
-            restricting: Restricting::default(),
             allowed_paths: Default::default(),
             restricted_paths: Default::default(),
         };

@@ -19,6 +19,10 @@ impl Programs {
         self.0.as_deref().unwrap_or(&BUILT_IN)
     }
 
+    pub(super) fn has_own(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Whether there is an entry for the program of this name or path.
     pub fn knows(&self, program: &str) -> bool {
         self.catalog().look_up(program).is_some()
@@ -42,7 +46,7 @@ impl Programs {
 
 impl fmt::Debug for Programs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Programs").field("has_own", &self.0.is_some()).finish()
+        f.debug_struct("Programs").field("has_own", &self.has_own()).finish()
     }
 }
 

@@ -1,17 +1,29 @@
-//! The options that only choose where a program works, which an allow rule sees past.
+//! What a rule sees past: options that only choose where a program works, and the aliases of a user's own subcommands.
 
-use super::arguments::{Argument, OptionReader};
-use super::catalog::Role;
+use alloc::vec::Vec;
+
+use super::arguments::{Argument, GivenOption, OptionReader};
+use super::catalog::{Marker, Role};
 use super::{Catalog, Words};
 
 impl Catalog {
     /// The first word after those that directly follow the program and only name its directory: `push` in `git -C . push`.
     /// `None` if there are none, or nothing follows them.
     pub fn past_place(&self, words: Words) -> Option<usize> {
-        let mut reader = OptionReader::new(self, words, Some(self.look_up(words.text(0))?), false);
+        // A project's own `./go` need not take the options of the real one.
+        let name = words.text(0);
+        let entry = self.look_up(name).filter(|entry| !name.contains('/') || entry.has(Marker::InProject))?;
+        // To pnpm, `-Cg` is two options.
+        let is_plain = |given: &GivenOption| {
+            let is_long = words.text(given.word).starts_with("--") || entry.has(Marker::SingleDash);
+            !given.ambiguous
+                && given.value.is_some_and(|value| !words.piece(value).is_empty())
+                && (given.taken == 1 || is_long || entry.has(Marker::Gnu) || entry.has(Marker::Getopt))
+        };
+        let mut reader = OptionReader::new(self, words, Some(entry), false);
         let next = loop {
             match reader.next()? {
-                Argument::Option(given) if given.known.slot.role == Role::Enter && !given.ambiguous => {}
+                Argument::Option(given) if given.known.slot.role == Role::Enter && is_plain(&given) => {}
                 Argument::Option(given) => break given.word,
                 Argument::Operand(operand) => break operand.word,
                 Argument::Unknown { word, .. } | Argument::Count { word, .. } => break word,
@@ -20,5 +32,16 @@ impl Catalog {
             }
         };
         (next > 1).then_some(next)
+    }
+
+    /// Each word that names a subcommand which has aliases, with all the names that could stand there.
+    pub fn aliases_in(&self, words: Words) -> Vec<(usize, Vec<&str>)> {
+        let aliased = OptionReader::new(self, words, self.look_up(words.text(0)), false).filter_map(|argument| {
+            let Argument::Subcommand { word, entry, .. } = argument else { return None };
+            let names: Vec<_> =
+                self.words(entry.aliases).map(|(alias, _)| alias).chain([self.text(entry.name)]).collect();
+            (names.len() > 1).then_some((word, names))
+        });
+        aliased.collect()
     }
 }

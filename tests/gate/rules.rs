@@ -345,3 +345,15 @@ fn an_allow_rule_sees_past_a_place_that_passes() {
         assert!(!is_allowed(command), "{command}");
     }
 }
+
+#[test]
+fn a_link_in_the_workspace_widens_no_allow_rule_that_reaches_it_by_another_name() {
+    let mut files = common::memory_fixture();
+    files.add_symlink(&format!("{HOME}/shortcut"), "project");
+    let decide = |rule: &str| {
+        let settings = Settings { rules: vec![Rule::new(Decision::Allow, rule).unwrap()], ..common::settings(HOME) };
+        judge(&settings, &files, "cat ../outside/private.txt").0
+    };
+    assert_eq!(decide("read(~/shortcut/linked/out/**)"), Decision::Ask);
+    assert_eq!(decide("read(~/outside/**)"), Decision::Allow);
+}

@@ -61,10 +61,15 @@ impl SegmentJudge<'_, '_> {
         on.includes(needed) || self.segment.other_preset.is_some_and(|other| on.has(other))
     }
 
+    /// Whether the program works in the project, and so do those that it launches: not so in `uv run env -C /tmp make`.
     fn works_in_workspace(&mut self) -> bool {
-        let (members, world) = (self.world.directories(self.segment.place), &self.world);
-        members.is_some_and(|mut members| {
-            members.all(|member| world.at(Clock::START).in_project(world.directory(member).real))
+        let later = self.permits.effects.segments[self.id.index() + 1..].iter();
+        let launched = later.take_while(|it| it.need == Need::Delegated && it.span == self.segment.span);
+        [self.segment].into_iter().chain(launched).all(|segment| {
+            let (members, world) = (self.world.directories(segment.place), &self.world);
+            members.is_some_and(|mut members| {
+                members.all(|member| world.at(Clock::START).in_project(world.directory(member).real))
+            })
         })
     }
 
@@ -84,7 +89,8 @@ impl SegmentJudge<'_, '_> {
                 let words = pattern.literal_prefix().1.saturating_sub(self.segment.assignments as usize);
                 now.grant_holds(held, directory)
                     && accept(pattern)
-                    && (pattern.is_exact() || !self.permits.only_reads_with(self.segment, words, held))
+                    && (pattern.is_exact() && !now.in_project(directory)
+                        || !self.permits.only_reads_with(self.segment, words, held))
             };
             grant = self.permits.grant(Some(self.id), holds);
             if grant.is_none() {

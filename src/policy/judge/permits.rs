@@ -82,7 +82,7 @@ impl<'a> Permits<'a> {
         gate.allowing.find(&gate.rules, &words, &|rule, pattern| accept(gate.grant_dir(rule), pattern))
     }
 
-    /// Whether a wider grant that names so many of a segment's `words` covers only read-only uses. One that is `held` above
+    /// Whether a grant that names so many of a segment's `words` covers only read-only uses. One that is `held` above
     /// the workspace may have been given for a mere read there, as `bash(find:*)` is for `find ~`.
     pub fn only_reads_with(self, segment: &Segment, words: usize, held: &str) -> bool {
         self.gate.workspace().is_some_and(|workspace| workspace != held && path::is_within(workspace, held))
@@ -94,10 +94,10 @@ impl<'a> Permits<'a> {
         let holds = |rule, _| self.gate.grant_dir(rule).is_none_or(|held| now.grant_holds(held, project(now.zones)));
         let by_path = self.gate.path_rules(class).0.find(file.target, Matching::Exact, holds);
         let is_read_there = |directory: &str, _: &_| class == PathUse::Read && path::is_within(file.target, directory);
+        let leaves_project = || file.resolved.through_link && now.trust(file.aliases[0]);
+        let is_spelt_out = |_: &SegmentId| self.spells_out(access, file, now.zones) && !leaves_project();
         by_path
-            .or_else(|| {
-                self.rule(access.segment.filter(|_| self.spells_out(access, file, now.zones)), CommandPattern::is_exact)
-            })
+            .or_else(|| self.rule(access.segment.filter(is_spelt_out), CommandPattern::is_exact))
             .or_else(|| self.grant(access.segment, is_read_there))
     }
 

@@ -9,7 +9,7 @@ use super::CommandPattern;
 use super::command::{key_list, key_text, key_words};
 use super::comparison::{Comparison, bare_operand, operand_word, operands, undotted};
 use crate::analysis::SegmentWords;
-use crate::programs::{Fact, Host, Piece, Token, Word, Words, bare_name, describe, spell};
+use crate::programs::{Catalog, Fact, Host, Piece, Token, Word, Words, bare_name};
 use crate::text::wildcard::{WILDCARD, matches_key};
 
 /// Each of so many stars is tried both in its word and apart from it (`-f*`, `-f *`). Later ones go with the last.
@@ -75,13 +75,13 @@ fn with_stars_apart(key: &[u8], stars: usize) -> Vec<u8> {
 }
 
 impl Meaning {
-    pub fn new(pattern: &CommandPattern) -> Self {
-        let Some(key) = pattern.split_assignments().1 else { return Self(Vec::new()) };
+    pub fn new(catalog: &Catalog, key: Option<&[u8]>) -> Self {
+        let Some(key) = key else { return Self(Vec::new()) };
         let stars = memchr::memchr_iter(WILDCARD, key).take(MAX_VARIED_STARS).count();
-        let mut forms = vec![Form::new(key.into())];
+        let mut forms = vec![Form::new(catalog, key.into())];
         for key in (1..1 << stars).map(|stars| with_stars_apart(key, stars)) {
             if forms.iter().all(|form| form.key != key) {
-                forms.push(Form::new(key));
+                forms.push(Form::new(catalog, key));
             }
         }
         Self(forms)
@@ -110,6 +110,7 @@ impl Meaning {
     /// Whether the segment, which `tokens` spell, matches the pattern that this was made from.
     pub fn matches(
         &self,
+        catalog: &Catalog,
         pattern: &CommandPattern,
         segment: &SegmentWords<'_>,
         tokens: &mut Vec<Token>,
@@ -135,18 +136,19 @@ impl Meaning {
         let words = segment.arguments();
         let matches = self.0.iter().any(|form| {
             let comparison = Comparison::new(&form.key, form.words(), &form.tokens, words, tokens);
-            (comparison.has_same_program() && (is_certain(comparison) || form.matches_launched(pattern, words, tokens)))
-                || form.any_with_names_of(words, tokens, &mut is_certain)
+            (comparison.has_same_program()
+                && (is_certain(comparison) || form.matches_launched(catalog, pattern, words, tokens)))
+                || form.any_with_names_of(catalog, words, tokens, &mut is_certain)
         });
         if matches { Some(Certainty::Certain) } else { is_possible.then_some(Certainty::Possible) }
     }
 }
 
 impl Form {
-    fn new(key: Vec<u8>) -> Self {
+    fn new(catalog: &Catalog, key: Vec<u8>) -> Self {
         let ((text, list), mut tokens, mut facts) = (key_words(&key), Vec::new(), Vec::new());
-        spell(Words { text: &text, list: &list }, &mut tokens);
-        describe(Words { text: &text, list: &list }, Host::default(), &mut facts);
+        catalog.spell(Words { text: &text, list: &list }, &mut tokens);
+        catalog.describe(Words { text: &text, list: &list }, Host::default(), &mut facts);
         let mut names = [0].into_iter().chain(tokens.iter().filter_map(operand_word)).map(|word| list[word]);
         let starred_name = names.find(|word| key[word.start as usize..word.end as usize].contains(&WILDCARD));
         let starred_name = starred_name.filter(|word| (word.end as usize) < key.len());
@@ -176,7 +178,13 @@ impl Form {
     }
 
     /// Matches the launcher and the command that it launches apart, so that `sudo rm -rf` names `sudo -n /bin/rm -fr`.
-    fn matches_launched(&self, pattern: &CommandPattern, command: Words<'_>, tokens: &mut Vec<Token>) -> bool {
+    fn matches_launched(
+        &self,
+        catalog: &Catalog,
+        pattern: &CommandPattern,
+        command: Words<'_>,
+        tokens: &mut Vec<Token>,
+    ) -> bool {
         let Some(start) = self.launched else { return false };
         let (rule, spelt) = (self.words(), tokens.len());
         let (inner_rule, name) = (Words { list: &self.list[start..], ..rule }, bare_name(rule.text(start)));
@@ -189,9 +197,9 @@ impl Form {
             return false;
         }
         let command = Words { list: &command.list[word..], ..command };
-        spell(command, tokens);
+        catalog.spell(command, tokens);
         let both = tokens.len();
-        spell(inner_rule, tokens);
+        catalog.spell(inner_rule, tokens);
         let inner = Comparison::new(&self.key, inner_rule, &tokens[both..], command, &tokens[spelt..both]);
         let matches = inner.matches(pattern.open, pattern.is_exact());
         tokens.truncate(spelt);
@@ -202,6 +210,7 @@ impl Form {
     /// `git push -f`, the rule `git * --force` is read as `git push --force` and as `git push * --force`.
     fn any_with_names_of(
         &self,
+        catalog: &Catalog,
         command: Words<'_>,
         tokens: &mut Vec<Token>,
         test: &mut dyn FnMut(Comparison<'_>) -> bool,
@@ -221,7 +230,7 @@ impl Form {
             let text: SmallVec<[u8; 256]> = key_text(&key).collect();
             let list: SmallVec<[Word; 32]> = key_list(&key).collect();
             let (rule, spelt) = (Words { text: str::from_utf8(&text).unwrap_or_default(), list: &list }, tokens.len());
-            spell(rule, tokens);
+            catalog.spell(rule, tokens);
             let matches = test(Comparison::new(&key, rule, &tokens[spelt..], command, &tokens[..spelt]));
             tokens.truncate(spelt);
             matches

@@ -71,6 +71,21 @@ impl Anchors<'_> {
         let (start, rest) = known.unwrap_or(("/", path));
         canonical_from(self.fs, start, rest)
     }
+
+    /// The same, but through no link of the workspace's, by whatever name the path gets there.
+    fn canonical_outside(&self, path: &str) -> String {
+        let is_inside = |at: &str| self.workspace.is_some_and(|workspace| path::is_within(at, workspace));
+        if is_inside(path) || self.canonical(path) == path {
+            return path.into();
+        }
+        path::components(path).fold(String::from("/"), |mut at, name| {
+            if !is_inside(&at) {
+                return canonical_from(self.fs, &at, name);
+            }
+            path::push(&mut at, name);
+            at
+        })
+    }
 }
 
 struct PathRule {
@@ -119,8 +134,8 @@ impl PathRules {
         let glob = if any_depth { format!("**/{rest}") } else { rest.into() };
         let lifts = if allows { named_guards(&base, &glob, root) } else { Guards::NONE };
         // A project that makes `docs` a link to `~` must not widen the allow rule `edit(docs/**)`.
-        let follows_links = !allows || !anchors.workspace.is_some_and(|workspace| path::is_within(&base, workspace));
-        if let Some(target) = follows_links.then(|| anchors.canonical(&base)).filter(|target| *target != base) {
+        let target = if allows { anchors.canonical_outside(&base) } else { anchors.canonical(&base) };
+        if target != base {
             self.insert(PathRule { id, base: target, glob: glob.clone(), lifts });
         }
         self.insert(PathRule { id, base, glob, lifts });

@@ -5,8 +5,13 @@ use super::*;
 pub(super) fn chmod(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
     let paths = arguments.operands().skip(usize::from(!describer.has(Marker::Given)));
-    for path in paths.filter(|_| mode.needed_marks.has(Marker::Recursive)) {
-        loses(describer, Loss::Modes, path);
+    for path in paths {
+        if mode.needed_marks.has(Marker::Recursive) {
+            loses(describer, Loss::Modes, path);
+        // A plain write to `/dev/null` or a standard stream does not count, but a new mode there lasts.
+        } else if describer.words.text(path.word).starts_with("/dev/") {
+            describer.uses(Use::WriteTree, path.piece());
+        }
     }
 }
 

@@ -82,7 +82,7 @@ impl<'a> Loader<'a> {
                 self.base.find(existing, word.as_bytes()).map(|name| self.base.entries[name.target as usize]);
             // A subcommand of `cat` or of `shvet` would take its operands out of their entry's hands.
             let is_closed = built_in.is_some_and(|it| !it.has_subcommands() || it.usual.class == Class::OwnSettings);
-            if is_closed || built_in.is_some() && deeper.is_empty() {
+            if is_closed || built_in.is_some() && deeper.is_empty() || self.respells(existing, word) {
                 self.warnings.push(self.fault(word, "is built in, so this entry is ignored"));
                 continue;
             } else if !seen.insert(word) {
@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
             }
             let mut entry = match built_in {
                 Some(entry) => entry,
-                None if deeper.is_empty() && !word.is_empty() => self.entry(word, table, parent)?,
+                None if deeper.is_empty() && !word.is_empty() => self.program(word, table, parent)?,
                 None => return Err(self.fault(word, "needs an entry of its own")),
             };
             entry.subcommands = self.level(entry.subcommands, &format!("{path}{word} "), Some(&entry))?;
@@ -101,7 +101,7 @@ impl<'a> Loader<'a> {
                 continue;
             }
             for name in table.also.split_whitespace().chain(table.aliases.split_whitespace()).chain([word]) {
-                if self.base.find(existing, name.as_bytes()).is_some() {
+                if self.base.find(existing, name.as_bytes()).is_some() || self.respells(existing, name) {
                     self.warnings.push(self.fault(name, "is built in, so this name is ignored"));
                 } else if names.insert(name.to_owned(), row).is_some() {
                     return Err(self.fault(name, "is the name of another entry"));
@@ -109,6 +109,25 @@ impl<'a> Loader<'a> {
             }
         }
         Ok(self.list(names))
+    }
+
+    /// Whether a path names one of the `existing` programs: `/bin/rm`, or a shell or shvet wherever it lies.
+    fn respells(&self, existing: Rows, path: &str) -> bool {
+        let Some((directory, file)) = path.rsplit_once('/') else { return false };
+        self.base.find(existing, file.as_bytes()).is_some_and(|name| {
+            let class = self.base.entries[name.target as usize].usual.class;
+            matches!(directory, "/bin" | "/usr/bin") || matches!(class, Class::Shell | Class::OwnSettings)
+        })
+    }
+
+    /// The entry of a program or subcommand. `text-only` would make every use known-safe, whatever the class.
+    fn program(&mut self, name: &str, table: &Table, parent: Option<&Entry>) -> Result<Entry> {
+        let entry = self.entry(name, table, parent)?;
+        if !entry.has(Marker::TextOnly) || entry.usual.class == Class::Safe {
+            return Ok(entry);
+        }
+        self.warnings.push(self.fault("text-only", "needs the class `safe`, so the marks are ignored"));
+        self.entry(name, &Table { marks: String::new(), ..table.clone() }, parent)
     }
 
     fn entry(&mut self, name: &str, table: &Table, parent: Option<&Entry>) -> Result<Entry> {
