@@ -19,7 +19,8 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     let picks_no_values = has_plain_keys && values("selects").all(|text| HARMLESS_SELECTION.accepts(text));
     let picks_fields = picks_no_values && values("selects").next().is_some();
     let is_json = has_plain_keys && values("selects").all(|text| text == "json");
-    let (covered, secrets): (&[_], _) = match catalog.text(describer.entry.name) {
+    let program = catalog.text(describer.entry.name);
+    let (covered, secrets): (&[_], _) = match program {
         "aws" => (&[(AWS_READ, true), (AWS_READ_WITH_VALUES, picks_fields)], AWS_SECRET),
         "gcloud" => (
             &[
@@ -53,8 +54,10 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     {
         describer.unlisted(early.word);
     }
+    let takes_text = program == "aws" || end_of_call(describer, arguments.operands(), GCLOUD_TAKES_TEXT).is_some();
+    let accepted = if takes_text { CLOUD_OPERAND } else { RESOURCE_NAME };
     for operand in arguments.operands().filter(|operand| operand.word > end) {
-        describer.require(operand.piece(), |text| CLOUD_OPERAND.accepts(text));
+        describer.require(operand.piece(), |text| accepted.accepts(text));
     }
     if let Some(word) = (1..words.len()).find(|&word| !names_plain_places(words.text(word))) {
         describer.unlisted(word);

@@ -307,3 +307,48 @@ fn a_variable_picks_no_program_and_no_other_machine() {
 fn help_that_writes_a_log_or_starts_plug_ins_needs_dev() {
     covers(Preset::Dev, &["npm --help", "docker --help"], &[]);
 }
+
+#[test]
+fn a_name_cannot_turn_one_call_into_another() {
+    covers(
+        Preset::Cloud,
+        &[
+            "gcloud secrets describe projects/demo/secrets/db",
+            "gcloud iam service-accounts describe ci@demo.iam.gserviceaccount.com",
+            "gcloud storage ls 'gs://demo/logs/*.txt'",
+            "gcloud logging read 'textPayload:\"a?\"' --format='table(timestamp, textPayload)'",
+            "gcloud container node-pools list --cluster main",
+            "az role assignment list --scope /subscriptions/0/resourceGroups/demo",
+        ],
+        &[
+            "gcloud secrets describe db/versions/latest:access",
+            "gcloud secrets describe db/versions/latest%3Aaccess",
+            "gcloud secrets describe gs://a/../../db/versions/latest:access",
+            "gcloud pubsub topics describe ../subscriptions/push",
+            "gcloud container node-pools list --cluster 'main?a='",
+            "gcloud container node-pools describe pool --cluster main",
+            "gcloud storage objects list gs://demo",
+            "gcloud projects list --format='value(format(\"{0.__class__}\"))'",
+            "az role assignment list --scope '/subscriptions/0/providers/Microsoft.Resources/deployments?a='",
+        ],
+    );
+}
+
+#[test]
+fn docker_top_passes_nothing_to_ps() {
+    covers(Preset::Services, &["docker top api"], &["docker top api --format 'pid,args e'", "docker top api -- e"]);
+}
+
+#[test]
+fn a_tag_names_no_place_to_write_or_push_to() {
+    covers(
+        Preset::Dev,
+        &["podman build -t localhost:5000/acme/app:1.2 .", "docker build -t app:latest -t app ."],
+        &[
+            "podman build -t dir:../outside .",
+            "podman build --tag oci-archive:.envrc .",
+            "podman build -t docker-archive:a.txt .",
+            "podman build -t docker://example.invalid/app .",
+        ],
+    );
+}
