@@ -328,6 +328,7 @@ fn a_name_cannot_turn_one_call_into_another() {
             "gcloud container node-pools list --cluster 'main?a='",
             "gcloud container node-pools describe pool --cluster main",
             "gcloud storage objects list gs://demo",
+            "gcloud container images list-tags gcr.io.example.invalid/demo/app",
             "gcloud projects list --format='value(format(\"{0.__class__}\"))'",
             "az role assignment list --scope '/subscriptions/0/providers/Microsoft.Resources/deployments?a='",
         ],
