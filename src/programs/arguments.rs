@@ -177,6 +177,13 @@ impl<'a> OptionReader<'a> {
         self.catalog.option(self.entry?, name, self.bsd)
     }
 
+    /// An option that the BSD tool reads differently must be spelt out for it.
+    fn abbreviated_option_id(&self, start: &[u8]) -> Option<u32> {
+        let entry = self.entry?;
+        let differs = self.bsd && self.catalog.starting_with(entry.bsd_options, start).next().is_some();
+        self.catalog.abbreviated_option(entry, start).filter(|_| !differs)
+    }
+
     /// Reads from a word that starts with a dash.
     fn option(&mut self) -> Argument<'a> {
         let text = self.words.bytes(self.word);
@@ -217,7 +224,7 @@ impl<'a> OptionReader<'a> {
         }
         let gnu = self.syntax.has(Marker::Gnu);
         let start = name.filter(|_| gnu || self.syntax.has(Marker::Abbreviates));
-        match start.and_then(|start| self.catalog.abbreviated_option(self.entry?, start)) {
+        match start.and_then(|start| self.abbreviated_option_id(start)) {
             Some(id) => self.with_value(word, id, attached, !gnu),
             None => {
                 self.after_unknown = attached.is_none();

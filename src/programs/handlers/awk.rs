@@ -179,6 +179,8 @@ impl Program<'_, '_> {
             match self.cursor.take()? {
                 b'/' => return (brackets == 0).then_some(()),
                 b'\n' => return None,
+                // A continuation vanishes, and can leave a `]` first in its brackets.
+                b'\\' if self.cursor.peek() == Some(b'\n') => return None,
                 b'\\' => drop(self.cursor.take()?),
                 b'[' => {
                     brackets += 1;
