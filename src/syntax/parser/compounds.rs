@@ -1,9 +1,11 @@
 //! Compound commands and function definitions.
 
 use super::cursor::Cursor;
+use super::operands::is_in_name;
+use super::words::WordMode;
 use crate::syntax::arena::{Chain, Id, Text};
 use crate::syntax::lexer::Token;
-use crate::syntax::{Divergence, Kind, OpaqueReason};
+use crate::syntax::{Divergence, Kind, OpaqueReason, Span};
 
 impl Cursor<'_> {
     /// A compound command and the redirects after it.
@@ -196,13 +198,9 @@ impl Cursor<'_> {
     fn case_arm(&mut self, case: usize) -> Id {
         let start = self.start;
         let is_opened = self.eat(Token::OpenParen);
-        // bash prints the arm without its `(`, and `(esac | a)` becomes the end of the `case` and a pipe.
-        if self.scope.in_substitution && self.token.is_reserved() {
-            self.diverge(Divergence::Reprinted, self.start..self.at);
-        }
-        let mut children = Chain::of(self.required_word());
+        let mut children = Chain::of(self.case_pattern());
         while self.eat(Token::Pipe) {
-            self.child(&mut children, Self::required_word);
+            self.child(&mut children, Self::case_pattern);
         }
         // To zsh, `(a)` is only the start of a pattern that runs to the end of the word.
         if is_opened
@@ -218,6 +216,27 @@ impl Cursor<'_> {
             self.eat(Token::EndArm);
         }
         self.node(Kind::CaseArm { falls_through }, start, children)
+    }
+
+    /// A pattern goes unmarked if it is no reserved word but `done`, and has only the usual characters outside quotes.
+    /// zsh ends a `case` at `}`, and bash at `(esac)` once it has printed a substitution without the `(`.
+    fn case_pattern(&mut self) -> Id {
+        if !self.token.is_word() {
+            return self.required_word();
+        }
+        let (start, mut parts) = (self.start, Chain::EMPTY);
+        self.at = start;
+        self.word_parts(&mut parts, WordMode::Ordinary);
+        let bare = self.arena.siblings(parts).filter(|part| part.kind == Kind::Text { quoted: false });
+        let is_usual = bare
+            .flat_map(|part| self.arena.read(part.text(), self.source).bytes())
+            .all(|byte| is_in_name(byte) || b"*?[]!^-+=.,:/@%#~".contains(&byte));
+        if !is_usual || (self.token.is_reserved() && self.token != Token::Done) {
+            self.diverge(Divergence::ReservedWord, start..self.at);
+        }
+        let pattern = self.finish_word(Span::new(start, self.at), parts, true);
+        self.bump();
+        pattern
     }
 
     /// `function f { a; }`

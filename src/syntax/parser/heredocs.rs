@@ -121,8 +121,7 @@ impl Cursor<'_> {
             let after = if is_continued {
                 extent.has_continuation = true;
                 // Only some shells join lines before they look for the delimiter or strip tabs.
-                extent.is_disputed |= heredoc.strips_tabs
-                    || line.ends_with(delimiter) && line[..line.len() - delimiter.len()].ends_with(b"\n");
+                extent.is_disputed |= heredoc.strips_tabs || !is_unlike_delimiter(line, delimiter);
                 // dash may lose a byte after joining too.
                 extent.is_disputed |= self.depth > 0 && !line.is_ascii();
                 strip_joined_prefix(line, delimiter)
@@ -133,7 +132,7 @@ impl Cursor<'_> {
                 None
             };
             if let Some(after) = after {
-                extent.is_disputed |= if after.is_empty() { is_continued } else { self.scope.in_substitution };
+                extent.is_disputed |= !after.is_empty() && self.scope.in_substitution;
                 // Inside `$(…)`, bash also ends the body at `EOF)` and at `EOF a # )`, and runs the rest of that line.
                 if after.is_empty() || (self.scope.in_substitution && after.contains(&b')')) {
                     extent.body.end = start;
@@ -186,6 +185,13 @@ impl Cursor<'_> {
 fn is_plain_delimiter(text: &str) -> bool {
     text.bytes().next().is_some_and(|first| NAME.contains(first))
         && text.bytes().all(|byte| NAME.contains(byte) || b"-. ".contains(&byte))
+}
+
+/// Whether each piece of a continued line differs from the delimiter before either ends, so that no way to join them
+/// spells it.
+fn is_unlike_delimiter(line: &[u8], delimiter: &[u8]) -> bool {
+    let mut pieces = line.split(|&byte| byte == b'\n').map(|piece| piece.strip_suffix(b"\\").unwrap_or(piece));
+    pieces.all(|piece| piece.iter().zip(delimiter).any(|(one, other)| one != other))
 }
 
 /// Whether a line starts like the delimiter and goes on with a byte outside ASCII, which dash drops. That matters only

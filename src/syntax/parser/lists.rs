@@ -103,10 +103,19 @@ impl Cursor<'_> {
         self.bump();
     }
 
-    pub fn newlines(&mut self) {
+    /// Newlines before a command, where every shell takes the bodies of heredocs.
+    fn line_breaks(&mut self) {
         while self.token == Token::Newline {
             self.newline();
         }
+    }
+
+    /// Any other newlines. After that of `for x in a⏎`, dash goes on to read a waiting body as commands.
+    pub fn newlines(&mut self) {
+        if self.token == Token::Newline && self.work.heredocs.len() > self.scope.first_heredoc {
+            self.diverge(Divergence::HeredocEnd, self.start..self.at);
+        }
+        self.line_breaks();
     }
 
     /// An and-or chain, and the `;` or `&` after it.
@@ -144,7 +153,7 @@ impl Cursor<'_> {
         while let Token::And | Token::Or = self.token {
             let (kind, operator) = (if self.token == Token::And { Kind::And } else { Kind::Or }, self.start);
             self.bump();
-            self.newlines();
+            self.line_breaks();
             let command = self.pipeline();
             self.child(&mut links, |this| this.node(kind, operator, Chain::of(command)));
         }
@@ -161,7 +170,7 @@ impl Cursor<'_> {
         while let Token::Pipe | Token::PipeBoth = self.token {
             self.bump();
             if self.token == Token::Newline {
-                self.newlines();
+                self.line_breaks();
                 // On a later line bash may take `time` for the keyword, which cannot follow a pipe.
                 if self.token == Token::Time {
                     self.child(&mut stages, Self::missing);
