@@ -2,7 +2,8 @@
 //! themselves, so these hold for every option.
 
 use super::arguments::Arguments;
-use super::catalog::{Entry, Marker, Slot};
+use super::built_in::SHELL_PLAIN;
+use super::catalog::{Entry, Marker, Role, Slot};
 use super::describer::Describer;
 use super::{Class, Fact, Piece, Preset, Use};
 
@@ -16,10 +17,7 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
                 describer.unlisted(piece.word())
             }
             Fact::Path(Use::Mention, _) => {}
-            // Several runners drop a `--` that follows the program's name, and others pass it on.
-            Fact::Runs { start, end, .. } if start + 1 < end && words.text(start as usize + 1) == "--" => {
-                describer.unlisted(start as usize + 1)
-            }
+            Fact::Runs { start, end, .. } => screen_command(describer, start as usize, end as usize),
             // Nobody knows which path this is, so no wide rule can vouch for it either.
             Fact::Path(_, piece) | Fact::Enter(piece)
                 if words.may_be_as_written(piece.word()) && may_be_expanded(words.piece(piece)) =>
@@ -32,12 +30,28 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
     if describer.has(Marker::Moves) {
         screen_moved(describer);
     }
+    if describer.has(Marker::Reformats) && !describer.has_mode("check") {
+        let named = arguments.operands().filter(|operand| !words.text(operand.word).starts_with('-'));
+        named.for_each(|operand| describer.uses(Use::Write, operand.piece()));
+    }
+    for switch in arguments.options().filter(|option| option.value.is_none() && !option.known.mode.is_empty()) {
+        // To many of Node's tools, `--check false` switches the mode off.
+        let next = switch.word + 1;
+        let may_be_false = |text: &str| text == "false" || !words.is_literal(next) && !text.contains(['/', '.']);
+        if next < words.len() && program.has(Marker::NodeTool) && may_be_false(words.text(next)) {
+            describer.unlisted(next);
+        }
+    }
     let values = arguments.options().filter_map(|option| Some((option.known, option.value?)));
     for (known, value) in values.filter(|(_, value)| words.may_be_as_written(value.word())) {
         let (text, is_whole_word) = (words.piece(value), matches!(value, Piece::Word(_)));
         let names_file = text.starts_with('@') && !program.has(Marker::AtNames) && !program.has(Marker::NodeTool);
         let is_reread = holds_option(text) && !known.marks.has(Marker::TakesFlags) || holds_substitution(text);
-        if names_file || is_reread {
+        // `--reporter=line,../x.js` and `-I./a:../b` each name two.
+        let lists_code = matches!(known.slot.role, Role::Execute | Role::Module)
+            && text.contains([',', ':'])
+            && text.contains(['/', '.']);
+        if names_file || is_reread || lists_code {
             describer.refuse(value);
         } else if program.has(Marker::PythonTool)
             && known.slot == Slot::ANY_TEXT
@@ -47,6 +61,24 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
             // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
             describer.uses(Use::Mention, value);
         }
+    }
+}
+
+/// Runners differ on what they do to the words of a command before they start it.
+fn screen_command(describer: &mut Describer, start: usize, end: usize) {
+    let words = describer.words;
+    let may_use_shell = describer.has(Marker::ScriptWord) || describer.has(Marker::Reparses);
+    let is_changed = |&word: &usize| {
+        let text = words.text(word);
+        // `bundle exec './a;id'`, `pixi run A=./x id` and `hatch run default:./x` start with no program's name.
+        word == start && may_use_shell && (!SHELL_PLAIN.accepts(text) || text.contains(['=', ':']))
+            // Several drop a `--` that follows the program's name.
+            || word == start + 1 && text == "--"
+            // pdm fills in variables.
+            || words.may_be_as_written(word) && text.contains("${")
+    };
+    if let Some(word) = (start..end).find(is_changed) {
+        describer.unlisted(word);
     }
 }
 

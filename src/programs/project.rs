@@ -1,7 +1,7 @@
 //! What the `dev` preset accepts as the project's own code: files, tasks and tools, but nothing inline or fetched.
 
 use super::built_in::*;
-use super::catalog::{Entry, Marker};
+use super::catalog::Marker;
 use super::describer::Describer;
 use super::task_name::{builds, is_plain_word, ships_or_wipes};
 use super::{Piece, Use, Variable, Words, bare_name, is_dev_assignment, variable};
@@ -75,7 +75,8 @@ pub(super) fn argument(describer: &mut Describer, piece: Piece) {
 pub(super) fn script_file(describer: &mut Describer, word: usize) {
     // An installed package may be npm or pip itself.
     let mut directories = describer.words.text(word).split('/');
-    let is_installed = directories.any(|name| matches!(name, "node_modules" | "site-packages" | ".venv" | "venv"));
+    let is_installed =
+        directories.any(|name| matches!(name, "node_modules" | "site-packages" | ".venv" | "venv" | ".yarn"));
     if is_installed || script_reaches_beyond_project(describer.words, word) {
         describer.unlisted(word);
     }
@@ -201,39 +202,33 @@ pub(super) fn python_module(describer: &mut Describer, word: usize) {
     }
 }
 
-/// Unlike pnpm and bun, yarn never falls back to a program of the machine's, and no package installs these.
+/// Unlike pnpm and bun, yarn never falls back to a program of the machine's.
 fn is_yarn_script(describer: &Describer, name: &str) -> bool {
-    bare_name(describer.words.text(0)) == "yarn" && MACHINE_PROGRAM.accepts(name)
+    bare_name(describer.words.text(0)) == "yarn" && (name == "watch" || MACHINE_PROGRAM.accepts(name))
 }
 
 pub(super) fn package_script(describer: &mut Describer, word: usize) {
-    let is_program = |entry: &Entry| entry.has(Marker::NodeTool) || entry.has(Marker::Narrow);
-    let name = describer.words.text(word);
-    if name.starts_with('-') {
+    if describer.words.text(word).starts_with('-') {
         describer.unlisted(word);
-    } else if describer.has(Marker::RunsDependencies)
-        && name != "watch"
-        && !is_yarn_script(describer, name)
-        && describer.catalog.look_up(name).is_some_and(is_program)
-    {
-        return tool(describer, word, Marker::NodeTool);
     }
     manifest_script(describer, word);
 }
 
-/// `pnpm find` runs the program `find` if there is no such script, so only the usual names count as scripts.
+/// `pnpm find` runs the program `find` if there is no such script, and `yarn run vercel` a dependency's, so only the
+/// usual names count as scripts.
 pub(super) fn runnable(describer: &mut Describer, word: usize) {
-    let name = describer.words.text(word);
-    if name == "run" && word + 1 < describer.words.len() && describer.has(Marker::RunsDependencies) {
-        return package_script(describer, word + 1);
-    } else if SCRIPT_EXTENSION.accepts(name) || name == "-" {
+    let (words, runs_dependencies) = (describer.words, describer.has(Marker::RunsDependencies));
+    // `yarn workspace NAME run SCRIPT`
+    let word = word + usize::from(runs_dependencies && words.text(word) == "run" && word + 1 < words.len());
+    let name = words.text(word);
+    if SCRIPT_EXTENSION.accepts(name) && !runs_dependencies || name == "-" {
         return script_file(describer, word);
     } else if describer.has(Marker::AnyCommand) {
         // `uv run` is meant to run any command, which is then judged on its own.
         return describer.command(word);
-    } else if USUAL_SCRIPT.accepts(name) {
+    } else if USUAL_SCRIPT.accepts(name) || is_yarn_script(describer, name) {
         return manifest_script(describer, word);
-    } else if describer.catalog.look_up(name).is_some() && !is_yarn_script(describer, name) {
+    } else if describer.catalog.look_up(name).is_some() {
         return tool(describer, word, Marker::NodeTool);
     } else {
         describer.unlisted(word);

@@ -11,6 +11,10 @@ pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments
             return describer.runs(word + 2, words.len(), Feed::Unknown);
         } else if operand.after_dashes && text.starts_with('-') && !NATIVE_BUILD_FLAG.accepts(text) {
             describer.unlisted(word);
+        } else if matches!(words.text(word - 1), "--version" | "--help") {
+            // It overwrites the file with what it would have printed.
+            describer.unlisted(word);
+            describer.uses(Use::Write, operand.piece());
         }
     }
     describer.operands(mode, arguments.operands());

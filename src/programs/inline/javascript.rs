@@ -39,9 +39,10 @@ const RESERVED: &str = "arguments as assert async async_hooks await buffer child
     sessionStorage setImmediate setInterval setTimeout sqlite stream string_decoder structuredClone super sys this \
     timers tls trace_events tty url using util v8 vm wasi with worker_threads yield zlib";
 
-/// Whether the name of a member leads nowhere but to data.
+/// Whether the name of a member leads nowhere but to data. A `Buffer`'s `buffer` or `parent` is memory that was not
+/// cleared.
 fn is_plain_member(name: &str) -> bool {
-    !name.starts_with("__") && !lists("constructor prototype caller callee arguments", name)
+    !name.starts_with("__") && !lists("constructor prototype caller callee arguments buffer parent", name)
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

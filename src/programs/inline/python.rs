@@ -8,11 +8,10 @@ use super::{Defined, Report, members, require};
 use crate::programs::flow::lists;
 use crate::programs::{Language, Use};
 
-const MODULES: [(&str, &str); 23] = [
+const MODULES: [(&str, &str); 22] = [
     ("ast", "literal_eval"),
     ("base64", "b64decode b64encode urlsafe_b64decode urlsafe_b64encode"),
     ("collections", "Counter OrderedDict defaultdict deque"),
-    ("copy", "copy deepcopy"),
     ("csv", "reader writer DictReader DictWriter"),
     ("datetime", "date datetime time timedelta timezone UTC"),
     ("decimal", "Decimal"),
@@ -142,7 +141,7 @@ impl<'a> Checker<'a, '_> {
         match name {
             "import" | "from" => self.import(tokens),
             _ if name.starts_with("__") => require(name == "__name__"),
-            // It is bound, or is the name of an argument.
+            // It is bound, is the name of an argument, or is shown by an f-string.
             _ if next.is("=") => Some(()),
             "open" => self.open(tokens),
             // The type of a stream opens files, so a type may only be shown.
@@ -175,12 +174,12 @@ impl<'a> Checker<'a, '_> {
         tokens.expect(")")
     }
 
-    /// `Path('NAME').read_text`
+    /// `Path('NAME').read_text(`. As a value, the method would carry the path along.
     fn path(&mut self, tokens: &mut Tokens<'a>) -> Option<()> {
         self.file(tokens)?;
         tokens.expect(")")?;
         tokens.expect(".")?;
-        require(tokens.take().is_any("read_text read_bytes"))
+        require(tokens.take().is_any("read_text read_bytes") && tokens.peek().is("("))
     }
 
     fn file(&mut self, tokens: &mut Tokens<'a>) -> Option<()> {

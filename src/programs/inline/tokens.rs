@@ -136,10 +136,15 @@ impl<'a> Tokens<'a> {
         let is_prefix = is_python && word.len() <= 2 && word.bytes().all(|byte| b"rbuftRBUFT".contains(&byte));
         match rest.as_bytes() {
             [] => whole(Kind::Edge, 0),
-            _ if (is_prefix || word.is_empty()) && rest[word.len()..].starts_with(['"', '\'']) => self.string(
-                at + word.len(),
-                if word.contains(['f', 'F', 't', 'T']) { Kind::Template } else { Kind::String },
-            ),
+            _ if (is_prefix || word.is_empty()) && rest[word.len()..].starts_with(['"', '\'']) => {
+                let kind = match word {
+                    // A t-string keeps the values of its fields, so `t"{exec=}"` holds the function.
+                    _ if word.contains(['t', 'T']) => Kind::Unclear,
+                    _ if word.contains(['f', 'F']) => Kind::Template,
+                    _ => Kind::String,
+                };
+                self.string(at + word.len(), kind)
+            }
             [b'`', ..] if !is_python => self.string(at, Kind::Template),
             [b'0'..=b'9', ..] => {
                 // A name after `1.` is no member.
