@@ -243,6 +243,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
                 self.walker.out.doubts.push(Doubt { code: Code::UnprovenPath, span: self.span, detail });
             }
             Fact::EmptiesInput => self.doubt(Code::EmptiesInput),
+            Fact::Empties(piece) => self.use_path(Act::Empty { last: self.walker.out.now }, piece, self.place),
             Fact::RunsEcho => {
                 let echo = self.walker.out.add_implied("echo", self.span, self.place);
                 self.walker.out.segments[echo].fed = true;

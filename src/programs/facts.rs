@@ -142,6 +142,8 @@ pub(crate) enum Fact {
     UnseenBackup,
     /// It empties a file that it is meant to edit, as `sed -n -i s/a/b/` does.
     EmptiesInput,
+    /// It empties this file as it starts, as `>` does.
+    Empties(Piece),
     /// `env NAME=value`: this word is an assignment for the command that it runs.
     Assigns(u32),
     /// It runs words `start..end` as a command.

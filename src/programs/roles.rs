@@ -43,6 +43,12 @@ impl Describer<'_> {
             Role::Search => self.input(Use::Search(self.walk()), piece),
             Role::List => self.uses(Use::Find(self.walk()), piece),
             Role::Write => self.change(Use::Write, piece),
+            Role::Overwrite => {
+                self.change(Use::Write, piece);
+                if self.literal(piece).is_some_and(|path| !path.starts_with("/dev/")) {
+                    self.push(Fact::Empties(piece));
+                }
+            }
             Role::Rewrite => {
                 self.push(match self.backup_suffix {
                     Some(to) => Fact::Transfer { how: Transfer::Copy, from: piece, to, into: Into::Suffix },

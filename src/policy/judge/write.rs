@@ -65,7 +65,8 @@ impl AccessJudge<'_, '_> {
         }
         self.create_parents(file);
         // `mkdir -p a/../b` also creates `a`.
-        let goes_straight = !path::has_parent_step(written.trim_start_matches(['.', '/']));
+        let goes_straight =
+            written.split('/').skip_while(|name| matches!(*name, "" | "." | "..")).all(|name| name != "..");
         outcome & self.require(goes_straight, Code::UnprovenPath, file.target)
     }
 

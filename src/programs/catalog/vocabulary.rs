@@ -35,7 +35,7 @@ vocabulary! {
     Role:
     Text Mention Argument Handled Kept
     Inspect Read FileList Search List Include Exclude ExcludeDirectory Override
-    Write Rewrite Suffix CreateDirectory Remove RemoveTree WriteTree Enter
+    Write Overwrite Rewrite Suffix CreateDirectory Remove RemoveTree WriteTree Enter
     Execute Reformat Module ScriptFile Interpreted Task Setting PackageScript Runnable NodeTool PythonTool
     Command JoinedScript Script Helper SshSetting Variable JqFilter Method LoopbackUrl Revision Staged GitSetting GitDirectory
 }
