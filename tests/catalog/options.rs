@@ -75,6 +75,7 @@ fn with_bsd_tools_both_readings_must_pass() {
     let bsd = Policy::new(|settings| settings.bsd_tools = true);
     bsd.refuses(&commands);
     bsd.refuses(&["sed -n ':a;a\\\nw ../outside/x' a.txt", "grep -r --include='*fig*' SECRET config"]);
+    bsd.refuses(&["grep --cont 3 .env"]);
     bsd.allows(&["sed -n 1p a.txt", "grep -rn TODO . --include='*.rs'", "ls -la src", "timeout 5 wc -l a.txt"]);
 }
 
