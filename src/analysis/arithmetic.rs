@@ -8,10 +8,17 @@ use super::values::{Atom, MAX_SMALL_DIGITS, Value, Values, is_number};
 pub(super) struct Terms {
     unknown_numbers: u32,
     may_be_negative: bool,
+    /// Whether it may have a `**`, and whether the next character may complete one.
+    has_power: bool,
+    after_star: bool,
 }
 
 impl Terms {
     pub fn value(&self) -> Value {
+        // In zsh `2**-1` is `0.5`, and `-(0**-1)` is `-Inf`.
+        if self.has_power {
+            return Value::PLAIN;
+        }
         // Adding a value to itself in a loop overflows soon enough.
         if self.may_be_negative || self.unknown_numbers > 1 { Value::INTEGER } else { Value::NUMBER }
     }
@@ -19,6 +26,7 @@ impl Terms {
     /// Whether every value is a number or nothing.
     pub fn add_value(&mut self, value: Value, values: &Values) -> bool {
         self.unknown_numbers += 1;
+        self.after_star &= values.texts(value).flatten().any(str::is_empty);
         values.atoms(value).iter().all(|&atom| {
             self.may_be_negative |= atom == Atom::Negative;
             match atom {
@@ -38,6 +46,9 @@ impl Terms {
         let is_operator = |c: char| "+-*/%()<>=!&|^~?: \t".contains(c);
         if !text.chars().all(|c| is_operand(c) || is_operator(c)) || assigns(text) {
             return false;
+        }
+        for byte in text.bytes() {
+            self.has_power |= core::mem::replace(&mut self.after_star, byte == b'*') && byte == b'*';
         }
         self.may_be_negative |= text.contains(['-', '*', '~', '<', '^']);
         text.split(is_operator).filter(|operand| !operand.is_empty()).all(|operand| {

@@ -189,7 +189,8 @@ impl<'a> Walker<'a> {
         self.out.add_region(start, false);
         // zsh runs the last stage in the shell itself.
         let flow = self.states().settle_or_undo(outcome.flow, state).into();
-        if is_broken { Outcome::from(flow) } else { Outcome { flow, ..outcome } }
+        // dash never gets to the last stage of `[[ a && b ]] | pwd`.
+        if is_broken { Outcome::from(flow) } else { Outcome { flow, printed: outcome.printed.or_nothing() } }
     }
 
     fn branches(&mut self, node: Node<'_>, mut state: State) -> Flow {

@@ -78,6 +78,9 @@ impl Walker<'_> {
                         {
                             return false;
                         }
+                        if child.kind() == Kind::Word && self.out.but_for_digits(word).is_none_or(has_wildcard) {
+                            self.out.seen.unjudged_glob = Some(self.span(child));
+                        }
                         words[count] = Some((word, written));
                         count += 1;
                     }

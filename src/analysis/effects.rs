@@ -280,6 +280,11 @@ pub(crate) enum Act {
     WorkTree,
 }
 
+impl Act {
+    /// Text among which no program looks for options: the items of a loop, or the words of `echo`.
+    pub const MERE_TEXT: Self = Self::Use { how: Use::Text, filtered_by: None };
+}
+
 /// What the text of an [`Act::HandsOn`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HandedOn {

@@ -325,8 +325,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
                 WordKind::Literal => {}
                 _ if source.explained => {}
                 WordKind::Glob => {
-                    let as_text = Act::Use { how: Use::Text, filtered_by: Some(self.segment) };
-                    let act = if usage.text_only { as_text } else { Act::MatchNothing };
+                    let act = if usage.text_only { Act::MERE_TEXT } else { Act::MatchNothing };
                     let access = out.access(act, word, Origin::Glob, self.call.shell_place);
                     out.add_access(Access { segment: Some(self.owner), ..access });
                 }

@@ -13,7 +13,7 @@ use crate::syntax::Span;
 pub(super) struct Seen {
     /// A standard stream that is opened by name, as in `>/dev/stdout`.
     reopened_stream: Option<Span>,
-    /// Whether a standard stream may hold a file that was opened the other way, as in `1<F`.
+    /// Whether a standard stream may hold a file that was opened the other way, as in `1<F`, or a directory.
     pub crossed_stream: bool,
     /// Whether there has been a `>(…)`, which prints to the output of the command that holds it.
     pub shared_output: bool,
@@ -21,6 +21,8 @@ pub(super) struct Seen {
     closed_streams: [bool; 3],
     /// A command substitution.
     pub substitution: Option<Span>,
+    /// A word in `[[ … ]]` that may be a glob to dash.
+    pub unjudged_glob: Option<Span>,
     /// Whether a made-up name stands for a new temporary path.
     pub made_up_path: bool,
     /// An assignment that may choose a locale other than ASCII or UTF-8.
@@ -259,6 +261,8 @@ impl Effects {
 
     /// Adds what the shell itself does with a word, as in a redirect.
     pub(super) fn use_word(&mut self, how: Use, word: WordId, origin: Origin, place: PlaceId) {
+        // The match that `<"$f"` opens may be a directory, which `grep -r x /dev/stdin` would search.
+        self.seen.crossed_stream |= how == Use::Read && origin == Origin::Glob;
         self.add_access(self.access(Act::Use { how, filtered_by: None }, word, origin, place));
     }
 
@@ -277,6 +281,14 @@ impl Effects {
         // After `<&- 2>&-` a substitution's pipe is descriptor 2, and bash leaves it there to take in error messages.
         if let ([true, _, true] | [_, true, true], Some(span)) = (self.seen.closed_streams, self.seen.substitution) {
             self.doubt(Code::Substitution, span);
+        }
+        // In dash `set -x; [[ * ]]` prints the names that match.
+        let may_trace = |segment: &Segment| {
+            let mut words = segment.arguments().iter().map(|word| self.word(word));
+            words.next() == Some("set") && words.any(|word| word != "errexit" && word.contains('x'))
+        };
+        if let Some(span) = self.seen.unjudged_glob.filter(|_| self.segments.iter().any(may_trace)) {
+            self.doubt(Code::ShellDifference, span);
         }
         // git prints no work tree in a directory that `rmdir` has removed.
         let removes = |access: &&Access| matches!(access.act, Act::Use { how: Use::Remove, .. });

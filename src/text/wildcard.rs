@@ -171,15 +171,21 @@ pub(crate) fn may_cross_directories(pattern: &str) -> bool {
     pattern.split('/').any(|glob| sets_hold_slash(glob) || (glob != "**" && glob.contains("**")))
 }
 
-/// Whether programs differ on what a set in the glob holds: `[a-c-z]`, `[z-a]`, `[\-z]`, or `[é]`, which dash takes for bytes.
+/// Whether programs differ on what a set in the glob holds: `[a-c-z]`, `[z-a]`, `[\-z]`, `[é]`, which dash takes for
+/// bytes, or `[_-a]`, which holds a dot in most locales.
 fn has_disputed_set(glob: &str) -> bool {
     let is_open =
         |&(at, _): &(usize, &str)| glob[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0;
     let open = glob.match_indices('[').find(is_open).map(|(at, _)| at);
     let Some(sets) = open.and_then(|open| glob.get(open + 1..glob.rfind(']')?)) else { return false };
-    let is_odd_range = |part: &[u8]| {
-        matches!(*part, [b'-', _, b'-'])
-            || matches!(*part, [low, b'-', high] if low > high && high != b']' && (low, high) != (b']', b'['))
+    let is_odd_range = |part: &[u8]| match *part {
+        [b'-', _, b'-'] => true,
+        [_, b'-', b']'] | [b']', b'-', b'['] => false,
+        [low, b'-', high] => {
+            let runs = [b'0'..=b'9', b'a'..=b'z', b'A'..=b'Z'];
+            low > high || !runs.iter().any(|run| run.contains(&low) && run.contains(&high))
+        }
+        _ => false,
     };
     !sets.is_ascii() || sets.contains('\\') || sets.as_bytes().windows(3).any(is_odd_range)
 }

@@ -19,8 +19,13 @@ pub(super) fn is_plain_name(name: &str) -> bool {
     !name.bytes().any(|byte| byte <= b' ' || is_wildcard(byte) || matches!(byte, b'\'' | b'"'))
 }
 
-/// `tail +1` and `find !` take these for options as well.
+/// Whether a name that is handed on unseen could be an option or, like `@x`, a file of them.
 pub(super) fn starts_like_option(directory: &str, name: &str) -> bool {
+    may_be_option(directory, name) || [directory, name].iter().any(|word| word.starts_with('@'))
+}
+
+/// `tail +1` and `find !` take these for options as well.
+fn may_be_option(directory: &str, name: &str) -> bool {
     let word = if directory.is_empty() { name } else { directory };
     word.starts_with('-')
         || (directory.is_empty() && (name.starts_with('+') || matches!(name, "!" | "(" | ")" | "," | ";")))
@@ -38,9 +43,9 @@ fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
     match act {
         Act::MatchNothing => true,
         Act::PlainMatches => !(is_plain_name(name) && is_plain_name(directory)),
-        Act::Use { how: Use::Text, .. } => false,
+        Act::MERE_TEXT => false,
         Act::Use { how: Use::Tracked, .. } if is_more_to_git(directory) || is_more_to_git(name) => true,
-        _ => starts_like_option(directory, name),
+        _ => may_be_option(directory, name),
     }
 }
 
@@ -193,5 +198,16 @@ impl AccessJudge<'_, '_> {
             }
         }
         outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_handed_on_names_no_file_of_options() {
+        assert!(starts_like_option("", "@../outside/private.txt"));
+        assert!(!starts_like_option("", "src/@types/a.ts"));
     }
 }

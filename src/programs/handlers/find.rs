@@ -42,6 +42,10 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
     }
     let is_start = |&word: &usize| !matches!(words.text(word).as_bytes(), [b'-', _, ..] | b"(" | b"!");
     let starts = first..first + (first..words.len()).take_while(is_start).count();
+    // To BSD's find, a first `-false` is `-f alse`, and names a starting point.
+    if first < words.len() && words.text(first).starts_with("-f") {
+        describer.unlisted(first);
+    }
 
     while let Some(argument) = reader.next() {
         match argument {
@@ -80,7 +84,7 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, from_the_top: &OptionReade
     }
     // To some programs, `@x` names a file of options and `+x` is an option.
     let prints_paths =
-        starts.clone().all(|start| !describer.may_start_with(start, '@') && !describer.may_start_with(start, '+'));
+        !starts.clone().any(|start| ['@', '+', '-'].into_iter().any(|sign| describer.may_start_with(start, sign)));
     let here = starts.is_empty().then_some(Piece::Fixed("."));
     for start in starts.map(Piece::whole).chain(here) {
         describer.uses(Use::Find(walk), start);
@@ -208,6 +212,11 @@ fn commands(describer: &mut Describer, mut reader: OptionReader, prints_paths: b
             // A word of unknown value may be the `;`, which makes the rest part of the expression.
             let is_plain =
                 |word| words.is_literal(word) && (words.text(word) == "{}" || !words.text(word).contains("{}"));
+            // BSD's find ends the command at any word that starts like an end.
+            let may_end = |word| {
+                words.text(word).starts_with(';') || words.text(word).starts_with('+') && words.text(word - 1) == "{}"
+            };
+            let is_plain = |word| is_plain(word) && !may_end(word);
             let plain = listed && words.text(word) == "-exec" && (start..end).all(is_plain);
             describer.needs_exact_rule(word);
             if start < end {
