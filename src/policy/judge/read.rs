@@ -13,8 +13,8 @@ use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::{Directory, File, Route, Text, git};
 
-/// What unzip, gzip and their like add to a name that they cannot open as it is.
-const ARCHIVE_SUFFIXES: [&str; 8] = [".zip", ".ZIP", ".gz", "-gz", ".z", "-z", "_z", ".Z"];
+/// What unzip, gzip and their like add to a name that they cannot open as it is, and SQLite's journal.
+const ARCHIVE_SUFFIXES: [&str; 9] = [".zip", ".ZIP", ".gz", "-gz", ".z", "-z", "_z", ".Z", "-journal"];
 
 impl AccessJudge<'_, '_> {
     /// The command sees a file's name and metadata, or a directory's entries.

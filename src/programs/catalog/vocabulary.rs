@@ -57,7 +57,7 @@ vocabulary! {
     Handler:
     Awk CargoTest Chmod Cmake Copy Dd Env Fd Find GhApi GitBranch GitCheckout GitClone GitDiff GitFetch GitGrep GitPush GitTag GitUpdateRef GitWorktree Gradle Grep Link Move Nix Printf
     Ps Rg Rsync Sed Shell Shvet Tar Test Unittest Unzip Xargs Yq
-    Cloud GhShare Kubectl PipInstall Sqlite TerraformInit
+    Cloud Docker GhShare Kubectl PipInstall Sqlite TerraformInit
 }
 
 vocabulary! {

@@ -6,6 +6,7 @@ mod cloud;
 mod cmake;
 mod cursor;
 mod dd;
+mod docker;
 mod env;
 mod fd;
 mod find;
@@ -55,6 +56,7 @@ pub(super) fn read_operands<'a>(describer: &mut Describer<'a>, mode: &Mode, argu
         Some(Handler::Cloud) => cloud::read(describer, arguments),
         Some(Handler::Cmake) => cmake::read(describer, mode, arguments),
         Some(Handler::Copy) => transfer::read(describer, Transfer::Copy, arguments),
+        Some(Handler::Docker) => docker::read(describer, mode, arguments),
         Some(Handler::Env) => env::read(describer, arguments),
         Some(Handler::Fd) => fd::read(describer, mode, arguments),
         Some(Handler::Find) => find::read(describer, &arguments.reader),
@@ -104,6 +106,7 @@ pub(super) fn read_value(describer: &mut Describer, piece: Piece) {
         Some(Handler::Awk) => describer.program(piece, awk::program),
         Some(Handler::CargoTest) => cargo::harness_argument(describer, piece.word()),
         Some(Handler::Dd) => dd::operand(describer, piece),
+        Some(Handler::Docker) => docker::tag(describer, piece),
         Some(Handler::GhApi) => gh::endpoint(describer, piece),
         Some(Handler::Gradle) => describer.require(piece, gradle::is_usual_task),
         Some(Handler::Ps) => ps::processes(describer, piece),

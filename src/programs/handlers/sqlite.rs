@@ -15,6 +15,10 @@ pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     {
         describer.change(Use::Write, database);
     }
+    // It plays back a journal that lies beside the database, and then removes whichever file the journal names.
+    if let Some(database) = arguments.operands().next() {
+        describer.uses(Use::Archive, database.piece());
+    }
     // It then takes its script from standard input.
     if arguments.operands().count() < 2 {
         describer.unlisted(0);

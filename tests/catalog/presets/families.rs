@@ -305,7 +305,7 @@ fn a_variable_picks_no_program_and_no_other_machine() {
 
 #[test]
 fn help_that_writes_a_log_or_starts_plug_ins_needs_dev() {
-    covers(Preset::Dev, &["npm --help", "docker --help"], &[]);
+    covers(Preset::Dev, &["npm --help", "docker --help", "podman --version", "nerdctl -v"], &["docker -v --help"]);
 }
 
 #[test]
