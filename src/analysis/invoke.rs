@@ -27,6 +27,8 @@ pub(super) struct Call<'a> {
     pub listing: Listing,
     /// Whether a wrapper had an option, such as `env -i`, and so may have changed its variables.
     pub may_lack_variables: bool,
+    /// Whether it surely lacks some. Without `HOME`, `helm` takes `.kube/config` from the working directory.
+    pub lacks_settings: bool,
     /// What its [`WordKind::Found`] words stand for.
     pub found: Option<Found>,
 }
@@ -35,7 +37,8 @@ impl<'a> Call<'a> {
     /// A simple command as the shell itself runs it, with nothing stripped or fed to it.
     pub fn new(node: Node<'a>, words: WordIds, state: State, input: Input, kept: Run) -> Self {
         let (shell_place, listing) = (state.place, Listing::Segment);
-        Self { node, words, state, input, kept, shell_place, listing, may_lack_variables: false, found: None }
+        let (may_lack_variables, lacks_settings) = (false, false);
+        Self { node, words, state, input, kept, shell_place, listing, may_lack_variables, lacks_settings, found: None }
     }
 
     /// The word that a piece lies in, or else the program's name.
@@ -72,6 +75,7 @@ impl<'a> Call<'a> {
     fn need(&self, walker: &Walker<'_>, class: Class, action: Action, facts: &[Fact]) -> Result<Need, Code> {
         match class {
             Class::Safe | Class::Wrapper => Ok(Need::NOTHING),
+            Class::Preset(_) if self.lacks_settings => Ok(Need::Rule),
             Class::Preset(preset) => Ok(Need::Presets(PresetSet::default().with(preset))),
             Class::Unlisted if action == Action::MayEvaluate => Err(Code::Evaluation),
             Class::Unlisted => Ok(Need::Rule),
@@ -250,6 +254,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
             }
             // It has counted towards the need.
             Fact::ShellOptions => {}
+            Fact::DropsSettings => self.walker.work.launches.push(Launch::DropsSettings),
             Fact::Assigns(word) => self.walker.work.launches.push(Launch::Assigns(word)),
             Fact::Runs { start, end, feed } => self.walker.work.launches.push(Launch::Runs { start, end, feed }),
             Fact::Script(piece) => self.walker.work.launches.push(Launch::Script(Script::Piece(piece))),

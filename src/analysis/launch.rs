@@ -62,6 +62,7 @@ pub(super) struct Found {
 #[derive(Clone, Copy)]
 pub(super) enum Launch {
     Assigns(u32),
+    DropsSettings,
     Runs { start: u32, end: u32, feed: Feed },
     Script(Script),
 }
@@ -168,11 +169,13 @@ impl Invocation<'_, '_> {
         }
         let (state, deeper) = (State { place: self.place, ..call.state }, Scope { depth: scope.depth + 1, ..scope });
         let (mut result, clock) = ((self.segment, call.state.into()), self.walker.out.now);
+        let mut lacks_settings = call.lacks_settings;
         for index in launches {
             match self.walker.work.launches[index] {
+                Launch::DropsSettings => lacks_settings = true,
                 Launch::Assigns(word) => self.walker.keep_assignment(call.words.at(word)),
                 Launch::Runs { start, end, feed } if start < end => {
-                    let mut inner = Call { words: call.words.take(end).skip(start), state, ..*call };
+                    let mut inner = Call { words: call.words.take(end).skip(start), state, lacks_settings, ..*call };
                     if class == Class::Wrapper {
                         let mut own = call.words.take(start).skip(1).iter();
                         inner.may_lack_variables |= own.any(|word| self.walker.out.word(word).starts_with('-'));

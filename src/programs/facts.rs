@@ -146,6 +146,8 @@ pub(crate) enum Fact {
     Empties(Piece),
     /// `env NAME=value`: this word is an assignment for the command that it runs.
     Assigns(u32),
+    /// `env -i` or `env -u HOME`: the command that it runs lacks variables that programs read.
+    DropsSettings,
     /// It runs words `start..end` as a command.
     Runs { start: u32, end: u32, feed: Feed },
     /// `xargs` with no program: it runs `echo` on the words of its input.
