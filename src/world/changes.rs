@@ -218,14 +218,24 @@ impl<'a> Earlier<'a> {
         self.replace_anything() && path::ancestors(path).any(|directory| self.replace(directory))
     }
 
+    /// The same, with what this very command has done for its earlier operands.
+    pub fn or_this_replace_any_above(&self, path: &str) -> bool {
+        let is_replacement = |entry: &Entry| entry.change == Change::Replaced && entry.first <= self.last;
+        self.replace_anything() && path::ancestors(path).any(|above| self.changes.find(above, is_replacement).is_some())
+    }
+
     pub fn switch_anything(&self) -> bool {
         self.changes
             .first_switch
             .is_some_and(|first| first < self.clock || self.last > self.clock && first <= self.last)
     }
 
+    pub fn switch(&self, path: &str) -> bool {
+        self.at(path, |change| change == Change::Switched)
+    }
+
     pub fn switch_any_above(&self, path: &str) -> bool {
-        self.switch_anything() && path::ancestors(path).any(|above| self.at(above, |change| change == Change::Switched))
+        self.switch_anything() && path::ancestors(path).any(|above| self.switch(above))
     }
 
     /// Whether git may take the `directory` away, with the last of its files or for another version of the tree.

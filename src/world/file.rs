@@ -1,6 +1,7 @@
 //! From a path as a command writes it to the file that it reaches, under each of its names.
 
 use alloc::string::String;
+use core::cell::Cell;
 
 use super::{LastLink, Moment, Obstacle, Resolved, Seen, Text};
 use crate::text::path;
@@ -47,7 +48,7 @@ pub(crate) struct File<'a> {
 impl<'a> File<'a> {
     /// A file that is reached through no link.
     pub fn plain(target: &'a str, kind: FileKind, route: Route) -> Self {
-        Self { target, aliases: ["", ""], resolved: Resolved { kind, through_link: false, broken: false }, route }
+        Self { target, aliases: ["", ""], resolved: Resolved::direct(kind), route }
     }
 
     pub fn by(&self, route: Route) -> Self {
@@ -116,6 +117,11 @@ impl<'a> Moment<'_, 'a> {
         self.tree.kind(path) != Ok(FileKind::Missing) || self.earlier.touch(path)
     }
 
+    /// Whether it is a regular file, in whose place the command makes no directory first.
+    pub fn stays_file(&self, file: &File<'_>) -> bool {
+        file.resolved.kind == FileKind::File && !self.earlier.create_directory(file.target)
+    }
+
     /// Whether the `obstacle` at `path` will stop the command too, which it does not after `chmod +x`.
     pub fn is_shut(&self, obstacle: Obstacle, path: &str) -> bool {
         obstacle == Obstacle::Denied && !self.earlier.write_any_above(path)
@@ -135,13 +141,23 @@ impl<'a> Moment<'_, 'a> {
 
     /// Moves the real directory `at` along `steps`, unless the command first puts something else on the way.
     fn resolve(&self, at: &mut String, steps: &str, last: LastLink) -> Seen<Resolved> {
-        if self.earlier.replace_anything() {
+        if self.earlier.replace_anything() || self.earlier.switch_anything() {
             self.tree.budget.spend(at.len() * at.len() / 64)?;
             if self.earlier.replace_any_above(if at.is_empty() { "/" } else { at }) {
                 return Err(Obstacle::Unseen);
             }
         }
-        self.tree.resolve(at, steps, last, &|path| self.earlier.replace(path))
+        if !self.earlier.switch_anything() {
+            return self.tree.resolve(at, steps, last, &|path| self.earlier.replace(path));
+        }
+        let around = path::ancestors(at).filter(|above| self.earlier.switch(above)).last();
+        let (around, is_met) = (around.map(|top| self.tree.text(&[top])), Cell::new(false));
+        let resolved = self.tree.resolve(at, steps, last, &|path| {
+            let is_inside = around.as_ref().is_some_and(|top| path::is_within_any_case(path, top));
+            is_met.set(is_met.get() || is_inside || self.earlier.switch(path));
+            self.earlier.replace(path)
+        })?;
+        Ok(Resolved { through_switch: is_met.get(), ..resolved })
     }
 }
 

@@ -35,6 +35,18 @@ pub(super) struct Filters {
     cost: MatchCost,
 }
 
+/// Whether ripgrep reads a glob's braces as a shell would. It reads `!`, `/` and sets first, and releases differ on an empty
+/// choice.
+fn has_plain_choices(glob: &str) -> bool {
+    let choices = glob.find('{').and_then(|open| glob.get(open..=glob.rfind('}')?));
+    !glob.contains(['[', '\\'])
+        && !glob.contains("..")
+        && choices.is_some_and(|choices| {
+            choices.chars().all(|c| c.is_alphanumeric() || "{,}*?._-+@".contains(c))
+                && !["**", "{,", ",,", ",}"].iter().any(|part| choices.contains(part))
+        })
+}
+
 impl Filters {
     /// Takes the filters of a segment, with ripgrep's braces expanded.
     pub fn prepare(
@@ -61,19 +73,21 @@ impl Filters {
             if filter == Filter::Override && (pattern.trim_end().is_empty() || pattern.starts_with('#')) {
                 continue;
             }
-            let has_braces = matches!(filter, Filter::Override | Filter::Type) && pattern.contains(['{', '}']);
-            if !has_braces {
+            let is_ripgreps = matches!(filter, Filter::Override | Filter::Type);
+            // It also takes `\/` for a slash, and keeps the blank of a last `\ `.
+            let has_odd_escape = || pattern.trim_end().split('/').any(|glob| glob.ends_with('\\'));
+            if !is_ripgreps || !pattern.contains(['{', '}']) && !has_odd_escape() {
                 self.list.push((filter, Run::append(&mut self.text, pattern)));
                 continue;
             }
             let mut is_followed = false;
-            // ripgrep reads a glob's `!` and `/` before its braces, and releases differ on an empty choice.
-            let choices = pattern.find('{').and_then(|open| pattern.get(open..=pattern.rfind('}')?)).unwrap_or("");
-            let is_odd = ["/", "!", "**", "{,", ",,", ",}"].iter().any(|part| choices.contains(part));
-            if let (Ok(results), false) = (expand_braces(pattern, &mut self.braces), is_odd || pattern.contains("..")) {
+            if has_plain_choices(pattern)
+                && let Ok(results) = expand_braces(pattern, &mut self.braces)
+            {
                 is_followed = true;
                 for result in results {
-                    match result.contains(['{', '}']) {
+                    // To ripgrep, two stars with a brace between them are no `**`.
+                    match result.contains(['{', '}']) || result.matches("**").count() > pattern.matches("**").count() {
                         true => is_followed = false,
                         false => self.list.push((filter, Run::append(&mut self.text, result))),
                     }
@@ -128,7 +142,9 @@ impl Filters {
         }
         let mut printed = tree.text(&[written, if written.ends_with('/') { "" } else { "/" }, relative]);
         tree.budget.spend_match(self.cost, &printed)?;
-        Ok(self.admission(&mut printed, !written.is_empty(), relative, is_directory))
+        // macOS's `find a/` may print `a//b`.
+        let knows_printed = !(written.is_empty() || self.bsd_tools && written.ends_with('/'));
+        Ok(self.admission(&mut printed, knows_printed, relative, is_directory))
     }
 
     /// `printed` is the entry's path as the program would print it, if the walk `knows_printed`.

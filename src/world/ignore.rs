@@ -30,13 +30,14 @@ pub(super) struct Present {
 impl Present {
     /// Returns whether the entry is one of them.
     pub fn note(&mut self, name: &str, kind: FileKind) -> bool {
-        let slot = match name {
-            _ if !name.starts_with('.') || kind == FileKind::Missing => None,
-            ".git" => Some(&mut self.git),
-            ".jj" => Some(&mut self.jujutsu),
-            _ => IGNORE_FILES.iter().position(|&file| file == name).map(|index| &mut self.files[index]),
-        };
-        slot.map(|slot| slot.replace(kind)).is_some()
+        if !name.starts_with('.') || kind == FileKind::Missing {
+            return false;
+        }
+        let files = IGNORE_FILES.into_iter().zip(&mut self.files);
+        let mut slots = files.chain([(".git", &mut self.git), (".jj", &mut self.jujutsu)]);
+        // In another case it counts on some file systems only, and so cannot be followed.
+        let slot = slots.find(|(known, _)| known.eq_ignore_ascii_case(name));
+        slot.map(|(known, slot)| slot.replace(if known == name { kind } else { FileKind::Other })).is_some()
     }
 }
 
@@ -73,8 +74,9 @@ struct Source {
     directory: usize,
     is_gits: bool,
     hides: bool,
-    is_for_ripgrep: bool,
-    /// ripgrep does not always match anchored lines from above the root as git would.
+    reader: Ignore,
+    /// ripgrep does not always match anchored lines from above the root as git would, and ugrep tries them from its own
+    /// directory too.
     anchors_hold: bool,
 }
 
@@ -133,14 +135,18 @@ impl IgnoreRules {
 
     fn add_contents(&mut self, contents: &str, source: Source) {
         for line in contents.lines() {
-            let shown = line.trim_start_matches('\u{feff}').strip_prefix('!');
-            let glob = shown.map_or(line.trim_end_matches(' '), str::trim_end);
+            let unmarked = line.trim_start_matches('\u{feff}');
+            let shown = if source.reader == Ignore::Ugrep { unmarked.trim_start() } else { unmarked }.strip_prefix('!');
+            let glob = shown.unwrap_or(line).trim_end_matches(' ');
             let pattern = glob.trim_end_matches('/');
             let name = pattern.strip_prefix("**/").unwrap_or(pattern);
             let is_anchored = name.contains('/');
-            // Only ripgrep expands braces, and only it lets an escaped blank or a `.` component slip.
-            let is_doubtful =
-                glob.contains(['{', '}']) || pattern.ends_with('\\') || pattern.contains("./") || glob.contains("//");
+            // Only ripgrep expands braces, trims a tab, and lets an escaped blank or a `.` component slip.
+            let is_doubtful = glob.contains(['{', '}', '\u{feff}'])
+                || glob.ends_with(char::is_whitespace)
+                || pattern.ends_with('\\')
+                || pattern.contains("./")
+                || glob.contains("//");
             let (pattern, anchor) = match (shown.is_some(), is_anchored) {
                 (false, _) if !source.hides || is_doubtful || line.starts_with('#') || name.is_empty() => continue,
                 (false, true) if !source.anchors_hold => continue,
@@ -191,7 +197,7 @@ impl IgnoreRules {
     /// Adds the ignore files of a directory that the walk has opened.
     pub fn enter(&mut self, ignore: Ignore, directory: &str, present: Present, tree: &Tree<'_>) {
         if ignore != Ignore::None {
-            self.add_directory(ignore, directory, present, true, tree);
+            self.add_directory(ignore, directory, present, ignore != Ignore::Ugrep, tree);
         }
     }
 
@@ -207,7 +213,7 @@ impl IgnoreRules {
             directory: directory.len(),
             is_gits,
             hides: matches!(ignore, Ignore::Git | Ignore::Ripgrep),
-            is_for_ripgrep: ignore == Ignore::Ripgrep,
+            reader: ignore,
             anchors_hold,
         };
         // To ripgrep 15 a `.jj` starts a repository too, though not to earlier releases.
@@ -248,7 +254,7 @@ impl IgnoreRules {
         // git ends a pattern at a NUL.
         let text = contents.as_ref().filter(|bytes| !bytes.contains(&0)).and_then(|bytes| str::from_utf8(bytes).ok());
         match text.filter(|text| tree.budget.spend(text.lines().count() * ENTRY_STEPS).is_ok()) {
-            Some(text) if source.is_for_ripgrep && may_overwhelm_ripgrep(text) => {
+            Some(text) if source.reader == Ignore::Ripgrep && may_overwhelm_ripgrep(text) => {
                 self.add_contents(text, Source { hides: false, ..source });
             }
             Some(text) => self.add_contents(text, source),

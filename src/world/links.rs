@@ -47,9 +47,16 @@ impl<'a> Links<'a> {
 }
 
 impl World<'_> {
-    /// Whether the real path `file` has another name that passes `test`, through a link at the top of the workspace or of
-    /// the file's own worktree, or in a directory just below whose name is `wanted`. A check searches each top once.
-    pub fn has_linked_name(&self, file: &str, wanted: fn(&str) -> bool, test: &dyn Fn(&str) -> bool) -> Seen<bool> {
+    /// Whether the real path `file` has another name that passes `test`, or `is_on_way_to` a path that has, through a link at
+    /// the top of the workspace or of the file's own worktree, or in a directory just below whose name is `wanted`. A check
+    /// searches each top once.
+    pub fn has_linked_name(
+        &self,
+        file: &str,
+        is_on_way_to: &dyn Fn(&str) -> bool,
+        wanted: fn(&str) -> bool,
+        test: &dyn Fn(&str) -> bool,
+    ) -> Seen<bool> {
         let (tree, mut links) = (&self.tree, self.links.borrow_mut());
         let links = links.get_or_insert_with(|| Links {
             tops: tree.paths(),
@@ -68,10 +75,7 @@ impl World<'_> {
         let mut through = links.names.iter().zip(links.targets.iter());
         Ok(through.any(|(name, target)| match target {
             "" => test(name),
-            // A link may be put where a directory on the way to the target would be.
-            _ if target.len() > file.len() && path::is_within_any_case(target, file) => {
-                tree.kind(file) != Ok(FileKind::Directory) && test(name)
-            }
+            _ if is_on_way_to(target) => test(name),
             _ if !path::is_within_any_case(file, target) => false,
             _ => test(&tree.text(&[name, &file[target.trim_end_matches('/').len()..]])),
         }))

@@ -154,6 +154,12 @@ impl<'a> Finder<'_, '_, 'a> {
         let name: Text<'a> = Some(now.spell(if logical { start.name } else { start.real }, target))
             .filter(|name| name.len() <= MAX_PATH_BYTES)?;
         let by_target = now.locate(start, target, LastLink::Follow).ok()?;
+        // The shell goes by its own name for the directory, in which a link may have been replaced.
+        if logical && start.name != start.real && now.earlier.replace_anything() {
+            now.locate(start, &name, LastLink::Follow).ok()?;
+        }
+        // Within a tree that git has switched, each file is doubted in its turn.
+        (!by_target.resolved.through_switch || now.earlier.switch_any_above(&by_target.target)).then_some(())?;
         // A shell drops `link/..` from the name as typed, and only falls back on the link's target. So do many programs.
         let drops_step = match logical {
             true => path::has_parent_step(target),

@@ -22,6 +22,15 @@ pub(crate) struct Resolved {
     pub through_link: bool,
     /// Whether some directory on the way is not there.
     pub broken: bool,
+    /// Whether git may first put another version of some name on the way, which may be a link.
+    pub through_switch: bool,
+}
+
+impl Resolved {
+    /// What is reached by a way that has nothing odd on it.
+    pub(super) fn direct(kind: FileKind) -> Self {
+        Self { kind, through_link: false, broken: false, through_switch: false }
+    }
 }
 
 /// Whether a symlink at the end of a path is followed.
@@ -209,7 +218,7 @@ impl<'a> Tree<'a> {
         last: LastLink,
         is_unproven: &dyn Fn(&str) -> bool,
     ) -> Seen<Resolved> {
-        let resolved = Resolved { kind: FileKind::Directory, through_link: false, broken: false };
+        let resolved = Resolved::direct(FileKind::Directory);
         let mut journey = Journey { tree: self, at, resolved, links_left: MAX_SYMLINKS, is_unproven };
         journey.follow(steps, last).map(|()| journey.resolved)
     }
@@ -284,7 +293,9 @@ fn depends_on_process(path: &str) -> bool {
 /// Whether macOS could take a name in the path for a guarded one: it folds these to ASCII letters, or ignores them.
 fn may_fold_to_ascii(path: &str) -> bool {
     let folds = |c| matches!(c, 'ſ' | '\u{212a}' | 'ﬀ'..='ﬆ' | '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
-    !path.is_ascii() && path.contains(folds)
+    // `ß` folds to `ss`, and is too common to doubt in any name but one such as `.ßh`.
+    let has_sharp_s = |name: &str| name.starts_with(['.', 'ß', 'ẞ']) && name.contains(['ß', 'ẞ']);
+    !path.is_ascii() && (path.contains(folds) || path::components(path).any(has_sharp_s))
 }
 
 /// Where an absolute path really is or, if the view cannot say, its clean name.

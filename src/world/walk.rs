@@ -195,7 +195,8 @@ impl<'p, 'a> Walker<'p, 'a> {
                 self.linked_done += length + 1;
                 // Filters and ignore files go by the link's name, which is not kept; without them the walk is wider.
                 let Walk { hidden, ignore, .. } = self.plan.walk;
-                let walk = Walk { hidden: hidden || ignore != Ignore::None, ignore: Ignore::None, ..self.plan.walk };
+                let kept = if ignore == Ignore::Ugrep { ignore } else { Ignore::None };
+                let walk = Walk { hidden: hidden || ignore != Ignore::None, ignore: kept, ..self.plan.walk };
                 let root = File::plain("", FileKind::Directory, Route::Found);
                 self.plan = Plan { walk, root, written: "", ..self.plan };
                 space.filters.forget_paths();
@@ -268,6 +269,10 @@ impl WalkSpace {
         if plan.walk.ignore == Ignore::Ripgrep && (plan.written == "./." || plan.written.starts_with("././")) {
             self.ignore.show_everything();
         }
+        // A linked directory also meets the `!` lines on the way to its link.
+        if plan.walk.ignore == Ignore::Ugrep && plan.written.is_empty() {
+            self.ignore.show_everything();
+        }
         self.is_ignored = plan.visits == Visits::Status && self.ignore.hides_above(&self.at, now.tree.budget)?;
         self.open(plan, now)
     }
@@ -301,8 +306,8 @@ impl WalkSpace {
         });
         self.ignore.enter(plan.walk.ignore, directory, present, now.tree);
         match listed {
-            // The program cannot look there either.
-            Err(obstacle) if now.is_shut(obstacle, directory) => Ok(()),
+            // The program cannot look there either, though `mv` needs no look to take all in it along.
+            Err(obstacle) if plan.visits != Visits::All && now.is_shut(obstacle, directory) => Ok(()),
             Ok(()) => Ok(()),
             Err(obstacle) => {
                 self.entries.truncate(entries);
@@ -320,6 +325,10 @@ impl WalkSpace {
         kind: FileKind,
         now: Moment<'_, '_>,
     ) -> Seen<bool> {
+        // ripgrep finds no name in a path that ends in a dot, and so takes it for neither hidden nor excluded.
+        if name.ends_with('.') {
+            return Ok(true);
+        }
         let relative = self.at[root_length..].trim_start_matches('/');
         let admits_as = |is_directory: bool| -> Seen<bool> {
             let admission = self.filters.judge(plan.written, relative, is_directory, now.tree)?;
@@ -335,7 +344,7 @@ impl WalkSpace {
         };
         let may_lead_to_directory = || {
             let target = now.locate_in(path::parent(&self.at), name);
-            !target.is_ok_and(|target| target.resolved.kind == FileKind::File)
+            !target.is_ok_and(|target| now.stays_file(&target.by(Route::Found)))
         };
         let is_followed = kind == FileKind::Symlink && plan.walk.follow_links;
         Ok(admits_as(kind == FileKind::Directory)? || (is_followed && admits_as(true)? && may_lead_to_directory()))

@@ -199,3 +199,113 @@ fn a_proxys_password_is_a_credential_without_a_scheme() {
     let login = holding("[http]\nproxy = me:word@example.invalid:80\n");
     assert_stopped(&settings, &login, "git config --list", Code::SecretFile);
 }
+
+fn with_links(extra: &[(&str, &str)], links: &[(&str, &str)]) -> MemoryFileSystem {
+    let mut files = fixture_with(extra);
+    for (name, target) in links {
+        files.add_symlink(&format!("{WORKSPACE}/{name}"), target);
+    }
+    files
+}
+
+fn editing() -> Settings {
+    Settings { presets: vec![Preset::Edit, Preset::Git], ..common::settings(HOME) }
+}
+
+#[test]
+fn ripgrep_neither_hides_nor_excludes_a_name_that_ends_in_a_dot() {
+    let settings = common::settings(HOME);
+    for name in ["w/.env.", "w/.a./id_rsa", "w/id_rsa."] {
+        let files = fixture_with(&[(name, ""), ("w/.ignore", "id_rsa.")]);
+        assert_stopped(&settings, &files, "rg -g '!.env.' x w", Code::SecretFile);
+    }
+}
+
+#[test]
+fn only_plain_braces_and_escapes_narrow_ripgreps_walk() {
+    let (settings, files) = (common::settings(HOME), fixture_with(&[("w/.env", ""), ("w/.aws/c", "")]));
+    assert_allowed(&settings, &files, "rg --hidden -g '**/*.{ts,d.ts}' x w; rg --hidden -g '!{.env*,.aws}' x w");
+    for globs in [r"'.en[a-{b,c}]'", r"'**\/.env'", r"'.aws\/' -g c", "'!*{*,a}/.env' -g '!.aws' --hidden"] {
+        assert_stopped(&settings, &files, &format!("cd w && rg -u -g {globs} x"), Code::SecretFile);
+    }
+}
+
+#[test]
+fn ugrep_takes_more_lines_than_git_to_beat_an_exclusion() {
+    let settings = common::settings(HOME);
+    let showing = |file, line| with_links(&[("w/.env", ""), (file, line)], &[("v/link", "../w")]);
+    assert_allowed(&settings, &showing("w/.gitignore", "!a/b"), "grep -r --exclude=.env x w");
+    for line in ["  !.env", "!w/.env"] {
+        assert_stopped(&settings, &showing("w/.gitignore", line), "grep -r --exclude=.env x w", Code::SecretFile);
+    }
+    for file in ["v/.gitignore", "w/.gitignore"] {
+        assert_stopped(&settings, &showing(file, "!.env"), "grep -R --exclude=.env x v", Code::SecretFile);
+    }
+}
+
+#[test]
+fn an_ignore_file_or_a_guarded_name_may_be_spelt_as_macos_folds_it() {
+    let (settings, files) = (common::settings(HOME), fixture_with(&[("w/.env", ""), ("w/.IGNORE", "!.env")]));
+    assert_stopped(&settings, &files, "rg x w", Code::SecretFile);
+    assert_stopped(&settings, &files, "cat .ßh/config", Code::UnprovenPath);
+    assert_allowed(&settings, &files, "cat straße.txt");
+}
+
+#[test]
+fn a_directory_that_the_command_makes_counts_in_place_of_a_file_and_behind_a_link() {
+    let files = with_links(&[], &[("w/one", "../new"), ("v/two", "../a.txt"), ("away", "/etc")]);
+    for command in [
+        "rm a.txt; mkdir a.txt; mv a.txt .cargo; cp README.md .cargo",
+        "mkdir new; mv -t new away; grep -R x w",
+        "rm a.txt; mkdir a.txt; mv -t a.txt away; grep -R --include=passwd x v",
+    ] {
+        assert_stopped(&editing(), &files, command, Code::UnprovenPath);
+    }
+}
+
+#[test]
+fn a_move_takes_along_what_cannot_be_listed() {
+    let files = Locked(fixture_with(&[("w/locked/.docker/config.json", "")]));
+    assert_stopped(&editing(), &files, "mv w v", Code::UnprovenPath);
+}
+
+#[test]
+fn a_name_of_three_dots_is_made_on_the_way() {
+    assert_stopped(&editing(), &fixture_with(&[]), "mkdir -p ../.../../project/new", Code::UnprovenPath);
+}
+
+#[test]
+fn one_source_may_land_on_the_next() {
+    let files = with_links(&[("d/x/f", "")], &[("w/x/f", "../../../outside/f")]);
+    assert_allowed(&editing(), &files, "cp -r d src w");
+    assert_stopped(&editing(), &files, "cp -r d w/d/x w", Code::UnprovenPath);
+    assert_stopped(&editing(), &fixture_with(&[("w/d/d/x/f", "")]), "cp -r w/d/* w", Code::UnprovenPath);
+}
+
+#[test]
+fn a_link_on_the_way_to_a_protected_file_is_protected() {
+    let links = [(".envrc", "d/a/x.sh"), ("d/a", "../b"), ("e/a", "../src"), ("other", "docs")];
+    let files = with_links(&[("b/x.sh", "")], &links);
+    assert_allowed(&editing(), &files, "rm other");
+    for command in ["mv -T e/a d/a", "cp -rT e d"] {
+        assert_stopped(&editing(), &files, command, Code::ProtectedFile);
+    }
+}
+
+#[test]
+fn the_shells_name_for_its_directory_may_come_to_lead_elsewhere() {
+    let files = with_links(&[], &[("l", "docs"), ("docs/m", "../src"), ("away", "../outside")]);
+    assert_stopped(&editing(), &files, "cd l/m && mv -T ../away ../l && cd . && cat f", Code::UnknownDirectory);
+}
+
+#[test]
+fn a_way_through_a_switched_tree_is_unproven() {
+    let settings = Settings { trusted: vec![format!("{HOME}/outside")], ..editing() };
+    let mut files = fixture_with(&[]);
+    files.add_symlink(&format!("{HOME}/outside/w/link"), "../../project/a.txt");
+    assert_allowed(&settings, &files, "git switch main && cat ../outside/private.txt");
+    for command in ["cat src/../../outside/private.txt", "grep -R x ../outside/w"] {
+        assert_stopped(&settings, &files, &format!("git switch main && {command}"), Code::UnprovenPath);
+    }
+    assert_stopped(&settings, &files, "git switch main && cd -P src/../../outside && cat f", Code::UnknownDirectory);
+}

@@ -218,8 +218,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             }
             act => manner(act).0 == PathUse::Edit,
         };
-        let is_switched = file.names().any(|name| self.now().earlier.switch_any_above(name)) && uses_contents();
-        self.require(!is_switched, Code::UnprovenPath, file.target)
+        let is_switched =
+            file.resolved.through_switch || file.names().any(|name| self.now().earlier.switch_any_above(name));
+        self.require(!(is_switched && uses_contents()), Code::UnprovenPath, file.target)
     }
 
     fn act_on(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {

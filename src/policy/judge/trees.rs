@@ -227,9 +227,10 @@ impl<'j> AccessJudge<'j, '_> {
             Err(obstacle) => return self.blocked(obstacle, entry.target),
         };
         let file = File { aliases: [entry.target, entry.aliases[0]], ..target.by(route) };
-        let used = if reads { self.read(&file) } else { self.inspect(&file) };
+        let used = if reads { self.unswitched(&file) & self.read(&file) } else { self.inspect(&file) };
+        let may_be_directory = file.is_directory() || self.now().earlier.create_directory(file.target);
         let followed =
-            if file.is_directory() && walk.follow_links { walker.follow(&target.target, self.now()) } else { Ok(()) };
+            if may_be_directory && walk.follow_links { walker.follow(&target.target, self.now()) } else { Ok(()) };
         followed.map_or_else(|obstacle| self.blocked(obstacle, &target.target), |()| used)
     }
 }

@@ -65,9 +65,7 @@ impl AccessJudge<'_, '_> {
         }
         self.create_parents(file);
         // `mkdir -p a/../b` also creates `a`.
-        let goes_straight =
-            written.split('/').skip_while(|name| matches!(*name, "" | "." | "..")).all(|name| name != "..");
-        outcome & self.require(goes_straight, Code::UnprovenPath, file.target)
+        outcome & self.require(!path::steps_back(written), Code::UnprovenPath, file.target)
     }
 
     /// The directories above a file are made, also in place of a file that the command has removed.
@@ -170,17 +168,22 @@ impl AccessJudge<'_, '_> {
         let places = git::own_places(self.now(), None);
         self.world.tree.budget.spend(places.directories.steps() + places.named.steps())?;
         let is_in = |place: &str| file.names().any(|name| path::is_within_any_case(name, place));
-        // A link or a tree may be put where a directory on the way to the place would be.
-        let leads_to = |place: &str| {
-            path::is_within_any_case(place, file.target) && !file.is_directory() && !self.makes_directory()
+        // A link or a tree may be put where a directory on the way to a place would be, or in place of a link to one.
+        let is_written = matches!(self.access.act, Act::Use { how: Use::Write, .. });
+        let behind =
+            (is_written && file.resolved.kind == FileKind::Symlink).then(|| self.world.tree.real("", file.target).ok());
+        let is_on_way_to = &|place: &str| {
+            let is_above = |above: &str| place.len() > above.len() && path::is_within_any_case(place, above);
+            is_above(file.target) && !file.is_directory()
+                || behind.iter().flatten().any(|(directory, _)| is_above(directory))
         };
         if places.directories.iter().any(is_in) {
             return Ok(Guards::GIT);
         }
-        let is_named = places.named.iter().any(|place| is_in(place) || leads_to(place));
+        let is_named = places.named.iter().any(|place| is_in(place) || is_on_way_to(place) && !self.makes_directory());
         let is_protected =
             &|name: &str| write_guards(name).without(write_guards(file.target)).has(Guards::PROTECTED | Guards::OWN);
-        let is_linked = self.world.has_linked_name(file.target, may_hold_protected, is_protected)?;
+        let is_linked = self.world.has_linked_name(file.target, is_on_way_to, may_hold_protected, is_protected)?;
         if is_named || is_linked { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
 
@@ -220,6 +223,7 @@ impl AccessJudge<'_, '_> {
         into: Into,
     ) -> Outcome {
         let (written, file) = source;
+        let (is_glob, has_grown) = (self.access.origin == Origin::Glob, self.may_have_grown(file, how));
         let taken = match how {
             Transfer::Copy => self.read(file),
             Transfer::CopyTree => self.read(file) & self.walk_everything(file, written, None, Purpose::Read),
@@ -237,36 +241,38 @@ impl AccessJudge<'_, '_> {
         let name = Some(path::file_name(written.trim_end_matches('/'))).filter(|&name| name != "..").unwrap_or(".");
         let inside = self.world.tree.text(&[to, "/", name]);
         let mut judge = self.also(landing);
-        taken
-            & match into {
-                Into::Never => judge.land(start, to, source, how),
-                Into::Always => judge.land(start, &inside, source, how),
-                Into::Suffix => judge.land(start, &judge.world.tree.text(&[written, to]), source, how),
-                Into::Maybe => {
-                    let destination = judge.now().locate(start, to, LastLink::Follow).ok();
-                    let is_directory =
-                        destination.as_ref().is_some_and(|found| found.resolved.kind == FileKind::Directory);
-                    let may_be_gone = is_directory
-                        && destination.as_ref().is_some_and(|found| judge.now().may_be_pruned(&found.target));
-                    let is_created =
-                        destination.is_some_and(|found| judge.now().earlier.create_directory(&found.target));
-                    // BSD's `cp -R a/ b` copies what is in `a`.
-                    let as_named =
-                        !is_directory || may_be_gone || (judge.gate.host.bsd_tools && written.ends_with('/'));
-                    let places = [(is_directory || is_created, inside.as_str()), (as_named, to)];
-                    places
-                        .into_iter()
-                        .filter(|place| place.0)
-                        .map(|(_, to)| judge.land(start, to, source, how))
-                        .collect()
-                }
+        let landed = match into {
+            Into::Never => judge.land(start, to, source, how),
+            Into::Always => judge.land(start, &inside, source, how),
+            Into::Suffix => judge.land(start, &judge.world.tree.text(&[written, to]), source, how),
+            Into::Maybe => {
+                let destination = judge.now().locate(start, to, LastLink::Follow).ok();
+                let is_directory = destination.as_ref().is_some_and(|found| found.resolved.kind == FileKind::Directory);
+                let may_be_gone =
+                    is_directory && destination.as_ref().is_some_and(|found| judge.now().may_be_pruned(&found.target));
+                let is_created = destination.is_some_and(|found| judge.now().earlier.create_directory(&found.target));
+                // BSD's `cp -R a/ b` copies what is in `a`.
+                let as_named = !is_directory || may_be_gone || (judge.gate.host.bsd_tools && written.ends_with('/'));
+                let places = [(is_directory || is_created, inside.as_str()), (as_named, to)];
+                places.into_iter().filter(|place| place.0).map(|(_, to)| judge.land(start, to, source, how)).collect()
             }
+        };
+        // A glob's matches come in any order, so one that lands on its own directory may come first.
+        let may_grow = has_grown || is_glob && self.may_have_grown(file, how);
+        taken & landed & self.require(!may_grow, Code::UnprovenPath, file.target)
+    }
+
+    /// Whether a source of this command has landed above the `source`, and so may have added to it.
+    fn may_have_grown(&self, source: &File<'_>, how: Transfer) -> bool {
+        matches!(how, Transfer::CopyTree | Transfer::Move)
+            && source.resolved.kind != FileKind::File
+            && self.now().earlier.or_this_replace_any_above(path::parent(source.target))
     }
 
     fn land(&mut self, start: Directory<'_>, to: &str, (written, source): Source<'_>, how: Transfer) -> Outcome {
         let is_new_file =
             source.resolved.kind == FileKind::Missing && self.now().earlier.create_only_file(source.target);
-        let is_plain_file = (source.resolved.kind == FileKind::File || is_new_file) && !source.resolved.through_link;
+        let is_plain_file = (self.now().stays_file(source) || is_new_file) && !source.resolved.through_link;
         let change = if how == Transfer::Copy || (is_plain_file && how != Transfer::Link) {
             Change::File
         } else {
@@ -316,8 +322,10 @@ impl AccessJudge<'_, '_> {
     /// A link is copied or moved to `to`, where the command's later operands may be read or written through it.
     pub fn land_link(&mut self, start: Directory<'_>, to: &str) -> Outcome {
         self.with_file(start, to, LastLink::Keep, |judge, link| {
+            let replaced =
+                if link.resolved.kind == FileKind::Symlink { judge.guard_write(link) } else { Outcome::Proven };
             judge.world.add_link(link.target, &judge.access);
-            judge.guard_link(link)
+            replaced & judge.guard_link(link)
         })
     }
 
