@@ -261,7 +261,8 @@ fn a_sparse_index_is_followed_until_a_directory_that_it_leaves_out_is_on_the_dis
     git(&project, &["sparse-checkout", "set", "--cone", "--sparse-index", "src", "docs"]);
     assert_allowed(&settings, &OsFileSystem, "git diff");
     write(&project.join("hidden/.env"), "A=2");
-    assert_stopped(&settings, &OsFileSystem, "git diff", Code::ForeignRepository);
+    assert_eq!(judge(&settings, &OsFileSystem, "git status"), (Decision::Ask, vec![Code::UnprovenPath]));
+    assert_stopped(&settings, &OsFileSystem, "git diff", Code::UnprovenPath);
 }
 
 #[test]
@@ -646,5 +647,122 @@ fn an_ignore_file_that_ripgrep_may_fail_to_compile_hides_nothing() {
     for rest in ["a*b?c*\n".repeat(3000), "{a,b".repeat(100) + &"}".repeat(100)] {
         ignore(rest);
         assert_stopped(&settings, &OsFileSystem, "rg x docs", Code::SecretFile);
+    }
+}
+
+/// The hash that a file of the git directory holds.
+fn hash_in(project: &Path, file: &str) -> String {
+    fs::read_to_string(project.join(".git").join(file)).unwrap().trim().into()
+}
+
+#[test]
+fn a_stash_is_not_published_by_its_hash_or_once_it_is_packed() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Git], ..settings };
+    assert_allowed(&settings, &OsFileSystem, "git switch main && git cherry-pick 1a2b3c4");
+    write(&project.join("id_rsa"), "key");
+    git(&project, &["stash", "-qu"]);
+    let hash = hash_in(&project, "refs/stash");
+    for taker in ["branch x ", "tag x ", "switch -c x ", "reset --soft ", "rebase main --onto=", "merge v1-2-g"] {
+        assert_stopped(&settings, &OsFileSystem, &format!("git {taker}{hash}^3"), Code::SecretFile);
+    }
+    assert_allowed(&settings, &OsFileSystem, "git branch fix/1234-x main");
+    git(&project, &["pack-refs", "--all"]);
+    fs::remove_file(project.join(".git/logs/refs/stash")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "git show stash^3", Code::SecretFile);
+}
+
+#[test]
+fn edits_that_a_merge_set_aside_are_not_published_by_their_hash() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { analysis: Analysis::Deep, ..settings };
+    git(&project, &["add", "-f", ".env"]);
+    git(&project, &["commit", "-qm", "Track a stub"]);
+    write(&project.join(".env"), "KEY=real");
+    git(&project, &["stash", "-q"]);
+    let hash = hash_in(&project, "refs/stash");
+    git(&project, &["stash", "drop", "-q"]);
+    assert_stopped(&settings, &OsFileSystem, "git show $(git rev-parse --verify AUTO_MERGE)", Code::UnknownWord);
+    write(&project.join(".git/MERGE_AUTOSTASH"), &format!("{hash}\n"));
+    assert_stopped(&settings, &OsFileSystem, &format!("git show {hash}"), Code::SecretFile);
+}
+
+#[test]
+fn a_path_is_no_branch_merely_because_the_disk_finds_a_ref_by_it() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Git], ..settings };
+    git(&project, &["branch", "a.txt"]);
+    assert_allowed(&settings, &OsFileSystem, "git checkout a.txt");
+    assert_stopped(&settings, &OsFileSystem, "git checkout ./a.txt", Code::Unlisted);
+}
+
+#[test]
+fn a_nested_repository_is_foreign_if_a_merge_or_a_rebase_there_would_do_more() {
+    for (file, text) in [
+        ("config", "[branch \"main\"]\nmergeOptions = -F ../.env\n"),
+        ("rebase-merge/git-rebase-todo", "pick 1a2b3c a\n\tx ./x\n"),
+        ("rebase-merge/strategy", "./x\n"),
+        ("sequencer/opts", "[options]\nstrategy = ./x\n"),
+        ("rebase-apply/apply-opt", ""),
+    ] {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = Settings { presets: vec![Preset::Git], ..settings };
+        committed_repository(&project.join("lib"), "--object-format=sha1");
+        write(&project.join("lib/.git/rebase-merge/git-rebase-todo"), "pick 1a2b3c a\n\n# exec\n");
+        assert_allowed(&settings, &OsFileSystem, "git -C lib rebase --continue");
+        write(&project.join("lib/.git").join(file), text);
+        assert_stopped(&settings, &OsFileSystem, "git -C lib rebase --continue", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn no_preset_follows_a_nested_repository_to_a_remote_on_this_machine() {
+    for (key, value) in
+        [("remote.origin.url", "../../outside"), ("remote.origin.pushurl", "file:///x"), ("branch.x.remote", "hooked")]
+    {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = Settings { presets: vec![Preset::Git, Preset::Remote, Preset::Share], ..settings };
+        let commands = ["fetch", "fetch origin", "pull", "ls-remote", "push origin HEAD:topic"];
+        committed_repository(&project.join("lib"), "--object-format=sha1");
+        git(&project.join("lib"), &["remote", "add", "origin", "git@example.invalid:a.git"]);
+        git(&project.join("lib"), &["config", "branch.x.remote", "origin"]);
+        commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, &format!("git -C lib {command}")));
+        git(&project.join("lib"), &["config", key, value]);
+        for command in commands {
+            assert_stopped(&settings, &OsFileSystem, &format!("git -C lib {command}"), Code::Unlisted);
+        }
+        git(&project, &["config", key, value]);
+        assert_allowed(&settings, &OsFileSystem, "git fetch");
+    }
+}
+
+#[test]
+fn a_push_that_a_setting_may_take_further_asks() {
+    for more in [
+        "[push]\ndefault = matching\n[includeIf \"gitdir:/elsewhere/\"]\npath = simple\n",
+        "[push]\nrecurseSubmodules = on-demand\n",
+        "[submodule]\nrecurse\n",
+    ] {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = Settings { presets: vec![Preset::Share], ..settings };
+        let remote = "[remote \"origin\"]\nurl = https://example.invalid/a.git\n";
+        git(&project, &["switch", "-qc", "mine"]);
+        write(&project.join(".gitmodules"), "");
+        write(&project.join(".git/simple"), "[push]\ndefault = simple\n");
+        write(&project.join(".git/config"), remote);
+        assert_allowed(&settings, &OsFileSystem, "git push origin");
+        write(&project.join(".git/config"), &[remote, more].concat());
+        assert_stopped(&settings, &OsFileSystem, "git push origin", Code::Unlisted);
+    }
+}
+
+#[test]
+fn a_credential_may_be_in_a_query_or_in_a_file_that_cannot_be_found() {
+    for (key, value) in [("remote.o.url", "https://example.invalid/a?private_token=1"), ("include.path", "~dev/more")] {
+        let (_directory, project, settings) = on_disk("plain");
+        let config = fs::read_to_string(project.join(".git/config")).unwrap();
+        let (section, key) = key.rsplit_once('.').unwrap();
+        write(&project.join(".git/config"), &format!("{config}[{section}]\n{key} = {value}\n"));
+        assert_stopped(&settings, &OsFileSystem, "git config --list", Code::SecretFile);
     }
 }

@@ -12,7 +12,7 @@ use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Selection, Wanted, WorkTree};
+use crate::world::git::{self, Foreign, Selection, Wanted, WorkTree};
 use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Route, Seen};
 
 impl<'w> AccessJudge<'_, 'w> {
@@ -22,7 +22,13 @@ impl<'w> AccessJudge<'_, 'w> {
             self.withhold_catalog(Basis::Withheld("may fetch what this partial clone lacks, which `remote` covers"));
         }
         let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
-        self.inspect(directory) & foreign.iter().map(|top| self.use_foreign(top, directory.target)).collect()
+        self.inspect(directory) & self.use_each_foreign(&foreign, Some(directory.target))
+    }
+
+    /// git starts in `directory`, or else at the top of each.
+    fn use_each_foreign(&mut self, foreign: &Foreign<'_>, directory: Option<&str>) -> Outcome {
+        let unlisted: Outcome = foreign.unlisted.iter().map(|place| self.blocked(Obstacle::Unseen, place)).collect();
+        unlisted & foreign.tops.iter().map(|top| self.use_foreign(top, directory.unwrap_or(top))).collect()
     }
 
     /// git is told to use the repository at `directory`.
@@ -33,7 +39,7 @@ impl<'w> AccessJudge<'_, 'w> {
 
     /// `git add` makes a submodule of each repository that it comes to.
     pub fn stage_repository(&mut self, top: &str) -> Outcome {
-        git::foreign_embedded(self.now(), top).iter().map(|top| self.use_foreign(top, top)).collect()
+        self.use_each_foreign(&git::foreign_embedded(self.now(), top), None)
     }
 
     /// Only a grant in the foreign repository at `top` lets git, started in `directory`, use it. No rule does, and no grant
@@ -215,8 +221,10 @@ impl<'w> AccessJudge<'_, 'w> {
                 without_links().and_then(|()| tracked_or_changed(read, PathUse::Read))
             }
             GitUse::ReadsTracked => without_links().and_then(|()| tree.tracked(read)),
-            // `git stash && git show stash^3` reads a stash that is not there yet.
-            GitUse::ReadsStashes if self.now().earlier.switch_anything() => Err(Obstacle::Unseen),
+            // `git stash && git show stash^3` reads a stash that is not there yet. With no `otherwise`, a hash names it.
+            GitUse::ReadsStashes if !otherwise.is_empty() && self.now().earlier.switch_anything() => {
+                Err(Obstacle::Unseen)
+            }
             GitUse::ReadsStashes => tree.stashed(read),
             GitUse::Reverts if self.now().earlier.has_noted(Note::Rewound) => Err(Obstacle::Unseen),
             // A rule holds for what a pathspec selects, changed or not.
@@ -353,7 +361,7 @@ impl<'w> AccessJudge<'_, 'w> {
         // Pathspecs that only exclude select all the rest.
         let only_excludes = selection.has_exclusions()
             || selection.bases().next().is_none() && filters.iter().any(|filter| filter.0 != Filter::Revision);
-        if !is_narrowed && (!otherwise.is_empty() || only_excludes) {
+        if !is_narrowed && (!otherwise.is_empty() || only_excludes || how == GitUse::ReadsStashes) {
             selection.add(now, if otherwise.is_empty() { ":/" } else { otherwise }, start.real, top);
         }
         (selection, if now.earlier.most() == 0 { revisions } else { 0 })

@@ -54,10 +54,29 @@ fn one_revision(describer: &mut Describer, piece: Piece) {
 
 /// `stash^3`, `main..refs/stash`, `:/untracked` or a hash, which `git log --all` shows for a stash too.
 fn may_name_stash(revision: &str) -> bool {
-    let is_hash = |part: &str| part.len() >= 4 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
     // `git describe` writes a hash as `v1-2-g1a2b3c`.
     let is_stash = |part: &str| part.eq_ignore_ascii_case("stash") || is_hash(part.trim_start_matches('g'));
     revision.contains(":/") || revision.split(|c: char| !c.is_ascii_alphanumeric()).any(is_stash)
+}
+
+fn is_hash(text: &str) -> bool {
+    text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether a subcommand may bring a commit that a word names by its hash into a branch, a tag or `HEAD`.
+fn takes_commit_by_hash(describer: &Describer) -> bool {
+    use Handler::{GitBranch, GitCheckout, GitTag, GitWorktree};
+    let takes_commits = describer.has(Marker::Switches) && !describer.has(Marker::Saves)
+        || describer.has(Marker::Resets)
+        || matches!(describer.entry.handler, Some(GitBranch | GitCheckout | GitTag | GitWorktree));
+    // `--onto=1a2b3c`, `1a2b3c^3`, `main..1a2b3c`, `v1-2-g1a2b3c`
+    let names_hash = |word: &str| {
+        let mut names = word.split(['=', '^', '~']).flat_map(|part| part.split(".."));
+        names.any(|name| is_hash(name.trim_start_matches('.').rsplit("-g").next().unwrap_or(name)))
+    };
+    takes_commits
+        && !describer.has_mode("listing")
+        && (1..describer.words.len()).any(|word| names_hash(describer.words.text(word)))
 }
 
 /// git's own names for uncommitted edits that are in no stash: `AUTO_MERGE`, `MERGE_AUTOSTASH`, `rebase-merge/autostash`.
@@ -113,11 +132,9 @@ pub(crate) fn option_from_top(describer: &mut Describer, role: Role, value: Piec
 
 /// Under `remote`, the first operand must be one of the remotes. git takes any other name for the path of a repository.
 pub(super) fn remote(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
-    if mode.class == Class::Preset(Preset::Remote)
-        && bare_name(describer.words.text(0)) == "git"
-        && let Some(name) = arguments.operands().next().filter(|name| describer.words.is_literal(name.word))
-    {
-        describer.uses(Use::GitName(GitName::Remote), name.piece());
+    if mode.class == Class::Preset(Preset::Remote) && bare_name(describer.words.text(0)) == "git" {
+        let name = arguments.operands().next().filter(|name| describer.words.is_literal(name.word));
+        describer.uses(Use::GitName(GitName::Remote), name.map_or(Piece::Fixed(""), Operand::piece));
     }
 }
 
@@ -153,6 +170,10 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
         (resets && (!describer.has_mode("soft") || may_be_mixed), GitUse::Unstages),
         (resets && rewinds, GitUse::Rewinds),
     ];
+    // A stash would pass for published history from then on.
+    if takes_commit_by_hash(describer) {
+        describer.uses(Use::Git(GitUse::ReadsStashes), Piece::Fixed(""));
+    }
     let mut needs_pathspecs = !marks.has(Marker::WholeTree);
     for (_, how) in uses.into_iter().filter(|&(holds, _)| holds) {
         let otherwise = match how {
@@ -227,7 +248,9 @@ pub(super) fn checkout(describer: &mut Describer, mode: &Mode, arguments: &Argum
         // `git switch -t origin/main` makes the branch `main`.
         (None, Some(remote)) if describer.has_mode("track") => {
             let text = words.piece(remote);
-            git_refs::moves_head(describer, remote.slice(text.find('/').map_or(0, |slash| slash + 1)..text.len()));
+            let short = ["refs/", "remotes/"].iter().fold(text, |name, place| name.strip_prefix(place).unwrap_or(name));
+            let branch = short.split_once('/').map_or(short, |(_, branch)| branch);
+            git_refs::moves_head(describer, remote.slice(text.len() - branch.len()..text.len()));
         }
         // `git checkout a.txt` takes back the changes to that file.
         (None, Some(word)) if describer.has(Marker::Revisions) && describer.literal(word).is_some() => {

@@ -88,6 +88,8 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
     if let Some(remote) = arguments.operands().next().and_then(known) {
         describer.push(Fact::Filter(Filter::Source, remote));
         describer.uses(Use::GitName(GitName::Remote), remote);
+    } else {
+        describer.uses(Use::GitName(GitName::Remote), Piece::Fixed(""));
     }
     if describer.has(Marker::Switches) {
         return describer.uses(Use::GitName(GitName::NewTag), Piece::Fixed(""));

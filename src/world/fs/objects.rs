@@ -93,6 +93,12 @@ impl<'a> Repository<'a> {
         for line in self.refs.reflog_iter("refs/stash", &mut log).ok()?.into_iter().flatten() {
             stashes.push(line.ok()?.new_oid());
         }
+        for name in GitDirs::AUTOSTASHES {
+            match fs::read(Path::new(self.dirs.git_dir).join(name)) {
+                Ok(hash) => stashes.push(ObjectId::from_hex(hash.trim_ascii()).ok()?),
+                Err(error) => (error.kind() == io::ErrorKind::NotFound).then_some(())?,
+            }
+        }
         stashes.sort_unstable();
         stashes.dedup();
         let mut each = |path: &[u8]| each(&String::from_utf8_lossy(path));

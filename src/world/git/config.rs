@@ -108,7 +108,9 @@ impl Setting<'_> {
             ("lfs", &["repositoryformatversion"]),
         ];
         // Tools keep their own notes on a branch there. `branch.sort` is none: it can have gpg check signatures.
-        let is_of_one_branch = self.is("branch", "*") && !self.subsection.is_empty();
+        // `mergeOptions` can have a merge read any file.
+        let is_of_one_branch =
+            self.is("branch", "*") && !self.subsection.is_empty() && !self.is("branch", "mergeoptions");
         // `ext::command` and other remote helpers are programs.
         !self.value.contains("::")
             && (is_of_one_branch || KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key))))
@@ -116,8 +118,9 @@ impl Setting<'_> {
 
     /// Whether it is a password or a token.
     pub fn is_credential(&self) -> bool {
-        let names_one =
-            ["pass", "token", "secret", "extraheader", "apikey"].iter().any(|word| contains_any_case(self.key, word));
+        let names_one = ["pass", "token", "secret", "extraheader", "apikey", "api-key"]
+            .iter()
+            .any(|word| contains_any_case(self.key, word));
         // A proxy's address needs no scheme.
         let is_proxy_login = self.key.eq_ignore_ascii_case("proxy") && self.value.contains('@');
         names_one && !contains_any_case(self.key, "askpass")
@@ -128,11 +131,14 @@ impl Setting<'_> {
 
 /// Whether there is an address with a credential in it, which may also stand in a section's name or in a comment.
 pub(super) fn has_secret_address(text: &str) -> bool {
-    text.match_indices("://").any(|(at, _)| {
+    let has_login = text.match_indices("://").any(|(at, _)| {
         let authority = text[at + 3..].split(['/', '\n', ' ']).next().unwrap_or("");
         // Over HTTP a token often stands where the user's name would.
         authority.rsplit_once('@').is_some_and(|(user, _)| user.contains(':') || !text[..at].ends_with("ssh"))
-    })
+    });
+    let mut queries = text.split(['\n', ' ']).filter_map(|word| Some(word.split_once("://")?.1.split_once('?')?.1));
+    has_login
+        || queries.any(|query| ["token=", "key=", "secret=", "sig="].iter().any(|it| contains_any_case(query, it)))
 }
 
 #[cfg(test)]

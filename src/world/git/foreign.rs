@@ -12,30 +12,37 @@ const MAX_SUBMODULE_DEPTH: u32 = 8;
 /// How deep a git directory is searched for links. Each part of a ref's name is a level.
 const MAX_GIT_DIR_DEPTH: u32 = 12;
 
+/// What keeps git from being safe in a place.
+pub(crate) struct Foreign<'a> {
+    pub tops: Paths<'a>,
+    /// Directories that may hide a submodule, since a sparse index does not list what is in them.
+    pub unlisted: Paths<'a>,
+}
+
 /// The foreign repositories that git would use if it ran in `directory`. To see whether a submodule has changed, a
 /// command that `enters_submodules` runs git there too.
-pub(crate) fn foreign_repositories<'a>(now: Moment<'_, 'a>, directory: &str, enters_submodules: bool) -> Paths<'a> {
-    let mut search = Search { now, foreign: now.tree.paths() };
+pub(crate) fn foreign_repositories<'a>(now: Moment<'_, 'a>, directory: &str, enters_submodules: bool) -> Foreign<'a> {
+    let mut search = Search::new(now);
     let is_own = |top: &str| {
         holds_workspace(now, top) && now.zones.in_workspace(directory)
             || now.worktree_of(top).is_some_and(|linked| linked == top)
     };
     match discover(now, directory) {
         Found::Nothing => {}
-        Found::WorkTree(top) if holds_workspace(now, &top) && gives_way(now, &top) => search.foreign.push(&top),
+        Found::WorkTree(top) if holds_workspace(now, &top) && gives_way(now, &top) => search.foreign.tops.push(&top),
         Found::WorkTree(top) if is_own(&top) || search.is_inert(&top) => {
             if enters_submodules {
                 search.submodules(&top, MAX_SUBMODULE_DEPTH);
             }
         }
-        Found::WorkTree(top) | Found::Doubtful(top) => search.foreign.push(&top),
+        Found::WorkTree(top) | Found::Doubtful(top) => search.foreign.tops.push(&top),
     }
     search.foreign
 }
 
 /// The same for a repository that `git add` comes to, and makes a submodule of.
-pub(crate) fn foreign_embedded<'a>(now: Moment<'_, 'a>, top: &str) -> Paths<'a> {
-    let mut search = Search { now, foreign: now.tree.paths() };
+pub(crate) fn foreign_embedded<'a>(now: Moment<'_, 'a>, top: &str) -> Foreign<'a> {
+    let mut search = Search::new(now);
     if !holds_workspace(now, top) {
         search.embedded(top, MAX_SUBMODULE_DEPTH);
     }
@@ -44,6 +51,15 @@ pub(crate) fn foreign_embedded<'a>(now: Moment<'_, 'a>, top: &str) -> Paths<'a> 
 
 fn holds_workspace(now: Moment<'_, '_>, top: &str) -> bool {
     now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, top))
+}
+
+/// Whether its git directory lies inside that of the workspace's repository, as with `git submodule`. Only git and the user
+/// write there.
+pub(super) fn is_kept_by_own_repository(now: Moment<'_, '_>, top: &str) -> bool {
+    let (Some(own), Ok(inner)) = (Repository::of_workspace(now), Repository::open(now.tree, top)) else {
+        return false;
+    };
+    path::is_within(&inner.git_dir, &own.common_dir) && path::is_within(&inner.common_dir, &own.common_dir)
 }
 
 /// Whether git would pass over the damaged repository at `top` for another: `top` itself as a bare one, or one above it.
@@ -55,10 +71,14 @@ fn gives_way(now: Moment<'_, '_>, top: &str) -> bool {
 
 struct Search<'m, 'a> {
     now: Moment<'m, 'a>,
-    foreign: Paths<'a>,
+    foreign: Foreign<'a>,
 }
 
-impl<'a> Search<'_, 'a> {
+impl<'m, 'a> Search<'m, 'a> {
+    fn new(now: Moment<'m, 'a>) -> Self {
+        Self { now, foreign: Foreign { tops: now.tree.paths(), unlisted: now.tree.paths() } }
+    }
+
     fn submodules(&mut self, top: &str, depth_left: u32) {
         let searched = self.gitlinks(top).and_then(|gitlinks| {
             gitlinks.iter().try_for_each(|relative| {
@@ -70,7 +90,10 @@ impl<'a> Search<'_, 'a> {
             })
         });
         if searched.is_err() {
-            self.foreign.push(top);
+            match WorkTree::unlisted_directory(self.now, top) {
+                Ok(Some(directory)) => self.foreign.unlisted.push(&directory),
+                _ => self.foreign.tops.push(top),
+            }
         }
     }
 
@@ -81,20 +104,11 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn embedded(&mut self, top: &str, depth_left: u32) {
-        if self.is_kept_by_own_repository(top) || self.is_inert(top) {
+        if is_kept_by_own_repository(self.now, top) || self.is_inert(top) {
             self.submodules(top, depth_left);
         } else {
-            self.foreign.push(top);
+            self.foreign.tops.push(top);
         }
-    }
-
-    /// Whether its git directory lies inside that of the workspace's repository, as with `git submodule`. Only git and the
-    /// user write there.
-    fn is_kept_by_own_repository(&self, top: &str) -> bool {
-        let (Some(own), Ok(inner)) = (Repository::of_workspace(self.now), Repository::open(self.now.tree, top)) else {
-            return false;
-        };
-        path::is_within(&inner.git_dir, &own.common_dir) && path::is_within(&inner.common_dir, &own.common_dir)
     }
 
     /// Whether a repository other than the workspace's names no program to run and no files elsewhere to read.
@@ -131,6 +145,7 @@ impl<'a> Search<'_, 'a> {
             && WorkTree::index(self.now, top)
                 .is_ok_and(|it| it.survey.sparse_directories.is_empty() && !it.survey.has_offsets)
             && self.has_no_hooks(common_dir)
+            && self.resumes_no_program(git_dir)
             && tree.kind_in(common_dir, "objects/info/alternates") == Ok(FileKind::Missing)
             && self.has_no_links(common_dir, MAX_GIT_DIR_DEPTH)
             && (git_dir == common_dir || self.has_no_links(git_dir, MAX_GIT_DIR_DEPTH))
@@ -147,6 +162,25 @@ impl<'a> Search<'_, 'a> {
         listed.is_ok()
             && is_plain
             && below.iter().all(|name| self.has_no_links(&tree.child(directory, name), depth_left - 1))
+    }
+
+    /// Whether `--continue` would only apply commits, with git's own strategy.
+    fn resumes_no_program(&self, git_dir: &str) -> bool {
+        const STEPS: &str =
+            "pick p reword r edit e squash s fixup f drop d break b label l reset t merge m update-ref u noop";
+        let is_plain_step = |line: &str| {
+            let step = line.split_ascii_whitespace().next().unwrap_or("#");
+            step.starts_with('#') || STEPS.split(' ').any(|known| known == step)
+        };
+        let (tree, mut names_strategy) = (self.now.tree, false);
+        let read = |name| read_text(tree, git_dir, name);
+        let Ok(options) = read("sequencer/opts") else { return false };
+        config::each_setting(&options, &mut tree.text(&[]), &mut |it| names_strategy |= it.is("options", "strategy"));
+        !names_strategy
+            && read("rebase-merge/strategy").is_ok_and(|name| matches!(name.trim_end(), "" | "ort" | "recursive"))
+            && read("rebase-merge/git-rebase-todo").is_ok_and(|steps| steps.lines().all(is_plain_step))
+            // It keeps options for `git apply`, some of which write anywhere.
+            && tree.kind_in(git_dir, "rebase-apply") == Ok(FileKind::Missing)
     }
 
     fn has_no_hooks(&self, common_dir: &str) -> bool {
@@ -180,7 +214,7 @@ mod tests {
         with_world(&files, "", |world| {
             for (directory, expected) in [("/app", ""), ("/app/a", ""), ("/app/b", "/app/b"), ("/app/c", "/app/c")] {
                 let foreign = foreign_repositories(world.at(Clock::START), directory, true);
-                assert_eq!(Vec::from_iter(foreign.iter()).concat(), expected);
+                assert_eq!(Vec::from_iter(foreign.tops.iter()).concat(), expected);
             }
         });
     }

@@ -4,6 +4,7 @@ use super::super::{Moment, Seen, Tree};
 use super::repository::read_text;
 use super::{Repository, config, discover};
 
+#[derive(Clone, Copy)]
 pub(super) struct Format {
     /// The length of an object's name, if that is certain.
     pub hash_bytes: Option<usize>,
@@ -14,7 +15,15 @@ pub(super) struct Format {
 }
 
 impl Format {
-    pub fn of(tree: &Tree<'_>, repository: &Repository<'_>) -> Seen<Self> {
+    pub fn of(now: Moment<'_, '_>, repository: &Repository<'_>) -> Seen<Self> {
+        let mut memo = now.git.format.borrow_mut();
+        if let Some((_, format)) = memo.as_ref().filter(|(directory, _)| **directory == *repository.common_dir) {
+            return Ok(*format);
+        }
+        Ok(memo.insert((now.tree.text(&[&repository.common_dir]), Self::read(now.tree, repository)?)).1)
+    }
+
+    fn read(tree: &Tree<'_>, repository: &Repository<'_>) -> Seen<Self> {
         let (mut version, mut hash, mut has_unknown, mut is_partial) = (tree.text(&[]), tree.text(&[]), false, false);
         let text = read_text(tree, &repository.common_dir, "config")?;
         config::each_setting(&text, &mut tree.text(&[]), &mut |setting| {
@@ -43,5 +52,5 @@ impl Format {
 /// Whether git may fetch objects by itself in the repository around the real `directory`.
 pub(crate) fn is_partial_clone(now: Moment<'_, '_>, directory: &str) -> bool {
     let repository = discover(now, directory).work_tree().and_then(|top| Repository::open(now.tree, &top).ok());
-    repository.is_some_and(|repository| Format::of(now.tree, &repository).is_ok_and(|format| format.is_partial))
+    repository.is_some_and(|repository| Format::of(now, &repository).is_ok_and(|format| format.is_partial))
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt::Write;
 
 use super::super::pool::Lent;
-use super::super::{Obstacle, Paths, Seen, Text, Tree};
+use super::super::{Moment, Obstacle, Paths, Seen, Text, Tree};
 use super::Repository;
 use super::format::Format;
 use crate::limits::{MAX_INDEX_BYTES, MAX_PATH_BYTES};
@@ -64,14 +64,15 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn load(tree: &Tree<'a>, repository: &Repository<'_>) -> Seen<Self> {
+    pub fn load(now: Moment<'_, 'a>, repository: &Repository<'_>) -> Seen<Self> {
+        let tree = now.tree;
         let (git_dir, mut survey) = (&repository.git_dir, Survey::new(tree));
         // git stops at a file that is no index at all.
         let Some(mut own) = Window::open(tree, git_dir, "index")?.filter(|own| own.bytes.starts_with(&SIGNATURE))
         else {
             return Ok(Self { files: [None, None], hash_bytes: 0, survey });
         };
-        let (hash_bytes, mut shared) = (Format::of(tree, repository)?.hash_bytes.ok_or(Obstacle::Unseen)?, None);
+        let (hash_bytes, mut shared) = (Format::of(now, repository)?.hash_bytes.ok_or(Obstacle::Unseen)?, None);
         survey.add(&mut own, hash_bytes, tree).ok_or(Obstacle::Unseen)?;
         if !survey.shared_name.is_empty() {
             let file = Window::open(tree, git_dir, &survey.shared_name)?.ok_or(Obstacle::Unseen)?;

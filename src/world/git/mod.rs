@@ -15,7 +15,7 @@ mod worktrees;
 use alloc::string::String;
 use core::cell::{Cell, OnceCell, RefCell, RefMut};
 
-pub(crate) use foreign::{foreign_embedded, foreign_repositories};
+pub(crate) use foreign::{Foreign, foreign_embedded, foreign_repositories};
 pub(crate) use format::is_partial_clone;
 pub(crate) use pathspec::{Selection, unchecked_path};
 pub(crate) use refs::Refs;
@@ -27,9 +27,10 @@ pub(crate) use worktrees::worktree_named;
 
 use super::{Moment, Paths, Text};
 
-/// What one check has read of git's files. Each pair starts with the top of the work tree that was last asked about.
+/// What one check has read of git's files. Each pair starts with the directory that was last asked about.
 #[derive(Default)]
 pub(super) struct Memo<'a> {
+    format: RefCell<Option<(Text<'a>, format::Format)>>,
     index: RefCell<Option<(Text<'a>, index::Index<'a>)>>,
     published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
     own_places: RefCell<Option<OwnPlaces<'a>>>,

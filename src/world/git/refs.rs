@@ -12,16 +12,19 @@ const MAX_REF_DEPTH: u32 = 12;
 
 pub(crate) struct Refs<'m, 'a> {
     tree: &'m Tree<'a>,
-    top: Text<'a>,
+    pub(super) top: Text<'a>,
     pub(super) repository: Repository<'a>,
 }
 
 impl<'m, 'a> Refs<'m, 'a> {
     pub fn open(tree: &'m Tree<'a>, top: &str) -> Seen<Self> {
-        let repository = Repository::open(tree, top)?;
-        // That other store of refs is not read.
-        match tree.kind_in(&repository.common_dir, "reftable")? {
-            FileKind::Missing => Ok(Self { tree, top: tree.text(&[top]), repository }),
+        Ok(Self { tree, top: tree.text(&[top]), repository: Repository::open(tree, top)? })
+    }
+
+    /// The other store of refs, a reftable, is not read.
+    fn require_files(&self) -> Seen<()> {
+        match self.tree.kind_in(&self.repository.common_dir, "reftable")? {
+            FileKind::Missing => Ok(()),
             _ => Err(Obstacle::Unseen),
         }
     }
@@ -36,8 +39,12 @@ impl<'m, 'a> Refs<'m, 'a> {
 
     /// The hash that the ref of these parts holds, or the `ref: NAME` of a symbolic one. It is empty if there is no such ref.
     pub fn value(&self, parts: &[&str]) -> Seen<Text<'a>> {
+        self.require_files()?;
         let (name, mut value) = (self.tree.text(parts), self.tree.text(&[]));
-        if name.contains("..") {
+        // The disk would take `refs/heads/./a` for `refs/heads/a`, and git takes it for no ref.
+        if name.contains("..")
+            || name.split('/').any(|part| part.is_empty() || part.starts_with('.') || part.ends_with(".lock"))
+        {
             return Ok(value);
         }
         if self.tree.kind_in(&self.repository.common_dir, &name)? != FileKind::Directory {
@@ -51,6 +58,7 @@ impl<'m, 'a> Refs<'m, 'a> {
 
     /// The branch that is checked out, unless `HEAD` is detached.
     pub fn current_branch(&self) -> Seen<Option<Text<'a>>> {
+        self.require_files()?;
         let Repository { git_dir, common_dir } = &self.repository;
         // A link is an old form of symbolic ref, and git follows a chain of them to its end.
         let read_plain = |directory: &str, name: &str| match self.tree.kind_in(directory, name)? {

@@ -3,7 +3,11 @@
 use super::super::{Moment, Note, Paths, Seen, Text};
 use super::Refs;
 use super::config::Setting;
+use super::foreign::is_kept_by_own_repository;
 use super::settings::each_setting_of;
+
+/// The values of `push.default` that send a branch to its upstream, whatever that is called.
+const UPSTREAM: [&str; 2] = ["upstream", "tracking"];
 
 pub(crate) struct Remotes<'m, 'a> {
     now: Moment<'m, 'a>,
@@ -31,8 +35,43 @@ impl<'m, 'a> Remotes<'m, 'a> {
         Ok(value)
     }
 
+    /// Whether a preset may reach the remote of this name. With none, git picks one by its settings.
     pub fn has_remote(&self, name: &str) -> Seen<bool> {
-        Ok(!self.setting("remote", name, "url")?.is_empty())
+        Ok((name.is_empty() || !self.setting("remote", name, "url")?.is_empty()) && !self.may_lead_astray()?)
+    }
+
+    /// Whether a repository that the user may not have set up has a remote on this machine. git would read that wherever it
+    /// lies, and a push would run its hooks.
+    fn may_lead_astray(&self) -> Seen<bool> {
+        if is_kept_by_own_repository(self.now, &self.refs.top) {
+            return Ok(false);
+        }
+        let mut remotes = self.now.tree.paths();
+        each_setting_of(self.now, &self.refs.repository, &mut |it| {
+            if it.is("remote", "url") {
+                remotes.push(it.subsection);
+            }
+        })?;
+        self.has_setting(|it| {
+            let has_address =
+                || self.now.tree.budget.spend(remotes.steps()).is_ok() && remotes.iter().any(|name| name == it.value);
+            (it.is("remote", "url") || it.is("remote", "pushurl")) && !is_on_network(it.value)
+                || (it.is("branch", "remote") || it.is("branch", "pushremote")) && it.value != "." && !has_address()
+        })
+    }
+
+    /// Whether `push.default` may be one of these. A later value may come from a file whose condition does not hold.
+    fn may_push_by(&self, modes: &[&str]) -> Seen<bool> {
+        self.has_setting(|setting| setting.is("push", "default") && modes.contains(&setting.value))
+    }
+
+    /// Whether a push may push the submodules' branches first.
+    fn may_push_submodules(&self) -> Seen<bool> {
+        Ok(self.now.may_exist(&self.now.tree.child(&self.refs.top, ".gitmodules"))
+            && self.has_setting(|it| {
+                is_on(it)
+                    && (it.is("submodule", "recurse") || it.is("push", "recursesubmodules") && it.value != "check")
+            })?)
     }
 
     /// Whether some remote is GitHub's repository `OWNER/NAME`.
@@ -57,13 +96,13 @@ impl<'m, 'a> Remotes<'m, 'a> {
     /// The branches that a refspec updates if `heads` may be checked out. An empty one is not known.
     fn targets(&self, refspec: &str, heads: &Paths<'_>) -> Seen<Paths<'a>> {
         let (mut targets, mode) = (self.now.tree.paths(), self.setting("push", "", "default")?);
-        let is_bare = refspec.is_empty();
+        let (is_bare, follows_upstream) = (refspec.is_empty(), self.may_push_by(&UPSTREAM)?);
         let mut add = |source: &str| -> Seen<()> {
             targets.push(branch_name(source));
-            if is_bare && *mode != "current" || matches!(mode.as_str(), "upstream" | "tracking") {
+            if is_bare && *mode != "current" || follows_upstream {
                 let upstream = self.setting("branch", branch_name(source), "merge")?;
                 // A branch that the command itself makes may track any other.
-                if !upstream.is_empty() || *mode != "simple" && !mode.is_empty() {
+                if !upstream.is_empty() || follows_upstream || *mode != "simple" && !mode.is_empty() {
                     targets.push(branch_name(&upstream));
                 }
             }
@@ -71,7 +110,9 @@ impl<'m, 'a> Remotes<'m, 'a> {
         };
         match refspec.rsplit_once(':') {
             Some((_, target)) => targets.push(branch_name(target)),
-            None if is_bare && *mode == "matching" || self.has_setting(|setting| setting.is("remote", "push"))? => {
+            None if is_bare && self.may_push_by(&["matching"])?
+                || self.has_setting(|setting| setting.is("remote", "push"))? =>
+            {
                 targets.push("")
             }
             None if matches!(refspec, "" | "HEAD" | "@") => heads.iter().try_for_each(add)?,
@@ -167,7 +208,7 @@ impl<'m, 'a> Remotes<'m, 'a> {
         let is_pushed = |name: &str| matches!(refspec, "" | "HEAD" | "@") || name == branch_name(refspec);
         Ok(!refspec.contains(':')
             && [Note::Head, Note::NewBranch].into_iter().any(|note| self.now.earlier.noted(note).any(is_pushed))
-            && matches!(self.setting("push", "", "default")?.as_str(), "upstream" | "tracking"))
+            && self.may_push_by(&UPSTREAM)?)
     }
 
     /// Whether a refspec is sure to update one branch of a remote, and not the default one.
@@ -178,14 +219,13 @@ impl<'m, 'a> Remotes<'m, 'a> {
             heads.push("");
         }
         let pushes_more = self.has_setting(|setting| {
-            let is_on = !matches!(setting.value, "false" | "no" | "off" | "0");
             setting.is("remote", "push")
-                || is_on && (setting.is("remote", "mirror") || setting.is("push", "followtags"))
+                || is_on(setting) && (setting.is("remote", "mirror") || setting.is("push", "followtags"))
         })?;
         let mut names = refspec.split_terminator(':').map(|name| if name == "@" { "HEAD" } else { name });
         let names_other_ref = names.any(|name| self.is_tag_or_remote_ref(name));
         let mut is_own = !pushes_more && !names_other_ref && self.sends_branch(refspec, &heads)?;
-        is_own = is_own && !self.may_follow_new_upstream(refspec)?;
+        is_own = is_own && !self.may_follow_new_upstream(refspec)? && !self.may_push_submodules()?;
         for head in heads.iter().filter(|_| remote.is_empty()) {
             is_own = is_own && self.has_remote_for(head)?;
         }
@@ -198,6 +238,18 @@ impl<'m, 'a> Remotes<'m, 'a> {
             is_own &= !(self.is_default(remote, target)? || self.has_setting(is_default_of)?);
         }
         Ok(is_own)
+    }
+}
+
+fn is_on(setting: Setting<'_>) -> bool {
+    !matches!(setting.value, "false" | "no" | "off" | "0")
+}
+
+/// `https://HOST/PATH`, `ssh://HOST/PATH` or `HOST:PATH`.
+fn is_on_network(address: &str) -> bool {
+    match address.split_once("://") {
+        Some((scheme, _)) => matches!(scheme, "https" | "http" | "ssh" | "git"),
+        None => address.split_once(':').is_some_and(|(host, _)| !host.contains('/')),
     }
 }
 

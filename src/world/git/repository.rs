@@ -38,7 +38,7 @@ pub(crate) fn discover<'a>(now: Moment<'_, 'a>, directory: &str) -> Found<'a> {
         };
         let is_sound = || {
             now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, directory))
-                || Repository::open(tree, directory).is_ok_and(|repository| repository.is_whole(tree))
+                || Repository::open(tree, directory).is_ok_and(|repository| repository.is_whole(now))
         };
         match has_repository {
             // git passes over a `.git` that is damaged, and then tries the directory itself and those above it.
@@ -80,8 +80,8 @@ impl<'a> Repository<'a> {
     }
 
     /// Whether git would work in it.
-    pub(super) fn is_whole(&self, tree: &Tree<'_>) -> bool {
-        self.has_its_parts(tree) && Format::of(tree, self).is_ok_and(|format| format.is_known)
+    pub(super) fn is_whole(&self, now: Moment<'_, '_>) -> bool {
+        self.has_its_parts(now.tree) && Format::of(now, self).is_ok_and(|format| format.is_known)
     }
 
     /// Whether git would take it for a repository, and not pass over it as damaged.

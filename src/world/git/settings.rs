@@ -24,7 +24,9 @@ fn each_part(now: Moment<'_, '_>, file: &str, depth_left: u32, visit: &mut dyn F
     config::each_setting(&text, &mut now.tree.text(&[]), &mut |setting| {
         visit(Part::Setting(setting));
         if setting.includes() {
-            let depth_left = depth_left.checked_sub(1).ok_or(Obstacle::Unseen);
+            // Where `~NAME/` and `%(prefix)/` lead is not known.
+            let is_known = setting.value.starts_with("~/") || !setting.value.starts_with(['~', '%']);
+            let depth_left = depth_left.checked_sub(1).filter(|_| is_known).ok_or(Obstacle::Unseen);
             let included = absolute(now, path::parent(file), setting.value);
             seen = seen.and(depth_left.and_then(|depth_left| each_part(now, &included, depth_left, visit)));
         }
@@ -34,6 +36,7 @@ fn each_part(now: Moment<'_, '_>, file: &str, depth_left: u32, visit: &mut dyn F
 
 /// A path that a setting gives from `directory`. Its `..` are left for the disk to settle.
 fn absolute<'a>(now: Moment<'_, 'a>, directory: &str, value: &str) -> Text<'a> {
+    let value = value.strip_prefix(":(optional)").unwrap_or(value);
     match (value.strip_prefix("~/"), now.zones.home) {
         (Some(rest), Some(home)) => now.tree.text(&[home, "/", rest]),
         _ if value.starts_with('/') => now.tree.text(&[value]),

@@ -4,12 +4,18 @@ use core::cell::RefMut;
 
 use super::super::{ENTRY_STEPS, Interest, Moment, Note, Obstacle, Paths, Seen, Text};
 use super::index::{Entry, Index};
-use super::{Repository, discover};
+use super::{Refs, Repository, discover};
 use crate::text::path;
 use crate::world::fs::{Comparison, FileKind, FsError, GitDirs};
 
 /// What a question to the view about a repository's objects is taken to cost.
 pub(super) const OBJECTS_STEPS: usize = 4096 * ENTRY_STEPS;
+
+impl GitDirs<'_> {
+    /// The files of a git directory that name the stash which `--autostash` made, until the merge or rebase is over.
+    pub(crate) const AUTOSTASHES: [&'static str; 3] =
+        ["MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"];
+}
 
 /// Which files a caller asks about.
 #[derive(Clone, Copy)]
@@ -46,26 +52,31 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     }
 
     pub(super) fn index(now: Moment<'m, 'a>, top: &str) -> Seen<RefMut<'m, Index<'a>>> {
+        if Self::unlisted_directory(now, top)?.is_some() { Err(Obstacle::Unseen) } else { Self::load_index(now, top) }
+    }
+
+    fn load_index(now: Moment<'m, 'a>, top: &str) -> Seen<RefMut<'m, Index<'a>>> {
         let mut memo = now.git.index.try_borrow_mut().or(Err(Obstacle::Unseen))?;
         if memo.as_ref().is_none_or(|(loaded, _)| **loaded != top) {
             *memo = None;
-            *memo = Some((now.tree.text(&[top]), Index::load(now.tree, &Repository::open(now.tree, top)?)?));
+            *memo = Some((now.tree.text(&[top]), Index::load(now, &Repository::open(now.tree, top)?)?));
         }
-        let index = RefMut::filter_map(memo, |memo| memo.as_mut().map(|(_, index)| index)).or(Err(Obstacle::Unseen))?;
+        RefMut::filter_map(memo, |memo| memo.as_mut().map(|(_, index)| index)).or(Err(Obstacle::Unseen))
+    }
+
+    /// A directory on the disk that one entry of a sparse index stands for. git looks into it, at files that are not listed.
+    pub(super) fn unlisted_directory(now: Moment<'m, 'a>, top: &str) -> Seen<Option<Text<'a>>> {
+        let index = Self::load_index(now, top)?;
         now.tree.budget.spend(index.survey.sparse_directories.steps() * (1 + now.earlier.most()))?;
-        // Once such a directory is on the disk, git looks into it, at files that the index does not list.
-        let hides_files = index.survey.sparse_directories.iter().any(|name| {
-            let directory = now.tree.child(top, name);
-            now.may_exist(&directory) || now.earlier.below(&directory).next().is_some()
-        });
-        if hides_files { Err(Obstacle::Unseen) } else { Ok(index) }
+        let mut directories = index.survey.sparse_directories.iter().map(|name| now.tree.child(top, name));
+        Ok(directories.find(|directory| now.may_exist(directory) || now.earlier.below(directory).next().is_some()))
     }
 
     /// Whether git would work in it: it is not damaged, and does not belong to another user.
     pub fn is_whole(&self) -> bool {
         let tree = self.now.tree;
         tree.view.is_owned(&self.top) != Ok(false)
-            && Repository::open(tree, &self.top).is_ok_and(|repository| repository.is_whole(tree))
+            && Repository::open(tree, &self.top).is_ok_and(|repository| repository.is_whole(self.now))
     }
 
     pub fn tracked(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
@@ -187,10 +198,12 @@ impl<'m, 'a> WorkTree<'m, 'a> {
 
     /// The files that some stash has changed or added.
     pub fn stashed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
-        let (tree, repository) = (self.now.tree, Repository::open(self.now.tree, &self.top)?);
-        // With the reftable format, no file shows whether there is a stash.
-        let lacks = |name| tree.kind_in(&repository.common_dir, name) == Ok(FileKind::Missing);
-        if ["refs/stash", "logs/refs/stash", "reftable"].into_iter().all(lacks) {
+        let (tree, refs) = (self.now.tree, Refs::open(self.now.tree, &self.top)?);
+        let lacks = |directory, name| tree.kind_in(directory, name) == Ok(FileKind::Missing);
+        if lacks(&refs.repository.common_dir, "logs/refs/stash")
+            && GitDirs::AUTOSTASHES.into_iter().all(|name| lacks(&refs.repository.git_dir, name))
+            && refs.value(&["refs/stash"]).is_ok_and(|hash| hash.is_empty())
+        {
             return Ok(tree.paths());
         }
         self.ask_view(wanted, |dirs, each| tree.view.stashed_files(dirs, each))
