@@ -717,9 +717,12 @@ fn a_nested_repository_is_foreign_if_a_merge_or_a_rebase_there_would_do_more() {
 
 #[test]
 fn no_preset_follows_a_nested_repository_to_a_remote_on_this_machine() {
-    for (key, value) in
-        [("remote.origin.url", "../../outside"), ("remote.origin.pushurl", "file:///x"), ("branch.x.remote", "hooked")]
-    {
+    for (key, value) in [
+        ("remote.origin.url", "../../outside"),
+        ("remote.origin.pushurl", "file:///x"),
+        ("branch.x.remote", "hooked"),
+        ("remote.hooked.prune", "true"),
+    ] {
         let (_directory, project, settings) = on_disk("plain");
         let settings = Settings { presets: vec![Preset::Git, Preset::Remote, Preset::Share], ..settings };
         let commands = ["fetch", "fetch origin", "pull", "ls-remote", "push origin HEAD:topic"];
@@ -764,5 +767,30 @@ fn a_credential_may_be_in_a_query_or_in_a_file_that_cannot_be_found() {
         let (section, key) = key.rsplit_once('.').unwrap();
         write(&project.join(".git/config"), &format!("{config}[{section}]\n{key} = {value}\n"));
         assert_stopped(&settings, &OsFileSystem, "git config --list", Code::SecretFile);
+    }
+}
+
+#[test]
+fn a_remote_has_the_name_that_git_reads() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Remote], ..settings };
+    let configure =
+        |header| write(&project.join(".git/config"), &format!("[remote{header}]\nurl = example.invalid:a\n"));
+    configure(".origin");
+    assert_allowed(&settings, &OsFileSystem, "git fetch origin");
+    for (header, name) in [(" \".origin\"", "origin"), (" \"origin \"", "origin"), (".Origin", "Origin")] {
+        configure(header);
+        assert_stopped(&settings, &OsFileSystem, &format!("git fetch {name}"), Code::Unlisted);
+    }
+}
+
+#[test]
+fn a_forced_add_with_no_path_reaches_above_its_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    assert!(project.join(".env").exists());
+    assert_allowed(&settings, &OsFileSystem, "git -C docs add -f .");
+    for command in ["git -C docs add -Af", "git -C docs add -f ':!x'"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
     }
 }

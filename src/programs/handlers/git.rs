@@ -114,6 +114,10 @@ fn path_start(pathspec: &str) -> usize {
 
 pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
     let ignore = if describer.has(Marker::NoIgnore) { Ignore::None } else { Ignore::Git };
+    // These reach the whole work tree, and only a search that heeds the ignore files starts at its top.
+    if ignore == Ignore::None && (matches!(piece, Piece::Fixed(_)) || excludes(describer.words.piece(piece))) {
+        describer.unlisted(piece.word());
+    }
     search(describer, piece, ignore);
 }
 

@@ -8,7 +8,7 @@ use alloc::string::String;
 pub(super) struct Setting<'a> {
     /// Without its subsection: `remote` for `[remote "origin"]`.
     section: &'a str,
-    /// As it is written, without its quotes.
+    /// Without its quotes. One that is not plain is a NUL, which no name equals.
     pub subsection: &'a str,
     key: &'a str,
     /// Without its quotes, escapes and comment.
@@ -25,10 +25,7 @@ pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut
             '[' => {
                 section = &rest[1..][..name_length(&rest[1..])];
                 let after = take_until(rest, ']', value);
-                let written = &rest[1 + section.len()..rest.len() - after.len()];
-                // `[core ""]` is not `[core]`.
-                subsection =
-                    Some(written.trim_matches([' ', '\t', '"', '.'])).filter(|it| !it.is_empty()).unwrap_or(written);
+                subsection = plain_subsection(&rest[1 + section.len()..rest.len() - after.len()]).unwrap_or("\0");
                 after
             }
             _ if first.is_ascii_alphabetic() => {
@@ -43,6 +40,17 @@ pub(super) fn each_setting(text: &str, value: &mut String, visit: &mut dyn FnMut
             _ => &rest[first.len_utf8()..],
         };
     }
+}
+
+/// The name in what follows a section's, if git takes it as it stands. git drops a backslash, and lowers the case after a dot.
+fn plain_subsection(written: &str) -> Option<&str> {
+    let name = match written.strip_prefix('.') {
+        _ if written.is_empty() => return Some(""),
+        Some(name) => Some(name).filter(|name| !name.contains(char::is_uppercase))?,
+        None => written.trim_start_matches([' ', '\t']).strip_prefix('"')?.strip_suffix('"')?,
+    };
+    // `[core ""]` is not `[core]`, and git ignores a remote whose name starts with a slash.
+    Some(name).filter(|name| !name.is_empty() && !name.contains(['"', '\\']) && !name.starts_with('/'))
 }
 
 /// Unquotes `text` into `value` as far as an unquoted `end` or a comment, and returns what is left.

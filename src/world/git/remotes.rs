@@ -5,6 +5,7 @@ use super::Refs;
 use super::config::Setting;
 use super::foreign::is_kept_by_own_repository;
 use super::settings::each_setting_of;
+use crate::world::fs::FileKind;
 
 /// The values of `push.default` that send a branch to its upstream, whatever that is called.
 const UPSTREAM: [&str; 2] = ["upstream", "tracking"];
@@ -52,12 +53,21 @@ impl<'m, 'a> Remotes<'m, 'a> {
                 remotes.push(it.subsection);
             }
         })?;
-        self.has_setting(|it| {
-            let has_address =
-                || self.now.tree.budget.spend(remotes.steps()).is_ok() && remotes.iter().any(|name| name == it.value);
-            (it.is("remote", "url") || it.is("remote", "pushurl")) && !is_on_network(it.value)
-                || (it.is("branch", "remote") || it.is("branch", "pushremote")) && it.value != "." && !has_address()
-        })
+        // git takes the name of a remote that has no address for a path, or finds one in a file of that name.
+        let tree = self.now.tree;
+        let is_path = |name: &str| {
+            name == "\0" || tree.budget.spend(remotes.steps()).is_err() || !remotes.iter().any(|it| it == name)
+        };
+        Ok(["remotes/origin", "branches/origin"]
+            .into_iter()
+            .any(|file| tree.kind_in(&self.refs.repository.common_dir, file) != Ok(FileKind::Missing))
+            || self.has_setting(|it| {
+                (it.is("remote", "url") || it.is("remote", "pushurl")) && !is_on_network(it.value)
+                    || it.is("remote", "*") && !it.subsection.is_empty() && is_path(it.subsection)
+                    || (it.is("branch", "remote") || it.is("branch", "pushremote"))
+                        && it.value != "."
+                        && is_path(it.value)
+            })?)
     }
 
     /// Whether `push.default` may be one of these. A later value may come from a file whose condition does not hold.
