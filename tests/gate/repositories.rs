@@ -794,3 +794,19 @@ fn a_forced_add_with_no_path_reaches_above_its_directory() {
         assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
     }
 }
+
+#[test]
+fn a_repository_that_an_earlier_part_makes_a_submodule_is_seen() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit, Preset::Git], ..settings };
+    committed_repository(&project.join("docs/lib"), "--object-format=sha1");
+    git(&project, &["add", "--no-warn-embedded-repo", "docs/lib"]);
+    git(&project, &["commit", "-qm", "Add a library"]);
+    git(&project, &["rm", "-q", "--cached", "docs/lib"]);
+    let commands =
+        ["git reset", "git restore --staged docs", "git add -f docs"].map(|it| format!("{it} && git status"));
+    commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+    git(&project.join("docs/lib"), &["config", "core.fsmonitor", "./x"]);
+    assert_allowed(&settings, &OsFileSystem, "git status");
+    commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository));
+}

@@ -13,7 +13,7 @@ use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Foreign, Selection, Wanted, WorkTree};
-use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Route, Seen};
+use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker};
 
 impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
@@ -22,7 +22,32 @@ impl<'w> AccessJudge<'_, 'w> {
             self.withhold_catalog(Basis::Withheld("may fetch what this partial clone lacks, which `remote` covers"));
         }
         let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
-        self.inspect(directory) & self.use_each_foreign(&foreign, Some(directory.target))
+        self.inspect(directory)
+            & self.use_each_foreign(&foreign, Some(directory.target))
+            & if enters_submodules { self.restored_submodules(directory.target) } else { Outcome::Proven }
+    }
+
+    /// After a reset, any repository in the work tree around `directory` may be a submodule again.
+    fn restored_submodules(&mut self, directory: &str) -> Outcome {
+        let now = self.now();
+        let top = now.earlier.has_noted(Note::Unstaged).then(|| git::discover(now, directory).work_tree());
+        let Some(top) = top.flatten() else { return Outcome::Proven };
+        let (root, walk) =
+            (File::plain(&top, FileKind::Directory, Route::Named), Walk { ignore: Ignore::Git, ..EVERYTHING });
+        let (host, interest, is_spoilt_by) = (self.gate.host, &OwnNames, &|_: &str, _| false);
+        let plan = Plan { root, written: ".", walk, visits: Visits::Files, filters: &[], host, interest, is_spoilt_by };
+        let (mut walker, mut outcome) = match Walker::new(self.world, plan) {
+            Ok(walker) => (walker, Outcome::Proven),
+            Err(obstacle) => return self.blocked(obstacle, &top),
+        };
+        while let Some(step) = walker.next(self.now()) {
+            outcome &= match step {
+                Step::Repository => self.stage_repository(path::parent(walker.path())),
+                Step::Entry(_) | Step::Blocked(Obstacle::Denied) => Outcome::Proven,
+                Step::Blocked(obstacle) => return self.blocked(obstacle, walker.path()),
+            };
+        }
+        outcome
     }
 
     /// git starts in `directory`, or else at the top of each.

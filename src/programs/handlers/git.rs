@@ -113,12 +113,15 @@ fn path_start(pathspec: &str) -> usize {
 }
 
 pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
-    let ignore = if describer.has(Marker::NoIgnore) { Ignore::None } else { Ignore::Git };
-    // These reach the whole work tree, and only a search that heeds the ignore files starts at its top.
-    if ignore == Ignore::None && (matches!(piece, Piece::Fixed(_)) || excludes(describer.words.piece(piece))) {
-        describer.unlisted(piece.word());
+    // Only this search starts at the top when it has to, and comes to the repositories that would be made submodules.
+    search(describer, piece, Ignore::Git);
+    if describer.has(Marker::NoIgnore) {
+        // These reach the whole work tree.
+        if matches!(piece, Piece::Fixed(_)) || excludes(describer.words.piece(piece)) {
+            describer.unlisted(piece.word());
+        }
+        search(describer, piece, Ignore::None);
     }
-    search(describer, piece, ignore);
 }
 
 /// git moves to the top of its work tree, and only some options in some releases make up for that.
