@@ -5,6 +5,14 @@ use alloc::vec::Vec;
 use super::arguments::{Argument, GivenOption, OptionReader};
 use super::catalog::{Marker, Role};
 use super::{Catalog, Words};
+use crate::text::path;
+
+/// Whether every program takes the text for the directory that the kernel does. npm trims it, expands `~` and `${NAME}`, and
+/// drops `link/..`; to gradle, `@a` is a file of options.
+fn is_plain_directory(text: &str) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '/' | '_');
+    text.starts_with(is_plain) && text.ends_with(is_plain) && !text.contains('$') && !path::steps_back(text)
+}
 
 impl Catalog {
     /// The first word after those that directly follow the program and only name its directory: `push` in `git -C . push`.
@@ -17,7 +25,7 @@ impl Catalog {
         let is_plain = |given: &GivenOption| {
             let is_long = words.text(given.word).starts_with("--") || entry.has(Marker::SingleDash);
             !given.ambiguous
-                && given.value.is_some_and(|value| !words.piece(value).is_empty())
+                && given.value.is_some_and(|value| is_plain_directory(words.piece(value)))
                 && (given.taken == 1 || is_long || entry.has(Marker::Gnu) || entry.has(Marker::Getopt))
         };
         let mut reader = OptionReader::new(self, words, Some(entry), false);

@@ -130,6 +130,25 @@ fn the_workspaces_rules_hold_in_its_linked_worktrees() {
 }
 
 #[test]
+fn a_formatter_above_a_linked_worktree_meets_the_workspaces_rules() {
+    let (_directory, project, settings) = on_disk("plain");
+    let rules = vec![Rule::new(Decision::Deny, "edit(docs/**)").unwrap()];
+    let settings = Settings { rules, presets: vec![Preset::Dev], ..settings };
+    git(&project, &["worktree", "add", "-q", "trees/fix"]);
+    assert_allowed(&settings, &OsFileSystem, "black src");
+    assert_stopped(&settings, &OsFileSystem, "black trees", Code::PossibleMatch);
+}
+
+#[test]
+fn ln_may_replace_a_link_to_a_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { rules: vec![Rule::new(Decision::Allow, "bash(ln:*)").unwrap()], ..settings };
+    std::os::unix::fs::symlink("docs", project.join("current")).unwrap();
+    assert_allowed(&settings, &OsFileSystem, "ln -sfn src current");
+    assert_stopped(&settings, &OsFileSystem, "ln -sfn ../outside current; cat current/private.txt", Code::UnprovenPath);
+}
+
+#[test]
 fn deep_follows_a_glob_to_any_depth_as_each_shell_would() {
     let (_directory, project, settings) = on_disk("plain");
     let settings = Settings { analysis: Analysis::Deep, ..settings };

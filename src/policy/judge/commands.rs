@@ -2,7 +2,7 @@
 
 use super::findings::Outcome;
 use super::{Basis, Finding, Findings, Permits};
-use crate::analysis::{Clock, Need, PresetSet, Segment, SegmentId};
+use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
 use crate::policy::rules::{CommandPattern, RuleId};
 use crate::programs::Preset;
@@ -64,7 +64,10 @@ impl SegmentJudge<'_, '_> {
     /// Whether the program works in the project, and so do those that it launches: not so in `uv run env -C /tmp make`.
     fn works_in_workspace(&mut self) -> bool {
         let later = self.permits.effects.segments[self.id.index() + 1..].iter();
-        let launched = later.take_while(|it| it.need == Need::Delegated && it.span == self.segment.span);
+        // Those of an inner script have spans of their own, and an implied `cat` or `echo` may stand among them.
+        let is_implied = |it: &Segment| it.need == Need::NOTHING && it.listing == Listing::Reading;
+        let is_launched = |it: &&Segment| it.need == Need::Delegated;
+        let launched = later.take_while(|it| is_launched(it) || is_implied(it)).filter(is_launched);
         [self.segment].into_iter().chain(launched).all(|segment| {
             let (members, world) = (self.world.directories(segment.place), &self.world);
             members.is_some_and(|mut members| {

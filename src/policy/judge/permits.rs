@@ -178,11 +178,13 @@ impl<'a> Permits<'a> {
     }
 }
 
-/// Whether a deny or ask rule may match something under `directory`, or under its twin in the workspace.
+/// Whether a deny or ask rule may match something under `directory`, or that thing's twin in the workspace.
 pub(super) fn may_restrict_below(gate: &Gate, now: Moment<'_, '_>, class: PathUse, directory: &str) -> bool {
     let rules = gate.path_rules(class).1;
+    let may_match_twin = |directory| now.twin(directory).is_some_and(|twin| rules.may_match_below(&twin));
+    let held_worktrees = || now.worktrees().iter().filter(|top| path::is_within(top, directory));
     !rules.is_empty()
-        && (rules.may_match_below(directory) || now.twin(directory).is_some_and(|twin| rules.may_match_below(&twin)))
+        && (rules.may_match_below(directory) || may_match_twin(directory) || held_worktrees().any(may_match_twin))
 }
 
 /// The directory that `read` and `edit` grants are held in.

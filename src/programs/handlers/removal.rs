@@ -6,6 +6,10 @@ pub(super) fn chmod(describer: &mut Describer, mode: &Mode, arguments: &Argument
     describer.operands(mode, arguments.operands());
     let paths = arguments.operands().skip(usize::from(!describer.has(Marker::Given)));
     for path in paths {
+        // It also changes what the links in the tree lead to.
+        if describer.has(Marker::Follow) {
+            describer.needs_exact_rule(path.word);
+        }
         if mode.needed_marks.has(Marker::Recursive) {
             loses(describer, Loss::Modes, path);
         // A plain write to `/dev/null` or a standard stream does not count, but a new mode there lasts.
