@@ -113,10 +113,12 @@ fn starts_with_expansion(text: &str) -> bool {
     matches!(text.as_bytes(), [b'~'] | [b'~' | b'$', b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'{' | b'/', ..])
 }
 
-/// Whether a tool may expand part of a path. What follows `::` is a test's name.
+/// Whether a tool may expand or trim part of a path. What follows `::` is a test's name.
 fn may_be_expanded(path: &str) -> bool {
     let path = path.split_once("::").map_or(path, |(file, _)| file);
-    path.starts_with('~') || path.match_indices('$').any(|(at, _)| starts_with_expansion(&path[at..]))
+    // npm trims its values, as JavaScript does.
+    let is_trimmed = path.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}') != path;
+    is_trimmed || path.starts_with('~') || path.match_indices('$').any(|(at, _)| starts_with_expansion(&path[at..]))
 }
 
 /// `--output=F`, or pnpm's `[--output=F]`, which goes to git.

@@ -149,6 +149,22 @@ fn ln_may_replace_a_link_to_a_directory() {
 }
 
 #[test]
+fn a_rule_for_a_script_does_not_follow_a_link_out_of_a_linked_worktree() {
+    let (_directory, project, settings) = on_disk("busy");
+    let rules = vec![Rule::new(Decision::Allow, "bash(python3 ../project-fix/run.py:*)").unwrap()];
+    std::os::unix::fs::symlink("../outside/private.txt", project.join("../project-fix/run.py")).unwrap();
+    assert_stopped(&Settings { rules, ..settings }, &OsFileSystem, "python3 ../project-fix/run.py", Code::ReadOutside);
+}
+
+#[test]
+fn a_copy_may_replace_a_link_that_leads_into_the_workspace() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    std::os::unix::fs::symlink("../project/b.txt", project.join("../outside/in")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "cp -f a.txt ../outside/in", Code::WriteOutside);
+}
+
+#[test]
 fn deep_follows_a_glob_to_any_depth_as_each_shell_would() {
     let (_directory, project, settings) = on_disk("plain");
     let settings = Settings { analysis: Analysis::Deep, ..settings };

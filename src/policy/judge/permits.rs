@@ -94,8 +94,7 @@ impl<'a> Permits<'a> {
         let holds = |rule, _| self.gate.grant_dir(rule).is_none_or(|held| now.grant_holds(held, project(now.zones)));
         let by_path = self.gate.path_rules(class).0.find(file.target, Matching::Exact, holds);
         let is_read_there = |directory: &str, _: &_| class == PathUse::Read && path::is_within(file.target, directory);
-        let leaves_project = || file.resolved.through_link && now.trust(file.aliases[0]);
-        let is_spelt_out = |_: &SegmentId| self.spells_out(access, file, now.zones) && !leaves_project();
+        let is_spelt_out = |_: &SegmentId| self.spells_out(access, file, now);
         by_path
             .or_else(|| self.rule(access.segment.filter(is_spelt_out), CommandPattern::is_exact))
             .or_else(|| self.grant(access.segment, is_read_there))
@@ -142,21 +141,21 @@ impl<'a> Permits<'a> {
         self.gate.grant_dir(rule).is_none() && self.gate.rules[rule as usize].lifts_guards
     }
 
-    /// Whether the segment's own words say where the file is, with no `cd` and no link out of the workspace in between.
-    pub fn spells_out(self, access: &Access, file: &File<'_>, zones: &Zones<'_>) -> bool {
+    /// Whether the segment's own words say where the file is, with no `cd` and no link out of the project in between.
+    pub fn spells_out(self, access: &Access, file: &File<'_>, now: Moment<'_, '_>) -> bool {
         matches!(access.origin, Origin::Argument | Origin::Glob)
             && !matches!(file.route, Route::Found | Route::MaybeFound)
             && self.is_as_written(access)
-            && !(file.resolved.through_link && zones.trust(file.aliases[0]))
+            && !(file.resolved.through_link && now.trust(file.aliases[0]))
     }
 
     /// Whether an allow rule has the file among its own words, as `bash(python3 ~/tools/report.py:*)` does.
-    pub fn rule_names(self, access: &Access, file: &File<'_>, zones: &Zones<'_>) -> bool {
+    pub fn rule_names(self, access: &Access, file: &File<'_>, now: Moment<'_, '_>) -> bool {
         let position = |segment: &Segment| access.word.index().wrapping_sub(segment.words.start.index());
         let has_word = |pattern: &CommandPattern| {
             self.effects.segment_of(access).is_some_and(|segment| position(segment) < pattern.literal_prefix().1)
         };
-        self.spells_out(access, file, zones) && self.rule(access.segment, has_word).is_some()
+        self.spells_out(access, file, now) && self.rule(access.segment, has_word).is_some()
     }
 
     /// Whether no `cd` changes what the access's path means.

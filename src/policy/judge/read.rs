@@ -128,8 +128,8 @@ impl AccessJudge<'_, '_> {
             && self.pay_for_rules().is_ok()
             && self.permits.rule(self.access.segment, |_| true).is_some()
             && match self.access.act {
-                Act::Script => self.permits.spells_out(&self.access, &file, &self.world.zones),
-                Act::Use { how: Use::Execute, .. } => self.permits.rule_names(&self.access, &file, &self.world.zones),
+                Act::Script => self.permits.spells_out(&self.access, &file, self.now()),
+                Act::Use { how: Use::Execute, .. } => self.permits.rule_names(&self.access, &file, self.now()),
                 _ => true,
             };
         if is_vouched_for {

@@ -296,14 +296,15 @@ impl AccessJudge<'_, '_> {
                 & judge.walk_everything(source, written, None, Purpose::Land(destination.target))
                 & judge.land_new_entries(source.target, destination.target)
         });
-        if how == Transfer::Copy {
-            return landed;
-        }
-        // `mv` and `ln -f` replace a link at the destination, rather than write through it.
+        // `mv` and `ln -f` replace a link at the destination, rather than write through it. `cp -f` and `install` may.
         let replaced = self.with_file(start, to, LastLink::Keep, |judge, link| match link.resolved.kind {
+            FileKind::Symlink if how == Transfer::Copy => judge.zone(link, PathUse::Edit),
             FileKind::Symlink => judge.write(link, Change::Replaced),
             _ => Outcome::Proven,
         });
+        if how == Transfer::Copy {
+            return landed & replaced;
+        }
         let is_link = source.resolved.kind == FileKind::Symlink
             || source.resolved.through_link
                 && !self
