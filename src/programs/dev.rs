@@ -42,6 +42,9 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
             describer.unlisted(next);
         }
     }
+    if !describer.has(Marker::Getopt) && !describer.has(Marker::SingleDash) && !program.has(Marker::PythonTool) {
+        screen_attached(describer, arguments);
+    }
     let values = arguments.options().filter_map(|option| Some((option.known, option.value?)));
     for (known, value) in values.filter(|(_, value)| words.may_be_as_written(value.word())) {
         let (text, is_whole_word) = (words.piece(value), matches!(value, Piece::Word(_)));
@@ -60,6 +63,19 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
         {
             // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
             describer.uses(Use::Mention, value);
+        }
+    }
+}
+
+/// Few tools agree on what follows an option's letter. To tsc, `-tsBuildInfoFile` is no `-t` with a value, and to clang,
+/// `-working-directory` is no `-w -o`.
+fn screen_attached(describer: &mut Describer, arguments: &Arguments) {
+    let words = describer.words;
+    for option in arguments.options().filter(|option| !words.text(option.word).starts_with("--")) {
+        let Some(value @ Piece::Part { .. }) = option.value else { continue };
+        let is_usual = option.known.marks.has(Marker::Attaches) || option.known.marks.has(Marker::WholeWord);
+        if !is_usual && !words.piece(value).bytes().all(|byte| byte.is_ascii_digit()) {
+            describer.unlisted(option.word);
         }
     }
 }

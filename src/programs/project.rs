@@ -73,10 +73,11 @@ pub(super) fn argument(describer: &mut Describer, piece: Piece) {
 }
 
 pub(super) fn script_file(describer: &mut Describer, word: usize) {
-    // An installed package may be npm or pip itself.
+    // An installed package may be npm, pip or Composer itself.
     let mut directories = describer.words.text(word).split('/');
-    let is_installed =
-        directories.any(|name| matches!(name, "node_modules" | "site-packages" | ".venv" | "venv" | ".yarn"));
+    let is_installed = directories.any(|name| {
+        matches!(name, "node_modules" | "site-packages" | ".venv" | "venv" | ".yarn") || name.ends_with(".phar")
+    });
     if is_installed || script_reaches_beyond_project(describer.words, word) {
         describer.unlisted(word);
     }

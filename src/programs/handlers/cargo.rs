@@ -5,6 +5,10 @@ use super::*;
 /// The harness writes the file that `--logfile` names.
 pub(super) fn harness_argument(describer: &mut Describer, word: usize) {
     let text = describer.words.text(word);
+    // rustdoc splits the word, and each part may be an option.
+    if text.contains(char::is_whitespace) {
+        describer.unlisted(word);
+    }
     if text.starts_with("--logfile=") {
         describer.change(Use::Write, Piece::part(word, "--logfile=".len()..text.len()));
     } else if describer.words.text(word - 1) == "--logfile" {
