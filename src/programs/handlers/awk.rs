@@ -2,10 +2,24 @@
 
 use super::*;
 
+/// Names that choose further files to read, or load code. gawk seeks translations wherever the program says.
+const REACH_FURTHER: [&str; 5] = ["ARGV", "SYMTAB", "extension", "dcgettext", "dcngettext"];
+/// How a string starts that gawk translates.
+const TRANSLATED: &str = "_\"";
+
 pub(super) fn program(describer: &mut Describer, piece: Piece, text: &str) {
     let cursor = Cursor::new(text);
-    let mut program =
-        Program { cursor, text, piece, describer, slash: Slash::Regex, depth: 0, print: None, getline: false };
+    let mut program = Program {
+        cursor,
+        text,
+        piece,
+        describer,
+        slash: Slash::Regex,
+        depth: 0,
+        print: None,
+        getline: false,
+        last_name: "",
+    };
     loop {
         let start = program.cursor.at;
         let Some(byte) = program.cursor.take() else { return };
@@ -36,6 +50,7 @@ struct Program<'a, 'b> {
     print: Option<usize>,
     /// Whether the current statement has a `getline`.
     getline: bool,
+    last_name: &'a str,
 }
 
 impl Program<'_, '_> {
@@ -92,7 +107,8 @@ impl Program<'_, '_> {
                     None => self.describer.needs_exact_rule(word),
                 }
             }
-            _ if is_name_byte(byte) || byte == b'.' => slash = self.name(),
+            b'0'..=b'9' | b'.' => slash = self.number()?,
+            _ if is_name_byte(byte) => slash = self.name(),
             _ if !byte.is_ascii_graphic() => return None,
             _ => {}
         }
@@ -100,38 +116,41 @@ impl Program<'_, '_> {
         Some(())
     }
 
+    /// Reads a number, or returns `None` if a name may start inside it, as in `1system("x")`.
+    fn number(&mut self) -> Option<Slash> {
+        let digits = self.cursor.skip(|byte| is_name_byte(byte) || byte == b'.');
+        let is_plain = self.text[digits].bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E'));
+        is_plain.then_some(Slash::Division)
+    }
+
     fn name(&mut self) -> Slash {
         let start = self.cursor.at - 1;
         let name = &self.text[start..self.cursor.skip(is_name_byte).end];
-        // A number ends where it can, so `1system("x")` holds a call.
-        let numeric = name.starts_with(|first: char| first.is_ascii_digit() || first == '.');
-        let is = |keyword: &str| name == keyword || numeric && name.ends_with(keyword);
-        let word = self.piece.word();
-        if is("system") {
-            self.describer.needs_exact_rule(word);
-            self.cursor.skip_blanks();
-            if self.cursor.eat(b'(') {
-                self.depth += 1;
-                if let Some(script) = self.literal_operand() {
-                    self.describer.launch(script);
+        let (word, previous) = (self.piece.word(), core::mem::replace(&mut self.last_name, name));
+        match name {
+            "system" => {
+                self.describer.needs_exact_rule(word);
+                self.cursor.skip_blanks();
+                if self.cursor.eat(b'(') {
+                    self.depth += 1;
+                    if let Some(script) = self.literal_operand() {
+                        self.describer.launch(script);
+                    }
+                    return Slash::Regex;
                 }
-                return Slash::Regex;
             }
-        } else if is("ENVIRON") {
-            self.describer.push(Fact::PrintsSecret);
-        } else if is("ARGV") || is("SYMTAB") || is("extension") {
-            self.describer.needs_exact_rule(word);
-        } else if is("print") || is("printf") {
-            self.print = Some(self.depth);
-            return Slash::Regex;
-        } else if is("getline") {
-            self.getline = true;
-            return Slash::Either;
+            "ENVIRON" => self.describer.push(Fact::PrintsSecret),
+            "print" | "printf" => self.print = Some(self.depth),
+            "getline" => self.getline = true,
+            _ if REACH_FURTHER.contains(&name) || self.text[start..].starts_with(TRANSLATED) => {
+                self.describer.needs_exact_rule(word)
+            }
+            _ => {}
         }
-        // A keyword or a built-in function may be followed by either, so only the usual variables divide for sure.
-        let is_number = numeric && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        // Only the usual variables divide for sure. A keyword or a built-in function may be followed by either, and BSD's
+        // awk takes the `print` of `$print` for a variable. It also starts a new rule at the `/` of `1 in a /x/`.
         let is_variable = name.len() == 1 || matches!(name, "NR" | "NF" | "FNR" | "sum" | "total" | "count");
-        if is_number || is_variable { Slash::Division } else { Slash::Either }
+        if is_variable && previous != "in" { Slash::Division } else { Slash::Either }
     }
 
     fn redirect(&mut self) {
@@ -208,7 +227,7 @@ impl Program<'_, '_> {
         };
         if follows(self.print.is_some(), "print", '>')
             || follows(self.getline, "getline", '<')
-            || ["ARGV", "SYMTAB", "extension", "\\\n"].into_iter().any(|name| rest.contains(name))
+            || REACH_FURTHER.into_iter().chain([TRANSLATED, "\\\n"]).any(|name| rest.contains(name))
         {
             self.describer.needs_exact_rule(word);
         }

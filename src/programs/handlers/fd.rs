@@ -28,5 +28,11 @@ pub(super) fn read<'a>(describer: &mut Describer<'a>, mode: &Mode, arguments: &A
             _ => {}
         }
     }
-    describer.operands(mode, operands.take_while(|operand| operand.word < first_command));
+    let operands = operands.take_while(|operand| operand.word < first_command);
+    // Its error for a pattern with a `/` tells whether there is such a directory.
+    let may_be_path = |pattern: &Operand| describer.literal(pattern.piece()).is_none_or(|text| text.contains('/'));
+    if let Some(pattern) = operands.clone().next().filter(may_be_path).filter(|_| !describer.has_mode("full-path")) {
+        describer.uses(Use::Inspect, pattern.piece());
+    }
+    describer.operands(mode, operands);
 }
