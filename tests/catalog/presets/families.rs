@@ -233,9 +233,54 @@ fn a_reason_names_the_word_that_is_not_covered_and_an_address_is_no_file() {
 #[test]
 fn either_dev_or_services_lists_containers() {
     for preset in [Preset::Dev, Preset::Services] {
-        covers(preset, &["docker ps -a", "docker compose logs web"], &["docker compose up"]);
+        covers(preset, &["docker ps -a", "docker compose ls"], &["docker compose up"]);
     }
-    Policy::with_presets(&[Preset::Services]).refuses(&["docker compose build"]);
+}
+
+#[test]
+fn loading_a_compose_file_needs_dev() {
+    for program in ["docker compose", "docker-compose", "podman compose", "podman-compose"] {
+        for call in ["ps", "logs web", "top", "images", "port web 80", "build"] {
+            let command = format!("{program} {call}");
+            Policy::with_presets(&[Preset::Dev]).allows(&[&command]);
+            Policy::with_presets(&[Preset::Services]).refuses(&[&command]);
+        }
+    }
+}
+
+#[test]
+fn looking_at_sockets_names_no_host_and_no_file() {
+    covers(
+        Preset::Services,
+        &[
+            "lsof -a -p 1,2 -c node -u dev -d cwd",
+            "ss -tn state established '( sport = :80 or dport = :http )'",
+            "ss -ltn sport = 3000",
+        ],
+        &["lsof tcp -c ../outside/private.txt", "lsof tcp -p ..", "ss dst some-host", "ss 'dst some-host:80'"],
+    );
+}
+
+#[test]
+fn bsds_nc_scans_only_if_told_before_the_host() {
+    let policy = Policy::new(|settings| (settings.presets, settings.bsd_tools) = (vec![Preset::Services], true));
+    policy.allows(&["nc -zv localhost 5432"]);
+    policy.refuses(&["echo FLUSHALL | nc localhost 6379 -z", "nc --version"]);
+}
+
+#[test]
+fn sqlite_plays_back_no_journal() {
+    let mut policy = Policy::with_presets(&Preset::ALL);
+    for name in ["clean.db", "hot.db", "hot.db-journal"] {
+        policy.files.add_file(&format!("{WORKSPACE}/{name}"), "");
+    }
+    policy.files.add_symlink(&format!("{WORKSPACE}/link.db"), "hot.db");
+    policy.allows(&["sqlite3 clean.db .tables"]);
+    policy.refuses(&[
+        "sqlite3 hot.db .tables",
+        "sqlite3 link.db .tables",
+        "cp a.txt clean.db-journal && sqlite3 clean.db .tables",
+    ]);
 }
 
 #[test]
