@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 
 use super::budget::MatchCost;
 use super::git::Repository;
-use super::{Budget, ENTRY_STEPS, Moment, Seen, Tree};
+use super::{Directory, ENTRY_STEPS, LastLink, Moment, Obstacle, Seen, Tree};
 use crate::analysis::Run;
 use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::programs::Ignore;
@@ -18,6 +18,13 @@ const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".rgignore"];
 /// ripgrep drops a whole file if its patterns make a regular expression too large or too deep. These are well within both.
 const MAX_RIPGREP_PATTERN_BYTES: usize = 16 << 10;
 const MAX_RIPGREP_BRACES: usize = 16;
+
+impl Ignore {
+    /// Whether the reader opens ignore files through links, and prints each line of them that is no valid glob.
+    pub(crate) fn quotes_lines(self) -> bool {
+        matches!(self, Self::Ripgrep | Self::Partial)
+    }
+}
 
 /// Which of `.git`, `.jj` and the [`IGNORE_FILES`] a directory holds, and as what.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -49,6 +56,8 @@ struct Line {
     shows: bool,
     directories_only: bool,
     is_gits: bool,
+    /// With `core.ignorecase`, git compares a set or an escaped letter, as it is written, with the name in lower case.
+    may_miss_capitals: bool,
 }
 
 #[derive(Default)]
@@ -59,6 +68,8 @@ pub(super) struct IgnoreRules {
     repository: Option<usize>,
     /// The length of the path of the innermost work tree above the walk's root.
     top: usize,
+    /// Each ignore file or `.git` that may lead ripgrep to a file elsewhere, ended by a NUL.
+    pub detours: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,22 +103,28 @@ impl IgnoreRules {
     }
 
     /// Whether the entry is hidden (`true`) or shown (`false`), if any line speaks of it.
-    pub fn hides(&self, entry: &str, name: &str, is_directory: bool, budget: &Budget) -> Seen<Option<bool>> {
-        budget.spend(self.lines.len() / 4)?;
+    pub fn hides(&self, entry: &str, name: &str, is_directory: bool, tree: &Tree<'_>) -> Seen<Option<bool>> {
+        tree.budget.spend(self.lines.len() / 4)?;
         let mut hidden = None;
         for (index, line) in self.lines.iter().enumerate().filter(|(_, line)| is_directory || !line.directories_only) {
             let is_in_force = !line.is_gits || self.repository.is_some_and(|first| index >= first);
             if !line.shows && (hidden.is_some() || !is_in_force) {
                 continue;
             }
-            let (pattern, matching) =
-                (&self.text[line.pattern.range()], if line.shows { Matching::May } else { Matching::Must });
-            budget.spend_match(line.cost, if line.anchor.is_some() { entry } else { name })?;
-            let matched = match line.anchor {
-                Some(anchor) => {
-                    entry.get(anchor..).is_some_and(|below| matches_path(pattern, below, matching, Extent::Whole))
-                }
-                None => matches_name(pattern, name, matching),
+            tree.budget.spend_match(line.cost, if line.anchor.is_some() { entry } else { name })?;
+            let Some(text) = line.anchor.map_or(Some(name), |anchor| entry.get(anchor..)) else { continue };
+            let matches = |text: &str, matching| match (&self.text[line.pattern.range()], line.anchor) {
+                (pattern, Some(_)) => matches_path(pattern, text, matching, Extent::Whole),
+                (pattern, None) => matches_name(pattern, text, matching),
+            };
+            let matches_folded = |matching| {
+                let mut folded = tree.text(&[text]);
+                folded.make_ascii_lowercase();
+                matches(&folded, matching)
+            };
+            let matched = match line.shows {
+                true => matches(text, Matching::May) || line.is_gits && matches(text, Matching::AnyCase),
+                false => matches(text, Matching::Must) && (!line.may_miss_capitals || matches_folded(Matching::Must)),
             };
             if matched && line.shows {
                 return Ok(Some(false));
@@ -118,9 +135,9 @@ impl IgnoreRules {
     }
 
     /// Whether `directory`, where a walk starts, is hidden or lies in one that is.
-    pub fn hides_above(&self, directory: &str, budget: &Budget) -> Seen<bool> {
+    pub fn hides_above(&self, directory: &str, tree: &Tree<'_>) -> Seen<bool> {
         for above in path::ancestors(directory).take_while(|above| above.len() > self.top) {
-            if self.hides(above, path::file_name(above), true, budget)? == Some(true) {
+            if self.hides(above, path::file_name(above), true, tree)? == Some(true) {
                 return Ok(true);
             }
         }
@@ -130,7 +147,15 @@ impl IgnoreRules {
     /// For a file that cannot be followed, and so may show anything.
     pub fn show_everything(&mut self) {
         let (pattern, cost) = (Run::append(&mut self.text, "*"), MatchCost::of("*"));
-        self.lines.push(Line { pattern, cost, anchor: None, shows: true, directories_only: false, is_gits: false });
+        self.lines.push(Line {
+            pattern,
+            cost,
+            anchor: None,
+            shows: true,
+            directories_only: false,
+            is_gits: false,
+            may_miss_capitals: false,
+        });
     }
 
     fn add_contents(&mut self, contents: &str, source: Source) {
@@ -164,6 +189,7 @@ impl IgnoreRules {
                 shows: shown.is_some(),
                 directories_only: glob.ends_with('/'),
                 is_gits: source.is_gits,
+                may_miss_capitals: source.reader == Ignore::Git && pattern.contains(['[', '\\']),
             });
         }
     }
@@ -180,13 +206,15 @@ impl IgnoreRules {
             IGNORE_FILES.iter().chain(&["exclude", ".jj"]).any(is_named)
         };
         if now.earlier.all().any(|(changed, _)| is_ignore_file(changed)) {
-            return self.show_everything();
+            self.show_everything();
         }
         let mut directory = now.tree.text(&["/"]);
         for name in path::components(root) {
             let mut present = Present::default();
             for file in IGNORE_FILES.into_iter().chain([".git", ".jj"]) {
-                present.note(file, now.tree.kind_in(&directory, file).unwrap_or(FileKind::Other));
+                let path = now.tree.child(&directory, file);
+                let kind = now.tree.kind(&path).ok().filter(|_| !now.earlier.replace(&path));
+                present.note(file, kind.unwrap_or(FileKind::Other));
             }
             self.top = if present.git.is_some() { directory.len() } else { self.top };
             self.add_directory(ignore, &directory, present, ignore == Ignore::Git, now.tree);
@@ -224,16 +252,16 @@ impl IgnoreRules {
             self.repository = Some(self.lines.len());
         }
         if present.git == Some(FileKind::Directory) {
-            let file = tree.child(directory, ".git/info/exclude");
             let source = if is_passed_over { Source { hides: false, ..source(true) } } else { source(true) };
-            self.add_file(&file, tree.kind(&file).unwrap_or(FileKind::Other), source, tree);
+            if !self.add_exclude(&tree.child(directory, ".git"), source, tree) {
+                self.note_detour(ignore, directory, ".git");
+            }
         } else if present.git.is_some() {
+            self.note_detour(ignore, directory, ".git");
             // Tools differ in whether they follow a `.git` that is a file or a link, so its list can only show.
             match Repository::open(tree, directory) {
                 Ok(Repository { common_dir, .. }) if tree.kind(&common_dir) == Ok(FileKind::Directory) => {
-                    let file = tree.child(&common_dir, "info/exclude");
-                    let kind = tree.kind(&file).unwrap_or(FileKind::Other);
-                    self.add_file(&file, kind, Source { hides: false, ..source(true) }, tree);
+                    self.add_exclude(&common_dir, Source { hides: false, ..source(true) }, tree);
                 }
                 _ => self.show_everything(),
             }
@@ -242,8 +270,26 @@ impl IgnoreRules {
             let is_gits = name == ".gitignore";
             if let Some(kind) = kind.filter(|_| is_gits || !matches!(ignore, Ignore::Git | Ignore::Ugrep)) {
                 self.add_file(&tree.child(directory, name), kind, source(is_gits), tree);
+                if matches!(kind, FileKind::Symlink | FileKind::Other) {
+                    self.note_detour(ignore, directory, name);
+                }
             }
         }
+    }
+
+    fn note_detour(&mut self, ignore: Ignore, directory: &str, name: &str) {
+        if ignore.quotes_lines() {
+            self.detours.extend([directory.trim_end_matches('/'), "/", name, "\0"]);
+        }
+    }
+
+    /// Adds the `info/exclude` of a git directory, and says whether no link leads to it.
+    fn add_exclude(&mut self, git_dir: &str, source: Source, tree: &Tree<'_>) -> bool {
+        let file = tree.child(git_dir, "info/exclude");
+        let is_direct = tree.kind(path::parent(&file)) != Ok(FileKind::Symlink);
+        let kind = tree.kind(&file).ok().filter(|_| is_direct).unwrap_or(FileKind::Other);
+        self.add_file(&file, kind, source, tree);
+        !matches!(kind, FileKind::Symlink | FileKind::Other)
     }
 
     fn add_file(&mut self, file: &str, kind: FileKind, source: Source, tree: &Tree<'_>) {
@@ -260,6 +306,37 @@ impl IgnoreRules {
             Some(text) => self.add_contents(text, source),
             None => self.show_everything(),
         }
+    }
+}
+
+impl Moment<'_, '_> {
+    /// Whether the `.git` in `top` leads ripgrep to no list but the repository's own. Unlike git, it takes a relative path
+    /// in that file, and most in `commondir`, from the directory that it runs in.
+    pub fn ripgrep_finds_own_exclude(&self, top: &str, cwd: Directory<'_>) -> Seen<bool> {
+        let (tree, locate) = (self.tree, |parts: &[&str]| self.locate(cwd, &self.tree.text(parts), LastLink::Follow));
+        let first_line = |parts: &[&str]| {
+            let file = locate(parts)?;
+            match file.resolved.kind {
+                _ if self.earlier.touch(&file.target) => Err(Obstacle::Unseen),
+                FileKind::Missing | FileKind::Directory => Ok(None),
+                FileKind::File => {
+                    let contents = tree.read(&file.target, MAX_TEXT_FILE_BYTES)?;
+                    let text = str::from_utf8(&contents).map_err(|_| Obstacle::Unseen)?;
+                    Ok(text.lines().next().map(|line| tree.text(&[line])))
+                }
+                _ => Err(Obstacle::Unseen),
+            }
+        };
+        let (mut directory, join) = (tree.child(top, ".git"), |it: &str| if it.is_empty() { "" } else { "/" });
+        if let Some(line) = first_line(&[&directory])? {
+            let Some(git_dir) = line.strip_prefix("gitdir: ") else { return Ok(true) };
+            let Some(common) = first_line(&[git_dir, join(git_dir), "commondir"])? else { return Ok(true) };
+            let from = if common.starts_with('.') { git_dir } else { "" };
+            directory = tree.text(&[from, join(from), &common]);
+        }
+        let list = locate(&[&directory, join(&directory), "info/exclude"])?;
+        Ok(!self.may_exist(&list.target)
+            || *list.target == *tree.child(&Repository::open(tree, top)?.common_dir, "info/exclude"))
     }
 }
 

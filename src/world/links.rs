@@ -24,8 +24,9 @@ impl<'a> Links<'a> {
                 entries.push(entry);
             }
         });
-        // No tool of the user's can read what is in a directory that the user cannot list.
-        listed.or_else(|why| if why == Obstacle::Denied { Ok(()) } else { Err(why) })?;
+        // No tool of the user's can open what is in a directory that the user can neither list nor search.
+        let is_shut = |why| why == Obstacle::Denied && tree.kind_in(real, ".git") == Err(why);
+        listed.or_else(|why| if is_shut(why) { Ok(()) } else { Err(why) })?;
         for entry in entries.iter() {
             let (target, kind) = match tree.real(real, entry) {
                 Ok(found) => found,

@@ -107,6 +107,7 @@ impl<'p, 'a> Walker<'p, 'a> {
         let (Plan { root, written, .. }, mut lent) = (plan, world.walks.take());
         let space = lent.get_or_insert_default();
         space.linked.clear();
+        space.ignore.detours.clear();
         space.open.clear();
         space.at.replace_range(.., root.target);
         // ripgrep matches its globs against the path as it is written, but for a first `./`.
@@ -154,6 +155,11 @@ impl<'p, 'a> Walker<'p, 'a> {
         if matches!(self.plan.walk.ignore, Ignore::None | Ignore::Ugrep) { Route::Found } else { Route::MaybeFound }
     }
 
+    /// Each ignore file or `.git` so far that may lead ripgrep to a file elsewhere.
+    pub fn detours(&self) -> impl Iterator<Item = &str> {
+        self.space().ignore.detours.split_terminator('\0')
+    }
+
     /// Whether the filters may let an entry of this name through.
     pub fn may_include_name(&self, name: &str) -> bool {
         self.space().filters.may_include_name(name)
@@ -195,7 +201,11 @@ impl<'p, 'a> Walker<'p, 'a> {
                 self.linked_done += length + 1;
                 // Filters and ignore files go by the link's name, which is not kept; without them the walk is wider.
                 let Walk { hidden, ignore, .. } = self.plan.walk;
-                let kept = if ignore == Ignore::Ugrep { ignore } else { Ignore::None };
+                let kept = match ignore {
+                    Ignore::Ripgrep => Ignore::Partial,
+                    Ignore::Git => Ignore::None,
+                    _ => ignore,
+                };
                 let walk = Walk { hidden: hidden || ignore != Ignore::None, ignore: kept, ..self.plan.walk };
                 let root = File::plain("", FileKind::Directory, Route::Found);
                 self.plan = Plan { walk, root, written: "", ..self.plan };
@@ -221,8 +231,8 @@ impl<'p, 'a> Walker<'p, 'a> {
                 if space.filters.judge(self.plan.written, relative, is_directory, now.tree)? == Admission::Skipped {
                     continue;
                 }
-                space.is_ignored = directory.is_ignored
-                    || space.ignore.hides(&space.at, name, is_directory, now.tree.budget)? == Some(true);
+                space.is_ignored =
+                    directory.is_ignored || space.ignore.hides(&space.at, name, is_directory, now.tree)? == Some(true);
                 self.pending = if is_directory { Pending::Descend } else { Pending::Nothing };
                 return Ok(Some(Step::Entry(kind)));
             }
@@ -255,12 +265,14 @@ impl WalkSpace {
         {
             return Err(Obstacle::Unseen);
         }
+        if plan.root.is_directory() || now.earlier.create_directory(&self.at) {
+            self.ignore.start(plan.walk.ignore, &self.at, now);
+        }
         if !plan.root.is_directory() {
             return Ok(());
         }
         self.entries.clear();
         self.names.clear();
-        self.ignore.start(plan.walk.ignore, &self.at, now);
         // With other versions of the ignore files, `git add` may take what they hide now.
         if plan.walk.ignore == Ignore::Git && plan.visits == Visits::Files && now.earlier.switch_any_above(&self.at) {
             self.ignore.show_everything();
@@ -273,7 +285,7 @@ impl WalkSpace {
         if plan.walk.ignore == Ignore::Ugrep && plan.written.is_empty() {
             self.ignore.show_everything();
         }
-        self.is_ignored = plan.visits == Visits::Status && self.ignore.hides_above(&self.at, now.tree.budget)?;
+        self.is_ignored = plan.visits == Visits::Status && self.ignore.hides_above(&self.at, now.tree)?;
         self.open(plan, now)
     }
 
@@ -333,13 +345,13 @@ impl WalkSpace {
         let admits_as = |is_directory: bool| -> Seen<bool> {
             let admission = self.filters.judge(plan.written, relative, is_directory, now.tree)?;
             if admission == Admission::Skipped && plan.walk.ignore == Ignore::Ugrep {
-                let is_shown = self.ignore.hides(&self.at, name, is_directory, now.tree.budget)? == Some(false);
+                let is_shown = self.ignore.hides(&self.at, name, is_directory, now.tree)? == Some(false);
                 return Ok(is_shown && (is_directory || self.filters.may_include_but_for_excludes(name)));
             }
             if matches!(admission, Admission::Forced | Admission::Skipped) {
                 return Ok(admission == Admission::Forced);
             }
-            let is_ignored = self.ignore.hides(&self.at, name, is_directory, now.tree.budget)?;
+            let is_ignored = self.ignore.hides(&self.at, name, is_directory, now.tree)?;
             Ok(!is_ignored.unwrap_or(!plan.walk.hidden && name.starts_with('.') && admission != Admission::Shown))
         };
         let may_lead_to_directory = || {

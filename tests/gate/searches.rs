@@ -1,6 +1,8 @@
 //! Recursive readers, with ignore files and published files.
 
-use shvet::{Code, Decision, FileKind, FileSystem, FsError, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings};
+use shvet::{
+    Analysis, Code, Decision, FileKind, FileSystem, FsError, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings,
+};
 
 use crate::common::{self, HOME, WORKSPACE};
 use crate::{assert_allowed, assert_stopped};
@@ -308,4 +310,88 @@ fn a_way_through_a_switched_tree_is_unproven() {
         assert_stopped(&settings, &files, &format!("git switch main && {command}"), Code::UnprovenPath);
     }
     assert_stopped(&settings, &files, "git switch main && cd -P src/../../outside && cat f", Code::UnknownDirectory);
+}
+
+#[test]
+fn ripgrep_reads_what_an_ignore_file_leads_to() {
+    let (settings, outside) = (editing(), format!("{HOME}/outside/private.txt"));
+    for name in [".ignore", "w/.rgignore", "w/s/.gitignore", "w/node_modules/a/.ignore"] {
+        let files = with_links(&[("w/a", "")], &[(name, &outside)]);
+        assert_allowed(&settings, &files, "rg -u x w; grep -r x w; rg x w/a");
+        for command in ["rg x w", "rg --files w", "rg --no-ignore-vcs x w"] {
+            assert_stopped(&settings, &files, command, Code::ReadOutside);
+        }
+    }
+    let files = with_links(&[], &[("w/.ignore", "../.env"), ("v/link", "../w"), ("away", &outside)]);
+    for command in ["rg --files w", "rg -L --files v", "mkdir w/new; rg x w/new"] {
+        assert_stopped(&settings, &files, command, Code::SecretFile);
+    }
+    assert_stopped(&settings, &files, "mv away .ignore; rg --files docs", Code::UnprovenPath);
+    let harmless = with_links(&[], &[("docs/.ignore", "../.gitignore"), ("../.rgignore", &outside)]);
+    assert_allowed(&settings, &harmless, "rg --files docs");
+}
+
+#[test]
+fn ripgrep_may_find_another_exclude_list_than_git() {
+    let pointing = [("w/.git", "gitdir: g\n"), ("w/g/HEAD", ""), ("w/.env", ""), ("g/info/exclude", "!.env")];
+    let mut files = fixture_with(&pointing);
+    assert_allowed(&editing(), &files, "rg x w");
+    assert_stopped(&editing(), &files, "echo ./ > g/commondir; rg x w", Code::UnprovenPath);
+    files.add_file(&format!("{WORKSPACE}/g/commondir"), "./\n");
+    assert_stopped(&editing(), &files, "rg x w", Code::UnprovenPath);
+    assert_allowed(&editing(), &files, "cd w && rg x");
+
+    let files = with_links(&[("w/.env", ""), ("y/exclude", "!.env")], &[("w/.git/info", "../../x")]);
+    assert_stopped(&editing(), &files, "mv y x; rg x w", Code::SecretFile);
+    let files = with_links(&[], &[("w/.git/info/exclude", "../../../.env")]);
+    assert_stopped(&editing(), &files, "rg --files w", Code::UnprovenPath);
+}
+
+#[test]
+fn git_may_match_an_ignore_file_in_any_case() {
+    let ignoring = |lines| fixture_with(&[("w/A.pem", ""), ("w/.gitignore", lines)]);
+    for lines in ["A.pem", "[Aa].pem", "*.pe[m]"] {
+        assert_allowed(&editing(), &ignoring(lines), "git add w");
+    }
+    for lines in ["*.pem\n!a.PEM", "[A].pem", "[!a].pem", "\\A.pem"] {
+        assert_stopped(&editing(), &ignoring(lines), "git add w", Code::SecretFile);
+    }
+}
+
+#[test]
+fn trees_that_a_glob_finds_in_several_directories_may_land_on_each_other() {
+    let settings = Settings { analysis: Analysis::Deep, ..editing() };
+    for other in ["a", "z"] {
+        let tree = [("w/d/dx/e", ""), (&*format!("{other}/r/d/dx/f"), "")];
+        let files = with_links(&tree, &[("w/dx/f", "../../../outside/private.txt")]);
+        assert_allowed(&settings, &files, "cp -r w/*/dx/e docs");
+        assert_stopped(&settings, &files, "cp -r [awz]/[dr]/d* w", Code::DeepGlob);
+    }
+}
+
+/// A view in which `.vscode` can be searched and not listed.
+struct Unlisted(MemoryFileSystem);
+
+impl FileSystem for Unlisted {
+    fn kind(&self, path: &str) -> Result<FileKind, FsError> {
+        self.0.kind(path)
+    }
+
+    fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
+        self.0.read_link(path, target)
+    }
+
+    fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
+        if directory.ends_with("/.vscode") { Err(FsError::Denied) } else { self.0.list(directory, each) }
+    }
+
+    fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        self.0.read(path, contents)
+    }
+}
+
+#[test]
+fn a_protected_link_may_stand_where_it_cannot_be_listed() {
+    let files = Unlisted(with_links(&[], &[(".vscode/tasks.json", "../t.json")]));
+    assert_stopped(&common::settings(HOME), &files, "echo > t.json", Code::UnprovenPath);
 }

@@ -13,7 +13,7 @@ use crate::programs::{Filter, Ignore, Use, Walk};
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git;
-use crate::world::{Change, Directory, File, Interest, Moment, Note, Plan, Route, Step, Visits, Walker};
+use crate::world::{Change, Directory, File, Interest, LastLink, Moment, Note, Plan, Route, Step, Visits, Walker};
 
 pub(super) const EVERYTHING: Walk =
     Walk { hidden: true, follow_links: false, ignore: Ignore::None, depth: u8::MAX, files_only: false };
@@ -69,7 +69,7 @@ impl Interest for Guarded<'_> {
 
     fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
         let class = match self.purpose {
-            Purpose::Read if !self.walk.follow_links => PathUse::Read,
+            Purpose::Read if !self.walk.follow_links && !self.walk.ignore.quotes_lines() => PathUse::Read,
             Purpose::Remove | Purpose::Clean(_) => PathUse::Edit,
             _ => return false,
         };
@@ -103,7 +103,7 @@ impl<'j> AccessJudge<'j, '_> {
 
     pub fn find(&mut self, root: &File<'_>, written: &str, walk: Walk, filtered_by: Option<SegmentId>) -> Outcome {
         let inspected = self.inspect(root);
-        if walk.follow_links {
+        if walk.follow_links || walk.ignore.quotes_lines() {
             inspected & self.walk(root, written, walk, filtered_by, Purpose::List)
         } else {
             inspected
@@ -178,12 +178,34 @@ impl<'j> AccessJudge<'j, '_> {
                 Step::Entry(kind) => self.entry(&mut walker, kind, walk, purpose),
             };
         }
+        outcome &= walker.detours().map(|detour| self.detour(detour)).collect();
         // A recursive reader that is handed the root searches it in its own way.
         let searches_root = matches!(purpose, Purpose::Hand { then: FoundUse::Search, .. })
             && !walk.files_only
             && root.is_directory()
             && walker.may_include_name(path::file_name(written.trim_end_matches('/')));
         outcome & self.require(!searches_root, Code::UnprovenPath, root.target)
+    }
+
+    /// ripgrep reads what an ignore file or a `.git` leads to, and may print a line of it.
+    fn detour(&mut self, detour: &str) -> Outcome {
+        // Those in home and above it are the user's own.
+        if self.now().holds_home(path::parent(detour)) && !self.now().trust(detour) {
+            return Outcome::Proven;
+        }
+        if path::file_name(detour) != ".git" {
+            return self.with_file(Directory::default(), detour, LastLink::Follow, Self::read);
+        }
+        let Some(members) = self.world.directories(self.access.place) else {
+            return self.object(Code::UnknownDirectory, "");
+        };
+        let outcomes = members.map(|member| {
+            match self.now().ripgrep_finds_own_exclude(path::parent(detour), self.world.directory(member)) {
+                Ok(is_own) => self.require(is_own, Code::UnprovenPath, detour),
+                Err(obstacle) => self.blocked(obstacle, detour),
+            }
+        });
+        outcomes.collect()
     }
 
     fn entry(&mut self, walker: &mut Walker<'_, '_>, kind: FileKind, walk: Walk, purpose: Purpose<'_>) -> Outcome {
@@ -206,8 +228,9 @@ impl<'j> AccessJudge<'j, '_> {
                 return self.land_entry(destination, walker.relative()) & self.land_link(Directory::default(), &to);
             }
             Purpose::Land(destination) => return self.land_entry(destination, walker.relative()),
+            Purpose::List if !walk.follow_links => return Outcome::Proven,
             // Neither a search nor `find -type f` uses a link that it does not follow.
-            Purpose::Read | Purpose::List if is_unfollowed_link => return Outcome::Proven,
+            Purpose::Read if is_unfollowed_link => return Outcome::Proven,
             Purpose::Hand { .. } if is_unfollowed_link && walk.files_only => return Outcome::Proven,
             Purpose::Hand { split: true, .. } if !is_plain_name(walker.relative()) => {
                 return self.object(Code::GlobMatch, entry.target);

@@ -12,6 +12,7 @@ use crate::policy::guards::worth::is_output_directory;
 use crate::policy::guards::{Guards, guards, is_above_protected, is_disk, may_hold_protected, write_guards};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, Into, Transfer, Use};
+use crate::text::glob::leaf_glob;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::{Change, Directory, File, LastLink, Note, Route, Seen, git};
@@ -257,8 +258,15 @@ impl AccessJudge<'_, '_> {
                 places.into_iter().filter(|place| place.0).map(|(_, to)| judge.land(start, to, source, how)).collect()
             }
         };
-        // A glob's matches come in any order, so one that lands on its own directory may come first.
-        let may_grow = has_grown || is_glob && self.may_have_grown(file, how);
+        // A glob's matches come in any order. One that lands on their directory may come first, and where they are in
+        // several directories, any tree may land on another.
+        let is_scattered = || {
+            matches!(how, Transfer::CopyTree | Transfer::Move)
+                && !self.now().stays_file(file)
+                && self.now().may_exist(file.target)
+                && leaf_glob(self.effects.pattern(self.access.word), self.effects.str(self.access.path)).is_none()
+        };
+        let may_grow = has_grown || is_glob && (self.may_have_grown(file, how) || is_scattered());
         taken & landed & self.require(!may_grow, Code::UnprovenPath, file.target)
     }
 
