@@ -4,7 +4,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::budget::MatchCost;
-use super::git::Repository;
+use super::git::{Repository, Wanted, WorkTree};
 use super::{Directory, ENTRY_STEPS, LastLink, Moment, Obstacle, Seen, Tree};
 use crate::analysis::Run;
 use crate::limits::MAX_TEXT_FILE_BYTES;
@@ -251,14 +251,15 @@ impl IgnoreRules {
         if present.git.is_some() || ends_outer {
             self.repository = Some(self.lines.len());
         }
-        if present.git == Some(FileKind::Directory) {
+        let is_shared = || tree.kind_in(directory, ".git/commondir") != Ok(FileKind::Missing);
+        if present.git == Some(FileKind::Directory) && !(ignore == Ignore::Git && is_shared()) {
             let source = if is_passed_over { Source { hides: false, ..source(true) } } else { source(true) };
             if !self.add_exclude(&tree.child(directory, ".git"), source, tree) {
                 self.note_detour(ignore, directory, ".git");
             }
         } else if present.git.is_some() {
             self.note_detour(ignore, directory, ".git");
-            // Tools differ in whether they follow a `.git` that is a file or a link, so its list can only show.
+            // Tools differ in whether they follow a `.git` that leads elsewhere, so its list can only show.
             match Repository::open(tree, directory) {
                 Ok(Repository { common_dir, .. }) if tree.kind(&common_dir) == Ok(FileKind::Directory) => {
                     self.add_exclude(&common_dir, Source { hides: false, ..source(true) }, tree);
@@ -310,6 +311,19 @@ impl IgnoreRules {
 }
 
 impl Moment<'_, '_> {
+    /// Whether a `.gitignore` that bears on the real `root` may be only in the index, where git reads a sparse one.
+    pub(super) fn may_keep_ignore_file_in_index(&self, root: &str) -> bool {
+        let is_absent = |file: &str| {
+            let directory = path::parent(file);
+            (path::is_within(directory, root) || path::is_within(root, directory))
+                && self.tree.kind(file) != Ok(FileKind::File)
+                && self.tree.kind(directory) != Ok(FileKind::Missing)
+        };
+        let wanted = Wanted::by(&|file| path::file_name(file).eq_ignore_ascii_case(".gitignore"));
+        WorkTree::around(*self, root)
+            .is_some_and(|tree| tree.tracked(wanted).map_or(true, |files| files.iter().any(is_absent)))
+    }
+
     /// Whether the `.git` in `top` leads ripgrep to no list but the repository's own. Unlike git, it takes a relative path
     /// in that file, and most in `commondir`, from the directory that it runs in.
     pub fn ripgrep_finds_own_exclude(&self, top: &str, cwd: Directory<'_>) -> Seen<bool> {

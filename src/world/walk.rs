@@ -274,7 +274,10 @@ impl WalkSpace {
         self.entries.clear();
         self.names.clear();
         // With other versions of the ignore files, `git add` may take what they hide now.
-        if plan.walk.ignore == Ignore::Git && plan.visits == Visits::Files && now.earlier.switch_any_above(&self.at) {
+        if plan.walk.ignore == Ignore::Git
+            && plan.visits == Visits::Files
+            && (now.earlier.switch_any_above(&self.at) || now.may_keep_ignore_file_in_index(&self.at))
+        {
             self.ignore.show_everything();
         }
         // ripgrep matches no anchored line against a path that starts with `././`.
@@ -338,7 +341,8 @@ impl WalkSpace {
         now: Moment<'_, '_>,
     ) -> Seen<bool> {
         // ripgrep finds no name in a path that ends in a dot, and so takes it for neither hidden nor excluded.
-        if name.ends_with('.') {
+        // In release 13 a wildcard may also stop at a newline anywhere in the path.
+        if name.ends_with('.') || self.at.contains('\n') || plan.written.contains('\n') {
             return Ok(true);
         }
         let relative = self.at[root_length..].trim_start_matches('/');

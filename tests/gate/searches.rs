@@ -1,11 +1,12 @@
 //! Recursive readers, with ignore files and published files.
 
 use shvet::{
-    Analysis, Code, Decision, FileKind, FileSystem, FsError, Gate, MemoryFileSystem, Preset, Rule, Scratch, Settings,
+    Analysis, Code, Decision, FileKind, FileSystem, FsError, Gate, MemoryFileSystem, OsFileSystem, Preset, Rule,
+    Scratch, Settings,
 };
 
 use crate::common::{self, HOME, WORKSPACE};
-use crate::{assert_allowed, assert_stopped};
+use crate::{assert_allowed, assert_stopped, on_disk};
 
 fn fixture_with(extra: &[(&str, &str)]) -> MemoryFileSystem {
     let mut files = common::memory_fixture();
@@ -394,4 +395,39 @@ impl FileSystem for Unlisted {
 fn a_protected_link_may_stand_where_it_cannot_be_listed() {
     let files = Unlisted(with_links(&[], &[(".vscode/tasks.json", "../t.json")]));
     assert_stopped(&common::settings(HOME), &files, "echo > t.json", Code::UnprovenPath);
+}
+
+#[test]
+fn a_newline_in_a_path_may_keep_ripgrep_from_matching_it() {
+    let (settings, files) = (common::settings(HOME), fixture_with(&[("w/a\nb/id_rsa", ""), ("w/.ignore", "id_rsa*")]));
+    for command in ["rg x w", "rg -u -g '!id_*' x w"] {
+        assert_stopped(&settings, &files, command, Code::SecretFile);
+    }
+}
+
+#[test]
+fn git_may_take_its_ignore_lines_from_another_place() {
+    let changes: [fn(&std::path::Path); 2] = [
+        |project| {
+            common::git(project, &["update-index", "--skip-worktree", "w/.gitignore"]);
+            common::write(&project.join(".gitignore"), "*.pem\n");
+        },
+        |project| {
+            common::git(project, &["rm", "-qf", "--cached", "w/.gitignore"]);
+            common::git(project, &["clone", "-q", "--bare", ".", "common"]);
+            common::write(&project.join(".git/commondir"), "../common\n");
+        },
+    ];
+    for change in changes {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = Settings { presets: vec![Preset::Edit], ..settings };
+        for (name, text) in [(".git/info/exclude", "*.pem\n"), ("w/a.pem", ""), ("w/.gitignore", "")] {
+            common::write(&project.join(name), text);
+        }
+        common::git(&project, &["add", "w"]);
+        assert_allowed(&settings, &OsFileSystem, "git add w");
+        std::fs::remove_file(project.join("w/.gitignore")).unwrap();
+        change(&project);
+        assert_stopped(&settings, &OsFileSystem, "git add w", Code::SecretFile);
+    }
 }
