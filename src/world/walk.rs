@@ -167,6 +167,10 @@ impl<'p, 'a> Walker<'p, 'a> {
 
     /// Walks the real `directory`, which a link leads to, after the others, unless it has been.
     pub fn follow(&mut self, directory: &str, now: Moment<'_, '_>) -> Seen<()> {
+        // ripgrep matches its globs against the link's path, which is not kept.
+        if self.path().contains('\n') || self.plan.written.contains('\n') {
+            return Err(Obstacle::Unseen);
+        }
         let linked = &mut self.space.get_or_insert_default().linked;
         now.tree.budget.spend(linked.len() / 4)?;
         if !linked.split('\0').any(|known| known == directory) {

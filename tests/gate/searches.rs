@@ -110,6 +110,12 @@ fn an_archive_reader_may_go_on_to_a_name_with_a_suffix() {
 }
 
 #[test]
+fn a_suffix_is_added_to_an_archives_path_as_it_is_written() {
+    let links = [("l", "w/s"), ("w/a.jar", "missing"), ("w/a.jar.gz", "../../outside/private.txt")];
+    assert_stopped(&editing(), &with_links(&[("w/s/f", "")], &links), "zcat l/../a.jar", Code::UnprovenPath);
+}
+
+#[test]
 fn an_outer_ignore_file_does_not_hide_a_secret_in_a_jujutsu_repository() {
     let (settings, files) = (common::settings(HOME), [(".gitignore", "*.key"), ("j/sub/a.key", "")]);
     assert_allowed(&settings, &fixture_with(&files), "rg x j");
@@ -403,6 +409,8 @@ fn a_newline_in_a_path_may_keep_ripgrep_from_matching_it() {
     for command in ["rg x w", "rg -u -g '!id_*' x w"] {
         assert_stopped(&settings, &files, command, Code::SecretFile);
     }
+    let linked = with_links(&[("w/id_rsa", "")], &[("v/a\nb", "../w")]);
+    assert_stopped(&settings, &linked, "rg -L -g '!id_*' x v", Code::UnprovenPath);
 }
 
 #[test]

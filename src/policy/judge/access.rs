@@ -262,7 +262,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             | Use::Compared
             | Use::Git(_) => self.mention(file),
             Use::OnPath => self.require(file.resolved.kind == FileKind::File, Code::UnprovenPath, file.target),
-            Use::Archive => self.archive(file),
+            Use::Archive => self.archive(start, written, file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),
             Use::Reformat => self.reformat(file),

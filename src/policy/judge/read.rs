@@ -11,7 +11,7 @@ use crate::policy::rules::PathUse;
 use crate::programs::{INSTALLED_TOOLS, Use, is_linked_interpreter};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::{Directory, File, Route, Text, git};
+use crate::world::{Directory, File, LastLink, Route, Text, git};
 
 /// What unzip, gzip and their like add to a name that they cannot open as it is, and SQLite's journal.
 const ARCHIVE_SUFFIXES: [&str; 9] = [".zip", ".ZIP", ".gz", "-gz", ".z", "-z", "_z", ".Z", "-journal"];
@@ -62,11 +62,13 @@ impl AccessJudge<'_, '_> {
     }
 
     /// The program must find in the file all that it reads.
-    pub fn archive(&mut self, file: &File<'_>) -> Outcome {
+    pub fn archive(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
         let (now, tree) = (self.now(), &self.world.tree);
-        let is_absent = |name: Text<'_>| !now.may_exist(&name);
-        let is_alone =
-            file.names().all(|name| ARCHIVE_SUFFIXES.into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
+        let is_absent =
+            |name: Text<'_>| now.locate(start, &name, LastLink::Keep).is_ok_and(|it| !now.may_exist(&it.target));
+        let is_alone = [written, file.target]
+            .iter()
+            .all(|name| ARCHIVE_SUFFIXES.into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
         let is_whole = !now.earlier.touch(file.target)
             && (file.resolved.kind != FileKind::File || tree.starts_with(file.target, b"!<thin>") == Ok(false));
         self.require(is_alone && is_whole, Code::UnprovenPath, file.target)
