@@ -220,7 +220,8 @@ impl Expander<'_> {
 
     fn add_value(&mut self, part: Node<'_>, atom: Atom, mut later: Children<'_>) {
         let splits = self.splits(part);
-        let ends_at_slash = later.clone().find(|next| !is_empty_text(*next)).is_some_and(starts_with_slash);
+        let next = later.clone().find(|next| !is_empty_text(*next));
+        let ends_at_slash = next.is_some_and(starts_with_slash);
         self.built.has_fragile_expansion |= self.built.has_brace || !ends_at_slash;
         self.built.has_unquoted |= splits;
         self.built.has_expansion = true;
@@ -231,15 +232,15 @@ impl Expander<'_> {
             Atom::Text(run) if self.add_known(part, self.values.str(run)) => return,
             Atom::Number => return self.add_stand_in("", StandIn::Number),
             Atom::Negative => return self.add_stand_in("-", StandIn::Number),
-            Atom::Branch { word, place } if self.reading.takes_branch && place == self.place => {
+            Atom::Branch { word, place }
+                if self.reading.takes_branch && place == self.place && self.is_whole_name(next) =>
+            {
                 if self.reading.is_detached(place) {
                     self.add_known(part, "");
                     return;
                 }
-                if self.pattern.bytes().all(|byte| byte == b'"') || self.built.has_brace || self.pattern.contains(' ') {
-                    let access = self.out.access(Act::BranchName, word, Origin::Default, place);
-                    self.out.add_access(Access { path: Run::default(), ..access });
-                }
+                let access = self.out.access(Act::BranchName, word, Origin::Default, place);
+                self.out.add_access(Access { path: Run::default(), ..access });
                 return self.add_stand_in("", StandIn::Branch);
             }
             Atom::Hash => return self.add_stand_in("", StandIn::Hash),
@@ -259,6 +260,15 @@ impl Expander<'_> {
             part,
             if splits || may_be_a_list(part) { Uncertainty::ManyWords } else { Uncertainty::OneWord },
         );
+    }
+
+    /// Whether a branch between the word so far and the `next` part is no piece of another name, as in `AUTO_$branch`.
+    fn is_whole_name(&self, next: Option<Node<'_>>) -> bool {
+        let before = self.pattern.trim_end_matches('"');
+        (before.is_empty() || before.ends_with(['/', '.', '^', '=']))
+            && next.is_none_or(|next| {
+                matches!(next.kind(), Kind::Text { .. }) && next.text().starts_with(['.', '^', '~', '@'])
+            })
     }
 
     /// Adds a value that is known, or doubts it and returns false.

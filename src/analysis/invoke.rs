@@ -299,11 +299,15 @@ impl<'a, 'w> Invocation<'a, 'w> {
             (Some(Use::Read), WordKind::Found) => FoundUse::Read,
             (Some(Use::Search(_)), WordKind::Found) => FoundUse::Search,
             (Some(Use::Text), _) => return,
-            // `$hash` and `-j$n` name no guarded file.
-            (Some(Use::Mention | Use::Tracked), WordKind::Shaped(shape))
-                if shape != StandIn::Branch && !out.word(word).contains(['/', '.', ':']) =>
-            {
+            (Some(Use::Tracked), WordKind::Shaped(StandIn::Number)) if counts_commits_or_lines(out.word(word)) => {
                 return;
+            }
+            // The example is as good as any other digits, and may be guarded for its start or its directory.
+            (Some(Use::Mention), WordKind::Shaped(StandIn::Number | StandIn::Hash))
+                if completes_no_name(out.word(word)) =>
+            {
+                let access = out.access(act, word, Origin::Argument, place);
+                return out.add_access(Access { segment: Some(self.owner), ..access });
             }
             (Some(Use::Read | Use::Search(_) | Use::Inspect), WordKind::Shaped(StandIn::Pipe)) => return,
             _ => {
@@ -341,4 +345,23 @@ impl<'a, 'w> Invocation<'a, 'w> {
             }
         }
     }
+}
+
+/// Whether a word that git may take for a file is, whatever its digits, a revision such as `HEAD~$n` or the lines `$a,$b`.
+fn counts_commits_or_lines(word: &str) -> bool {
+    let has_only = |text: &str, marks: &str| text.chars().all(|c| c.is_ascii_digit() || marks.contains(c));
+    match word.split_once(['~', '^', '@']) {
+        Some((name, steps)) => matches!(name, "" | "HEAD" | "main" | "master" | "stash") && has_only(steps, "~^{}"),
+        None => word.contains(',') && has_only(word, "-L,+"),
+    }
+}
+
+/// Whether the unknown digits of a word stand apart, as in `$hash`, `-j$n` and `run-$n`, and not as in `id_ed$n`.
+fn completes_no_name(word: &str) -> bool {
+    let is_apart = |part: &str| {
+        let digits = part.strip_prefix(StandIn::Hash.example()).unwrap_or(part);
+        !part.contains(StandIn::Number.example()) || digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let value = if word.starts_with('-') { word.find(['=', '@']).map_or("", |mark| &word[mark..]) } else { word };
+    !word.contains(['/', '.', ':']) && value.split(|c: char| !c.is_alphanumeric() && c != '_').all(is_apart)
 }

@@ -194,6 +194,11 @@ impl Invocation<'_, '_> {
                             _ => (own_finds, Some(Piece::Fixed("{}"))),
                         };
                         let placeholder = placeholder.map(|piece| self.piece(piece));
+                        // xargs runs the command even with no names. BSD's leaves a placeholder as it is written after
+                        // the fifth, or for a long name.
+                        if feed != Feed::Found {
+                            self.walker.within(&deeper, |walker| invoke(walker, &inner));
+                        }
                         self.walker.within(&deeper, |walker| feed_names(walker, &inner, found, placeholder));
                     } else {
                         let (segment, outcome) = self.walker.within(&deeper, |walker| invoke(walker, &inner));
@@ -254,10 +259,6 @@ impl Invocation<'_, '_> {
 
 /// Invokes a command with the names from `find` in place of `placeholder`, or else after its words.
 fn feed_names(walker: &mut Walker<'_>, call: &Call<'_>, found: Found, placeholder: Option<Run>) {
-    if placeholder.is_none() {
-        // Given no names, xargs still runs the command once.
-        invoke(walker, call);
-    }
     let (first, span) = (walker.out.next_word(), walker.span(call.node));
     if !walker.afford_copy(walker.out.joined(call.words).len(), span) {
         return;

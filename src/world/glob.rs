@@ -86,6 +86,11 @@ fn add_matches(now: Moment<'_, '_>, start: Directory<'_>, glob: &LeafGlob<'_>, p
     Ok(())
 }
 
+/// Whether a name has separate accents, Hangul jamo or voicing marks, which bash on macOS joins before it matches.
+fn is_decomposed(name: &str) -> bool {
+    name.contains(|c| matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}'))
+}
+
 impl<'a> Matches<'a> {
     /// Scans the `covering` directory, with what the command has put there by `now`.
     pub fn of(glob: &LeafGlob<'_>, covering: &File<'_>, now: Moment<'_, 'a>) -> Self {
@@ -99,7 +104,7 @@ impl<'a> Matches<'a> {
             affordable = affordable.and_then(|()| tree.budget.spend_match(cost, name));
             let may_match = affordable.is_ok()
                 && (!name.starts_with('.') || glob.name.starts_with('.'))
-                && matches_name(glob.name, name, Matching::May);
+                && (matches_name(glob.name, name, Matching::May) || !glob.name.is_ascii() && is_decomposed(name));
             if may_match && !(glob.directories_only && matches!(kind, FileKind::File | FileKind::Other)) {
                 matches.names.0.push(if kind == FileKind::File { 'f' } else { '?' });
                 matches.names.push(name);
@@ -166,6 +171,17 @@ mod tests {
             assert_eq!(Vec::from_iter(scan(".*", true).iter()), [(".", false), ("..", false)]);
             assert_eq!(scan("x*", false).link.unwrap().as_str(), "/app/z");
             assert!(scan("*.rs", false).has_sure_match && !scan("x*", false).has_sure_match);
+        });
+    }
+
+    #[test]
+    fn a_glob_may_match_a_name_that_is_stored_decomposed() {
+        with_world(&files(&["/app/cafe\u{301}.pem", "/app/\u{fc}.md"]), "", |world| {
+            let glob = LeafGlob { directory: "", name: "caf\u{e9}*", directories_only: false };
+            let covering = File::plain("/app", FileKind::Directory, Route::Named);
+            let matches = Matches::of(&glob, &covering, world.at(Clock::START));
+            assert_eq!(Vec::from_iter(matches.iter()), [("cafe\u{301}.pem", true)]);
+            assert!(!matches.has_sure_match);
         });
     }
 }

@@ -145,6 +145,8 @@ impl Expression {
         let literal = value.and_then(|value| describer.literal(value));
         match &describer.words.text(word)[1..] {
             "not" => self.negated = !negated,
+            // GNU's find hands the `!` on to the next test, and bfs does not.
+            "daystart" if negated => describer.may_be_any_option(word),
             "o" | "or" if self.nesting == 0 => self.end_arm(describer),
             "name" if holds && !negated && !self.named => {
                 self.named = pattern.is_some();
