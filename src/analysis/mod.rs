@@ -18,6 +18,7 @@ mod ids;
 mod invoke;
 mod launch;
 pub(crate) mod outline;
+mod pairing;
 mod project_code;
 mod reading;
 mod record;

@@ -8,8 +8,8 @@ use super::state::{Flow, State};
 use super::survey::is_expansion;
 use super::values::is_number;
 use super::walker::Escapes;
-use super::{Act, Code, Origin, PlaceId, Walker, outline};
-use crate::programs::{StandIn, Use, WordKind};
+use super::{Act, Code, Listing, Origin, PlaceId, SegmentId, Walker, outline};
+use crate::programs::{StandIn, Use, WordKind, bare_name};
 use crate::syntax::{Kind, Node, RedirectOp};
 
 /// What the redirects of one command do to it.
@@ -96,6 +96,23 @@ fn redirects(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, RedirectOp, Node
     })
 }
 
+/// Whether the standard output of `command` is a file in every shell. dash ends the command at an `&>`, and bash closes
+/// the output at `3>&1-`.
+fn writes_output_to_file(command: Node<'_>) -> bool {
+    let mut is_file = false;
+    for (redirect, op, target) in redirects(command) {
+        let text = if target.kind() == Kind::Literal { target.text() } else { "" };
+        if op == RedirectOp::WriteBoth || (copies(op) && !is_number(text)) {
+            return false;
+        }
+        if descriptor(redirect, op) == "1" {
+            is_file = matches!(op, RedirectOp::Write | RedirectOp::Append)
+                && (text == "/dev/null" || !(text.is_empty() || text.starts_with("/dev/")));
+        }
+    }
+    is_file
+}
+
 fn copies(op: RedirectOp) -> bool {
     matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput)
 }
@@ -169,6 +186,23 @@ impl Walker<'_> {
             self.doubt(Code::ShellDifference, command);
         }
         self.out.add_implied("cat", self.span(command), state.place);
+    }
+
+    /// Where its output would go to a terminal, `nohup` appends it to `nohup.out`. `first` is the first segment of
+    /// `command`, from which on its wrappers stand.
+    pub(super) fn add_nohup_output(&mut self, command: Node<'_>, first: usize) {
+        let span = self.span(command);
+        for index in first..self.out.segments.len() {
+            let wrapper = self.out.segments[SegmentId::new(index)];
+            if wrapper.listing == Listing::Hidden
+                && wrapper.span == span
+                && bare_name(self.out.word(wrapper.words.start)) == "nohup"
+                && !writes_output_to_file(command)
+            {
+                let word = self.out.push_word("nohup.out", WordKind::Literal, span);
+                self.out.use_word(Use::Write, word, Origin::Redirect, wrapper.place);
+            }
+        }
     }
 
     /// A redirect that the parser found in the middle of something it did not recognise.

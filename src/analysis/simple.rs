@@ -10,7 +10,7 @@ use super::redirect::{Input, Redirects};
 use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::Outcome;
-use super::{Code, Listing, Need, Origin, Run, Segment, Walker, WordId, hazards};
+use super::{Code, Listing, Need, Origin, Run, Segment, SegmentId, Walker, WordId, hazards};
 use crate::programs::flow::takes_branch;
 use crate::programs::{Use, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
@@ -52,7 +52,17 @@ impl Walker<'_> {
             self.out.push_word(word.text(), WordKind::Literal, self.span(word));
         }
         self.out.start_command();
-        invoke(self, &Call::new(node, self.out.words_from(first), state, input, self.kept_from(self.work.kept.len()))).1
+        self.run(&Call::new(node, self.out.words_from(first), state, input, self.kept_from(self.work.kept.len()))).1
+    }
+
+    #[inline(always)]
+    fn run(&mut self, call: &Call<'_>) -> (SegmentId, Outcome) {
+        let first = self.out.segments.len();
+        let result = invoke(self, call);
+        if self.out.segments.len() > first + 1 {
+            self.add_nohup_output(call.node, first);
+        }
+        result
     }
 
     /// Begins the next reading of `node`. After the last, its surveyed values are dropped.
@@ -137,7 +147,7 @@ impl Walker<'_> {
                 let listing = if reading.is_first() { Listing::Segment } else { Listing::Reading };
                 let call = Call { listing, ..Call::new(node, words, shadowed, input, self.kept_from(first_kept)) };
                 let segment;
-                (segment, one) = invoke(self, &call);
+                (segment, one) = self.run(&call);
                 self.out.accesses[opened].iter_mut().for_each(|access| access.segment = Some(segment));
                 let Segment { need, place, .. } = self.out.segments[segment];
                 if !matches!(need, Need::NOTHING | Need::Delegated) && place == state.place {

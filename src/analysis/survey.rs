@@ -90,6 +90,7 @@ impl Walker<'_> {
             Kind::ParameterOperation { op, .. } => self.operation(part, op, state),
             Kind::CommandSubstitution { quoted } => self.substitution(part, quoted, state),
             Kind::ProcessSubstitution { writes } => {
+                self.require_pairing(part, state);
                 self.out.seen.shared_output |= writes;
                 self.out.run_unordered_after(self.out.now);
                 self.substitute(part, state);
@@ -183,6 +184,7 @@ impl Walker<'_> {
 
     fn substitution(&mut self, part: Node<'_>, quoted: bool, state: State) -> Value {
         self.out.seen.substitution = Some(self.span(part));
+        self.require_pairing(part, state);
         if let Some(body) = constant_heredoc(part).filter(|_| quoted || self.context.deep) {
             self.out.add_implied("cat", self.span(part), state.place);
             // zsh keeps a heredoc in a temporary file, and prints nothing where it cannot make one, as in many sandboxes.

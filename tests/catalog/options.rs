@@ -68,6 +68,26 @@ fn walks_follow_the_options() {
 }
 
 #[test]
+fn with_bsd_tools_a_substitution_must_end_alike_in_bash_3() {
+    let message = |body: &str, after: &str| format!("echo \"$(cat <<'EOF'\n{body}\nEOF\n)\"{after}");
+    let bsd = Policy::new(|settings| settings.bsd_tools = true);
+    for (body, after) in [
+        ("1) $(touch pwn)", ""),
+        ("it's (a') `touch pwn`", ""),
+        ("# (\n) $(touch pwn)", ""),
+        ("it's", "; echo ')\"; touch pwn #'"),
+        ("(", "; echo ')\"; touch pwn #'"),
+        ("$'\\x29' `touch pwn`", ""),
+    ] {
+        Policy::plain().allows(&[&message(body, after)]);
+        bsd.refuses(&[&message(body, after)]);
+    }
+    for body in ["Fix `a()` (see \"the `b` page\")", "Don't stop", "## What's new\n- it's (nearly) done"] {
+        bsd.allows(&[&message(body, " && git status")]);
+    }
+}
+
+#[test]
 fn with_bsd_tools_both_readings_must_pass() {
     let commands =
         ["head a.txt -n .env", "uniq a.txt -c", "ls -T ../outside", "fmt -p .env", "sed -l .env p .env.example -I x"];

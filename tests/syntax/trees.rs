@@ -91,7 +91,10 @@ fn words() {
         ("a ${#b}${c##d}${e[@]}${#}", "[a Word(Length:b Edit:c(<d>) Element:e(<[@]>) Parameter:#)]"),
         ("a ${!b}${c:1}${d[i]}", "[a Word(Evaluating:b Evaluating:c(<:1>) Evaluating:d(<[i]>))]"),
         ("a $((1+$b)) c<(d)", "[a Word(Arithmetic(<1+> Parameter:b)) Word(<c> ProcessSubstitution({[d]}))]"),
-        ("a $(case b in c) d # )\nesac)", "[a Word(CommandSubstitution({Case(b CaseArm(c {[d]}))}))]"),
+        (
+            "a $(case b in c) d # )\nesac)",
+            "[a Word(CommandSubstitution({Case(b CaseArm(c {[d]})) Divergent(SubstitutionEnd)}))]",
+        ),
         (r#"a "`b \"c d\"`""#, "[a Word(CommandSubstitution+quoted({[b c d]}))]"),
     ]);
 }

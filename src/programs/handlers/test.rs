@@ -41,7 +41,9 @@ pub(super) fn read(describer: &mut Describer) {
     let short =
         end - usize::from(literal(1) == Some("!")) <= 4 && (1..end).all(|word| words.kind(word) != WordKind::Unknown);
     let operand = |describer: &mut Describer, word: usize, role: Role| {
-        let is_operator = || is(word, Evaluates) && word + 1 < end;
+        // In a longer test the shells may take it for one, and so shift the rest: bash looks for `F` in `! = -o -a F`.
+        let is_syntax = |text| matches!(text, "!" | "(" | ")") || TestOperator::of(text).is_some();
+        let is_operator = || literal(word).is_some_and(is_syntax) && word + 1 < end;
         if !short && (describer.is_unknown(word) || is_operator()) {
             describer.may_be_any_option(word);
         } else if role == Role::Text && matches!(words.kind(word), WordKind::Shaped(_) | WordKind::UnknownOne) {

@@ -181,6 +181,9 @@ impl Cursor<'_> {
     }
 
     fn case_clause(&mut self, start: usize) -> Id {
+        if self.scope.in_substitution {
+            self.diverge(Divergence::SubstitutionEnd, start..self.at);
+        }
         self.bump();
         let mut children = Chain::of(self.required_word());
         self.newlines();
@@ -219,7 +222,7 @@ impl Cursor<'_> {
     }
 
     /// A pattern goes unmarked if it is no reserved word but `done`, and has only the usual characters outside quotes.
-    /// zsh ends a `case` at `}`, and bash at `(esac)` once it has printed a substitution without the `(`.
+    /// zsh ends a `case` at `}`.
     fn case_pattern(&mut self) -> Id {
         if !self.token.is_word() {
             return self.required_word();

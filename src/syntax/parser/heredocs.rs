@@ -49,6 +49,10 @@ impl Cursor<'_> {
         if !is_plain && !self.rejected_since(&checkpoint) {
             self.diverge(Divergence::HeredocEnd, from..self.at);
         }
+        // Before 5.2, bash skips only one body as it looks for the end of a substitution.
+        if self.scope.after_heredoc {
+            self.diverge(Divergence::SubstitutionEnd, start..self.at);
+        }
         self.bump();
         self.refuse_array_descriptor(from);
         let redirect = self.named_node(kind, start, descriptor, Chain::EMPTY);
@@ -118,6 +122,8 @@ impl Cursor<'_> {
                 0
             };
             let line = &text[start + tabs..end];
+            // In a substitution, bash 4 joins continued lines even in a quoted body.
+            extent.is_disputed |= heredoc.quoted && self.scope.in_substitution && line.ends_with(b"\\");
             let after = if is_continued {
                 extent.has_continuation = true;
                 // Only some shells join lines before they look for the delimiter or strip tabs.

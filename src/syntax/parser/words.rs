@@ -85,7 +85,7 @@ impl Cursor<'_> {
 
     /// Reads parts up to the end of the word, and tells whether any unquoted character may be more than text.
     pub fn word_parts(&mut self, parts: &mut Chain, mode: WordMode) -> bool {
-        let mut may_expand = false;
+        let (first, mut may_expand) = (self.at, false);
         while let Some(byte) = self.byte(self.at) {
             let start = self.at;
             match byte {
@@ -113,7 +113,16 @@ impl Cursor<'_> {
                 }
             }
         }
+        if self.scope.in_substitution && self.may_pass_for_syntax(*parts) {
+            self.diverge(Divergence::SubstitutionEnd, first..self.at);
+        }
         may_expand
+    }
+
+    /// Before 5.2, bash guesses where a substitution ends. It sees a comment in `$(a)#b`, and a keyword in `>| case`.
+    fn may_pass_for_syntax(&self, parts: Chain) -> bool {
+        let bare = self.arena.siblings(parts).filter(|part| part.kind == Kind::Text { quoted: false });
+        bare.map(|part| self.arena.read(part.text(), self.source)).any(|text| text == "case" || text.contains('#'))
     }
 
     /// The byte at `at` and the ordinary ones after it.
