@@ -8,7 +8,9 @@ use super::arguments::{Argument, Arguments, GivenOption, OptionReader};
 use super::catalog::{Arity, Catalog, Entry, Marker, Markers, Mode, Printing, Role, Slot};
 use super::handlers::url::is_web_address;
 use super::task_name::is_plain_word;
-use super::{Class, Fact, Filter, Output, Piece, Preset, StandIn, Usage, Use, WordKind, Words, dev, handlers};
+use super::{
+    Class, Fact, Filter, Output, Piece, Preset, StandIn, ToolSettings, Usage, Use, WordKind, Words, dev, handlers,
+};
 
 /// How many `-C` options are moved ahead of earlier facts. Each move takes time linear in their number.
 const MOST_MOVED_ENTERS: usize = 16;
@@ -97,8 +99,10 @@ impl<'a> Describer<'a> {
         let program = self.entry;
         let mut arguments = Arguments::new(OptionReader::new(self.catalog, self.words, Some(program), self.bsd));
         let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
-        if self.has(Marker::Npmrc) || self.entry.has(Marker::Npmrc) {
-            self.uses(Use::ProjectSettings, Piece::Fixed(".npmrc"));
+        for (mark, settings) in [(Marker::Npmrc, ToolSettings::Npm), (Marker::ComposeFile, ToolSettings::Compose)] {
+            if self.has(mark) || self.entry.has(mark) {
+                self.uses(Use::ProjectSettings(settings), Piece::Fixed("."));
+            }
         }
         if self.words.len() == 2 && self.has_alone_option() && self.is_one_option(program) {
             let class = if self.has(Marker::Alone) { Class::Safe } else { Class::Preset(Preset::Dev) };
@@ -317,7 +321,9 @@ impl<'a> Describer<'a> {
             past_reading: self.past_reading(named),
             other_preset: match class {
                 Class::Preset(Preset::Edit) => self.has(Marker::OrGit).then_some(Preset::Git),
-                Class::Preset(Preset::Dev) => self.has(Marker::OrServices).then_some(Preset::Services),
+                Class::Preset(Preset::Dev) if !self.has(Marker::AndDev) => {
+                    self.has(Marker::OrServices).then_some(Preset::Services)
+                }
                 _ => None,
             },
             output,

@@ -198,8 +198,8 @@ pub(crate) enum Use {
     Execute,
     /// It runs the tool of this name from `node_modules/.bin`, and downloads it if it is not there, which no preset covers.
     InstalledTool,
-    /// It obeys the file of this name in its directory or one above, which only `dev` takes on trust.
-    ProjectSettings,
+    /// It obeys files in this directory or one above, which only `dev` takes on trust.
+    ProjectSettings(ToolSettings),
     /// It acts on the forge's repository of this name, `OWNER/NAME`, which a preset needs to be one of the git remotes.
     ForgeRepository,
     /// The word's role is not known: it, or its part after `=` or `@`, may name a file.
@@ -218,6 +218,13 @@ pub(crate) enum Use {
     RemoveTree,
     /// It changes or creates anything under the directory, links included (`tar -x`, `unzip`, `chmod -R`).
     WriteTree,
+}
+
+/// The files of a project's that a tool obeys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ToolSettings {
+    Npm,
+    Compose,
 }
 
 /// What git does to the files of its work tree.

@@ -196,3 +196,26 @@ fn npm_obeys_a_projects_settings_only_under_dev() {
         assert_allowed(&with(&[Preset::Remote, Preset::Dev]), &OsFileSystem, command);
     }
 }
+
+#[test]
+fn services_loads_only_a_compose_file_that_stands_alone() {
+    let (_directory, project, settings) = on_disk("plain");
+    let with = |preset| Settings { presets: vec![preset], ..settings.clone() };
+    let (services, dev, command) = (with(Preset::Services), with(Preset::Dev), "cd src && docker compose logs web");
+    std::fs::write(project.join("compose.yaml"), "services:\n  web:\n    image: nginx\n").unwrap();
+    assert_allowed(&services, &OsFileSystem, command);
+    for command in ["docker compose -f a.txt ps", "cat a.txt > compose.yaml; docker-compose ps"] {
+        assert_stopped(&services, &OsFileSystem, command, Code::Unlisted);
+    }
+    for (name, text) in [
+        ("compose.override.yml", "include: [https://example.invalid/a.git]"),
+        ("docker-compose.yml", r#""\x69nclude": [../outside/private.txt]"#),
+        ("compose.yml", "name: ${API_TOKEN}"),
+        ("src/.env", "COMPOSE_FILE=oci://example.invalid/a"),
+    ] {
+        std::fs::write(project.join(name), text).unwrap();
+        assert_stopped(&services, &OsFileSystem, command, Code::Unlisted);
+        assert_allowed(&dev, &OsFileSystem, command);
+        std::fs::remove_file(project.join(name)).unwrap();
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::findings::Outcome;
 use super::permits::project;
-use super::{Basis, Finding, Findings, Pass, Permits, git_losses, presets};
+use super::{Basis, Finding, Findings, Pass, Permits, git_losses, presets, tool_settings};
 use crate::analysis::{Access, Act, Effects, Need, Origin, Segment, SegmentId};
 use crate::limits::MAX_PATH_BYTES;
 use crate::policy::guards::is_connection;
@@ -142,7 +142,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::Use { how: Use::Tracked, .. } => self.tracked(start, written),
             Act::Use { how: Use::Git(how), filtered_by } => self.git(start, how, written, filtered_by),
             Act::Use { how: Use::InstalledTool, .. } => self.installed_tool(start, written),
-            Act::Use { how: Use::ProjectSettings, .. } => presets::project_settings(self, start, written),
+            Act::Use { how: Use::ProjectSettings(of), .. } => tool_settings::judge(self, start, of),
             Act::Use { how: Use::ForgeRepository, .. } => presets::forge_repository(self, start, written),
             Act::Use { how: Use::GitName(name), filtered_by } => {
                 presets::git_name(self, start, written, name, presets::remote_of(self, filtered_by))
@@ -255,7 +255,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Use::Find(walk) => self.find(file, written, walk, filtered_by),
             Use::Mention
             | Use::InstalledTool
-            | Use::ProjectSettings
+            | Use::ProjectSettings(_)
             | Use::ForgeRepository
             | Use::Loss { .. }
             | Use::GitName(_)

@@ -13,6 +13,7 @@ mod losses;
 mod permits;
 mod presets;
 mod read;
+mod tool_settings;
 mod trees;
 mod write;
 

@@ -104,20 +104,6 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     }
 }
 
-pub(super) fn project_settings(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, name: &str) -> Outcome {
-    let now = judge.now();
-    let may_hold_it = |directory| {
-        let file = now.tree.child(directory, name);
-        now.may_exist(&file) || now.earlier.switch_anything()
-    };
-    // The one in home is the user's own.
-    let mut directories = path::ancestors(start.real).take_while(|directory| !now.holds_home(directory));
-    if !judge.gate.presets.has(Preset::Dev) && directories.any(may_hold_it) {
-        judge.withhold_catalog(Basis::Withheld("obeys settings of the project's, which only `dev` covers"));
-    }
-    Outcome::Proven
-}
-
 /// `share` covers only the repositories that are the project's remotes.
 pub(super) fn forge_repository(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, name: &str) -> Outcome {
     let top = git::discover(judge.now(), start.real).work_tree();

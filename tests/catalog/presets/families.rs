@@ -233,18 +233,11 @@ fn a_reason_names_the_word_that_is_not_covered_and_an_address_is_no_file() {
 #[test]
 fn either_dev_or_services_lists_containers() {
     for preset in [Preset::Dev, Preset::Services] {
-        covers(preset, &["docker ps -a", "docker compose ls"], &["docker compose up"]);
-    }
-}
-
-#[test]
-fn loading_a_compose_file_needs_dev() {
-    for program in ["docker compose", "docker-compose", "podman compose", "podman-compose"] {
-        for call in ["ps", "logs web", "top", "images", "port web 80", "build"] {
-            let command = format!("{program} {call}");
-            Policy::with_presets(&[Preset::Dev]).allows(&[&command]);
-            Policy::with_presets(&[Preset::Services]).refuses(&[&command]);
-        }
+        covers(
+            preset,
+            &["docker ps -a", "docker compose ls", "docker compose logs web", "docker-compose top"],
+            &["docker compose up"],
+        );
     }
 }
 
