@@ -69,8 +69,9 @@ impl AccessJudge<'_, '_> {
         let is_alone = [written, file.target]
             .iter()
             .all(|name| ARCHIVE_SUFFIXES.into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
+        // Any `ar` archive may hold a thin one, which objdump follows too.
         let is_whole = !now.earlier.touch(file.target)
-            && (file.resolved.kind != FileKind::File || tree.starts_with(file.target, b"!<thin>") == Ok(false));
+            && (file.resolved.kind != FileKind::File || tree.starts_with(file.target, b"!<") == Ok(false));
         self.require(is_alone && is_whole, Code::UnprovenPath, file.target)
     }
 
