@@ -183,9 +183,9 @@ impl Describer<'_> {
 
     pub fn walk(&self) -> Walk {
         let has = |mark| self.has(mark);
-        let ignore = if !has(Marker::IgnoreFiles) || has(Marker::NoIgnore) || has(Marker::Unfiltered) {
+        let ignore = if !has(Marker::IgnoreFiles) || has(Marker::NoIgnore) {
             Ignore::None
-        } else if has(Marker::PartialIgnore) {
+        } else if has(Marker::PartialIgnore) || has(Marker::Unfiltered) {
             Ignore::Partial
         } else {
             Ignore::Ripgrep

@@ -439,3 +439,10 @@ fn git_may_take_its_ignore_lines_from_another_place() {
         assert_stopped(&settings, &OsFileSystem, "git add w", Code::SecretFile);
     }
 }
+
+#[test]
+fn a_reader_with_unfollowed_filters_still_opens_ignore_files() {
+    let (settings, files) = (common::settings(HOME), with_links(&[("w/s/a", "")], &[("w/.ignore", "../.env")]));
+    assert_stopped(&settings, &files, "rg --iglob a x w/s", Code::SecretFile);
+    assert_stopped(&settings, &files, "fd --show-errors . w/s", Code::Unlisted);
+}
