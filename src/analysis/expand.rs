@@ -235,7 +235,7 @@ impl Expander<'_> {
             Atom::Branch { word, place }
                 if self.reading.takes_branch && place == self.place && self.is_whole_name(next) =>
             {
-                if self.reading.is_detached(place) {
+                if self.reading.is_detached(word) {
                     self.add_known(part, "");
                     return;
                 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::PlaceId;
+use super::WordId;
 use super::hazards::Load;
 use super::values::{Atom, Value, Values};
 use crate::limits::MAX_READINGS;
@@ -22,7 +22,7 @@ enum Subject {
     Shell,
     Variable(u8),
     Expansion(u32),
-    Detached(PlaceId),
+    Detached(WordId),
 }
 
 #[derive(Clone, Copy)]
@@ -69,9 +69,9 @@ impl Reading {
         [Shell::Bash, Shell::Dash, Shell::Zsh][self.choose(Subject::Shell, 3)]
     }
 
-    /// Whether there is no current branch in this reading.
-    pub fn is_detached(&mut self, place: PlaceId) -> bool {
-        self.choose(Subject::Detached(place), 2) == 1
+    /// Whether the program that is `word` printed no branch in this reading. Another may still have printed `HEAD`.
+    pub fn is_detached(&mut self, word: WordId) -> bool {
+        self.choose(Subject::Detached(word), 2) == 1
     }
 
     fn choose(&mut self, subject: Subject, count: usize) -> usize {

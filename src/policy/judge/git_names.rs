@@ -2,7 +2,7 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use super::globs::{is_plain_name, starts_like_option};
+use super::globs::{is_more_to_git, is_plain_name, starts_like_option};
 use crate::analysis::{Access, Act, FoundUse, Origin};
 use crate::code::Tier;
 use crate::policy::Code;
@@ -11,13 +11,13 @@ use crate::text::path;
 use crate::world::git::{Refs, Wanted, WorkTree, discover};
 use crate::world::{Directory, ENTRY_STEPS, File, LastLink, Route};
 
-/// `git branch` refuses a name that starts with a dash, but a clone can bring one.
+/// `git branch` refuses a name that starts with a dash, but a clone can bring one. git's own names hide a branch's.
 pub(super) fn branch(judge: &mut AccessJudge<'_, '_>, directory: &File<'_>) -> Outcome {
     let now = judge.now();
     let refs = discover(now, directory.target).work_tree().and_then(|top| Refs::open(now.tree, &top).ok());
     let name = refs.and_then(|refs| refs.current_branch().ok());
-    let holds =
-        name.is_some_and(|name| name.is_none_or(|name| !name.starts_with('-'))) && !now.earlier.switch_anything();
+    let holds = name.is_some_and(|name| name.is_none_or(|name| !name.starts_with('-') && !is_more_to_git(&name)))
+        && !now.earlier.switch_anything();
     judge.require(holds, Code::UnknownWord, "")
 }
 

@@ -33,7 +33,7 @@ fn may_be_option(directory: &str, name: &str) -> bool {
 
 /// git globs a name again, takes a colon or a caret for a part of a pathspec's magic or of a revision, and has names of its
 /// own for uncommitted edits.
-fn is_more_to_git(name: &str) -> bool {
+pub(super) fn is_more_to_git(name: &str) -> bool {
     name.bytes().any(|byte| is_wildcard(byte) || matches!(byte, b':' | b'^'))
         || ["auto_merge", "autostash"].iter().any(|own| contains_any_case(name, own))
 }

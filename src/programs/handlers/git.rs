@@ -22,7 +22,7 @@ fn one_revision(describer: &mut Describer, piece: Piece) {
         describer.marks.set(Marker::AllRefs);
     }
     match describer.words.kind(piece.word()) {
-        WordKind::Literal if names_set_aside_edits(text) => describer.unlisted(piece.word()),
+        WordKind::Literal | WordKind::Shaped(_) if names_set_aside_edits(text) => describer.unlisted(piece.word()),
         WordKind::Literal => {}
         WordKind::Shaped(StandIn::Branch) if names_only_commits(text) => return describer.text(piece.word()),
         WordKind::Shaped(_) if is_hash_or_range(text) => return describer.text(piece.word()),
