@@ -71,13 +71,31 @@ fn a_users_entries_lie_over_the_built_in_ones() {
 
 #[test]
 fn a_built_in_entry_wins_with_a_warning() {
-    for name in ["curl", "git push", "cat .env", "shvet trust", "env rm"] {
+    for name in ["curl", "git push", "cat .env", "shvet trust", "env rm", "shvet.exe", "SHVET", "bash@5"] {
         let (catalog, warnings) = load(&format!("[{name:?}]\nclass = 'safe'\noperands = 'text*'")).unwrap();
         assert_eq!(describe(&catalog, name), describe(&BUILT_IN, name));
         assert!(matches!(&*warnings, [warning] if warning.contains("is built in")), "{name}: {warnings:?}");
     }
     let (catalog, warnings) = load("[acme]\nalso = 'curl'\nclass = 'safe'").unwrap();
     assert_eq!((describe(&catalog, "curl").0, warnings.len()), (Class::Unlisted, 1));
+}
+
+#[test]
+fn text_only_hides_nothing_else_that_an_entry_says() {
+    for (lines, command) in
+        [("options = '-o=write'", "acme -o a"), ("unlisted = '-f'", "acme -f"), ("['acme wipe']", "acme wipe")]
+    {
+        let (catalog, warnings) = load(&format!("[acme]\nclass = 'safe'\nmarks = 'text-only'\n{lines}")).unwrap();
+        assert_ne!(describe(&catalog, command).0, Class::Safe, "{command}");
+        assert_eq!(warnings.len(), 1);
+    }
+}
+
+#[test]
+fn an_entry_gets_its_own_value_and_not_a_built_in_one_of_that_name() {
+    let (catalog, _) = load("[acme]\nclass = 'safe'\noperands = 'name'\nvalues.name.words = 'staging'").unwrap();
+    assert_eq!(describe(&catalog, "acme staging").0, Class::Safe);
+    assert_eq!(describe(&catalog, "acme production").0, Class::Unlisted);
 }
 
 #[test]
@@ -92,6 +110,23 @@ fn a_fault_names_its_line_and_word() {
         ("when = [{ mode = 'fix' }]", "3: in `acme`, `fix` is neither a mark nor the mode of an option"),
         ("marks = 'gnu orderd'", "3: in `acme`, `orderd` is not a mark"),
         ("operands = 'handled'", "3: in `acme`, `handled` needs a handler"),
+        ("operands = 'kept'", "3: in `acme`, `kept` needs a handler"),
+        (
+            "unlisted = '@risky'\n['@risky']\noptions = '--force'",
+            "3: in `acme`, `@risky` covers its `options` wherever it stands; make them the set's `unlisted`",
+        ),
+        (
+            "when = [{ mode = 'live', class = 'unlisted' }]\noptions = '-p:live'\n['acme status']",
+            "3: in `acme`, `live` would not hold for the subcommands; put its option in `unlisted`",
+        ),
+        (
+            "values.files = { split = ',', role = 'read' }",
+            "3: in `acme`, `read` would be the role of the whole word, so it cannot go with `after` or `split`",
+        ),
+        (
+            "values.either = { words = 'none', or = 'file' }\nvalues.file.role = 'read'",
+            "3: in `acme`, `file` has a role, which the value that names it must have too",
+        ),
         ("values.loop.or = 'loop'", "3: in `acme`, `loop` includes itself, or is nested too deep"),
         ("['other status']", "3: in `other status`, `other` needs an entry of its own"),
         ("[zeta]\nalso = 'acme'", "4: in `zeta`, `acme` is the name of another entry"),

@@ -27,16 +27,19 @@ impl Catalog {
     /// tables of an empty catalog can have wrappers, shells and handlers.
     pub fn with(&self, tables: &BTreeMap<String, Table>) -> Result<(Self, Vec<Fault>)> {
         let mut loader = Loader::new(self, tables);
+        // A value may give a role or narrow a word, so an entry gets the one that is written beside it.
+        loader.shared.retain(|name, _| !tables.values().any(|table| table.values.contains_key(name)));
         for (name, table) in tables {
             loader.current = name;
             for shared in table.values.keys().chain(Some(name).filter(|name| name.starts_with('@'))) {
-                if self.find(self.shared, shared.as_bytes()).is_some() {
+                if shared == name && name.starts_with('@') && self.find(self.shared, name.as_bytes()).is_some() {
                     loader.warnings.push(loader.fault(shared, "is built in, so this one is ignored"));
                 }
                 loader.shared(shared)?;
             }
         }
         loader.catalog.programs = loader.level(self.programs, "", None)?;
+        loader.shared.extend(loader.names(self.shared));
         loader.catalog.shared = loader.list(loader.shared.clone());
         Ok((loader.catalog, loader.warnings))
     }
@@ -111,23 +114,61 @@ impl<'a> Loader<'a> {
         Ok(self.list(names))
     }
 
-    /// Whether a path names one of the `existing` programs: `/bin/rm`, or a shell or shvet wherever it lies.
+    /// Whether a path names one of the `existing` programs: `/bin/rm`, or a shell or shvet however it is spelt.
     fn respells(&self, existing: Rows, path: &str) -> bool {
-        let Some((directory, file)) = path.rsplit_once('/') else { return false };
+        let (directory, file) = path.rsplit_once('/').unwrap_or(("", path));
+        let file = file.to_ascii_lowercase();
+        let file = file.trim_end_matches(".exe").split('@').next().unwrap_or_default();
         self.base.find(existing, file.as_bytes()).is_some_and(|name| {
             let class = self.base.entries[name.target as usize].usual.class;
             matches!(directory, "/bin" | "/usr/bin") || matches!(class, Class::Shell | Class::OwnSettings)
         })
     }
 
-    /// The entry of a program or subcommand. `text-only` would make every use known-safe, whatever the class.
+    /// The entry of a program or subcommand. `text-only` would make every use known-safe, whatever else the entry says.
     fn program(&mut self, name: &str, table: &Table, parent: Option<&Entry>) -> Result<Entry> {
         let entry = self.entry(name, table, parent)?;
-        if !entry.has(Marker::TextOnly) || entry.usual.class == Class::Safe {
-            return Ok(entry);
+        let below = format!("{} ", self.current);
+        let has_subcommands =
+            self.tables.range(below.clone()..).next().is_some_and(|(full, _)| full.starts_with(&below));
+        if !self.base.entries.is_empty() {
+            self.refuse_idle_limits(table, has_subcommands)?;
         }
-        self.warnings.push(self.fault("text-only", "needs the class `safe`, so the marks are ignored"));
+        let takes_only_text = || {
+            let options = self.catalog.words(entry.options).map(|(_, row)| self.catalog.options[row as usize]);
+            let operands = self.catalog.slots[entry.usual.operands.range()].iter().chain(&entry.usual.after_dashes);
+            options.into_iter().all(|option| option.listed && option.slot == Slot::ANY_TEXT)
+                && operands.into_iter().all(|&slot| slot == Slot::ANY_TEXT)
+                && table.when.is_empty()
+                && !has_subcommands
+        };
+        let problem = match () {
+            () if !entry.has(Marker::TextOnly) => return Ok(entry),
+            () if entry.usual.class != Class::Safe => "needs the class `safe`, so the marks are ignored",
+            () if !takes_only_text() => "would hide the entry's roles, modes or subcommands, so the marks are ignored",
+            () => return Ok(entry),
+        };
+        self.warnings.push(self.fault("text-only", problem));
         self.entry(name, &Table { marks: String::new(), ..table.clone() }, parent)
+    }
+
+    /// Refuses what a user would write to keep a use from being covered, where it would not.
+    fn refuse_idle_limits(&mut self, table: &Table, has_subcommands: bool) -> Result<()> {
+        for word in table.unlisted.split_whitespace().filter(|word| word.starts_with('@')) {
+            let set = self.set(word)?;
+            if self.catalog.words(set).any(|(_, row)| self.catalog.options[row as usize].listed) {
+                return Err(self.fault(word, "covers its `options` wherever it stands; make them the set's `unlisted`"));
+            }
+        }
+        // Only the clauses of the innermost subcommand are read.
+        let is_idle = |clause: &&Clause| {
+            has_subcommands
+                && clause.class.as_ref().is_some_and(|class| class != "safe")
+                && !clause.mode.split_whitespace().any(|mode| matches!(mode, "bare" | "has-operands"))
+        };
+        table.when.iter().find(is_idle).map_or(Ok(()), |clause| {
+            Err(self.fault(&clause.mode, "would not hold for the subcommands; put its option in `unlisted`"))
+        })
     }
 
     fn entry(&mut self, name: &str, table: &Table, parent: Option<&Entry>) -> Result<Entry> {
@@ -270,6 +311,7 @@ impl<'a> Loader<'a> {
     fn slot(&mut self, table: &Table, word: &str) -> Result<Slot> {
         match parse(Role::ALL, Role::name, word) {
             Some(Role::Handled) if table.handler.is_none() => Err(self.fault(word, "needs a handler")),
+            Some(Role::Kept) if !self.base.entries.is_empty() => Err(self.fault(word, "needs a handler")),
             Some(role) => Ok(Slot { role, value: None }),
             None => self.value(word).map(|row| Slot { role: self.catalog.values[row as usize].role, value: Some(row) }),
         }
@@ -314,7 +356,19 @@ impl<'a> Loader<'a> {
         };
         let or: Vec<_> =
             pattern.or.split_whitespace().map(|name| Ok((name, self.value(name)?))).collect::<Result<_>>()?;
-        let role = pattern.role.as_deref().unwrap_or("text");
+        let written = pattern.role.as_deref().unwrap_or("text");
+        let role = parse(Role::ALL, Role::name, written).ok_or_else(|| self.fault(written, "is not a role"))?;
+        // The role is that of the whole word, whichever value accepts it.
+        if role != Role::Text && (!pattern.after.is_empty() || pattern.split.is_some()) {
+            return Err(
+                self.fault(written, "would be the role of the whole word, so it cannot go with `after` or `split`")
+            );
+        }
+        let loses_role =
+            |&&(_, row): &&(&str, u32)| ![Role::Text, role].contains(&self.catalog.values[row as usize].role);
+        if let Some((name, _)) = or.iter().find(loses_role) {
+            return Err(self.fault(name, "has a role, which the value that names it must have too"));
+        }
         Ok(Value {
             after: self.text(&pattern.after),
             split: pattern.split,
@@ -323,7 +377,7 @@ impl<'a> Loader<'a> {
             any_case: pattern.any_case,
             chars: (0..128).filter(|&byte| admits(byte)).map(bit).sum(),
             or: self.list(or),
-            role: parse(Role::ALL, Role::name, role).ok_or_else(|| self.fault(role, "is not a role"))?,
+            role,
         })
     }
 
