@@ -21,10 +21,11 @@ impl Catalog {
         // A project's own `./go` need not take the options of the real one.
         let name = words.text(0);
         let entry = self.look_up(name).filter(|entry| !name.contains('/') || entry.has(Marker::InProject))?;
-        // To pnpm, `-Cg` is two options.
+        // To pnpm, `-Cg` is two options. `bun --cwd src test` runs a script named `test`, and not bun's own subcommand.
         let is_plain = |given: &GivenOption| {
             let is_long = words.text(given.word).starts_with("--") || entry.has(Marker::SingleDash);
             !given.ambiguous
+                && (given.taken == 0 || !entry.has(Marker::FirstWord))
                 && given.value.is_some_and(|value| is_plain_directory(words.piece(value)))
                 && (given.taken == 1 || is_long || entry.has(Marker::Gnu) || entry.has(Marker::Getopt))
         };

@@ -122,6 +122,28 @@ fn a_worktree_is_linked_only_if_both_sides_point_at_each_other() {
 }
 
 #[test]
+fn the_directory_around_a_bare_repository_is_no_worktree() {
+    let (_directory, project, settings) = on_disk("plain");
+    let all = project.with_file_name("all");
+    git(&project, &["clone", "-q", "--bare", ".", "../all/.git"]);
+    git(&all, &["worktree", "add", "-q", "one"]);
+    git(&all, &["worktree", "add", "-q", "two"]);
+    let settings = Settings { workspace: Some(all.join("one").to_str().unwrap().into()), ..settings };
+    assert_allowed(&settings, &OsFileSystem, "cat ../two/a.txt");
+    assert_stopped(&settings, &OsFileSystem, "cat ../notes.txt", Code::ReadOutside);
+}
+
+#[test]
+fn a_directory_that_holds_a_linked_worktree_is_no_output() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    write(&project.join("node_modules/a/index.js"), "");
+    assert_allowed(&settings, &OsFileSystem, "rm -rf node_modules");
+    git(&project, &["worktree", "add", "-q", "node_modules/fix"]);
+    assert_stopped(&settings, &OsFileSystem, "rm -rf node_modules", Code::Unlisted);
+}
+
+#[test]
 fn the_workspaces_rules_hold_in_its_linked_worktrees() {
     let (_directory, _, settings) = on_disk("busy");
     let settings = Settings { rules: vec![Rule::new(Decision::Deny, "edit(docs/**)").unwrap()], ..settings };

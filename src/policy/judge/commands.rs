@@ -1,7 +1,7 @@
 //! Judging what a command runs: what vouches for each segment's program.
 
 use super::findings::Outcome;
-use super::{Basis, Finding, Findings, Permits};
+use super::{Basis, Finding, Findings, Permits, presets};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
 use crate::policy::rules::{CommandPattern, RuleId};
@@ -38,6 +38,12 @@ impl SegmentJudge<'_, '_> {
                 self.vouch(if let Basis::Foreign(grant) = noted { Basis::Rule(grant) } else { Basis::KnownSafe })
             }
             Need::Presets(needed) if catalog_holds && self.has_presets(needed) => {
+                if needed.has(Preset::Scratch)
+                    && presets::restricts_temporary(self.permits, self.world.at(Clock::START))
+                {
+                    self.out.bases[self.id.index()] = presets::MAY_BE_RESTRICTED;
+                    return self.rule_or_grant(|_| true);
+                }
                 // These are bounded by their paths and words; the others run the project's own tools, in the project.
                 let anywhere = PresetSet::default().with(Preset::Edit).with(Preset::Scratch).with(Preset::Services);
                 if anywhere.includes(needed) || self.works_in_workspace() {

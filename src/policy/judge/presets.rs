@@ -1,9 +1,10 @@
 //! The conditions of presets that depend on the disk. Where one fails, the command needs a rule or a grant.
 
-use super::Basis;
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use crate::analysis::{Act, SegmentId};
+use super::permits::may_restrict_below;
+use super::{Basis, Permits};
+use crate::analysis::{Act, Need, SegmentId};
 use crate::limits::MAX_DEPTH;
 use crate::policy::Gate;
 use crate::policy::guards::worth;
@@ -14,6 +15,9 @@ use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Refs, Remotes, WorkTree};
 use crate::world::{Change, Directory, File, LastLink, Moment, Note, Seen};
+
+pub(super) const MAY_BE_RESTRICTED: Basis =
+    Basis::Withheld("may make a file that an `edit` rule restricts, which no preset covers");
 
 pub(super) fn is_temporary_directory(now: Moment<'_, '_>, path: &str) -> bool {
     now.temporary_directories().any(|directory| directory == path) && !now.is_under_home(path)
@@ -96,12 +100,41 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     };
     let mut above = path::ancestors(file.target).take_while(is_inside);
     let is_output = now.in_project(file.target)
+        && !now.worktrees().iter().any(|top| path::is_within(top, file.target))
         && above.any(|it| worth::is_output_directory(path::file_name(it)) && is_untracked(it));
     if !is_output && !is_scratch(judge.gate, now, file, false) {
         judge.withhold_catalog(Basis::Withheld(
             "removes a tree that is not a usual output directory, which no preset covers",
         ));
     }
+}
+
+/// `mktemp` picks a name in the directory that it is given, so any `edit` rule on the files there may match.
+pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
+    let access = judge.access;
+    let is_picked = matches!(access.act, Act::Use { how: Use::CreateDirectory, .. })
+        && judge
+            .effects
+            .segment_of(&access)
+            .is_some_and(|it| matches!(it.need, Need::Presets(it) if it.has(Preset::Scratch)));
+    if !is_picked || judge.gate.path_rules(PathUse::Edit).1.is_empty() {
+        return Outcome::Proven;
+    }
+    judge.in_each_directory(judge.effects.str(access.path), |judge, start, written| {
+        judge.with_file(start, written, LastLink::Follow, |judge, file| {
+            if file.names().any(|name| may_restrict_below(judge.gate, judge.now(), PathUse::Edit, name)) {
+                judge.withhold_catalog(MAY_BE_RESTRICTED);
+            }
+            Outcome::Proven
+        })
+    })
+}
+
+/// Whether an `edit` rule restricts a name such as `mktemp` picks in a temporary directory.
+pub(super) fn restricts_temporary(permits: Permits<'_>, now: Moment<'_, '_>) -> bool {
+    let is_restricted =
+        |directory| permits.path_restriction(PathUse::Edit, &now.tree.child(directory, "tmp.X")).is_some();
+    !permits.gate.path_rules(PathUse::Edit).1.is_empty() && now.temporary_directories().any(is_restricted)
 }
 
 /// `share` covers only the repositories that are the project's remotes.

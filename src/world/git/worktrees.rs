@@ -2,6 +2,7 @@
 
 use super::super::{Moment, Paths, Seen, Text, Tree};
 use super::Repository;
+use super::config::each_setting;
 use super::repository::read_text;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -13,7 +14,7 @@ fn tops<'a>(tree: &Tree<'a>, top: &str) -> Seen<Paths<'a>> {
     if tree.kind(&records)? != FileKind::Directory {
         return Ok(tops);
     }
-    if path::file_name(&common_dir) == ".git" {
+    if path::file_name(&common_dir) == ".git" && !is_bare(tree, &common_dir) {
         tops.push(path::parent(&common_dir));
     }
     tree.list(&records, |name, _| names.push(name))?;
@@ -28,6 +29,19 @@ fn tops<'a>(tree: &Tree<'a>, top: &str) -> Seen<Paths<'a>> {
         }
     }
     Ok(tops)
+}
+
+/// After `git clone --bare URL all/.git`, `all` is no work tree.
+fn is_bare(tree: &Tree<'_>, git_dir: &str) -> bool {
+    let mut is_bare = false;
+    if let Ok(text) = read_text(tree, git_dir, "config") {
+        each_setting(&text, &mut tree.text(&[]), &mut |setting| {
+            if setting.is("core", "bare") {
+                is_bare = !["false", "no", "off", "0"].iter().any(|no| setting.value.eq_ignore_ascii_case(no));
+            }
+        });
+    }
+    is_bare
 }
 
 /// The worktree that `git worktree remove` takes for `name`, which may be the end of its path.
