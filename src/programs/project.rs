@@ -222,6 +222,10 @@ pub(super) fn runnable(describer: &mut Describer, word: usize) {
     // `yarn workspace NAME run SCRIPT`
     let word = word + usize::from(runs_dependencies && words.text(word) == "run" && word + 1 < words.len());
     let name = words.text(word);
+    // Without such a script, pnpm 11 has a `clean` of its own, whose options say what it removes.
+    if name == "clean" && word + 1 < words.len() && bare_name(words.text(0)) == "pnpm" {
+        describer.unlisted(word + 1);
+    }
     if SCRIPT_EXTENSION.accepts(name) && !runs_dependencies || name == "-" {
         return script_file(describer, word);
     } else if describer.has(Marker::AnyCommand) {
