@@ -809,4 +809,112 @@ fn a_repository_that_an_earlier_part_makes_a_submodule_is_seen() {
     git(&project.join("docs/lib"), &["config", "core.fsmonitor", "./x"]);
     assert_allowed(&settings, &OsFileSystem, "git status");
     commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository));
+    for command in ["git commit --dry-run a.txt", "git commit --only --allow-empty"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+    }
+    assert_stopped(&settings, &OsFileSystem, "git commit --fixup=reword:HEAD", Code::Unlisted);
+}
+
+fn with_presets(settings: Settings) -> Settings {
+    Settings { presets: vec![Preset::Edit, Preset::Git, Preset::Remote], ..settings }
+}
+
+#[test]
+fn git_is_not_asked_about_the_repository_above() {
+    let (_directory, _, settings) = on_disk("plain");
+    assert_stopped(&settings, &OsFileSystem, "git rev-parse --show-superproject-working-tree", Code::Unlisted);
+}
+
+#[test]
+fn a_directory_that_borrows_the_workspaces_repository_is_foreign() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["config", "core.hooksPath", ".husky"]);
+    git(&project, &["worktree", "add", "-q", "linked-tree"]);
+    assert_allowed(&settings, &OsFileSystem, "git -C linked-tree status");
+    for git_dir in ["../.git", "../.git/worktrees/linked-tree"] {
+        write(&project.join("docs/.git"), &format!("gitdir: {git_dir}\n"));
+        assert_stopped(&settings, &OsFileSystem, "git -C docs status", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_nested_repository_is_foreign_if_it_holds_a_state_that_is_not_known() {
+    for (file, text) in [("MERGE_RR", "1a2b\t../.env\n"), ("unheard-of", ""), ("config", "[pull]\nrebase = i\n")] {
+        let (_directory, project, settings) = on_disk("plain");
+        let (settings, command) = (with_presets(settings), "git -C lib commit --allow-empty -m x");
+        committed_repository(&project.join("lib"), "--object-format=sha1");
+        assert_allowed(&settings, &OsFileSystem, command);
+        write(&project.join("lib/.git").join(file), text);
+        assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_repository_that_git_ignores_or_takes_for_a_file_may_become_a_submodule() {
+    let by_any_entry = ["git add -f docs && git status", "git reset && git status", "git switch other", "git merge x"];
+    let cases: [(&str, &[&str]); 3] = [
+        ("docs/hidden/lib", &by_any_entry),
+        ("docs/node_modules/lib", &["git add -f docs && git status"]),
+        ("a.txt", &["git add -u && git status", "git add . && git status", "git commit --dry-run -a"]),
+    ];
+    for (nested, commands) in cases {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = with_presets(settings);
+        write(&project.join(".git/info/exclude"), "hidden\nnode_modules\na.txt\n");
+        fs::remove_file(project.join("a.txt")).unwrap();
+        committed_repository(&project.join(nested), "--object-format=sha1");
+        commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+        git(&project.join(nested), &["config", "core.fsmonitor", "./x"]);
+        assert_allowed(&settings, &OsFileSystem, "git status && git diff && git commit -m x");
+        commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository));
+    }
+}
+
+#[test]
+fn git_may_first_put_a_bare_repository_where_it_then_starts() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (settings, stashing) =
+        (with_presets(settings), "cd docs && git stash && git status && git stash pop && git status");
+    assert_allowed(&settings, &OsFileSystem, "git switch other && git status");
+    assert_stopped(&settings, &OsFileSystem, "git switch other && git -C docs status", Code::UnprovenPath);
+    assert_allowed(&settings, &OsFileSystem, stashing);
+    write(&project.join("docs/HEAD"), "ref: refs/heads/main\n");
+    git(&project, &["add", "docs/HEAD"]);
+    git(&project, &["commit", "-qm", "Add a file"]);
+    git(&project, &["rm", "-q", "docs/HEAD"]);
+    assert_stopped(&settings, &OsFileSystem, stashing, Code::UnprovenPath);
+}
+
+#[test]
+fn a_fetch_does_not_follow_a_submodule_to_a_remote_on_this_machine() {
+    let changes: [fn(&Path); 2] = [
+        |nested| git(nested, &["remote", "add", "origin", "../../outside"]),
+        |nested| git(nested, &["init", "-q", "--bare", ".git/modules/inner"]),
+    ];
+    for change in changes {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = with_presets(settings);
+        committed_repository(&project.join("lib"), "--object-format=sha1");
+        git(&project, &["add", "--no-warn-embedded-repo", "lib"]);
+        assert_allowed(&settings, &OsFileSystem, "git fetch");
+        change(&project.join("lib"));
+        assert_stopped(&settings, &OsFileSystem, "git fetch", Code::Unlisted);
+    }
+}
+
+#[test]
+fn a_forced_deinit_loses_only_the_work_in_its_submodules() {
+    let (_directory, project, settings) = on_disk("plain");
+    committed_repository(&project.join("docs/lib"), "--object-format=sha1");
+    git(&project, &["add", "--no-warn-embedded-repo", "docs/lib"]);
+    write(&project.join("docs/new.md"), "");
+    let commands = ["deinit -f docs/lib", "deinit docs --force", "-q deinit -f --all", "deinit -f \"$name\""];
+    let loses = |words: &str| {
+        let verdict = judge(&settings, &OsFileSystem, &format!("git submodule {words}"));
+        verdict.1.contains(&Code::LosesWork)
+    };
+    assert!(!commands.into_iter().any(loses));
+    write(&project.join("docs/lib/a.txt"), "changed");
+    assert!(commands.into_iter().all(loses));
+    assert!(!loses("deinit docs/lib") && !loses("deinit -f src"));
 }

@@ -4,16 +4,37 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::trees::{EVERYTHING, Guarded, Purpose};
 use super::{Basis, Finding};
-use crate::analysis::{Access, Act, SegmentId};
+use crate::analysis::{Access, Act, Need, SegmentId};
 use crate::policy::Code;
-use crate::policy::guards::{Guards, OwnNames, guards};
+use crate::policy::guards::{Guards, OwnNames, guards, is_published_directory};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Foreign, Selection, Wanted, WorkTree};
-use crate::world::{Change, Directory, File, LastLink, Note, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker};
+use crate::world::{
+    Change, Directory, File, Interest, LastLink, Moment, Note, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker,
+};
+
+/// What shows a nested repository. Installed packages are too many to search, unless the command stages from there.
+struct Repositories;
+
+impl Interest for Repositories {
+    fn in_name(&self, name: &str) -> bool {
+        name == "HEAD" || name.eq_ignore_ascii_case(".git")
+    }
+
+    fn in_all_under(&self, _: &str) -> bool {
+        false
+    }
+
+    fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
+        let is_near = |root: &str| path::is_within(directory, root) || path::is_within(root, directory);
+        let is_staged = || now.earlier.has_noted(Note::Unstaged) && now.earlier.noted(Note::Staged).any(is_near);
+        path::parent(directory).ends_with("/.git") || is_published_directory(path::file_name(directory)) && !is_staged()
+    }
+}
 
 impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
@@ -22,32 +43,81 @@ impl<'w> AccessJudge<'_, 'w> {
             self.withhold_catalog(Basis::Withheld("may fetch what this partial clone lacks, which `remote` covers"));
         }
         let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
+        let earlier = self.now().earlier;
+        let may_have_new_submodules = earlier.has_noted(Note::Unstaged) || earlier.switch_anything();
         self.inspect(directory)
             & self.use_each_foreign(&foreign, Some(directory.target))
-            & if enters_submodules { self.restored_submodules(directory.target) } else { Outcome::Proven }
+            & self.stays_in_its_repository(directory)
+            & if enters_submodules && may_have_new_submodules {
+                self.future_submodules(directory.target)
+            } else {
+                Outcome::Proven
+            }
     }
 
-    /// After a reset, any repository in the work tree around `directory` may be a submodule again.
-    fn restored_submodules(&mut self, directory: &str) -> Outcome {
-        let now = self.now();
-        let top = now.earlier.has_noted(Note::Unstaged).then(|| git::discover(now, directory).work_tree());
-        let Some(top) = top.flatten() else { return Outcome::Proven };
-        let (root, walk) =
-            (File::plain(&top, FileKind::Directory, Route::Named), Walk { ignore: Ignore::Git, ..EVERYTHING });
-        let (host, interest, is_spoilt_by) = (self.gate.host, &OwnNames, &|_: &str, _| false);
+    /// What git first puts in the work tree may make a link or a bare repository of `directory`, or of one above it.
+    fn stays_in_its_repository(&mut self, directory: &File<'_>) -> Outcome {
+        let (now, target) = (self.now(), directory.target);
+        if !now.earlier.switch_anything() {
+            return Outcome::Proven;
+        }
+        let is_at_risk = now.earlier.switch_any_above(path::parent(target))
+            || directory.resolved.through_link && directory.resolved.through_switch;
+        let is_on_the_way = |file: &str| path::is_within(target, file.strip_suffix("/HEAD").unwrap_or(file));
+        let stays = !(is_at_risk && self.follows_other_commit())
+            && WorkTree::around(now, target)
+                .filter(|tree| *tree.top != *target)
+                .is_none_or(|tree| tree.changed(Wanted::by(&is_on_the_way)).is_ok_and(|put_back| put_back.is_empty()));
+        if stays { Outcome::Proven } else { self.blocked(Obstacle::Unseen, target) }
+    }
+
+    /// Whether another commit's files may have been brought in by now. Those of a stash can be looked at, and do not count.
+    fn follows_other_commit(&self) -> bool {
+        let (accesses, clock) = (&self.effects.accesses, self.access.clock);
+        let when = self.effects.when(clock);
+        let count = |wanted| {
+            let earlier = accesses.iter().filter(|it| it.clock <= when.last && (it.clock != clock || when.repeats));
+            earlier.filter(|it| matches!(it.act, Act::Use { how: Use::Git(how), .. } if how == wanted)).count()
+        };
+        self.world.tree.budget.spend(2 * accesses.len()).is_err() || count(GitUse::Switches) > count(GitUse::Unstashes)
+    }
+
+    /// Once the index takes other entries, any repository in the work tree around `directory` may be a submodule.
+    fn future_submodules(&mut self, directory: &str) -> Outcome {
+        let Some(top) = git::discover(self.now(), directory).work_tree() else { return Outcome::Proven };
+        let (root, walk) = (File::plain(&top, FileKind::Directory, Route::Named), EVERYTHING);
+        let (host, interest, is_spoilt_by) = (self.gate.host, &Repositories, &|_: &str, _| false);
         let plan = Plan { root, written: ".", walk, visits: Visits::Files, filters: &[], host, interest, is_spoilt_by };
-        let (mut walker, mut outcome) = match Walker::new(self.world, plan) {
-            Ok(walker) => (walker, Outcome::Proven),
+        let (mut walker, mut found) = match Walker::new(self.world, plan) {
+            Ok(walker) => (walker, self.world.tree.paths()),
             Err(obstacle) => return self.blocked(obstacle, &top),
         };
+        // A walk does not stop at a directory, so a git directory shows by its `HEAD`.
         while let Some(step) = walker.next(self.now()) {
-            outcome &= match step {
-                Step::Repository => self.stage_repository(path::parent(walker.path())),
-                Step::Entry(_) | Step::Blocked(Obstacle::Denied) => Outcome::Proven,
+            let entry = walker.path().strip_suffix("/HEAD").unwrap_or(walker.path());
+            match step {
                 Step::Blocked(obstacle) => return self.blocked(obstacle, walker.path()),
-            };
+                _ if path::file_name(entry).eq_ignore_ascii_case(".git") => found.push(path::parent(entry)),
+                _ => {}
+            }
         }
-        outcome
+        found.iter().filter(|inner| **inner != *top).map(|inner| self.stage_repository(inner)).collect()
+    }
+
+    /// Staging makes a submodule of a repository in place of a tracked file, ignored or not. A commit of some paths starts from
+    /// `HEAD`, with the submodules that the index has lost.
+    fn changed_to_submodules(&mut self, start: Directory<'_>) -> Outcome {
+        let Some(tree) = WorkTree::around(self.now(), start.real) else { return Outcome::Proven };
+        let files = tree.changed(Wanted::by(&|_| true));
+        if git::assumes_changes(self.now()) {
+            return self.future_submodules(start.real);
+        }
+        self.each_file(files, start.real, |judge, file| {
+            let disk = &judge.world.tree;
+            let is_repository = disk.kind(file.target) == Ok(FileKind::Directory)
+                && disk.kind_in(file.target, ".git") != Ok(FileKind::Missing);
+            if is_repository { judge.stage_repository(file.target) } else { Outcome::Proven }
+        })
     }
 
     /// git starts in `directory`, or else at the top of each.
@@ -201,6 +271,24 @@ impl<'w> AccessJudge<'_, 'w> {
 
     /// git, run in `start`, does `how` to what its pathspecs select, or else `otherwise` does.
     pub fn git(
+        &mut self,
+        start: Directory<'_>,
+        how: GitUse,
+        otherwise: &str,
+        filtered_by: Option<SegmentId>,
+    ) -> Outcome {
+        let need = self.effects.segment_of(&self.access).map(|segment| segment.need);
+        let is_known_safe = need == Some(Need::Presets(Default::default()));
+        let submodules = match how {
+            GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start),
+            // git looks into the submodules of what it has just brought in.
+            GitUse::Switches => self.future_submodules(start.real),
+            _ => Outcome::Proven,
+        };
+        submodules & self.selected_files(start, how, otherwise, filtered_by)
+    }
+
+    fn selected_files(
         &mut self,
         start: Directory<'_>,
         how: GitUse,

@@ -102,6 +102,15 @@ pub(super) fn judge_loss(
                 &[verb, &name, "`, whose commits no other ref has; push or tag it first"],
             )
         }
+        // `git submodule deinit` empties the submodules that its pathspecs select.
+        Loss::WorkTree if written.is_empty() => {
+            let (selection, mut lost) = (selection(judge, start, &top, ":/"), now.tree.paths());
+            let seen = WorkTree::submodules(now, &top).and_then(|submodules| {
+                let mut emptied = submodules.iter().filter(|root| selection.selects(root));
+                emptied.try_for_each(|root| whole(root).find(judge.world, judge.access.clock, &mut lost))
+            });
+            judge.stop_removal(seen.map(|()| lost), words)
+        }
         Loss::WorkTree => {
             let by_path = now.tree.real(start.real, written).ok().filter(|found| found.1 == FileKind::Directory);
             let Some(root) = git::worktree_named(now.tree, &top, written).or(by_path.map(|found| found.0)) else {

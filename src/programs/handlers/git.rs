@@ -121,6 +121,8 @@ pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
             describer.unlisted(piece.word());
         }
         search(describer, piece, Ignore::None);
+        // As after a reset, the index may gain what git ignores.
+        describer.uses(Use::Git(GitUse::Unstages), Piece::Fixed(":/"));
     }
 }
 

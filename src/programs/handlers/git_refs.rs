@@ -173,7 +173,12 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
         (Loss::Stash, forced, "")
     } else if has(Marker::Saves) {
         return;
-    } else if has(Marker::Reverts) && (has(Marker::WholeTree) || is_fed) {
+    } else if describer.has_mode("empties") {
+        if arguments.operands().all(|operand| words.may_be_as_written(operand.word)) {
+            arguments.operands().for_each(|operand| describer.push(Fact::Filter(Filter::Source, operand.piece())));
+        }
+        (Loss::WorkTree, forced, "")
+    } else if has(Marker::Reverts) && (has(Marker::WholeTree) || is_fed) || describer.has_mode("drops-staged") {
         (Loss::Changes, forced, ":/")
     } else if knows_paths && (has(Marker::Reverts) || has(Marker::Rewrites) && has(Marker::Forced)) {
         (Loss::Changes, spelt_out, "")

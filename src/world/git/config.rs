@@ -121,6 +121,8 @@ impl Setting<'_> {
             self.is("branch", "*") && !self.subsection.is_empty() && !self.is("branch", "mergeoptions");
         // `ext::command` and other remote helpers are programs.
         !self.value.contains("::")
+            // An interactive rebase starts an editor.
+            && !(self.key.eq_ignore_ascii_case("rebase") && matches!(self.value, "i" | "interactive"))
             && (is_of_one_branch || KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key))))
     }
 

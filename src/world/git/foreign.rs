@@ -1,6 +1,6 @@
 //! Repositories that are foreign: not the workspace's own, and able to make git run a program.
 
-use super::super::{Moment, Obstacle, Paths, Seen};
+use super::super::{Moment, Obstacle, Paths, Tree};
 use super::repository::read_text;
 use super::{Found, Repository, WorkTree, config, discover};
 use crate::text::path;
@@ -17,6 +17,8 @@ pub(crate) struct Foreign<'a> {
     pub tops: Paths<'a>,
     /// Directories that may hide a submodule, since a sparse index does not list what is in them.
     pub unlisted: Paths<'a>,
+    /// The submodules that are not foreign.
+    pub(super) accepted: Paths<'a>,
 }
 
 /// The foreign repositories that git would use if it ran in `directory`. To see whether a submodule has changed, a
@@ -59,7 +61,24 @@ pub(super) fn is_kept_by_own_repository(now: Moment<'_, '_>, top: &str) -> bool 
     let (Some(own), Ok(inner)) = (Repository::of_workspace(now), Repository::open(now.tree, top)) else {
         return false;
     };
-    path::is_within(&inner.git_dir, &own.common_dir) && path::is_within(&inner.common_dir, &own.common_dir)
+    path::is_within(&inner.git_dir, &own.common_dir)
+        && path::is_within(&inner.common_dir, &own.common_dir)
+        && (holds_workspace(now, top) || belongs_to(now.tree, &inner, top))
+}
+
+/// Whether a repository names `top` as its work tree. Anyone can point a `.git` file at it, and git would then look there for
+/// the hooks and programs that its settings name by a relative path.
+fn belongs_to(tree: &Tree<'_>, repository: &Repository<'_>, top: &str) -> bool {
+    let (git_dir, entry) = (repository.git_dir.as_str(), tree.child(top, ".git"));
+    let leads_to = |steps: &str, place: &str| tree.real(git_dir, steps).is_ok_and(|(real, _)| *real == place);
+    let mut is_named = git_dir == *entry
+        || read_text(tree, git_dir, "gitdir").is_ok_and(|it| leads_to(it.trim_end_matches(['\r', '\n']), &entry));
+    for text in repository.config_files().into_iter().flat_map(|(directory, name)| read_text(tree, directory, name)) {
+        config::each_setting(&text, &mut tree.text(&[]), &mut |setting| {
+            is_named |= setting.is("core", "worktree") && leads_to(setting.value, top);
+        });
+    }
+    is_named
 }
 
 /// Whether git would pass over the damaged repository at `top` for another: `top` itself as a bare one, or one above it.
@@ -76,17 +95,14 @@ struct Search<'m, 'a> {
 
 impl<'m, 'a> Search<'m, 'a> {
     fn new(now: Moment<'m, 'a>) -> Self {
-        Self { now, foreign: Foreign { tops: now.tree.paths(), unlisted: now.tree.paths() } }
+        let [tops, unlisted, accepted] = [(); 3].map(|()| now.tree.paths());
+        Self { now, foreign: Foreign { tops, unlisted, accepted } }
     }
 
     fn submodules(&mut self, top: &str, depth_left: u32) {
-        let searched = self.gitlinks(top).and_then(|gitlinks| {
-            gitlinks.iter().try_for_each(|relative| {
-                let inner = self.now.locate_in(top, relative)?;
-                if self.now.tree.kind_in(&inner.target, ".git")? != FileKind::Missing {
-                    self.embedded(&inner.target, depth_left.checked_sub(1).ok_or(Obstacle::Unseen)?);
-                }
-                Ok(())
+        let searched = WorkTree::submodules(self.now, top).and_then(|submodules| {
+            submodules.iter().try_for_each(|inner| {
+                depth_left.checked_sub(1).map(|depth_left| self.embedded(inner, depth_left)).ok_or(Obstacle::Unseen)
             })
         });
         if searched.is_err() {
@@ -97,14 +113,9 @@ impl<'m, 'a> Search<'m, 'a> {
         }
     }
 
-    fn gitlinks(&self, top: &str) -> Seen<Paths<'a>> {
-        let (index, mut paths) = (WorkTree::index(self.now, top)?, self.now.tree.paths());
-        index.survey.gitlinks.iter().for_each(|name| paths.push(name));
-        if paths.iter().any(str::is_empty) { Err(Obstacle::Unseen) } else { Ok(paths) }
-    }
-
     fn embedded(&mut self, top: &str, depth_left: u32) {
         if is_kept_by_own_repository(self.now, top) || self.is_inert(top) {
+            self.foreign.accepted.push(top);
             self.submodules(top, depth_left);
         } else {
             self.foreign.tops.push(top);
@@ -126,7 +137,7 @@ impl<'m, 'a> Search<'m, 'a> {
         let own = Repository::open(tree, workspace).ok();
         let within_own = own.as_ref().and_then(|own| path::below(common_dir, &own.common_dir));
         // Another worktree of the workspace's repository.
-        if within_own == Some("") && path::is_within(git_dir, common_dir) {
+        if within_own == Some("") && is_kept_by_own_repository(self.now, top) {
             return true;
         }
         // Releases of git differ on a tab in a value.
@@ -144,11 +155,27 @@ impl<'m, 'a> Search<'m, 'a> {
             && repository.config_files().into_iter().all(is_inert)
             && WorkTree::index(self.now, top)
                 .is_ok_and(|it| it.survey.sparse_directories.is_empty() && !it.survey.has_offsets)
+            && self.has_only_known_parts(git_dir)
             && self.has_no_hooks(common_dir)
             && self.resumes_no_program(git_dir)
             && tree.kind_in(common_dir, "objects/info/alternates") == Ok(FileKind::Missing)
             && self.has_no_links(common_dir, MAX_GIT_DIR_DEPTH)
             && (git_dir == common_dir || self.has_no_links(git_dir, MAX_GIT_DIR_DEPTH))
+    }
+
+    /// Whether a git directory holds only what is known to be harmless, or is looked into here.
+    fn has_only_known_parts(&self, git_dir: &str) -> bool {
+        const PARTS: &str = "HEAD config config.worktree description hooks info objects refs packed-refs logs index shallow \
+            branches modules worktrees commondir gitdir locked lfs rr-cache rebase-merge sequencer gc.log gc.pid AUTO_MERGE \
+            MERGE_MODE MERGE_AUTOSTASH MERGE_RR gitk.cache .DS_Store";
+        let (tree, mut is_known) = (self.now.tree, true);
+        let listed = tree.list(git_dir, |name, _| {
+            is_known &= PARTS.split(' ').any(|part| part == name)
+                || ["_HEAD", "MSG", ".lock"].iter().any(|end| name.ends_with(end))
+                || ["BISECT_", "sharedindex."].iter().any(|start| name.starts_with(start));
+        });
+        // A commit copies each file that `MERGE_RR` names, wherever it lies, into `rr-cache`.
+        listed.is_ok() && is_known && read_text(tree, git_dir, "MERGE_RR").is_ok_and(|files| files.is_empty())
     }
 
     /// Through a link git would read, and quote in an error, a file that lies elsewhere or that a command can write.
@@ -179,8 +206,6 @@ impl<'m, 'a> Search<'m, 'a> {
         !names_strategy
             && read("rebase-merge/strategy").is_ok_and(|name| matches!(name.trim_end(), "" | "ort" | "recursive"))
             && read("rebase-merge/git-rebase-todo").is_ok_and(|steps| steps.lines().all(is_plain_step))
-            // It keeps options for `git apply`, some of which write anywhere.
-            && tree.kind_in(git_dir, "rebase-apply") == Ok(FileKind::Missing)
     }
 
     fn has_no_hooks(&self, common_dir: &str) -> bool {

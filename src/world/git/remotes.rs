@@ -3,7 +3,7 @@
 use super::super::{Moment, Note, Paths, Seen, Text};
 use super::Refs;
 use super::config::Setting;
-use super::foreign::is_kept_by_own_repository;
+use super::foreign::{foreign_repositories, is_kept_by_own_repository};
 use super::settings::each_setting_of;
 use crate::world::fs::FileKind;
 
@@ -38,7 +38,12 @@ impl<'m, 'a> Remotes<'m, 'a> {
 
     /// Whether a preset may reach the remote of this name. With none, git picks one by its settings.
     pub fn has_remote(&self, name: &str) -> Seen<bool> {
-        Ok((name.is_empty() || !self.setting("remote", name, "url")?.is_empty()) && !self.may_lead_astray()?)
+        // A fetch goes on to the remotes of the submodules.
+        let submodules = foreign_repositories(self.now, &self.refs.top, true).accepted;
+        let stays_on_course = |top| Self::open(self.now, top).and_then(|inner| inner.may_lead_astray()) == Ok(false);
+        Ok((name.is_empty() || !self.setting("remote", name, "url")?.is_empty())
+            && !self.may_lead_astray()?
+            && submodules.iter().all(stays_on_course))
     }
 
     /// Whether a repository that the user may not have set up has a remote on this machine. git would read that wherever it
@@ -58,7 +63,8 @@ impl<'m, 'a> Remotes<'m, 'a> {
         let is_path = |name: &str| {
             name == "\0" || tree.budget.spend(remotes.steps()).is_err() || !remotes.iter().any(|it| it == name)
         };
-        Ok(["remotes/origin", "branches/origin"]
+        // A fetch also runs in the repositories under `modules` that are not checked out, with their own settings.
+        Ok(["remotes/origin", "branches/origin", "modules"]
             .into_iter()
             .any(|file| tree.kind_in(&self.refs.repository.common_dir, file) != Ok(FileKind::Missing))
             || self.has_setting(|it| {

@@ -72,6 +72,18 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         Ok(directories.find(|directory| now.may_exist(directory) || now.earlier.below(directory).next().is_some()))
     }
 
+    /// The real directories of the submodules that are checked out in the work tree at `top`.
+    pub fn submodules(now: Moment<'m, 'a>, top: &str) -> Seen<Paths<'a>> {
+        let (index, mut submodules) = (Self::index(now, top)?, now.tree.paths());
+        for name in index.survey.gitlinks.iter() {
+            let inner = now.locate_in(top, Some(name).filter(|name| !name.is_empty()).ok_or(Obstacle::Unseen)?)?;
+            if now.tree.kind_in(&inner.target, ".git")? != FileKind::Missing {
+                submodules.push(&inner.target);
+            }
+        }
+        Ok(submodules)
+    }
+
     /// Whether git would work in it: it is not damaged, and does not belong to another user.
     pub fn is_whole(&self) -> bool {
         let tree = self.now.tree;
