@@ -2,12 +2,22 @@
 
 use super::*;
 
-/// Only docker prints its version without setting up its state.
 pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
-    if describer.has_mode("version") && describer.words.len() > 2 {
+    let words = describer.words;
+    let is_docker = bare_name(words.text(0)) == "docker";
+    if describer.has_mode("version") && words.len() > 2 {
         describer.unlisted(1);
-    } else if describer.has_mode("version") && bare_name(describer.words.text(0)) != "docker" {
+    } else if describer.has_mode("version") && !is_docker {
+        // Only docker prints its version without setting up its state.
         describer.instead = Some(Class::Preset(Preset::Dev));
+    }
+    // podman's list of volumes has their mount options too, which may hold a password.
+    if !is_docker && (1..words.len()).any(|word| words.text(word) == "volume") {
+        for option in arguments.options() {
+            if let ("formats", Some(format)) = (describer.mode_of(&option), option.value) {
+                describer.require(format, |text| text.split("\\t").all(|fields| VOLUME_FIELDS.accepts(fields)));
+            }
+        }
     }
     describer.operands(mode, arguments.operands());
 }

@@ -379,6 +379,24 @@ fn docker_top_passes_nothing_to_ps() {
 }
 
 #[test]
+fn a_list_of_volumes_shows_no_mount_options() {
+    covers(
+        Preset::Services,
+        &[
+            "podman volume ls",
+            "podman volume ls --format 'table {{.Name}}\\t{{.Driver}}'",
+            "podman network ls --format json",
+            "docker volume ls --format json",
+        ],
+        &[
+            "podman volume ls --format json",
+            "podman volume list --format='{{.Name}} {{.Options}}'",
+            "podman volume ls --format '{{.Name}}' --format '{{.}}'",
+        ],
+    );
+}
+
+#[test]
 fn a_tag_names_no_place_to_write_or_push_to() {
     covers(
         Preset::Dev,
