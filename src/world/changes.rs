@@ -63,6 +63,8 @@ pub(super) struct Changes {
     last_notes: Vec<(Note, Run, Clock)>,
     has_late_note: bool,
     has_replacements: bool,
+    /// Whether a link is put at a path that is not ASCII, which macOS also finds under other spellings.
+    has_respellable_link: bool,
     /// How often a link has been added. Only differences in it mean anything.
     pub links_added: usize,
     first_switch: Option<Clock>,
@@ -76,7 +78,7 @@ impl Changes {
             self.text.clear();
             self.notes.clear();
             self.last_notes.clear();
-            self.has_late_note = false;
+            (self.has_late_note, self.has_respellable_link) = (false, false);
             self.entries.clear();
             self.by_path.clear();
             (self.has_replacements, self.first_switch, self.late) = (false, None, false);
@@ -95,6 +97,7 @@ impl Changes {
 
     pub fn add_link(&mut self, path: &str, clock: Clock, effects: &Effects) {
         self.links_added = self.links_added.wrapping_add(1);
+        self.has_respellable_link |= !path.is_ascii();
         self.insert(path, Change::Replaced, clock, true, effects);
     }
 
@@ -211,7 +214,12 @@ impl<'a> Earlier<'a> {
     }
 
     pub fn replace(&self, path: &str) -> bool {
-        self.replace_anything() && self.at(path, |change| change == Change::Replaced)
+        self.replace_anything()
+            && (self.at(path, |change| change == Change::Replaced) || self.may_be_respelled_link(path))
+    }
+
+    fn may_be_respelled_link(&self, path: &str) -> bool {
+        self.changes.has_respellable_link && !path::file_name(path).is_ascii()
     }
 
     pub fn replace_any_above(&self, path: &str) -> bool {

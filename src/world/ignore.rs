@@ -35,6 +35,17 @@ pub(super) struct Present {
 }
 
 impl Present {
+    /// Asks for each by name, in a directory that is not listed.
+    pub fn look_up(directory: &str, now: Moment<'_, '_>) -> Self {
+        let mut present = Self::default();
+        for name in IGNORE_FILES.into_iter().chain([".git", ".jj"]) {
+            let path = now.tree.child(directory, name);
+            let kind = now.tree.kind(&path).ok().filter(|_| !now.earlier.replace(&path));
+            present.note(name, kind.unwrap_or(FileKind::Other));
+        }
+        present
+    }
+
     /// Returns whether the entry is one of them.
     pub fn note(&mut self, name: &str, kind: FileKind) -> bool {
         if !name.starts_with('.') || kind == FileKind::Missing {
@@ -166,12 +177,12 @@ impl IgnoreRules {
             let pattern = glob.trim_end_matches('/');
             let name = pattern.strip_prefix("**/").unwrap_or(pattern);
             let is_anchored = name.contains('/');
-            // Only ripgrep expands braces, trims a tab, and lets an escaped blank or a `.` component slip.
-            let is_doubtful = glob.contains(['{', '}', '\u{feff}'])
-                || glob.ends_with(char::is_whitespace)
-                || pattern.ends_with('\\')
-                || pattern.contains("./")
-                || glob.contains("//");
+            // Only ripgrep expands braces, trims a tab, and lets an escaped blank or a `.` component slip. On macOS git
+            // matches another Unicode spelling of a name than the one on the disk.
+            let is_plain =
+                |c| matches!(c, ' '..='z' | '|' | '~') || source.reader != Ignore::Git && c.is_alphanumeric();
+            let is_doubtful =
+                !glob.chars().all(is_plain) || pattern.ends_with('\\') || pattern.contains("./") || glob.contains("//");
             let (pattern, anchor) = match (shown.is_some(), is_anchored) {
                 (false, _) if !source.hides || is_doubtful || line.starts_with('#') || name.is_empty() => continue,
                 (false, true) if !source.anchors_hold => continue,
@@ -210,12 +221,7 @@ impl IgnoreRules {
         }
         let mut directory = now.tree.text(&["/"]);
         for name in path::components(root) {
-            let mut present = Present::default();
-            for file in IGNORE_FILES.into_iter().chain([".git", ".jj"]) {
-                let path = now.tree.child(&directory, file);
-                let kind = now.tree.kind(&path).ok().filter(|_| !now.earlier.replace(&path));
-                present.note(file, kind.unwrap_or(FileKind::Other));
-            }
+            let present = Present::look_up(&directory, now);
             self.top = if present.git.is_some() { directory.len() } else { self.top };
             self.add_directory(ignore, &directory, present, ignore == Ignore::Git, now.tree);
             path::push(&mut directory, name);

@@ -32,7 +32,7 @@ impl<'m, 'a> Moment<'m, 'a> {
     pub fn holds_home(&self, directory: &str) -> bool {
         let Some(home) = self.zones.home else { return directory == "/" };
         path::is_within_any_case(home, directory)
-            || self.real_home().is_ok_and(|real| real.is_some_and(|real| path::is_within(real, directory)))
+            || self.real_home().is_ok_and(|real| real.is_some_and(|real| path::is_within_any_case(real, directory)))
     }
 
     /// Whether the real `path` may be home, or lie under it.

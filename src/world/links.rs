@@ -1,12 +1,15 @@
 //! The links at the top of a work tree, through which a file has a second name: with `.envrc -> env.sh`, a write to
 //! `env.sh` changes `.envrc`.
 
+use core::cell::RefCell;
+
 use super::fs::FileKind;
-use super::{Obstacle, Paths, Seen, Tree, World};
+use super::{LastLink, Obstacle, Paths, Seen, Tree, World};
 use crate::analysis::Clock;
 use crate::text::path;
 
-/// Links, and in the same order where each really leads. One that cannot be followed has no target.
+/// Links, and in the same order where each really leads. One that cannot be followed has no target. A link is also listed
+/// with `place/.` for each place that its way only passes, since a link that is put there would turn it elsewhere.
 pub(super) struct Links<'a> {
     /// The work trees that have been searched, and whether all of each was seen.
     tops: Paths<'a>,
@@ -16,6 +19,11 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
+    fn add(&mut self, name: &str, target: &str) {
+        self.names.push(name);
+        self.targets.push(target);
+    }
+
     /// Adds the links in the directory `name`, which is at `real`, and then those in its subdirectories that are `wanted`.
     fn add_from(&mut self, tree: &Tree<'a>, name: &str, real: &str, wanted: fn(&str) -> bool) -> Seen<()> {
         let mut entries = tree.paths();
@@ -28,16 +36,25 @@ impl<'a> Links<'a> {
         let is_shut = |why| why == Obstacle::Denied && tree.kind_in(real, ".git") == Err(why);
         listed.or_else(|why| if is_shut(why) { Ok(()) } else { Err(why) })?;
         for entry in entries.iter() {
-            let (target, kind) = match tree.real(real, entry) {
-                Ok(found) => found,
+            let (mut target, way) = (tree.text(&[real]), RefCell::new(tree.paths()));
+            let note = &|place: &str| {
+                way.borrow_mut().push(place);
+                false
+            };
+            let kind = match tree.resolve(&mut target, entry, LastLink::Follow, note) {
+                Ok(resolved) => resolved.kind,
                 Err(Obstacle::OverBudget) => return Err(Obstacle::OverBudget),
-                Err(Obstacle::Denied) => continue,
-                Err(Obstacle::Unseen) => (tree.text(&[]), FileKind::Other),
+                Err(Obstacle::Denied | Obstacle::Unseen) => {
+                    target.clear();
+                    FileKind::Other
+                }
             };
             let name = tree.child(name, entry);
             if *name != *target {
-                self.names.push(&name);
-                self.targets.push(&target);
+                self.add(&name, &target);
+            }
+            for place in way.borrow().iter().skip(1).filter(|place| !path::is_within(&target, place)) {
+                self.add(&name, &tree.text(&[place, "/."]));
             }
             if kind == FileKind::Directory && wanted(entry) {
                 self.add_from(tree, &name, &target, |_| false)?;

@@ -323,6 +323,13 @@ impl WalkSpace {
                 self.entries.push((Run::append(&mut self.names, name), kind));
             }
         });
+        // ripgrep opens ignore files by name, which it can in a directory that may be searched but not listed.
+        if listed == Err(Obstacle::Denied)
+            && plan.walk.ignore.quotes_lines()
+            && now.tree.kind_in(directory, ".git") != Err(Obstacle::Denied)
+        {
+            present = Present::look_up(directory, now);
+        }
         self.ignore.enter(plan.walk.ignore, directory, present, now.tree);
         match listed {
             // The program cannot look there either, though `mv` needs no look to take all in it along.

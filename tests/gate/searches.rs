@@ -377,11 +377,12 @@ fn trees_that_a_glob_finds_in_several_directories_may_land_on_each_other() {
 }
 
 /// A view in which `.vscode` can be searched and not listed.
+/// Nothing in a directory named `shut` can be looked up either.
 struct Unlisted(MemoryFileSystem);
 
 impl FileSystem for Unlisted {
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
-        self.0.kind(path)
+        if path.contains("/shut/") { Err(FsError::Denied) } else { self.0.kind(path) }
     }
 
     fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
@@ -401,6 +402,68 @@ impl FileSystem for Unlisted {
 fn a_protected_link_may_stand_where_it_cannot_be_listed() {
     let files = Unlisted(with_links(&[], &[(".vscode/tasks.json", "../t.json")]));
     assert_stopped(&common::settings(HOME), &files, "echo > t.json", Code::UnprovenPath);
+}
+
+#[test]
+fn a_protected_link_may_lead_anywhere_through_a_directory_that_cannot_be_searched() {
+    let files = Unlisted(with_links(&[], &[(".envrc", "shut/l"), ("shut/l", "../env.sh")]));
+    assert_stopped(&editing(), &files, "echo > env.sh && chmod +x shut", Code::ProtectedFile);
+    assert_allowed(&editing(), &Unlisted(with_links(&[("shut/a", "")], &[("l", "shut/a")])), "echo > env.sh");
+}
+
+#[test]
+fn ripgrep_opens_an_ignore_file_where_it_cannot_list() {
+    let settings = common::settings(HOME);
+    assert_allowed(&settings, &Unlisted(fixture_with(&[("w/.vscode/.ignore", "a")])), "rg --hidden x w");
+    let files = Unlisted(with_links(&[], &[("w/.vscode/.ignore", "../../.env")]));
+    assert_stopped(&settings, &files, "rg --hidden x w", Code::SecretFile);
+}
+
+#[test]
+fn a_link_above_protected_names_guards_what_it_may_lead_to() {
+    let files = with_links(&[("d/a", "")], &[(".cargo", "/proc/self/cwd/d")]);
+    assert_stopped(&common::settings(HOME), &files, "echo > d/config.toml", Code::ProtectedFile);
+    for target in ["d", "d/below"] {
+        let files = with_links(&[("e/config.toml", "")], &[(".cargo", target), ("l", "e")]);
+        assert_stopped(&editing(), &files, "mv l d", Code::ProtectedFile);
+        assert_allowed(&editing(), &files, "mv l other");
+    }
+}
+
+#[test]
+fn a_protected_link_guards_each_place_on_its_way() {
+    let (extra, link) = ([("e/f/a", ""), ("e/env.sh", ""), ("g/a", "")], (".envrc", "m/../env.sh"));
+    let files = with_links(&extra, &[link, ("l", "e/f")]);
+    assert_stopped(&editing(), &files, "mv l m", Code::ProtectedFile);
+    assert_allowed(&editing(), &files, "mv l other");
+    let files = with_links(&extra, &[link, ("l", "e/f"), ("m", "g")]);
+    assert_stopped(&editing(), &files, "mv -T l m", Code::ProtectedFile);
+    assert_allowed(&editing(), &files, "touch m/new");
+}
+
+#[test]
+fn a_link_that_is_replaced_is_guarded_where_it_really_stands() {
+    let links = [("s/.vscode/tasks.json", "../../a.txt"), ("d", "s/.vscode"), ("s/b", "../a.txt"), ("e", "s")];
+    let files = with_links(&[], &links);
+    for program in ["sed -i s/a/b/", "cp -f README.md"] {
+        assert_stopped(&editing(), &files, &format!("{program} d/tasks.json"), Code::ProtectedFile);
+        assert_allowed(&editing(), &files, &format!("{program} e/b"));
+    }
+}
+
+#[test]
+fn macos_takes_other_spellings_of_a_name_for_the_same() {
+    let files = with_links(&[("w/e\u{301}/id_rsa", ""), ("w/.gitignore", "e\u{301}\n")], &[("l", "a.txt")]);
+    assert_stopped(&editing(), &files, "mv l É && cat é", Code::UnprovenPath);
+    assert_allowed(&editing(), &files, "mv a.txt É && cat é");
+    assert_stopped(&editing(), &files, "git add w", Code::SecretFile);
+}
+
+#[test]
+fn dependencies_are_known_by_their_exact_place() {
+    let (settings, files) = (Settings { presets: vec![Preset::Deps], ..common::settings(HOME) }, fixture_with(&[]));
+    assert_allowed(&settings, &files, "cat ~/go/pkg/mod/a");
+    assert_stopped(&settings, &files, "cat ~/GO/pkg/mod/a", Code::ReadOutside);
 }
 
 #[test]

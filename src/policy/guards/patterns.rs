@@ -70,7 +70,7 @@ impl Patterns {
 }
 
 /// Whether each part of a pattern matches the next of `names`.
-pub(super) fn starts_path<'a>(pattern: &str, mut names: impl Iterator<Item = &'a str>) -> bool {
+fn starts_path<'a>(pattern: &str, mut names: impl Iterator<Item = &'a str>) -> bool {
     path::components(pattern).all(|part| names.next().is_some_and(|name| matches(part, name)))
 }
 

@@ -1,7 +1,7 @@
 //! What names say about files that are not guarded: which a tool makes again, and which hold others' published code.
 
 use super::is_secret_name;
-use super::patterns::{agree, starts_path};
+use super::patterns::agree;
 use crate::text::path;
 
 /// Directories that builds, tests and package managers fill.
@@ -70,8 +70,11 @@ pub(crate) fn is_precious(file: &str, in_output: bool) -> bool {
 
 /// Whether the real `path` lies where dependencies are kept. `home` is real too.
 pub(crate) fn is_dependency(path: &str, home: Option<&str>) -> bool {
+    let starts = |place: &str, mut names: path::Components<'_>| {
+        path::components(place).all(|part| names.next().is_some_and(|name| is_among(name, &[part])))
+    };
     let is_in = |places: &[&str], path: &str| {
-        places.iter().any(|place| agree(place.bytes(), path.bytes()) && starts_path(place, path::components(path)))
+        places.iter().any(|place| agree(place.bytes(), path.bytes()) && starts(place, path::components(path)))
     };
     home.and_then(|home| path::below(path, home)).is_some_and(|path| is_in(DEPENDENCIES_IN_HOME, path))
         || is_in(DEPENDENCIES_IN_ROOT, path.trim_start_matches('/'))

@@ -190,11 +190,16 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         self.with_file(start, written, last, |judge, file| {
             let outcome =
                 judge.unswitched(file) & judge.unambiguous(written, file) & judge.act_on(start, written, file);
-            if class == PathUse::Read || !file.resolved.through_link || !judge.is_open(file, PathUse::Edit) {
+            if class == PathUse::Read || !file.resolved.through_link {
                 return outcome;
             }
             // A link that stands elsewhere is itself replaced by a program such as `sed -i`.
-            outcome & judge.with_file(start, written, LastLink::Keep, |judge, link| judge.zone(link, PathUse::Edit))
+            let is_open = judge.is_open(file, PathUse::Edit);
+            outcome
+                & judge.with_file(start, written, LastLink::Keep, |judge, link| {
+                    judge.guard_link_place(link)
+                        & if is_open { judge.zone(link, PathUse::Edit) } else { Outcome::Proven }
+                })
         })
     }
 

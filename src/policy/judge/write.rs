@@ -156,6 +156,15 @@ impl AccessJudge<'_, '_> {
         outcome & self.guard_own_files(file)
     }
 
+    /// Guards the place where a link really stands, which is another than its name says if more links lead there.
+    pub fn guard_link_place(&mut self, link: &File<'_>) -> Outcome {
+        if link.resolved.kind != FileKind::Symlink || !link.resolved.through_link || self.pass.is_aside() {
+            return Outcome::Proven;
+        }
+        git::own_places(self.now(), Some(path::parent(link.target)));
+        self.guard_write(&File { aliases: ["", ""], ..*link })
+    }
+
     fn makes_directory(&self) -> bool {
         matches!(self.access.act, Act::Use { how: Use::CreateDirectory, .. })
     }
@@ -182,8 +191,11 @@ impl AccessJudge<'_, '_> {
             return Ok(Guards::GIT);
         }
         let is_named = places.named.iter().any(|place| is_in(place) || is_on_way_to(place) && !self.makes_directory());
-        let is_protected =
-            &|name: &str| write_guards(name).without(write_guards(file.target)).has(Guards::PROTECTED | Guards::OWN);
+        // Whatever becomes `.cargo` may bring a `.cargo/config.toml`.
+        let is_protected = &|name: &str| {
+            write_guards(name).without(write_guards(file.target)).has(Guards::PROTECTED | Guards::OWN)
+                || is_above_protected(name)
+        };
         let is_linked = self.world.has_linked_name(file.target, is_on_way_to, may_hold_protected, is_protected)?;
         if is_named || is_linked { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
@@ -306,7 +318,9 @@ impl AccessJudge<'_, '_> {
         });
         // `mv` and `ln -f` replace a link at the destination, rather than write through it. `cp -f` and `install` may.
         let replaced = self.with_file(start, to, LastLink::Keep, |judge, link| match link.resolved.kind {
-            FileKind::Symlink if how == Transfer::Copy => judge.zone(link, PathUse::Edit),
+            FileKind::Symlink if how == Transfer::Copy => {
+                judge.guard_link_place(link) & judge.zone(link, PathUse::Edit)
+            }
             FileKind::Symlink => judge.write(link, Change::Replaced),
             _ => Outcome::Proven,
         });
