@@ -1,4 +1,7 @@
 //! awk programs, read closely enough to tell printing from running, writing and reading other things.
+//!
+//! Text counts as a string, a regular expression or a comment only in forms that every awk reads alike. From the first
+//! other form on, a risky word or sign counts wherever it stands.
 
 use super::*;
 
@@ -9,17 +12,12 @@ const TRANSLATED: &str = "_\"";
 
 pub(super) fn program(describer: &mut Describer, piece: Piece, text: &str) {
     let cursor = Cursor::new(text);
-    let mut program = Program {
-        cursor,
-        text,
-        piece,
-        describer,
-        slash: Slash::Regex,
-        depth: 0,
-        print: None,
-        getline: false,
-        last_name: "",
-    };
+    let mut program =
+        Program { cursor, text, piece, describer, last: Token::Opener, depth: 0, print: None, getline: false };
+    // gawk skips a carriage return after a backslash, and escapes what follows it.
+    if text.bytes().any(|byte| byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n')) {
+        return program.assume_all_is_code(0);
+    }
     loop {
         let start = program.cursor.at;
         let Some(byte) = program.cursor.take() else { return };
@@ -29,13 +27,13 @@ pub(super) fn program(describer: &mut Describer, piece: Piece, text: &str) {
     }
 }
 
-/// What a `/` would be here.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Slash {
-    Regex,
-    Division,
-    /// It depends on the grammar, or on which awk this is.
-    Either,
+enum Token {
+    /// No operand ends with it, so a `/` after it cannot divide.
+    Opener,
+    /// A statement may end with it.
+    Operand,
+    Other,
 }
 
 struct Program<'a, 'b> {
@@ -43,23 +41,26 @@ struct Program<'a, 'b> {
     text: &'a str,
     piece: Piece,
     describer: &'a mut Describer<'b>,
-    slash: Slash,
+    last: Token,
     /// How many parentheses are open.
     depth: usize,
     /// The depth at which the current statement has a `print`.
     print: Option<usize>,
     /// Whether the current statement has a `getline`.
     getline: bool,
-    last_name: &'a str,
 }
 
 impl Program<'_, '_> {
     /// Reads the token that starts with `byte`, or returns `None` if awks may differ on where it ends.
     fn token(&mut self, byte: u8) -> Option<()> {
         let word = self.piece.word();
-        let mut slash = Slash::Regex;
+        let mut token = match byte {
+            b'(' | b'{' | b'}' | b',' | b';' | b'\n' | b'~' | b'!' | b'&' | b'|' | b'=' | b'?' | b':' => Token::Opener,
+            b')' | b']' | b'"' => Token::Operand,
+            _ => Token::Other,
+        };
         match byte {
-            b' ' | b'\t' | b'\r' => return Some(()),
+            b' ' | b'\t' => return Some(()),
             b'#' => {
                 self.cursor.rest_of_line();
                 return Some(());
@@ -72,25 +73,18 @@ impl Program<'_, '_> {
                 }
                 return Some(());
             }
-            // After a comma or an operator, the statement goes on.
-            b'\n' if self.slash == Slash::Regex => {}
+            // After a comma or an operator, or in parentheses, the statement may go on.
+            b'\n' if self.last != Token::Operand || self.depth > 0 => return Some(()),
             b'\n' | b';' | b'}' => (self.print, self.getline) = (None, false),
-            b'"' => {
-                self.string()?;
-                slash = Slash::Division;
-            }
-            b'/' if self.slash == Slash::Either => return None,
-            b'/' if self.slash == Slash::Regex => {
+            b'"' => self.string()?,
+            b'/' if self.last == Token::Opener => {
                 self.regex()?;
-                slash = Slash::Either;
+                token = Token::Operand;
             }
-            // Some awks start a regular expression at `/=`.
-            b'/' if self.cursor.peek() == Some(b'=') => return None,
+            b'/' if self.may_close_regex() => return None,
             b'(' => self.depth += 1,
-            b')' => (self.depth, slash) = (self.depth.saturating_sub(1), Slash::Either),
-            b']' => slash = Slash::Division,
-            b'+' | b'-' if self.cursor.eat(byte) => slash = Slash::Either,
-            b'$' => slash = Slash::Either,
+            b')' => self.depth = self.depth.saturating_sub(1),
+            b'+' | b'-' if self.cursor.eat(byte) => token = Token::Operand,
             b'|' if self.cursor.eat(b'|') => {}
             b'|' => {
                 self.describer.needs_exact_rule(word);
@@ -107,26 +101,33 @@ impl Program<'_, '_> {
                     None => self.describer.needs_exact_rule(word),
                 }
             }
-            b'0'..=b'9' | b'.' => slash = self.number()?,
-            _ if is_name_byte(byte) => slash = self.name(),
+            b'0'..=b'9' | b'.' => token = self.number()?,
+            _ if is_name_byte(byte) => token = self.name(),
             _ if !byte.is_ascii_graphic() => return None,
             _ => {}
         }
-        self.slash = slash;
+        self.last = token;
         Some(())
     }
 
-    /// Reads a number, or returns `None` if a name may start inside it, as in `1system("x")`.
-    fn number(&mut self) -> Option<Slash> {
-        let digits = self.cursor.skip(|byte| is_name_byte(byte) || byte == b'.');
-        let is_plain = self.text[digits].bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E'));
-        is_plain.then_some(Slash::Division)
+    /// Whether a regular expression that started here could end. If not, an awk that does not divide here fails.
+    fn may_close_regex(&self) -> bool {
+        let mut ahead = Cursor { ..self.cursor };
+        let passed = ahead.skip(|byte| !matches!(byte, b'/' | b'\n'));
+        ahead.peek() == Some(b'/') || self.text[passed].ends_with('\\')
     }
 
-    fn name(&mut self) -> Slash {
+    /// Reads a number, or returns `None` if a name may start inside it, as in `1system("x")`.
+    fn number(&mut self) -> Option<Token> {
+        let digits = self.cursor.skip(|byte| is_name_byte(byte) || byte == b'.');
+        let is_plain = self.text[digits].bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E'));
+        is_plain.then_some(Token::Operand)
+    }
+
+    fn name(&mut self) -> Token {
         let start = self.cursor.at - 1;
         let name = &self.text[start..self.cursor.skip(is_name_byte).end];
-        let (word, previous) = (self.piece.word(), core::mem::replace(&mut self.last_name, name));
+        let word = self.piece.word();
         match name {
             "system" => {
                 self.describer.needs_exact_rule(word);
@@ -136,7 +137,7 @@ impl Program<'_, '_> {
                     if let Some(script) = self.literal_operand() {
                         self.describer.launch(script);
                     }
-                    return Slash::Regex;
+                    return Token::Opener;
                 }
             }
             "ENVIRON" => self.describer.push(Fact::PrintsSecret),
@@ -147,10 +148,7 @@ impl Program<'_, '_> {
             }
             _ => {}
         }
-        // Only the usual variables divide for sure. A keyword or a built-in function may be followed by either, and BSD's
-        // awk takes the `print` of `$print` for a variable. It also starts a new rule at the `/` of `1 in a /x/`.
-        let is_variable = name.len() == 1 || matches!(name, "NR" | "NF" | "FNR" | "sum" | "total" | "count");
-        if is_variable && previous != "in" { Slash::Division } else { Slash::Either }
+        Token::Operand
     }
 
     fn redirect(&mut self) {
@@ -192,21 +190,31 @@ impl Program<'_, '_> {
     }
 
     fn regex(&mut self) -> Option<()> {
-        // Only some awks let a bracket expression hold a `/`. Too high a count merely costs precision.
-        let mut brackets = 0_usize;
         loop {
             match self.cursor.take()? {
-                b'/' => return (brackets == 0).then_some(()),
+                b'/' => return Some(()),
                 b'\n' => return None,
-                // A continuation vanishes, and can leave a `]` first in its brackets.
-                b'\\' if self.cursor.peek() == Some(b'\n') => return None,
-                b'\\' => drop(self.cursor.take()?),
+                b'\\' => drop(self.cursor.take().filter(|&escaped| escaped != b'\n')?),
+                b'[' => self.bracket()?,
+                _ => {}
+            }
+        }
+    }
+
+    /// The rest of `[…]`. Only some awks let it hold a `/`, so it must end before the next one however it is read.
+    fn bracket(&mut self) -> Option<()> {
+        self.cursor.eat(b'^');
+        self.cursor.peek().filter(|first| !matches!(first, b']' | b'^'))?;
+        loop {
+            match self.cursor.take()? {
+                b']' => return Some(()),
+                b'/' | b'\n' => return None,
+                b'\\' => drop(self.cursor.take().filter(|escaped| !matches!(escaped, b'[' | b']' | b'\n'))?),
                 b'[' => {
-                    brackets += 1;
-                    self.cursor.eat(b'^');
-                    self.cursor.eat(b']');
+                    self.cursor.eat(b':').then_some(())?;
+                    self.cursor.skip(|byte| byte.is_ascii_lowercase());
+                    (self.cursor.eat(b':') && self.cursor.eat(b']')).then_some(())?;
                 }
-                b']' => brackets = brackets.saturating_sub(1),
                 _ => {}
             }
         }
@@ -227,7 +235,7 @@ impl Program<'_, '_> {
         };
         if follows(self.print.is_some(), "print", '>')
             || follows(self.getline, "getline", '<')
-            || REACH_FURTHER.into_iter().chain([TRANSLATED, "\\\n"]).any(|name| rest.contains(name))
+            || REACH_FURTHER.into_iter().chain([TRANSLATED, "\\\n", "\\\r"]).any(|name| rest.contains(name))
         {
             self.describer.needs_exact_rule(word);
         }
