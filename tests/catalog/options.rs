@@ -96,6 +96,7 @@ fn with_bsd_tools_both_readings_must_pass() {
     bsd.refuses(&commands);
     bsd.refuses(&["sed -n ':a;a\\\nw ../outside/x' a.txt", "grep -r --include='*fig*' SECRET config"]);
     bsd.refuses(&["grep --cont 3 .env"]);
+    bsd.refuses(&["sed 'y/[/]/;#a/;w ../outside/x' a.txt", &format!("sed '{}w ../outside/x' a.txt", "#".repeat(2048))]);
     bsd.allows(&["sed -n 1p a.txt", "grep -rn TODO . --include='*.rs'", "ls -la src", "timeout 5 wc -l a.txt"]);
 }
 

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// BSD's sed reads a script in pieces of this size, and takes the next piece of a long comment for a command.
+const BSD_LINE: usize = 2048;
+
 pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
     let may_print = describer.has_mode("prints") || describer.has_mode("script-file");
@@ -14,8 +17,9 @@ pub(super) fn script(describer: &mut Describer, piece: Piece, text: &str) {
     if text.starts_with("#n\n") {
         describer.switch_on("quiet");
     }
+    let is_split = describer.bsd && text.split('\n').any(|line| line.len() >= BSD_LINE);
     let mut script = Script { cursor: Cursor::new(text), piece, describer };
-    if script.commands().is_none() {
+    if script.commands().is_none() || is_split {
         describer.needs_exact_rule(piece.word());
         describer.switch_on("prints");
     }
@@ -84,9 +88,11 @@ impl Script<'_, '_> {
             }
             b's' => self.substitution()?,
             b'y' => {
-                let delimiter = self.delimiter()?;
+                let (delimiter, start) = (self.delimiter()?, self.cursor.at);
                 self.replacement(delimiter)?;
                 self.replacement(delimiter)?;
+                // Some BSD releases read brackets here, in which the delimiter is a plain character.
+                (!(self.describer.bsd && self.cursor.bytes[start..self.cursor.at].contains(&b'['))).then_some(())?;
             }
             _ => return None,
         }
