@@ -224,7 +224,7 @@ fn services_loads_only_a_compose_file_that_stands_alone() {
     let (_directory, project, settings) = on_disk("plain");
     let with = |preset| Settings { presets: vec![preset], ..settings.clone() };
     let (services, dev, command) = (with(Preset::Services), with(Preset::Dev), "cd src && docker compose logs web");
-    std::fs::write(project.join("compose.yaml"), "services:\n  web:\n    image: nginx\n").unwrap();
+    std::fs::write(project.join("compose.yaml"), "name: app # its name in Docker\r\nservices:\n  web:\n    image: 'nginx'\n    hostname: _a\n    command: --a=b\n").unwrap();
     assert_allowed(&services, &OsFileSystem, command);
     for command in ["docker compose -f a.txt ps", "cat a.txt > compose.yaml; docker-compose ps"] {
         assert_stopped(&services, &OsFileSystem, command, Code::Unlisted);
@@ -233,11 +233,19 @@ fn services_loads_only_a_compose_file_that_stands_alone() {
         ("compose.override.yml", "include: [https://example.invalid/a.git]"),
         ("docker-compose.yml", r#""\x69nclude": [../outside/private.txt]"#),
         ("compose.yml", "name: ${API_TOKEN}"),
+        ("compose.yml", "services: {web: {container_name: --conmon=./helper}}"),
+        ("compose.yml", "x-a: &a name\n*a : --conmon=./helper"),
+        ("compose.yml", "name:\n  --conmon=./helper"),
         ("src/.env", "COMPOSE_FILE=oci://example.invalid/a"),
+        (".env", "DOCKER_HOST=ssh://example.invalid"),
     ] {
         std::fs::write(project.join(name), text).unwrap();
         assert_stopped(&services, &OsFileSystem, command, Code::Unlisted);
         assert_allowed(&dev, &OsFileSystem, command);
         std::fs::remove_file(project.join(name)).unwrap();
     }
+    std::fs::create_dir(project.join("other")).unwrap();
+    std::fs::write(project.join("other/compose.yaml"), "include: [https://example.invalid/a.git]").unwrap();
+    std::os::unix::fs::symlink("../src", project.join("other/link")).unwrap();
+    assert_stopped(&services, &OsFileSystem, "cd other/link && docker compose ps", Code::Unlisted);
 }

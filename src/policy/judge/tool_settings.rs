@@ -14,6 +14,10 @@ const COMPOSE_STEMS: [&str; 4] = ["compose", "docker-compose", "podman-compose",
 const COMPOSE_ENDINGS: [&str; 4] = [".yaml", ".yml", ".override.yaml", ".override.yml"];
 /// Keys that name another file or an address, variables, and what lets YAML spell those otherwise.
 const REACHES_FURTHER: [&str; 7] = ["include", "extends", "_file", "$", "\\", "!", "\0"];
+/// Keys whose values podman-compose passes to podman where an option could stand.
+const PASSED_ON: [&str; 3] = ["container_name", "name", "image"];
+/// In `.env`, these choose Compose's files or, for its first version and for podman-compose, the daemon.
+const REDIRECTING_VARIABLES: [&str; 5] = ["COMPOSE_", "DOCKER_HOST", "DOCKER_CONTEXT", "DOCKER_CONFIG", "PODMAN_"];
 
 pub(super) fn judge(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, of: ToolSettings) -> Outcome {
     let now = judge.now();
@@ -21,29 +25,46 @@ pub(super) fn judge(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, of: T
         ToolSettings::Npm => now.may_exist(&now.tree.child(directory, ".npmrc")),
         ToolSettings::Compose => {
             let reaches_further =
-                |stem, ending| may_hold(now, directory, &now.tree.text(&[stem, ending]), &REACHES_FURTHER);
-            may_hold(now, directory, ".env", &["COMPOSE_"])
+                |stem, ending| may_hold(now, directory, &now.tree.text(&[stem, ending]), is_more_than_data);
+            may_hold(now, directory, ".env", |text| REDIRECTING_VARIABLES.iter().any(|name| text.contains(name)))
                 || COMPOSE_STEMS.iter().any(|stem| COMPOSE_ENDINGS.iter().any(|ending| reaches_further(stem, ending)))
         }
     };
-    // Those in home are the user's own.
-    let mut directories = path::ancestors(start.real).take_while(|directory| !now.holds_home(directory));
+    // Those in home are the user's own. Compose goes up from `$PWD`, which may lead through a link.
+    let upwards = |from| path::ancestors(from).take_while(|directory| !now.holds_home(directory));
+    let mut directories = upwards(start.real).chain(upwards(start.name).take_while(|_| start.name != start.real));
     if !judge.gate.presets.has(Preset::Dev) && (now.earlier.switch_anything() || directories.any(may_redirect)) {
         judge.withhold_catalog(Basis::Withheld("obeys settings of the project's, which only `dev` covers"));
     }
     Outcome::Proven
 }
 
-/// Whether the file may have one of these texts in it when the tool starts.
-fn may_hold(now: Moment<'_, '_>, directory: &str, name: &str, texts: &[&str]) -> bool {
+fn is_more_than_data(compose_file: &str) -> bool {
+    REACHES_FURTHER.iter().any(|text| compose_file.contains(text))
+        || PASSED_ON.iter().any(|key| may_be_given_an_option(compose_file, key))
+}
+
+/// Whether the word stands anywhere but in a longer text, or as a key whose value starts with a letter or digit.
+fn may_be_given_an_option(yaml: &str, key: &str) -> bool {
+    let is_in_text = |letter: char| letter.is_ascii_alphanumeric() || "_-./=".contains(letter);
+    yaml.match_indices(key).any(|(at, _)| {
+        let (before, after) = (&yaml[..at], &yaml[at + key.len()..]);
+        let is_plain = match after.strip_prefix(": ").map(|value| value.trim_start_matches(' ')) {
+            Some(value) => value.strip_prefix(['"', '\'']).unwrap_or(value).starts_with(char::is_alphanumeric),
+            None => after.trim_start_matches(' ').starts_with(is_in_text),
+        };
+        !is_plain && !before.ends_with(is_in_text)
+    })
+}
+
+/// Whether the file may hold text that passes the test when the tool starts.
+fn may_hold(now: Moment<'_, '_>, directory: &str, name: &str, is_found: fn(&str) -> bool) -> bool {
     let file = now.tree.child(directory, name);
-    let is_free_of_them = |contents: &[u8]| {
-        str::from_utf8(contents).is_ok_and(|contents| !texts.iter().any(|text| contents.contains(text)))
-    };
+    let is_free = |contents: &[u8]| str::from_utf8(contents).is_ok_and(|contents| !is_found(contents));
     now.earlier.touch(&file)
         || match now.tree.kind(&file) {
             Ok(FileKind::Missing) => false,
-            Ok(FileKind::File) => !now.tree.read(&file, MAX_TEXT_FILE_BYTES).is_ok_and(|it| is_free_of_them(&it)),
+            Ok(FileKind::File) => !now.tree.read(&file, MAX_TEXT_FILE_BYTES).is_ok_and(|it| is_free(&it)),
             _ => true,
         }
 }

@@ -235,8 +235,8 @@ fn either_dev_or_services_lists_containers() {
     for preset in [Preset::Dev, Preset::Services] {
         covers(
             preset,
-            &["docker ps -a", "docker compose ls", "docker compose logs web", "docker-compose top"],
-            &["docker compose up"],
+            &["docker ps -a", "docker compose ls", "docker compose -p app logs web", "docker-compose top"],
+            &["docker compose up", "podman-compose --project-name=--conmon=./helper logs web"],
         );
     }
 }
