@@ -6,10 +6,10 @@ use super::redirect::{Input, is_standard_input};
 use super::state::{State, is_harmless_variable};
 use super::walker::Outcome;
 use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, PlaceId, PresetSet, Run, SegmentId};
-use super::{Segment, Walker, WordId, WordIds, hazards, project_code};
+use super::{Effects, Segment, Walker, WordId, WordIds, hazards, project_code};
 use crate::limits::MAX_DEPTH;
 use crate::programs::flow::refuses_empty_path;
-use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, is_dev_assignment};
+use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, bare_name, is_dev_assignment};
 use crate::syntax::{Node, Span};
 
 /// A program about to be run.
@@ -294,20 +294,31 @@ impl<'a, 'w> Invocation<'a, 'w> {
         let out = &mut *self.walker.out;
         out.sources[word].explained = true;
         let how = if let Act::Use { how, .. } = act { Some(how) } else { None };
+        let is_git = || bare_name(out.word(self.call.words.start)) == "git";
+        let each_spelling =
+            |out: &Effects, act| Access { segment: Some(self.owner), ..out.access(act, word, Origin::Glob, place) };
         let then = match (how, out.kind(word)) {
             (Some(Use::Text | Use::Inspect), WordKind::Found) => FoundUse::Inspect,
             (Some(Use::Read), WordKind::Found) => FoundUse::Read,
             (Some(Use::Search(_)), WordKind::Found) => FoundUse::Search,
+            // git takes what looks like a revision for a file, if there is one of that name.
+            (Some(Use::Text), WordKind::Shaped(StandIn::Number | StandIn::Hash))
+                if is_git() && out.word(word).contains(StandIn::Hash.example()) =>
+            {
+                return out.add_access(each_spelling(out, Act::MatchNothing));
+            }
             (Some(Use::Text), _) => return,
             (Some(Use::Tracked), WordKind::Shaped(StandIn::Number)) if counts_commits_or_lines(out.word(word)) => {
-                return;
+                return out.add_access(each_spelling(out, Act::MatchNothing));
             }
-            // The example is as good as any other digits, and may be guarded for its start or its directory.
+            // The example stands for the names that no file has, and may be guarded for its start or its directory.
             (Some(Use::Mention), WordKind::Shaped(StandIn::Number | StandIn::Hash))
                 if completes_no_name(out.word(word)) =>
             {
-                let access = out.access(act, word, Origin::Argument, place);
-                return out.add_access(Access { segment: Some(self.owner), ..access });
+                if !out.word(word).starts_with('-') || out.word(word).contains(['=', '@']) {
+                    out.add_access(each_spelling(out, act));
+                }
+                return out.add_access(Access { origin: Origin::Argument, ..each_spelling(out, act) });
             }
             (Some(Use::Read | Use::Search(_) | Use::Inspect), WordKind::Shaped(StandIn::Pipe)) => return,
             _ => {

@@ -141,6 +141,28 @@ impl<'a> Matches<'a> {
         Self { has_sure_match, link, complete: affordable.and(complete), ..matches }
     }
 
+    /// The names in `start` that are `wanted`, with those that the command has put there. Each test takes `steps`.
+    pub fn by_test(
+        now: Moment<'_, 'a>,
+        start: Directory<'_>,
+        steps: usize,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Seen<Paths<'a>> {
+        let (tree, directory) = (now.tree, now.locate(start, "", LastLink::Follow)?);
+        let (mut names, mut affordable) = (tree.paths(), tree.budget.spend(1 + now.earlier.steps()));
+        let mut add = |name: &str| {
+            affordable = affordable.and_then(|()| tree.budget.spend(steps));
+            if affordable.is_ok() && wanted(name) {
+                names.push(name);
+            }
+        };
+        if directory.by(Route::Named).is_directory() {
+            tree.list(&directory.target, |name, _| add(name))?;
+        }
+        now.earlier.below(&directory.target).filter_map(|(changed, _)| path::components(changed).next()).for_each(add);
+        affordable.map(|()| names)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.names.0.is_empty()
     }

@@ -8,7 +8,7 @@ use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::Code;
 use crate::policy::guards::{may_be_guarded, may_hold_secrets};
 use crate::policy::rules::PathUse;
-use crate::programs::{Preset, Use};
+use crate::programs::{Preset, StandIn, Use, WordKind};
 use crate::text::contains_any_case;
 use crate::text::glob::{LeafGlob, has_literal_part, is_wildcard, leaf_glob};
 use crate::text::path;
@@ -49,13 +49,45 @@ fn changes_meaning(act: Act, directory: &str, name: &str) -> bool {
     }
 }
 
+/// Whether two names are the same but for their digits, and for case, which the disk may ignore.
+fn differ_in_digits(one: &str, other: &str, radix: u32) -> bool {
+    let fixed = |text| str::chars(text).filter(|c| !c.is_digit(radix)).map(|c| c.to_ascii_lowercase());
+    fixed(one).eq(fixed(other))
+}
+
 impl AccessJudge<'_, '_> {
     pub fn glob(&mut self, start: Directory<'_>, written: &str) -> Outcome {
+        if let WordKind::Shaped(stand_in) = self.effects.kind(self.access.word) {
+            return self.each_spelling(start, written, stand_in);
+        }
         let (links, pattern) = (self.world.links_added(), self.effects.pattern(self.access.word));
         let outcome = self.matches_in_any_order(start, written);
         // Matches of one name, or `.` and `..`, land on each other, in an order that depends on the locale.
         let lands_apart = || leaf_glob(pattern, written).is_some_and(|leaf| !leaf.name.starts_with('.'));
         outcome & self.require(self.world.links_added() == links || lands_apart(), Code::UnprovenPath, "")
+    }
+
+    /// Judges each entry of the working directory that a word with unknown digits may name or lead through.
+    fn each_spelling(&mut self, start: Directory<'_>, written: &str, stand_in: StandIn) -> Outcome {
+        let access = self.access;
+        let values = written.rmatch_indices(['=', '@']).take(1).chain(written.match_indices('=').take(1));
+        let values = values.chain(written.match_indices('@').take(1)).map(|(at, _)| at + 1);
+        let examples = values.chain([0]).filter_map(|at| written[at..].split('/').next());
+        let radix = if stand_in == StandIn::Hash { 16 } else { 10 };
+        // git prints no hash as short as `db` or `e2e`.
+        let shortest = if stand_in == StandIn::Hash && !written.contains('/') { 4 } else { 0 };
+        let is_spelt = |name: &str| {
+            name.len() >= shortest && examples.clone().any(|example| differ_in_digits(name, example, radix))
+        };
+        let names = match Matches::by_test(self.now(), start, written.len(), is_spelt) {
+            Ok(names) => names,
+            Err(obstacle) => return self.blocked(obstacle, start.real),
+        };
+        let outcomes = names.iter().map(|name| match access.act {
+            Act::MatchNothing => self.object(Code::UnknownWord, name),
+            _ => self.also(Access { origin: Origin::Argument, ..access }).named(start, name),
+        });
+        outcomes.collect()
     }
 
     fn matches_in_any_order(&mut self, start: Directory<'_>, written: &str) -> Outcome {

@@ -131,7 +131,11 @@ impl Expression {
                 self.nesting += 1;
             }
             Some(")") if self.nesting > 0 => self.nesting -= 1,
-            Some(",") if self.nesting == 0 => self.end_arm(describer),
+            Some(",") if self.nesting == 0 => {
+                // To bfs it is a starting point until a test has come, as in `find src -L ,`.
+                describer.refuse(Piece::whole(word));
+                self.end_arm(describer);
+            }
             Some(",") => {}
             _ => describer.may_be_any_option(word),
         }
