@@ -39,7 +39,7 @@ pub struct Gate {
     pub(super) ignored_hazards: Vec<Code>,
     /// As they are given, and resolved only when a command needs them.
     pub(super) temporary: Vec<String>,
-    programs: Programs,
+    pub(super) programs: Programs,
     pub(super) writes: Writes,
     pub(super) headless: bool,
     pub(super) host: Host,

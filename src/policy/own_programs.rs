@@ -23,6 +23,12 @@ impl Programs {
         self.0.is_some()
     }
 
+    /// Whether a user's entry has this very name, and it is a relative path.
+    pub(super) fn has_relative_path(&self, name: &str) -> bool {
+        let has_entry = |catalog: &Catalog| catalog.program(name.as_bytes()).is_some();
+        self.0.as_deref().is_some_and(has_entry) && name.contains('/') && !name.starts_with('/')
+    }
+
     /// Whether there is an entry for the program of this name or path.
     pub fn knows(&self, program: &str) -> bool {
         self.catalog().look_up(program).is_some()

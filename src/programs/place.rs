@@ -11,7 +11,10 @@ use crate::text::path;
 /// drops `link/..`; to gradle, `@a` is a file of options.
 fn is_plain_directory(text: &str) -> bool {
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '/' | '_');
-    text.starts_with(is_plain) && text.ends_with(is_plain) && !text.contains('$') && !path::steps_back(text)
+    text.starts_with(is_plain)
+        && text.ends_with(is_plain)
+        && text.chars().all(|c| is_plain(c) || matches!(c, '-' | '+' | '@' | ' '))
+        && !path::steps_back(text)
 }
 
 impl Catalog {

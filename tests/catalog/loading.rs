@@ -127,6 +127,12 @@ fn a_fault_names_its_line_and_word() {
             "values.either = { words = 'none', or = 'file' }\nvalues.file.role = 'read'",
             "3: in `acme`, `file` has a role, which the value that names it must have too",
         ),
+        (
+            "unlisted = '@risky'\noptions = '@usual'\n['@risky']\nunlisted = '-f'\n['@usual']\noptions = '-f'",
+            "3: in `acme`, `@risky` has an option that the entry also covers, by its `options` or its parent's",
+        ),
+        ("operands = 'reformat*'\nclass = 'safe'", "3: in `acme`, `reformat` needs the class `dev`, or none"),
+        ("options = '-w:reformats'\nclass = 'edit'", "3: in `acme`, `reformats` needs the class `dev`, or none"),
         ("values.loop.or = 'loop'", "3: in `acme`, `loop` includes itself, or is nested too deep"),
         ("['other status']", "3: in `other status`, `other` needs an entry of its own"),
         ("[zeta]\nalso = 'acme'", "4: in `zeta`, `acme` is the name of another entry"),

@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 use std::os::unix::net::UnixListener;
 
-use shvet::{Analysis, Code, Decision, OsFileSystem, Preset, Rule, Settings, linked_worktrees};
+use shvet::{Analysis, Code, Decision, OsFileSystem, Preset, Rule, Settings, Writes, linked_worktrees};
 
 use crate::common::{git, write};
 use crate::{assert_allowed, assert_stopped, on_disk};
@@ -131,6 +131,46 @@ fn the_directory_around_a_bare_repository_is_no_worktree() {
     let settings = Settings { workspace: Some(all.join("one").to_str().unwrap().into()), ..settings };
     assert_allowed(&settings, &OsFileSystem, "cat ../two/a.txt");
     assert_stopped(&settings, &OsFileSystem, "cat ../notes.txt", Code::ReadOutside);
+    // This moves `core.bare` to `config.worktree`.
+    git(&all.join("one"), &["sparse-checkout", "set", "src"]);
+    assert_stopped(&settings, &OsFileSystem, "cat ../notes.txt", Code::ReadOutside);
+}
+
+#[test]
+fn the_directory_around_a_repository_that_works_elsewhere_is_no_worktree() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["worktree", "add", "-q", "../fix"]);
+    let settings = Settings { workspace: Some(project.with_file_name("fix").to_str().unwrap().into()), ..settings };
+    git(&project, &["config", "core.worktree", ".."]);
+    assert_allowed(&settings, &OsFileSystem, "cat ../project/a.txt");
+    git(&project, &["config", "core.worktree", "../../outside"]);
+    assert_stopped(&settings, &OsFileSystem, "cat ../project/a.txt", Code::ReadOutside);
+}
+
+#[test]
+fn no_preset_makes_a_temporary_file_or_a_worktree_against_the_setting_writes() {
+    let (_directory, _, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Scratch, Preset::Git], ..settings };
+    for (command, code) in [("mktemp", Code::Unlisted), ("git worktree add ../fix", Code::WriteOutside)] {
+        assert_allowed(&settings, &OsFileSystem, command);
+        for writes in [Writes::Ask, Writes::Deny] {
+            assert_stopped(&Settings { writes, ..settings.clone() }, &OsFileSystem, command, code);
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn an_own_entry_for_a_relative_path_holds_only_at_the_top_of_a_worktree() {
+    let (_directory, _, settings) = on_disk("busy");
+    let tables = toml::from_str("['./report']\nclass = 'safe'\noptions = '-C=enter'").unwrap();
+    let settings = Settings { programs: settings.programs.with(&tables).unwrap().0, ..settings };
+    for command in ["./report", "./report -C src", "cd ../project-fix && ./report"] {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+    for command in ["cd ../outside && ./report", "env -C src ./report", "cd src && ./report -C .."] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
+    }
 }
 
 #[test]

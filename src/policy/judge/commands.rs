@@ -1,6 +1,7 @@
 //! Judging what a command runs: what vouches for each segment's program.
 
 use super::findings::Outcome;
+use super::permits::project;
 use super::{Basis, Finding, Findings, Permits, presets};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
@@ -23,6 +24,12 @@ struct SegmentJudge<'j, 'w> {
 
 impl SegmentJudge<'_, '_> {
     fn judge(&mut self) -> Outcome {
+        if matches!(self.segment.need, Need::Presets(_) | Need::Delegated) && self.is_namesake() {
+            self.out.bases[self.id.index()] = Basis::Withheld(
+                "is described under `[programs]` as a path from the workspace's top, and starts elsewhere",
+            );
+            return self.rule_or_grant(|_| true);
+        }
         let noted = self.out.bases[self.id.index()];
         let catalog_holds = matches!(noted, Basis::Missing | Basis::Foreign(_));
         if self.segment.or_dev
@@ -60,6 +67,19 @@ impl SegmentJudge<'_, '_> {
             },
             Need::Person => self.object(Code::OwnSettings),
         }
+    }
+
+    /// Whether the user's entry for a relative path, such as `./scripts/report`, would be applied to another file.
+    fn is_namesake(&mut self) -> bool {
+        let Permits { gate, effects } = self.permits;
+        let name = self.segment.arguments().iter().next().map(|word| effects.word(word));
+        if !name.is_some_and(|name| gate.programs.has_relative_path(name)) {
+            return false;
+        }
+        let members = self.world.directories(self.permits.started_in(self.segment, self.segment.place));
+        let now = self.world.at(Clock::START);
+        let is_top = |directory| directory == project(now.zones) || now.worktree_of(directory) == Some(directory);
+        !members.is_some_and(|mut members| members.all(|member| is_top(self.world.directory(member).real)))
     }
 
     fn has_presets(&self, needed: PresetSet) -> bool {

@@ -165,13 +165,17 @@ impl<'a> Permits<'a> {
 
     /// Whether the access is relative to the first directory, or to one that the segment's own options enter from there.
     fn is_from_start(self, access: &Access) -> bool {
-        let Some(segment) = self.effects.segment_of(access) else { return false };
-        let (mut place, own_words) = (access.place, self.effects.word_run(segment.words.start).start);
+        self.effects.segment_of(access).is_some_and(|segment| self.started_in(segment, access.place) == PlaceId::START)
+    }
+
+    /// Where a segment's program starts, before its own options take it to `place`.
+    pub fn started_in(self, segment: &Segment, mut place: PlaceId) -> PlaceId {
+        let own_words = self.effects.word_run(segment.words.start).start;
         loop {
             place = match self.effects.places[place] {
                 Place::Entered { from, logical: false, to, .. } if to.start >= own_words => from,
                 Place::WorkTree { around, .. } => around,
-                _ => return place == PlaceId::START,
+                _ => return place,
             }
         }
     }

@@ -6,9 +6,9 @@ use super::permits::may_restrict_below;
 use super::{Basis, Permits};
 use crate::analysis::{Act, Need, SegmentId};
 use crate::limits::MAX_DEPTH;
-use crate::policy::Gate;
 use crate::policy::guards::worth;
 use crate::policy::rules::PathUse;
+use crate::policy::{Gate, Writes};
 use crate::programs::{Filter, GitName, Preset, Use};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
@@ -17,7 +17,7 @@ use crate::world::git::{self, Refs, Remotes, WorkTree};
 use crate::world::{Change, Directory, File, LastLink, Moment, Note, Seen};
 
 pub(super) const MAY_BE_RESTRICTED: Basis =
-    Basis::Withheld("may make a file that an `edit` rule restricts, which no preset covers");
+    Basis::Withheld("may make a file that an `edit` rule or `writes` restricts, which no preset covers");
 
 pub(super) fn is_temporary_directory(now: Moment<'_, '_>, path: &str) -> bool {
     now.temporary_directories().any(|directory| directory == path) && !now.is_under_home(path)
@@ -130,11 +130,12 @@ pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     })
 }
 
-/// Whether an `edit` rule restricts a name such as `mktemp` picks in a temporary directory.
+/// Whether `writes` or an `edit` rule restricts a name such as `mktemp` picks in a temporary directory.
 pub(super) fn restricts_temporary(permits: Permits<'_>, now: Moment<'_, '_>) -> bool {
     let is_restricted =
         |directory| permits.path_restriction(PathUse::Edit, &now.tree.child(directory, "tmp.X")).is_some();
-    !permits.gate.path_rules(PathUse::Edit).1.is_empty() && now.temporary_directories().any(is_restricted)
+    permits.gate.writes != Writes::Workspace
+        || !permits.gate.path_rules(PathUse::Edit).1.is_empty() && now.temporary_directories().any(is_restricted)
 }
 
 /// `share` covers only the repositories that are the project's remotes.
@@ -221,8 +222,8 @@ fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: 
             return judge.write_tree(file, Change::Replaced);
         }
         judge.out.record(PathUse::Edit, file.target, judge.access.segment);
-        let outcome =
-            judge.guard_write(file) & if is_beside { Outcome::Proven } else { judge.zone(file, PathUse::Edit) };
+        let is_open = is_beside && judge.gate.writes == Writes::Workspace;
+        let outcome = judge.guard_write(file) & if is_open { Outcome::Proven } else { judge.zone(file, PathUse::Edit) };
         judge.world.change(file.target, Change::Replaced, &judge.access);
         judge.create_parents(file);
         outcome

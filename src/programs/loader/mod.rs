@@ -132,7 +132,8 @@ impl<'a> Loader<'a> {
         let has_subcommands =
             self.tables.range(below.clone()..).next().is_some_and(|(full, _)| full.starts_with(&below));
         if !self.base.entries.is_empty() {
-            self.refuse_idle_limits(table, has_subcommands)?;
+            self.refuse_idle_limits(table, &entry, has_subcommands)?;
+            self.refuse_unbounded_formatter(&entry)?;
         }
         let takes_only_text = || {
             let options = self.catalog.words(entry.options).map(|(_, row)| self.catalog.options[row as usize]);
@@ -153,11 +154,20 @@ impl<'a> Loader<'a> {
     }
 
     /// Refuses what a user would write to keep a use from being covered, where it would not.
-    fn refuse_idle_limits(&mut self, table: &Table, has_subcommands: bool) -> Result<()> {
+    fn refuse_idle_limits(&mut self, table: &Table, entry: &Entry, has_subcommands: bool) -> Result<()> {
         for word in table.unlisted.split_whitespace().filter(|word| word.starts_with('@')) {
             let set = self.set(word)?;
             if self.catalog.words(set).any(|(_, row)| self.catalog.options[row as usize].listed) {
                 return Err(self.fault(word, "covers its `options` wherever it stands; make them the set's `unlisted`"));
+            }
+            let is_covered = |(name, _): (&str, u32)| {
+                let option = self.catalog.find(entry.options, name.as_bytes());
+                option.is_some_and(|option| self.catalog.options[option.target as usize].listed)
+            };
+            if self.catalog.words(set).any(is_covered) {
+                return Err(
+                    self.fault(word, "has an option that the entry also covers, by its `options` or its parent's")
+                );
             }
         }
         // Only the clauses of the innermost subcommand are read.
@@ -169,6 +179,23 @@ impl<'a> Loader<'a> {
         table.when.iter().find(is_idle).map_or(Ok(()), |clause| {
             Err(self.fault(&clause.mode, "would not hold for the subcommands; put its option in `unlisted`"))
         })
+    }
+
+    /// A formatter that is given no path rewrites its working directory, which only `dev` keeps within the project.
+    fn refuse_unbounded_formatter(&self, entry: &Entry) -> Result<()> {
+        let catalog = &self.catalog;
+        let mut modes = [&entry.usual].into_iter().chain(&catalog.modes[entry.modes.range()]);
+        let mut slots = modes.clone().flat_map(|mode| &catalog.slots[mode.operands.range()]);
+        let option_marks = catalog.words(entry.options).map(|(_, row)| catalog.options[row as usize].marks);
+        let mut marks = modes.clone().map(|mode| mode.marks).chain(option_marks);
+        let word = match () {
+            () if slots.any(|slot| slot.role == Role::Reformat) => "reformat",
+            () if marks.any(|marks| marks.has(Marker::Reformats)) => "reformats",
+            () => return Ok(()),
+        };
+        let is_bounded =
+            |mode: &Mode| matches!(mode.class, Class::Preset(Preset::Dev) | Class::Unlisted | Class::Launcher);
+        modes.all(is_bounded).then_some(()).ok_or_else(|| self.fault(word, "needs the class `dev`, or none"))
     }
 
     fn entry(&mut self, name: &str, table: &Table, parent: Option<&Entry>) -> Result<Entry> {

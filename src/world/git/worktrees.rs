@@ -14,7 +14,7 @@ fn tops<'a>(tree: &Tree<'a>, top: &str) -> Seen<Paths<'a>> {
     if tree.kind(&records)? != FileKind::Directory {
         return Ok(tops);
     }
-    if path::file_name(&common_dir) == ".git" && !is_bare(tree, &common_dir) {
+    if path::file_name(&common_dir) == ".git" && is_in_its_work_tree(tree, &common_dir) {
         tops.push(path::parent(&common_dir));
     }
     tree.list(&records, |name, _| names.push(name))?;
@@ -31,17 +31,21 @@ fn tops<'a>(tree: &Tree<'a>, top: &str) -> Seen<Paths<'a>> {
     Ok(tops)
 }
 
-/// After `git clone --bare URL all/.git`, `all` is no work tree.
-fn is_bare(tree: &Tree<'_>, git_dir: &str) -> bool {
-    let mut is_bare = false;
-    if let Ok(text) = read_text(tree, git_dir, "config") {
+/// Whether git takes the directory around `git_dir` for its work tree. It does not after `git clone --bare URL all/.git`,
+/// or with `core.worktree`. `git sparse-checkout` moves both settings to `config.worktree`.
+fn is_in_its_work_tree(tree: &Tree<'_>, git_dir: &str) -> bool {
+    let (mut has_work_tree, mut is_elsewhere) = (false, false);
+    for name in ["config", "config.worktree"] {
+        let Ok(text) = read_text(tree, git_dir, name) else { return false };
         each_setting(&text, &mut tree.text(&[]), &mut |setting| {
             if setting.is("core", "bare") {
-                is_bare = !["false", "no", "off", "0"].iter().any(|no| setting.value.eq_ignore_ascii_case(no));
+                has_work_tree = ["false", "no", "off", "0"].iter().any(|no| setting.value.eq_ignore_ascii_case(no));
+            } else if setting.is("core", "worktree") {
+                is_elsewhere = !tree.real(git_dir, setting.value).is_ok_and(|(top, _)| *top == *path::parent(git_dir));
             }
         });
     }
-    is_bare
+    has_work_tree && !is_elsewhere
 }
 
 /// The worktree that `git worktree remove` takes for `name`, which may be the end of its path.
