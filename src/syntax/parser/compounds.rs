@@ -12,6 +12,7 @@ impl Cursor<'_> {
     pub fn redirected_compound(&mut self) -> Id {
         let start = self.start;
         let mut children = Chain::of(self.nested(Self::compound));
+        self.mark_after_heredoc(start..self.taken);
         while self.token.starts_redirect() {
             self.child(&mut children, Self::redirect);
         }

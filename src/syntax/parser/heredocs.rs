@@ -61,6 +61,14 @@ impl Cursor<'_> {
         redirect
     }
 
+    /// bash 5.2 prints a substitution back to text before it runs it, and after a heredoc it loses or misplaces
+    /// operators. So only the simple commands of the same pipeline may follow one there.
+    pub fn mark_after_heredoc(&mut self, range: Range<usize>) {
+        if self.scope.after_heredoc {
+            self.diverge(Divergence::HeredocInSubstitution, range);
+        }
+    }
+
     /// The word with its quotes removed and nothing expanded.
     fn delimiter(&mut self, word: Id) -> Text {
         let word = self.arena[word];

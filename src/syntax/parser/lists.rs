@@ -121,14 +121,12 @@ impl Cursor<'_> {
     /// An and-or chain, and the `;` or `&` after it.
     fn terminated(&mut self) -> Id {
         let start = self.start;
-        // bash 5.2 prints a substitution back to text before it runs it, and loses the first `;` after a heredoc.
-        if self.scope.after_heredoc {
-            self.diverge(Divergence::HeredocInSubstitution, start..self.at);
-        }
+        self.mark_after_heredoc(start..self.at);
         let command = self.and_or();
         match self.token {
             Token::Semicolon => self.bump(),
             Token::Ampersand => {
+                self.mark_after_heredoc(self.start..self.at);
                 if self.joined_byte(self.at) == Some(b'!') {
                     self.diverge(Divergence::ZshOperator, self.start..self.at);
                 }
@@ -152,6 +150,7 @@ impl Cursor<'_> {
         let mut links = Chain::of(self.pipeline());
         while let Token::And | Token::Or = self.token {
             let (kind, operator) = (if self.token == Token::And { Kind::And } else { Kind::Or }, self.start);
+            self.mark_after_heredoc(operator..self.at);
             self.bump();
             self.line_breaks();
             let command = self.pipeline();

@@ -20,6 +20,8 @@ struct Scan {
     stray_brace: bool,
     /// Whether an open brace holds `..` with a quoted dot.
     quoted_range: bool,
+    /// Whether a `${…}` with double quotes in it follows a brace.
+    nested_quote: bool,
 }
 
 impl Scan {
@@ -52,12 +54,21 @@ impl Cursor<'_> {
                 Kind::Text { quoted } => {
                     self.arena.read(part.text(), self.source).bytes().for_each(|byte| scan.step(byte, quoted));
                 }
-                _ => scan.step(b'$', true),
+                kind => {
+                    scan.nested_quote |= scan.seen_brace
+                        && matches!(kind, Kind::ParameterOperation { .. })
+                        && self.source[part.span.range()].contains('"');
+                    scan.step(b'$', true);
+                }
             }
         }
         let written = &self.source[span.range()];
         if scan.quoted_range {
             self.diverge(Divergence::ZshRange, span.range());
+        }
+        // To bash's brace expansion, quotes do not nest, so the comma of `{"${a:-","}"}` is bare.
+        if scan.nested_quote {
+            self.diverge(Divergence::NestedQuote, span.range());
         }
         // `{ echo } always { a; }`
         if scan.stray_brace && (self.scope.awaited.contains(Token::CloseBrace) || written.ends_with("\\\n")) {

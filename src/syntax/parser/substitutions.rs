@@ -107,6 +107,9 @@ impl Cursor<'_> {
             }
             (end, has_escape) = (text.len().min(end + 2), true);
         }
+        if quoting == Quoting::Double && misleads_brace_expansion(&text[start..end]) {
+            self.diverge(Divergence::NestedQuote, start..end);
+        }
         let list = if has_escape {
             self.escaped_backticks(start, end, quoting)
         } else {
@@ -137,5 +140,17 @@ impl Cursor<'_> {
             _ => Step::Keep(1),
         };
         self.rewritten_region(start + 1..end, step, |cursor| Chain::of(cursor.nested(Cursor::script)))
+    }
+}
+
+/// Whether backticks in double quotes hold an unescaped `"`, `$(` or `${`, which a continuation may split. bash's brace
+/// expansion does not see such backticks, so it takes their `"` for the closing one, and may skip text after the others.
+fn misleads_brace_expansion(mut written: &[u8]) -> bool {
+    loop {
+        written = match written {
+            [] => return false,
+            [b'"', ..] | [b'$', b'(' | b'{' | b'\\', ..] => return true,
+            [b'\\', _, rest @ ..] | [_, rest @ ..] => rest,
+        };
     }
 }
