@@ -13,10 +13,19 @@ pub(crate) enum Change {
     /// An ordinary file is created or rewritten.
     File,
     Directory,
-    /// Something is moved, linked, unpacked or removed there, so nothing at or under the path is known.
+    /// Something is moved, linked or unpacked there, or a link removed, so nothing at or under the path is known.
     Replaced,
+    /// A directory may be gone, with any of what is in it.
+    Removed,
     /// git puts other versions of the files there. Names are still judged, but any file may now be a link.
     Switched,
+}
+
+impl Change {
+    /// Whether the disk no longer says what is at or under the path.
+    pub fn outdates_disk(self) -> bool {
+        matches!(self, Self::Replaced | Self::Removed)
+    }
 }
 
 /// Something that a command does which changes no path's kind, but what a later part of it would lose or push.
@@ -115,7 +124,7 @@ impl Changes {
                 self.by_path.insert_unique(hash(&index), index, hash);
             }
         }
-        self.has_replacements |= change == Change::Replaced;
+        self.has_replacements |= change.outdates_disk();
         if change == Change::Switched {
             self.first_switch = Some(self.first_switch.map_or(when.first, |first| first.min(when.first)));
         }
@@ -145,6 +154,7 @@ impl Changes {
         Earlier {
             changes: self,
             clock,
+            counts_removals: true,
             last: if self.entries.is_empty() && !self.has_notes() { clock } else { effects.when(clock).last },
         }
     }
@@ -162,11 +172,19 @@ pub(crate) struct Earlier<'a> {
     changes: &'a Changes,
     clock: Clock,
     last: Clock,
+    counts_removals: bool,
 }
 
 impl<'a> Earlier<'a> {
     fn counts(&self, entry: &Entry) -> bool {
-        entry.first <= self.last && entry.made_by != Some(self.clock)
+        entry.first <= self.last
+            && entry.made_by != Some(self.clock)
+            && (self.counts_removals || entry.change != Change::Removed)
+    }
+
+    /// The same, had each removal of a directory failed.
+    pub(super) fn without_removals(self) -> Self {
+        Self { counts_removals: false, ..self }
     }
 
     fn at(&self, path: &str, wanted: fn(Change) -> bool) -> bool {
@@ -215,7 +233,7 @@ impl<'a> Earlier<'a> {
 
     pub fn replace(&self, path: &str) -> bool {
         self.replace_anything()
-            && (self.at(path, |change| change == Change::Replaced) || self.may_be_respelled_link(path))
+            && (self.at(path, Change::outdates_disk) || self.may_be_respelled_link(path))
     }
 
     fn may_be_respelled_link(&self, path: &str) -> bool {
@@ -228,7 +246,7 @@ impl<'a> Earlier<'a> {
 
     /// The same, with what this very command has done for its earlier operands.
     pub fn or_this_replace_any_above(&self, path: &str) -> bool {
-        let is_replacement = |entry: &Entry| entry.change == Change::Replaced && entry.first <= self.last;
+        let is_replacement = |entry: &Entry| entry.change.outdates_disk() && entry.first <= self.last;
         self.replace_anything() && path::ancestors(path).any(|above| self.changes.find(above, is_replacement).is_some())
     }
 

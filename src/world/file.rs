@@ -55,6 +55,11 @@ impl<'a> File<'a> {
         Self { route, ..*self }
     }
 
+    /// The same path once a directory above it is removed.
+    pub fn gone(&self) -> Self {
+        Self { resolved: Resolved { kind: FileKind::Missing, ..self.resolved }, ..*self }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         [self.target, self.aliases[0], self.aliases[1]].into_iter().filter(|name| !name.is_empty())
     }
@@ -110,6 +115,18 @@ impl<'a> Moment<'_, 'a> {
             (is_relative && start.name != start.real).then(|| self.spell(start.name, written)),
         ];
         Ok(Located { target, aliases, resolved })
+    }
+
+    /// The same, also under a directory that the command removes first. With no link on the way the path leads to one place,
+    /// whatever is left of the directory, but the file that is there now may be gone.
+    pub fn locate_past_removals(&self, start: Directory<'_>, written: &str, last: LastLink) -> Seen<Located<'a>> {
+        self.locate(start, written, last).or_else(|obstacle| {
+            let spared = Moment { earlier: self.earlier.without_removals(), ..*self };
+            let found = self.earlier.replace_anything().then(|| spared.locate(start, written, last).ok()).flatten();
+            let mut found = found.filter(|found| !found.resolved.through_link).ok_or(obstacle)?;
+            found.resolved.through_removal = true;
+            Ok(found)
+        })
     }
 
     /// Whether something is at the real `path`, or may be when the command gets there.

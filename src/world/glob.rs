@@ -129,7 +129,7 @@ impl<'a> Matches<'a> {
         for (changed, change) in now.earlier.below(covering.target) {
             let name = path::components(changed).next().unwrap_or("");
             let kind = if change == Change::File && name == changed { FileKind::File } else { FileKind::Directory };
-            if add(name, kind) && change == Change::Replaced && name == changed {
+            if add(name, kind) && change.outdates_disk() && name == changed {
                 complete = Err(Obstacle::Unseen);
             }
         }

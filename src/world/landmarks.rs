@@ -2,7 +2,7 @@
 
 use core::cell::OnceCell;
 
-use super::{Change, Moment, Paths, Seen, Text};
+use super::{Moment, Paths, Seen, Text};
 use crate::text::path;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl<'m, 'a> Moment<'m, 'a> {
     pub fn may_hold_unnamed_links(&self, is_met: impl Fn(&str) -> bool) -> bool {
         let may_be_made_up = |path: &str| !self.zones.in_workspace(path) || self.zones.in_workspace("/tmp");
         self.earlier.replace_anything()
-            && self.earlier.all().any(|(path, change)| change == Change::Replaced && may_be_made_up(path))
+            && self.earlier.all().any(|(path, change)| change.outdates_disk() && may_be_made_up(path))
             && self.temporary_directories().any(is_met)
     }
 

@@ -153,10 +153,10 @@ impl<'a> Finder<'_, '_, 'a> {
         let (now, start) = ((self.at)(clock), start.map_or(Directory::default(), |start| self.places.directory(start)));
         let name: Text<'a> = Some(now.spell(if logical { start.name } else { start.real }, target))
             .filter(|name| name.len() <= MAX_PATH_BYTES)?;
-        let by_target = now.locate(start, target, LastLink::Follow).ok()?;
+        let by_target = now.locate_past_removals(start, target, LastLink::Follow).ok()?;
         // The shell goes by its own name for the directory, in which a link may have been replaced.
         if logical && start.name != start.real && now.earlier.replace_anything() {
-            now.locate(start, &name, LastLink::Follow).ok()?;
+            now.locate_past_removals(start, &name, LastLink::Follow).ok()?;
         }
         // Within a tree that git has switched, each file is doubted in its turn.
         (!by_target.resolved.through_switch || now.earlier.switch_any_above(&by_target.target)).then_some(())?;
@@ -165,7 +165,8 @@ impl<'a> Finder<'_, '_, 'a> {
             true => path::has_parent_step(target),
             false => by_target.resolved.through_link && path::steps_back(target),
         };
-        let by_name = if drops_step { Some(now.locate(start, &name, LastLink::Follow).ok()?) } else { None };
+        let by_name =
+            if drops_step { Some(now.locate_past_removals(start, &name, LastLink::Follow).ok()?) } else { None };
         // The way may lead out of a directory that cannot be searched, or exceed the kernel's limits on links and length.
         let is_direct = !by_target.resolved.through_link
             && !path::steps_back(target)
@@ -173,7 +174,7 @@ impl<'a> Finder<'_, '_, 'a> {
             && target.len().max(name.len()) < LONG_PATH_BYTES;
         let mut add = |name: &str, Located { target, resolved, .. }: &Located<'_>| {
             self.places.add_named(first, name, target, resolved.kind);
-            resolved.kind == FileKind::Directory && !resolved.broken
+            resolved.kind == FileKind::Directory && !resolved.broken && !resolved.through_removal
         };
         let arrives = add(if logical && !drops_step { &name } else { &by_target.target }, &by_target);
         Some(by_name.is_none_or(|by_name| add(&name, &by_name)) && arrives && is_direct)

@@ -24,12 +24,14 @@ pub(crate) struct Resolved {
     pub broken: bool,
     /// Whether git may first put another version of some name on the way, which may be a link.
     pub through_switch: bool,
+    /// Whether the command may first remove a directory on the way, so that `kind` may no longer hold.
+    pub through_removal: bool,
 }
 
 impl Resolved {
     /// What is reached by a way that has nothing odd on it.
     pub(super) fn direct(kind: FileKind) -> Self {
-        Self { kind, through_link: false, broken: false, through_switch: false }
+        Self { kind, through_link: false, broken: false, through_switch: false, through_removal: false }
     }
 }
 

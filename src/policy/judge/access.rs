@@ -37,6 +37,15 @@ fn manner(act: Act) -> (PathUse, LastLink) {
     }
 }
 
+/// Whether the answer rests on the one file that the act names, and on nothing that lies around it.
+fn is_of_one_file(act: Act) -> bool {
+    use Use::{CreateDirectory, Execute, Inspect, Mention, Read, Write};
+    matches!(
+        act,
+        Act::Empty { .. } | Act::Use { how: Inspect | Read | Mention | Execute | Write | CreateDirectory, .. }
+    )
+}
+
 /// Whether it neither is a hazard nor bears on what a later part of the command would lose.
 fn changes_nothing(act: Act) -> bool {
     use Use::*;
@@ -288,15 +297,23 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         start: Directory<'_>,
         written: &str,
         last: LastLink,
-        judge: impl FnOnce(&mut Self, &File<'_>) -> Outcome,
+        mut judge: impl FnMut(&mut Self, &File<'_>) -> Outcome,
     ) -> Outcome {
         if written.len() > MAX_PATH_BYTES {
             return self.object(Code::UnprovenPath, "");
         }
         self.out.count_resolved(start.real.len() + written.len());
-        match self.now().locate(start, written, last) {
-            Ok(file) => {
-                judge(self, &file.by(if self.access.origin == Origin::Glob { Route::Matched } else { Route::Named }))
+        let is_glob = self.access.origin == Origin::Glob;
+        let located = match !is_glob && is_of_one_file(self.access.act) {
+            true => self.now().locate_past_removals(start, written, last),
+            false => self.now().locate(start, written, last),
+        };
+        match located {
+            Ok(located) => {
+                let file = located.by(if is_glob { Route::Matched } else { Route::Named });
+                let as_it_is = judge(self, &file);
+                let may_be_gone = file.resolved.through_removal && file.resolved.kind != FileKind::Missing;
+                if may_be_gone { as_it_is & judge(self, &file.gone()) } else { as_it_is }
             }
             Err(obstacle) => {
                 let name = self.now().spell(start.real, written);

@@ -149,8 +149,8 @@ impl<'j> AccessJudge<'j, '_> {
             Purpose::Hand { .. } => Visits::AllNames,
             Purpose::Remove | Purpose::Clean(_) | Purpose::Land(_) => Visits::All,
         };
-        let is_spoilt_by = &|path: &str, change| {
-            (change == Change::Replaced && !matches!(purpose, Purpose::Remove | Purpose::Clean(_)))
+        let is_spoilt_by = &|path: &str, change: Change| {
+            (change.outdates_disk() && !matches!(purpose, Purpose::Remove | Purpose::Clean(_)))
                 || (change == Change::Switched
                     && walk.ignore != Ignore::Git
                     && matches!(purpose, Purpose::Read | Purpose::Hand { .. }))

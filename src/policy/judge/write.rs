@@ -82,8 +82,12 @@ impl AccessJudge<'_, '_> {
 
     pub fn remove(&mut self, file: &File<'_>) -> Outcome {
         // Without a directory or link, a `cd` fails and another file can take the name.
-        let was_passable = matches!(file.resolved.kind, FileKind::Directory | FileKind::Symlink);
-        self.write(file, if was_passable { Change::Replaced } else { Change::File })
+        let change = match file.resolved.kind {
+            FileKind::Directory => Change::Removed,
+            FileKind::Symlink => Change::Replaced,
+            _ => Change::File,
+        };
+        self.write(file, change)
     }
 
     pub fn remove_tree(&mut self, file: &File<'_>, written: &str, filtered_by: Option<SegmentId>) -> Outcome {
@@ -259,10 +263,12 @@ impl AccessJudge<'_, '_> {
             Into::Always => judge.land(start, &inside, source, how),
             Into::Suffix => judge.land(start, &judge.world.tree.text(&[written, to]), source, how),
             Into::Maybe => {
-                let destination = judge.now().locate(start, to, LastLink::Follow).ok();
+                let destination = judge.now().locate_past_removals(start, to, LastLink::Follow).ok();
                 let is_directory = destination.as_ref().is_some_and(|found| found.resolved.kind == FileKind::Directory);
-                let may_be_gone =
-                    is_directory && destination.as_ref().is_some_and(|found| judge.now().may_be_pruned(&found.target));
+                let may_be_gone = is_directory
+                    && destination
+                        .as_ref()
+                        .is_some_and(|it| it.resolved.through_removal || judge.now().may_be_pruned(&it.target));
                 let is_created = destination.is_some_and(|found| judge.now().earlier.create_directory(&found.target));
                 // BSD's `cp -R a/ b` copies what is in `a`.
                 let as_named = !is_directory || may_be_gone || (judge.gate.host.bsd_tools && written.ends_with('/'));
