@@ -264,6 +264,8 @@ impl GitUse {
 pub(crate) enum Loss {
     /// The changes to the files that its pathspecs select, as for a [`Use::Git`].
     Changes,
+    /// The changes that are staged (`git reset --merge`).
+    Staged,
     /// The untracked files that they select (`git clean`), perhaps `ignored` ones, perhaps in untracked `directories`.
     Untracked { ordinary: bool, ignored: bool, directories: bool, repositories: bool },
     /// A stash.

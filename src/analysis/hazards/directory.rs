@@ -71,7 +71,7 @@ pub(super) fn watch(watched: &mut Watched<'_>) {
             }
         }
         Guess::Temporary if watched.place == watched.call.state.place && is_unknown(out, watched.place) => {
-            let is_work = |of| matches!(of, Loss::Changes | Loss::Untracked { .. } | Loss::Stash);
+            let is_work = |of| matches!(of, Loss::Changes | Loss::Staged | Loss::Untracked { .. } | Loss::Stash);
             let is_loss = |it: &mut Access| matches!(it.act, Act::Use { how: Use::Loss { of, .. }, .. } if is_work(of));
             out.accesses.extract_if(first.., is_loss).for_each(drop);
         }

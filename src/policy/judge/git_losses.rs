@@ -36,7 +36,11 @@ pub(super) fn judge_loss(
         _ => return Outcome::Proven,
     };
     match of {
-        Loss::Changes => {
+        Loss::Staged if !follows_git(judge) => {
+            let lost = WorkTree::around(now, &top).map_or(Ok(now.tree.paths()), |tree| tree.staged());
+            judge.stop_if_lost(lost, words, "discard changes to", "`git stash` keeps them")
+        }
+        Loss::Changes | Loss::Staged => {
             let lost = discarded(judge, start, &top, written);
             judge.stop_if_lost(lost, words, "discard changes to", "`git stash` keeps them")
         }
@@ -135,6 +139,14 @@ pub(super) fn judge_loss(
     }
 }
 
+/// Whether another git may run first, and stage more.
+fn follows_git(judge: &AccessJudge<'_, '_>) -> bool {
+    let (accesses, clock) = (&judge.effects.accesses, judge.access.clock);
+    let last = judge.effects.when(clock).last;
+    judge.world.tree.budget.spend(accesses.len()).is_err()
+        || accesses.iter().any(|it| matches!(it.act, Act::Repository { .. }) && it.clock <= last && it.clock != clock)
+}
+
 /// The files that git is sure to take. Where some operands are not known, those that are decide.
 fn selection<'w>(judge: &AccessJudge<'_, 'w>, start: Directory<'_>, top: &str, otherwise: &str) -> Selection<'w> {
     let mut known = judge.filters_of(judge.doer()).iter().filter(|filter| filter.0 == Filter::Source).peekable();
@@ -183,7 +195,7 @@ fn discarded<'w>(judge: &AccessJudge<'_, 'w>, start: Directory<'_>, top: &str, o
 pub(super) fn judge_anywhere(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     let Act::Use { how: Use::Loss { of, named_by }, .. } = judge.access.act else { return Outcome::Proven };
     let is_wholesale = match of {
-        Loss::Changes | Loss::Untracked { .. } => !judge.access.path.is_empty(),
+        Loss::Changes | Loss::Staged | Loss::Untracked { .. } => !judge.access.path.is_empty(),
         _ => of == Loss::Stash,
     };
     if !is_wholesale || matches!(judge.pass, Pass::Inside(_)) {

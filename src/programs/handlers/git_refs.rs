@@ -178,8 +178,10 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
             arguments.operands().for_each(|operand| describer.push(Fact::Filter(Filter::Source, operand.piece())));
         }
         (Loss::WorkTree, forced, "")
-    } else if has(Marker::Reverts) && (has(Marker::WholeTree) || is_fed) || describer.has_mode("drops-staged") {
+    } else if has(Marker::Reverts) && (has(Marker::WholeTree) || is_fed) {
         (Loss::Changes, forced, ":/")
+    } else if describer.has_mode("drops-staged") {
+        (Loss::Staged, forced, ":/")
     } else if knows_paths && (has(Marker::Reverts) || has(Marker::Rewrites) && has(Marker::Forced)) {
         (Loss::Changes, spelt_out, "")
     // A `-c` may say that no `-f` is needed.

@@ -120,6 +120,8 @@ pub enum Comparison {
     Status,
     /// By its contents, so a file that git-crypt has decrypted counts as changed.
     Contents,
+    /// Not at all: only the files that differ between `HEAD` and the index are asked for.
+    Staged,
 }
 
 /// The view of a host that has none. Whatever needs to look at a file asks.

@@ -76,6 +76,9 @@ impl<'a> Repository<'a> {
             None => None,
         };
         self.compare_with_index(committed, &index, index.entries(), index.tree(), &[], &mut staged)?;
+        if comparison == Comparison::Staged {
+            return Some(());
+        }
         let is_file = |entry: &&Entry| !entry.mode.is_submodule() && !entry.mode.is_sparse();
         let name = |entry: &Entry| entry.path(&index).to_str_lossy();
         let mut doubtful: Vec<_> =

@@ -174,6 +174,11 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         changed.or_else(|_| self.tracked(wanted))
     }
 
+    /// The files in which the index differs from `HEAD` now.
+    pub fn staged(&self) -> Seen<Paths<'a>> {
+        self.changed_now(Comparison::Staged, Wanted::by(&|_| true))
+    }
+
     /// The tracked files that will differ from `HEAD` when the command gets there.
     pub fn changed(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
         self.changed_and_if_exact(wanted).map(|(changed, _)| changed)
