@@ -232,8 +232,7 @@ impl<'a> Earlier<'a> {
     }
 
     pub fn replace(&self, path: &str) -> bool {
-        self.replace_anything()
-            && (self.at(path, Change::outdates_disk) || self.may_be_respelled_link(path))
+        self.replace_anything() && (self.at(path, Change::outdates_disk) || self.may_be_respelled_link(path))
     }
 
     fn may_be_respelled_link(&self, path: &str) -> bool {

@@ -61,7 +61,8 @@ impl<'w> AccessJudge<'_, 'w> {
         if !now.earlier.switch_anything() {
             return Outcome::Proven;
         }
-        let is_at_risk = now.earlier.switch_any_above(path::parent(target))
+        // `dev` takes the code of the project's branches on trust already.
+        let is_at_risk = now.earlier.switch_any_above(path::parent(target)) && !self.gate.presets.has(Preset::Dev)
             || directory.resolved.through_link && directory.resolved.through_switch;
         let is_on_the_way = |file: &str| path::is_within(target, file.strip_suffix("/HEAD").unwrap_or(file));
         let stays = !(is_at_risk && self.follows_other_commit())
