@@ -241,6 +241,12 @@ impl<'a, 'w> Invocation<'a, 'w> {
                 let need = &mut self.walker.out.segments[self.segment].need;
                 *need = need.with(Need::Presets(PresetSet::default().with(Preset::Dev)));
             }
+            Fact::TakesAnswers => {
+                let (out, streams) = (&mut *self.walker.out, &self.walker.work.hazards.streams);
+                if streams.has_input() || out.seen.lasting_input || out.seen.crossed_stream || out.seen.shared_output {
+                    out.segments[self.segment].need = out.segments[self.segment].need.with(Need::Rule);
+                }
+            }
             Fact::WipesDisk => self.doubt(Code::Wipe),
             Fact::UnseenBackup => {
                 let detail = Some("With this suffix, the backup could be any file; use `.bak`.");

@@ -17,6 +17,8 @@ pub(super) struct Seen {
     pub crossed_stream: bool,
     /// Whether there has been a `>(…)`, which prints to the output of the command that holds it.
     pub shared_output: bool,
+    /// Whether `exec` may have replaced the input of all later commands.
+    pub lasting_input: bool,
     /// Whether standard input, output and error may be closed.
     closed_streams: [bool; 3],
     /// A command substitution.

@@ -135,6 +135,8 @@ impl Walker<'_> {
                 expand(self, word, Mode::Arguments, state.place, &mut reading);
             }
             let words = self.out.words_from(first_word);
+            self.out.seen.lasting_input |=
+                redirects.replaces_input && words.iter().any(|word| self.out.word(word) == "exec");
             // The assignment outlasts the command in `a=1 $empty`, and in dash in `a=1 :`.
             if has_assignments && (words.is_empty() || Builtin::named(self.out.word(words.start)).is_special) {
                 for each in assignments() {

@@ -130,6 +130,8 @@ pub(crate) enum Fact {
     Repository { submodules: bool },
     /// The project can put code of its own in the program's place, so that a preset covers it only along with `dev`.
     NeedsDev,
+    /// It may offer a change and take the answer from standard input, so no preset covers it if it is given any.
+    TakesAnswers,
     /// It prints git's configuration or remote addresses, which may hold a credential.
     GitConfig,
     /// It prints the environment, a token or another secret that is not a file.

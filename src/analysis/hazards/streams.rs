@@ -73,6 +73,8 @@ pub(crate) struct Stream {
     pub load: Load,
     /// The text that the command itself gives for it, as a run of [`Streams::texts`].
     text: Run,
+    /// Whether it is a heredoc or here-string.
+    is_inline: bool,
     pub sink: Sink,
     /// Where the accesses start whose files may have gone into it.
     pub(super) first_access: Option<u32>,
@@ -138,7 +140,12 @@ impl Streams {
     pub fn read_inline(&mut self, body: Node<'_>, source: &str, load: Load) {
         let start = self.texts.len();
         outline::write_word(&mut self.texts, body, source);
-        self.input = Stream { load, text: Run::new(start, self.texts.len()), ..Stream::default() };
+        self.input = Stream { load, text: Run::new(start, self.texts.len()), is_inline: true, ..Stream::default() };
+    }
+
+    /// Whether a pipe, a file or inline text is the input.
+    pub fn has_input(&self) -> bool {
+        self.input.first_access.is_some() || self.input.is_inline
     }
 
     pub(super) fn input_text(&self) -> Option<&str> {

@@ -48,6 +48,10 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
         describer.unlisted(last.unwrap_or(0));
         return arguments.operands().for_each(|operand| describer.mention(operand.word));
     };
+    // Where an API is off, gcloud offers to enable it.
+    if program == "gcloud" {
+        describer.push(Fact::TakesAnswers);
+    }
     // The program does not know a call's own options yet, and would take their values for its name.
     if let Some(early) =
         arguments.options().find(|it| it.word < end && !matches!(describer.mode_of(it), "global" | "selects"))

@@ -308,6 +308,25 @@ fn a_call_that_returns_values_is_covered_only_without_them() {
 }
 
 #[test]
+fn gcloud_is_given_no_answer_to_its_offers() {
+    covers(
+        Preset::Cloud,
+        &["gcloud secrets list | head", "gcloud secrets list </dev/null", "cat <<<y | wc -l; gcloud secrets list"],
+        &[
+            "yes | gcloud secrets list",
+            "yes | timeout 5 gcloud secrets list",
+            "yes | { true; gcloud secrets list; }",
+            "gcloud secrets list <<<y",
+            "gcloud secrets list <a.txt",
+            "gcloud secrets list 3<a.txt <&3",
+            "(gcloud secrets list) <<<y",
+            "exec <<<y; gcloud secrets list",
+            "echo y > >(gcloud secrets list)",
+        ],
+    );
+}
+
+#[test]
 fn looking_at_a_service_changes_nothing() {
     covers(
         Preset::Services,
