@@ -184,6 +184,14 @@ fn a_directory_that_holds_a_linked_worktree_is_no_output() {
 }
 
 #[test]
+fn a_file_that_the_policy_includes_is_guarded_in_each_worktree() {
+    let (_directory, project, settings) = on_disk("busy");
+    let settings = Settings { own_files: vec![project.join("config/app.toml").to_str().unwrap().into()], ..settings };
+    assert_stopped(&settings, &OsFileSystem, "echo > ../project-fix/config/app.toml", Code::OwnSettings);
+    assert_allowed(&settings, &OsFileSystem, "echo > ../project-fix/config/other.toml");
+}
+
+#[test]
 fn the_workspaces_rules_hold_in_its_linked_worktrees() {
     let (_directory, _, settings) = on_disk("busy");
     let settings = Settings { rules: vec![Rule::new(Decision::Deny, "edit(docs/**)").unwrap()], ..settings };

@@ -217,8 +217,11 @@ impl AccessJudge<'_, '_> {
         let is_own =
             |name| guards(name).has(Guards::OWN) || own_files.iter().any(|own| path::is_within_any_case(name, own));
         let may_be_behind_link = file.route != Route::Mentioned || file.resolved.kind == FileKind::File;
-        let is_behind_link = || self.now().own_files().iter().any(|own| path::is_within_any_case(file.target, own));
-        if file.names().any(is_own) || may_be_behind_link && is_behind_link() {
+        let is_behind_link = |name: &str| self.now().own_files().iter().any(|own| path::is_within_any_case(name, own));
+        // A linked worktree's policy includes its own copy of each file that the workspace's does.
+        let is_twin =
+            || !own_files.is_empty() && self.now().twin(file.target).is_some_and(|twin| is_behind_link(&twin));
+        if file.names().any(is_own) || may_be_behind_link && (is_behind_link(file.target) || is_twin()) {
             return self.object_to(Code::OwnSettings, file, PathUse::Edit, file.target);
         }
         Outcome::Proven
