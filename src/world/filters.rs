@@ -173,6 +173,8 @@ impl Filters {
                 Admission::Open
             };
         }
+        // To some builds of GNU's find, a path that is not UTF-8 matches no pattern.
+        let knows_printed = knows_printed && !printed.contains(char::REPLACEMENT_CHARACTER);
         if any(Filter::Override, &|glob| !glob.starts_with('!'))
             || any(Filter::ExcludePath, &|pattern| knows_printed && matches_name(pattern, printed, Matching::Must))
             || !self.may_include(name, printed)

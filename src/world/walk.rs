@@ -243,7 +243,8 @@ impl<'p, 'a> Walker<'p, 'a> {
             let (is_directory, is_admitted) =
                 (kind == FileKind::Directory, space.admits(&self.plan, self.root_length, name, kind, now)?);
             let acts_on_directory = || !self.plan.walk.files_only && space.filters.may_include_name(name);
-            if is_directory && is_admitted {
+            // `find` still looks under a path that it excludes, where a name may escape the pattern.
+            if is_directory && (is_admitted || self.plan.visits == Visits::AllNames) {
                 self.pending = Pending::Descend;
             }
             let is_visited = match self.plan.visits {

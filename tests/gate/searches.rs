@@ -144,6 +144,15 @@ fn a_replacement_character_does_not_exclude_a_name_that_is_not_utf8() {
     }
 }
 
+#[test]
+fn find_may_hand_on_an_excluded_path_that_is_not_utf8() {
+    let mut settings = common::settings(HOME);
+    settings.analysis = Analysis::Deep;
+    let command = "find docs -type f -not -path '*/old/*' -exec cat {} +";
+    assert_allowed(&settings, &fixture_with(&[("docs/old/a.key", "")]), command);
+    assert_stopped(&settings, &fixture_with(&[("docs/old/\u{fffd}.key", "")]), command, Code::SecretFile);
+}
+
 /// A view in which `docs/locked` lacks the mode to be searched.
 struct Locked(MemoryFileSystem);
 
