@@ -3,11 +3,15 @@
 use super::built_in::*;
 use super::catalog::Marker;
 use super::describer::Describer;
-use super::task_name::{builds, is_plain_word, ships_or_wipes};
+use super::task_name::{
+    builds, is_plain_word, names_live, setting_ships_or_wipes, ship_or_wipe_together, ships_or_wipes,
+};
 use super::{Piece, Use, Variable, Words, bare_name, is_dev_assignment, variable};
 
 /// How many of a script's plain words are taken for subcommands.
 const MOST_SUBCOMMANDS: usize = 3;
+/// How many words after a task's name are read with it.
+const MOST_READ_TOGETHER: usize = 8;
 
 pub(super) fn execute(describer: &mut Describer, piece: Piece) {
     // `@FILE` holds further options.
@@ -32,8 +36,8 @@ fn code(describer: &mut Describer, piece: Piece) {
     // `node inspect HOST:PORT`, `vitest init`, `cspell link`
     let is_subcommand = matches!(text, "inspect" | "init" | "link");
     let strays = describer.words.is_literal(piece.word()) && pattern_may_stray(text);
-    // A runner may drop the `--` that made it an operand.
-    let is_option = text.starts_with('-');
+    // A runner may drop the `--` that made it an operand. To julia and rustfmt, `+NAME` picks a toolchain.
+    let is_option = text.starts_with(['-', '+']);
     if is_stream || has_scheme || is_inline || is_subcommand || strays || is_option {
         describer.unlisted(piece.word());
     }
@@ -66,7 +70,7 @@ pub(super) fn reformatted(describer: &mut Describer, piece: Piece) {
 /// A word for the project's own program, which may be a file or a subcommand.
 pub(super) fn argument(describer: &mut Describer, piece: Piece) {
     let text = describer.words.piece(piece);
-    if is_plain_word(text) && ships_or_wipes(text) {
+    if is_plain_word(text) && ships_or_wipes(text) || call_ships_or_wipes(describer.words, piece.word()) {
         describer.unlisted(piece.word());
     }
     describer.uses(Use::Mention, piece);
@@ -105,14 +109,24 @@ pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
     // Options may come first, and `setup.py` takes several subcommands.
     let arguments = (word + 1..words.len()).map(|word| words.text(word));
     file_ships_or_wipes(words.text(word))
+        || call_ships_or_wipes(words, word)
         || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
+}
+
+/// Whether a task or script says so with the words after it: `db.sh clear`, `migrate --env production`, `seed --reset`.
+fn call_ships_or_wipes(words: Words, word: usize) -> bool {
+    let name = words.text(word).rsplit('/').next().unwrap_or_default();
+    let later = (word + 1..words.len()).take(MOST_READ_TOGETHER).map(|later| words.text(later));
+    let call = [name].into_iter().chain(later.filter(|text| !text.contains(['/', ' ', '\n'])));
+    call.clone().any(|text| SHIPPING_FLAG.accepts(text)) || !builds(name) && ship_or_wipe_together(call)
 }
 
 fn file_ships_or_wipes(path: &str) -> bool {
     let mut parts = path.rsplit('/').filter(|part| !matches!(*part, "" | "."));
     let file = parts.next().unwrap_or_default();
-    let name = if ENTRY_POINT.accepts(file) { parts.next().unwrap_or(file) } else { file };
-    !name.starts_with("test") && ships_or_wipes(name)
+    let says_so = |name: &str| !name.starts_with("test") && ships_or_wipes(name);
+    // In `deploy/run.sh` and `deploy/prod.sh`, the directory says what is done.
+    says_so(file) || (ENTRY_POINT.accepts(file) || names_live(file)) && parts.next().is_some_and(says_so)
 }
 
 pub(super) fn module(describer: &mut Describer, piece: Piece) {
@@ -129,6 +143,9 @@ pub(super) fn task(describer: &mut Describer, piece: Piece) {
     }
     // Task runners paste their arguments into shell scripts, and `npm run env` prints the environment.
     describer.require(piece, |name| TASK_NAME.accepts(name) && !OTHER_PROJECT.accepts(name) && !ships_or_wipes(name));
+    if call_ships_or_wipes(describer.words, piece.word()) {
+        describer.unlisted(piece.word());
+    }
     let name = describer.words.piece(piece);
     // Many runners take a path for a task, and run what is there. To bazel, `//` is the top of the project.
     let is_label = |name: &str| name.starts_with("//") && bare_name(describer.words.text(0)) == "bazel";
@@ -160,7 +177,10 @@ fn manifest_script(describer: &mut Describer, word: usize) {
 pub(super) fn setting(describer: &mut Describer, piece: Piece) {
     describer.require(piece, |text| {
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        // Without a value, it is switched on.
+        let is_live = setting_ships_or_wipes(name, if name == text { "1" } else { value });
         SETTING_NAME.accepts(name)
+            && (!is_live || SELECTOR.accepts(name))
             && match variable(name) {
                 _ if SELECTOR.accepts(name) => SELECTION.accepts(value) && !OTHER_PROJECT.accepts(value),
                 Variable::OutputOnly | Variable::Dev => PLAIN_SETTING.accepts(value),

@@ -1,6 +1,6 @@
 //! What the name of a task or script says that it does.
 
-use super::built_in::{BUILDING_VERB, DATABASE_WORD, EMPTYING_VERB, SHIPPING_PART, SHIPPING_VERB, VERB_AFFIX, WORD};
+use super::built_in::*;
 use super::program_name::lower_case;
 use crate::text::contains_any_case;
 
@@ -10,7 +10,26 @@ pub(super) fn ships_or_wipes(name: &str) -> bool {
     SHIPPING_PART.words().any(holds)
         // In `assembleRelease` it is a kind of build.
         || words(name).any(|word| is_verb(word) && !(word == "Release" && builds(name)))
-        || words(name).any(|word| DATABASE_WORD.accepts(word)) && words(name).any(|word| EMPTYING_VERB.accepts(word))
+        || ship_or_wipe_together([name].into_iter())
+}
+
+/// Whether two words of these names say so, though neither does alone: `db clear`, `migrate:prod`, `tf-apply`.
+pub(super) fn ship_or_wipe_together<'a>(names: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |accepts: &dyn Fn(&str) -> bool| names.clone().flat_map(words).any(accepts);
+    has(&|word| STORE_WORD.accepts(word)) && has(&|word| UNDOING_VERB.accepts(word))
+        || has(&|word| LIVE_WORD.accepts(word)) && has(&|word| DATA_WORD.accepts(word))
+        || has(&|word| INFRASTRUCTURE_WORD.accepts(word)) && has(&|word| APPLYING_VERB.accepts(word))
+}
+
+/// Whether it names an environment that others depend on: `production`, `app_prod`, `staging-db`.
+pub(super) fn names_live(text: &str) -> bool {
+    words(text).any(|word| LIVE_WORD.accepts(word))
+}
+
+/// Whether a setting turns a task on a live environment, or makes it ship or wipe: `STAGE=prod`, `RESET_DB=1`.
+pub(super) fn setting_ships_or_wipes(name: &str, value: &str) -> bool {
+    let is_spared = || words(name).any(|word| SPARING_WORD.accepts(word));
+    names_live(value) || SWITCHED_ON.accepts(value) && (ships_or_wipes(name) || names_live(name)) && !is_spared()
 }
 
 /// Whether the name says that it only builds or checks: `test:unit`, but not `buildAndRelease`.
@@ -25,7 +44,7 @@ fn is_verb(word: &str) -> bool {
     let mut without_prefix = VERB_AFFIX.words().filter_map(|prefix| word.strip_prefix(prefix)).chain([word]);
     without_prefix.any(|rest| {
         let mut stems = VERB_AFFIX.words().filter_map(|suffix| rest.strip_suffix(suffix)).chain([rest]);
-        stems.any(|stem| SHIPPING_VERB.accepts(stem))
+        stems.any(|stem| DRASTIC_VERB.accepts(stem))
     })
 }
 
