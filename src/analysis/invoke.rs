@@ -9,7 +9,7 @@ use super::{Access, Act, Code, Doubt, FoundUse, Listing, Need, Origin, Place, Pl
 use super::{Effects, Segment, Walker, WordId, WordIds, hazards, project_code};
 use crate::limits::MAX_DEPTH;
 use crate::programs::flow::refuses_empty_path;
-use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, bare_name, is_dev_assignment};
+use crate::programs::{Class, Fact, Piece, Preset, StandIn, Usage, Use, WordKind, bare_name, is_dev_assignment_before};
 use crate::syntax::{Node, Span};
 
 /// A program about to be run.
@@ -58,7 +58,7 @@ impl<'a> Call<'a> {
         let (out, kept) = (&mut *walker.out, &walker.work.kept[self.kept.range()]);
         if let Need::Presets(presets) = need
             && !((presets.has(Preset::Dev) || presets.has(Preset::Deps))
-                && kept.iter().all(|&word| is_dev_assignment(out.word(word))))
+                && kept.iter().all(|&word| is_dev_assignment_before(out.word(word), out.view(self.words))))
         {
             need = Need::Rule;
         }

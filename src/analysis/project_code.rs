@@ -5,7 +5,7 @@ use super::invoke::Invocation;
 use super::redirect::{Input, sole_heredoc};
 use super::{Access, Act, Need, Origin, PresetSet, Run, SegmentId};
 use crate::programs::inline::Plain;
-use crate::programs::{Class, Fact, Piece, Preset, Use, WordKind, is_dev_assignment};
+use crate::programs::{Class, Fact, Piece, Preset, Use, WordKind, is_dev_assignment_before};
 use crate::text::path;
 
 /// Lets `dev` cover an interpreter whose code only reads, and records the files that it names.
@@ -13,7 +13,8 @@ pub(super) fn cover_inline(invocation: &mut Invocation<'_, '_>) {
     let (call, walker) = (invocation.call, &mut *invocation.walker);
     let (out, work) = (&mut *walker.out, &mut *walker.work);
     let Some(plain) = Plain::of(out.view(call.words)) else { return };
-    let has_plain_variables = work.kept[call.kept.range()].iter().all(|&word| is_dev_assignment(out.word(word)));
+    let has_plain_variables =
+        work.kept[call.kept.range()].iter().all(|&word| is_dev_assignment_before(out.word(word), out.view(call.words)));
     // `uv run` answers for what it launches, and needs the preset itself.
     let is_run_by_dev =
         |owner: SegmentId| matches!(out.segments[owner].need, Need::Presets(presets) if presets.has(Preset::Dev));

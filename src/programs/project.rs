@@ -175,12 +175,11 @@ fn manifest_script(describer: &mut Describer, word: usize) {
 
 /// `V=1` is harmless where `SHELL=python` or `CMD=rm` is not.
 pub(super) fn setting(describer: &mut Describer, piece: Piece) {
+    let words = describer.words;
     describer.require(piece, |text| {
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
-        // Without a value, it is switched on.
-        let is_live = setting_ships_or_wipes(name, if name == text { "1" } else { value });
         SETTING_NAME.accepts(name)
-            && (!is_live || SELECTOR.accepts(name))
+            && (SELECTOR.accepts(name) || !setting_ships_or_wipes(text, words))
             && match variable(name) {
                 _ if SELECTOR.accepts(name) => SELECTION.accepts(value) && !OTHER_PROJECT.accepts(value),
                 Variable::OutputOnly | Variable::Dev => PLAIN_SETTING.accepts(value),

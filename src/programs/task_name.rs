@@ -1,8 +1,13 @@
 //! What the name of a task or script says that it does.
 
+use super::Words;
 use super::built_in::*;
 use super::program_name::lower_case;
 use crate::text::contains_any_case;
+
+/// How much of a command is read for each of its settings.
+const MOST_COMMAND_WORDS: usize = 12;
+const LONGEST_TASK_NAME: usize = 80;
 
 /// Whether the name says that it ships or wipes: `deploy`, `releaseProd`, `DB_RESET`, `dropdb`, `db:clear`.
 pub(super) fn ships_or_wipes(name: &str) -> bool {
@@ -26,10 +31,18 @@ pub(super) fn names_live(text: &str) -> bool {
     words(text).any(|word| LIVE_WORD.accepts(word))
 }
 
-/// Whether a setting turns a task on a live environment, or makes it ship or wipe: `STAGE=prod`, `RESET_DB=1`.
-pub(super) fn setting_ships_or_wipes(name: &str, value: &str) -> bool {
+/// Whether a setting makes a command ship or wipe: `RESET_DB=1`, or `STAGE=prod` for a migration.
+pub(super) fn setting_ships_or_wipes(setting: &str, command: Words) -> bool {
+    // Without a value, it is switched on.
+    let (name, value) = setting.split_once('=').unwrap_or((setting, "1"));
+    let texts = (0..command.len().min(MOST_COMMAND_WORDS)).map(|word| command.text(word));
+    let short_texts = texts.filter(|text| text.len() <= LONGEST_TASK_NAME);
+    let is_about_data = || short_texts.chain([setting]).flat_map(words).any(|word| DATA_WORD.accepts(word));
     let is_spared = || words(name).any(|word| SPARING_WORD.accepts(word));
-    names_live(value) || SWITCHED_ON.accepts(value) && (ships_or_wipes(name) || names_live(name)) && !is_spared()
+    match SWITCHED_ON.accepts(value) {
+        true => (ships_or_wipes(name) || names_live(name) && is_about_data()) && !is_spared(),
+        false => names_live(value) && is_about_data(),
+    }
 }
 
 /// Whether the name says that it only builds or checks: `test:unit`, but not `buildAndRelease`.

@@ -1,9 +1,9 @@
 //! What it means to assign a variable, from `catalog/variables.toml`.
 
-use super::BUILT_IN;
 use super::built_in::*;
 use super::program_name::lower_case;
 use super::task_name::setting_ships_or_wipes;
+use super::{BUILT_IN, Words};
 
 /// Who reads a variable, and to what effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +21,14 @@ pub(crate) enum Variable {
 /// Whether the `dev` preset accepts `NAME=value` before a command. Variables that can load code pass with usual values.
 pub(crate) fn is_dev_assignment(assignment: &str) -> bool {
     let (name, value) = assignment.split_once('=').unwrap_or((assignment, "$"));
-    let loads_nothing = DEV_VARIABLE.accepts(name) && INERT_VALUE.accepts(value)
-        || is_projects_own(name) && (is_plain_setting(name, value) || is_local_address(value));
-    loads_nothing && !setting_ships_or_wipes(name, value) || DEV_ASSIGNMENT.accepts(assignment)
+    DEV_VARIABLE.accepts(name) && INERT_VALUE.accepts(value)
+        || DEV_ASSIGNMENT.accepts(assignment)
+        || is_projects_own(name) && (is_plain_setting(name, value) || is_local_address(value))
+}
+
+/// The same for one command, which it must not make ship or wipe.
+pub(crate) fn is_dev_assignment_before(assignment: &str, command: Words) -> bool {
+    is_dev_assignment(assignment) && !setting_ships_or_wipes(assignment, command)
 }
 
 /// Whether a value is plain, and neither stands in for a program nor names another machine.
