@@ -23,6 +23,8 @@ const PURE_CALLS: &str = "select from where and or not in exists as on using joi
 const OPERATORS: &str = "( ) , + - * / % = < > | & ~";
 /// Tables that reach other files. They need no parenthesis, and a string can name them.
 const FILE_TABLES: &str = "fsdir zipfile";
+/// The names after `sqlite_` that only hold data. Of the others, `sqlite_dbdata` runs a string as SQL.
+const OWN_TABLES: &str = "master schema temp_master temp_schema sequence stat1 stat2 stat3 stat4 version";
 
 /// Whether a script for `sqlite3`, as an argument or as its input, is sure to read its database and nothing more.
 pub(crate) fn only_reads(script: &str) -> bool {
@@ -69,17 +71,31 @@ fn pragma_reads(tokens: &mut Tokens) -> bool {
 
 fn query_reads(tokens: &mut Tokens) -> bool {
     while let Some(token) = tokens.within() {
-        let pragma = token.text.split_at_checked(7).filter(|(start, _)| start.eq_ignore_ascii_case("pragma_"));
         let is_call = !token.is(OPERATORS) && tokens.peek().is_some_and(|next| next.is("("));
-        let is_harmless = match pragma {
-            Some((_, name)) => lists(LOOKING_PRAGMAS, name) || !is_call && lists(READING_PRAGMAS, name),
+        let is_harmless = match after("pragma_", token.text) {
+            Some(name) => lists(LOOKING_PRAGMAS, name) || !is_call && lists(READING_PRAGMAS, name),
             None if is_call => token.is(PURE_CALLS),
             // A parameter such as `$a(')` can hold a quote, and `go` on a line of its own ends a statement.
-            None => !token.is("insert update delete replace into go $ @ : #") && !lists(FILE_TABLES, token.text),
+            None => !token.is("insert update delete replace into go $ @ : #") && !may_reach_further(token.text),
         };
         if !is_harmless || token.kind == Kind::Word && !token.text.is_ascii() {
             return false;
         }
     }
     true
+}
+
+/// Whether a word or a string may name a table that does more than read the database.
+fn may_reach_further(text: &str) -> bool {
+    // `'sqlite_%'` is a pattern, and `sqlite_autoindex_…` an index.
+    let is_table = |name: &str| {
+        !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            && after("autoindex", name).is_none()
+    };
+    lists(FILE_TABLES, text) || after("sqlite_", text).is_some_and(|name| is_table(name) && !lists(OWN_TABLES, name))
+}
+
+fn after<'a>(start: &str, text: &'a str) -> Option<&'a str> {
+    text.split_at_checked(start.len()).filter(|(head, _)| head.eq_ignore_ascii_case(start)).map(|(_, rest)| rest)
 }

@@ -327,6 +327,23 @@ fn gcloud_is_given_no_answer_to_its_offers() {
 }
 
 #[test]
+fn a_query_names_no_table_that_runs_a_string() {
+    covers(
+        Preset::Services,
+        &[
+            r#"sqlite3 app.db "SELECT name FROM sqlite_master WHERE name NOT LIKE 'sqlite_%'""#,
+            r#"sqlite3 app.db "SELECT sql FROM SQLITE_SCHEMA WHERE name <> 'sqlite_autoindex_tasks_1'""#,
+            "sqlite3 app.db 'SELECT sqlite_version(), seq FROM sqlite_sequence'",
+        ],
+        &[
+            r#"sqlite3 app.db "SELECT * FROM sqlite_dbdata WHERE schema = 'writefile(''a'', 1), abs()'""#,
+            r#"sqlite3 app.db "SELECT * FROM main.'SQLite_DBptr' WHERE schema = 'writefile(''a'', 1), abs()'""#,
+            "sqlite3 app.db 'SELECT * FROM tasks, [sqlite_dbdata] WHERE schema = title'",
+        ],
+    );
+}
+
+#[test]
 fn looking_at_a_service_changes_nothing() {
     covers(
         Preset::Services,
