@@ -59,6 +59,8 @@ struct Entry {
     first: Clock,
     /// The one command that makes it, if that command does not meet it.
     made_by: Option<Clock>,
+    /// The latest clock at which what is there may be removed or moved away.
+    taken_until: Option<Clock>,
 }
 
 #[derive(Default)]
@@ -72,6 +74,7 @@ pub(super) struct Changes {
     last_notes: Vec<(Note, Run, Clock)>,
     has_late_note: bool,
     has_replacements: bool,
+    has_taken: bool,
     /// Whether a link is put at a path that is not ASCII, which macOS also finds under other spellings.
     has_respellable_link: bool,
     /// How often a link has been added. Only differences in it mean anything.
@@ -87,7 +90,7 @@ impl Changes {
             self.text.clear();
             self.notes.clear();
             self.last_notes.clear();
-            (self.has_late_note, self.has_respellable_link) = (false, false);
+            (self.has_late_note, self.has_respellable_link, self.has_taken) = (false, false, false);
             self.entries.clear();
             self.by_path.clear();
             (self.has_replacements, self.first_switch, self.late) = (false, None, false);
@@ -104,6 +107,16 @@ impl Changes {
         self.insert(path, change, access.clock, access.origin == Origin::Redirect, effects);
     }
 
+    /// Marks a change that has been added as one that takes away what was at its path.
+    pub fn mark_taken(&mut self, path: &str, change: Change, clock: Clock, effects: &Effects) {
+        let until = Some(effects.when(clock).last);
+        let entry = self.find(path, |entry| entry.change == change).map(|index| &mut self.entries[index]);
+        if let Some(entry) = entry.filter(|entry| entry.taken_until < until) {
+            (entry.taken_until, self.has_taken) = (until, true);
+            self.late |= is_late(clock, effects);
+        }
+    }
+
     pub fn add_link(&mut self, path: &str, clock: Clock, effects: &Effects) {
         self.links_added = self.links_added.wrapping_add(1);
         self.has_respellable_link |= !path.is_ascii();
@@ -118,7 +131,7 @@ impl Changes {
             Some(entry) => (entry.first, entry.made_by) = (entry.first.min(when.first), None),
             None => {
                 let path = Run::append(&mut self.text, path);
-                self.entries.push(Entry { path, change, first: when.first, made_by });
+                self.entries.push(Entry { path, change, first: when.first, made_by, taken_until: None });
                 let hash = |&index: &usize| hash_any_case(self.text[self.entries[index].path.range()].as_bytes());
                 let index = self.entries.len() - 1;
                 self.by_path.insert_unique(hash(&index), index, hash);
@@ -247,6 +260,16 @@ impl<'a> Earlier<'a> {
     pub fn or_this_replace_any_above(&self, path: &str) -> bool {
         let is_replacement = |entry: &Entry| entry.change.outdates_disk() && entry.first <= self.last;
         self.replace_anything() && path::ancestors(path).any(|above| self.changes.find(above, is_replacement).is_some())
+    }
+
+    pub fn take_anything(&self) -> bool {
+        self.changes.has_taken
+    }
+
+    /// Whether `directory` may have been removed or moved since a shell `entered` it.
+    pub(super) fn take_since(&self, directory: &str, entered: Clock) -> bool {
+        let takes = |entry: &Entry| entry.taken_until >= Some(entered) && self.counts(entry);
+        path::ancestors(directory).any(|above| self.changes.find(above, takes).is_some())
     }
 
     pub fn switch_anything(&self) -> bool {

@@ -134,6 +134,22 @@ impl<'a> World<'a> {
         self.changes.add(path, change, access, self.effects);
     }
 
+    /// Notes that the access's `change` removes what is at the real `path`, or moves it away.
+    pub fn mark_taken(&mut self, path: &str, change: Change, access: &Access) {
+        self.changes.mark_taken(path, change, access.clock, self.effects);
+    }
+
+    /// Whether the directory that the access is made from may have been removed or moved with the shell in it. Then `..`
+    /// may lead anywhere, and a new shell's `$PWD` is empty.
+    pub fn may_have_lost_directory(&mut self, access: &Access) -> bool {
+        self.at(access.clock).earlier.take_anything()
+            && self
+                .directories(access.place)
+                .into_iter()
+                .flatten()
+                .any(|it| self.places.may_be_lost(it, self.at(access.clock)))
+    }
+
     /// Notes that an access puts a link at `path`, which the command's own later operands may lead through.
     pub fn add_link(&mut self, path: &str, access: &Access) {
         self.changes.add_link(path, access.clock, self.effects);

@@ -25,6 +25,8 @@ struct Member {
     name: Run,
     real: Run,
     is_missing: bool,
+    /// Since when a shell may have been in it.
+    entered: Clock,
 }
 
 #[derive(Clone, Copy)]
@@ -47,22 +49,31 @@ impl Places {
     }
 
     pub fn directory(&self, member: usize) -> Directory<'_> {
-        let Member { name, real, is_missing } = self.members[member];
+        let Member { name, real, is_missing, .. } = self.members[member];
         Directory { name: &self.text[name.range()], real: &self.text[real.range()], is_missing }
+    }
+
+    /// Whether a member may have been removed or moved with the shell in it.
+    pub fn may_be_lost(&self, member: usize, now: Moment<'_, '_>) -> bool {
+        let real = self.directory(member).real;
+        now.earlier.take_anything()
+            && (now.tree.budget.spend(real.len() * real.len() / 64).is_err()
+                || now.earlier.take_since(real, self.members[member].entered))
     }
 
     /// Adds a member to the set that starts at `first`, unless it has it.
     fn add(&mut self, first: usize, member: Member) {
         let names = |member: &Member| (&self.text[member.name.range()], &self.text[member.real.range()]);
-        if !self.members[first..].iter().any(|held| names(held) == names(&member)) {
-            self.members.push(member);
+        match self.members[first..].iter_mut().find(|held| names(held) == names(&member)) {
+            Some(held) => held.entered = held.entered.min(member.entered),
+            None => self.members.push(member),
         }
     }
 
-    fn add_named(&mut self, first: usize, name: &str, real: &str, kind: FileKind) {
+    fn add_named(&mut self, first: usize, name: &str, real: &str, kind: FileKind, entered: Clock) {
         let real_run = Run::append(&mut self.text, real);
         let name = if name == real { real_run } else { Run::append(&mut self.text, name) };
-        self.add(first, Member { name, real: real_run, is_missing: kind != FileKind::Directory });
+        self.add(first, Member { name, real: real_run, is_missing: kind != FileKind::Directory, entered });
     }
 
     fn set_from(&self, first: usize, may_fail: bool) -> Option<Set> {
@@ -103,7 +114,9 @@ impl<'a> Finder<'_, '_, 'a> {
             Place::Start => {
                 let (zones, first) = ((self.at)(Clock::START).zones, self.places.members.len());
                 match zones.cwd? {
-                    cwd if zones.workspace == Some(cwd) => self.places.add_named(first, cwd, cwd, FileKind::Directory),
+                    cwd if zones.workspace == Some(cwd) => {
+                        self.places.add_named(first, cwd, cwd, FileKind::Directory, Clock::START)
+                    }
                     cwd => drop(self.enter(None, cwd, true, Clock::START, first)?),
                 }
                 self.places.set_from(first, false)
@@ -139,7 +152,7 @@ impl<'a> Finder<'_, '_, 'a> {
                 let (starts, first) = (self.set(around, depth_left)?, self.places.members.len());
                 for start in starts.members.range() {
                     match discover((self.at)(clock), self.places.directory(start).real) {
-                        Found::WorkTree(top) => self.places.add_named(first, &top, &top, FileKind::Directory),
+                        Found::WorkTree(top) => self.places.add_named(first, &top, &top, FileKind::Directory, clock),
                         Found::Nothing | Found::Doubtful(_) => self.places.add(first, self.places.members[start]),
                     }
                 }
@@ -150,7 +163,9 @@ impl<'a> Finder<'_, '_, 'a> {
 
     /// Adds where a change of directory from member `start` may lead, and says whether it is sure to get there.
     fn enter(&mut self, start: Option<usize>, target: &str, logical: bool, clock: Clock, first: usize) -> Option<bool> {
-        let (now, start) = ((self.at)(clock), start.map_or(Directory::default(), |start| self.places.directory(start)));
+        let now = (self.at)(clock);
+        start.is_none_or(|start| !self.places.may_be_lost(start, now)).then_some(())?;
+        let start = start.map_or(Directory::default(), |start| self.places.directory(start));
         let name: Text<'a> = Some(now.spell(if logical { start.name } else { start.real }, target))
             .filter(|name| name.len() <= MAX_PATH_BYTES)?;
         let by_target = now.locate_past_removals(start, target, LastLink::Follow).ok()?;
@@ -173,7 +188,7 @@ impl<'a> Finder<'_, '_, 'a> {
             && !now.may_be_pruned(&by_target.target)
             && target.len().max(name.len()) < LONG_PATH_BYTES;
         let mut add = |name: &str, Located { target, resolved, .. }: &Located<'_>| {
-            self.places.add_named(first, name, target, resolved.kind);
+            self.places.add_named(first, name, target, resolved.kind, clock);
             resolved.kind == FileKind::Directory && !resolved.broken && !resolved.through_removal
         };
         let arrives = add(if logical && !drops_step { &name } else { &by_target.target }, &by_target);

@@ -102,7 +102,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             }
             (true, _) => self.hazards(written),
         };
+        let is_adrift = !self.pass.is_aside() && self.world.may_have_lost_directory(&self.access);
         hazards
+            & self.require(!is_adrift, Code::UnknownDirectory, "")
             & match (origin, act) {
                 (_, Act::HandsOn(_)) => Outcome::Proven,
                 _ if is_for_hazards => Outcome::Proven,
@@ -252,6 +254,8 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::Found { source, then, split } => return self.found(file, written, source, then, split),
             Act::Repository { submodules } => return self.repository(file, submodules),
             Act::GitConfig => return self.configuration(file),
+            // git prints no work tree in a directory that it has removed.
+            Act::WorkTree if self.now().may_be_pruned(file.target) => return self.object(Code::UnknownWord, ""),
             Act::WorkTree => return self.work_tree(file),
         };
         match how {

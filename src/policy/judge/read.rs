@@ -155,10 +155,11 @@ impl AccessJudge<'_, '_> {
 
     /// A preset covers a tool only if it is installed, in this directory or in one above it in the workspace.
     pub fn installed_tool(&mut self, start: Directory<'_>, name: &str) -> Outcome {
-        let (tree, now) = (&self.world.tree, self.now());
+        let (steps, now) = (self.world.tree.text(&[INSTALLED_TOOLS, name]), self.now());
+        // A runner fetches a tool that the command has removed, or whose link leads nowhere.
         let has_tool = |directory| {
-            let kind = tree.kind(&tree.text(&[directory, "/", INSTALLED_TOOLS, name]));
-            kind.is_ok_and(|kind| kind != FileKind::Missing)
+            let tool = now.locate_in(directory, &steps);
+            tool.is_ok_and(|tool| tool.resolved.kind != FileKind::Missing && !now.earlier.touch(&tool.target))
         };
         let mut directories = path::ancestors(start.real).take_while(|directory| now.in_project(directory));
         if name.contains('/') || name.starts_with('.') || !directories.any(has_tool) {

@@ -87,7 +87,16 @@ impl AccessJudge<'_, '_> {
             FileKind::Symlink => Change::Replaced,
             _ => Change::File,
         };
-        self.write(file, change)
+        let outcome = self.write(file, change);
+        self.world.mark_taken(file.target, change, &self.access);
+        outcome
+    }
+
+    /// A program that moves its own directory finds its other operands from the new place.
+    fn stays_in_place(&mut self, moved: &File<'_>) -> Outcome {
+        let mut members = self.world.directories(self.access.place).into_iter().flatten();
+        let is_inside = members.any(|member| path::is_within_any_case(self.world.directory(member).real, moved.target));
+        self.require(!is_inside, Code::UnprovenPath, moved.target)
     }
 
     pub fn remove_tree(&mut self, file: &File<'_>, written: &str, filtered_by: Option<SegmentId>) -> Outcome {
@@ -252,6 +261,7 @@ impl AccessJudge<'_, '_> {
                 self.path_rules(file, PathUse::Read)
                     & self.guard_contents(file)
                     & self.walk_everything(file, written, None, Purpose::Read)
+                    & self.stays_in_place(file)
                     & self.remove(file)
                     & self.walk_everything(file, written, None, Purpose::Remove)
             }
