@@ -299,9 +299,12 @@ pub fn default_workspace(cwd: &str, home: Option<&str>, fs: &dyn FileSystem) -> 
         return None;
     }
     let (cwd, home) = (canonical(fs, cwd), home.filter(|home| home.starts_with('/')).map(|home| canonical(fs, home)));
-    let may_be_workspace = |directory: &&str| !path::is_within(home.as_deref().unwrap_or("/"), directory);
-    let has_git =
-        |directory: &&str| fs.kind(&[directory, "/.git"].concat()).is_ok_and(|kind| kind != FileKind::Missing);
+    let may_be_workspace = |directory: &&str| !path::is_within_any_case(home.as_deref().unwrap_or("/"), directory);
+    let has_git = |directory: &&str| match fs.kind(&[directory, "/.git"].concat()) {
+        // git passes over one that holds no repository.
+        Ok(FileKind::Directory) => !matches!(fs.kind(&[directory, "/.git/HEAD"].concat()), Ok(FileKind::Missing)),
+        kind => kind.is_ok_and(|kind| kind != FileKind::Missing),
+    };
     let mut candidates = path::ancestors(&cwd).take_while(may_be_workspace).peekable();
     let own = *candidates.peek()?;
     Some(candidates.find(has_git).unwrap_or(own).into())

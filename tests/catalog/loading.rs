@@ -133,6 +133,15 @@ fn a_fault_names_its_line_and_word() {
         ),
         ("operands = 'reformat*'\nclass = 'safe'", "3: in `acme`, `reformat` needs the class `dev`, or none"),
         ("options = '-w:reformats'\nclass = 'edit'", "3: in `acme`, `reformats` needs the class `dev`, or none"),
+        ("marks = 'cleans'\nclass = 'git'", "3: in `acme`, `cleans` needs the mark `repository`"),
+        (
+            "marks = 'repository cleans'\nclass = 'safe'",
+            "3: in `acme`, `cleans` changes files, so it cannot go with the class `safe`",
+        ),
+        (
+            "options = '-b:repository,switches'\nclass = 'safe'",
+            "3: in `acme`, `switches` changes files, so it cannot go with the class `safe`",
+        ),
         ("values.loop.or = 'loop'", "3: in `acme`, `loop` includes itself, or is nested too deep"),
         ("['other status']", "3: in `other status`, `other` needs an entry of its own"),
         ("[zeta]\nalso = 'acme'", "4: in `zeta`, `acme` is the name of another entry"),

@@ -3,7 +3,9 @@
 use std::os::unix::fs::symlink;
 use std::os::unix::net::UnixListener;
 
-use shvet::{Analysis, Code, Decision, OsFileSystem, Preset, Rule, Settings, Writes, linked_worktrees};
+use shvet::{
+    Analysis, Code, Decision, MemoryFileSystem, OsFileSystem, Preset, Rule, Settings, Writes, linked_worktrees,
+};
 
 use crate::common::{git, write};
 use crate::{assert_allowed, assert_stopped, on_disk};
@@ -24,6 +26,18 @@ fn scratch_covers_ordinary_files_inside_a_temporary_directory() {
     assert_stopped(&settings, &OsFileSystem, &here("cat TMP/socket"), Code::ReadOutside);
     assert_stopped(&settings, &OsFileSystem, &here("rm -rf TMP/*"), Code::DeletesOutside);
     assert_stopped(&settings, &OsFileSystem, "cat ~/outside/private.txt", Code::ReadOutside);
+}
+
+#[test]
+fn scratch_does_not_cover_the_workspace_in_another_case() {
+    let mut files = MemoryFileSystem::new();
+    files.add_file("/tmp/work/app/src/a.rs", "");
+    let presets = vec![Preset::Scratch, Preset::Edit];
+    let settings = Settings { workspace: Some("/tmp/work/app".into()), presets, ..Settings::default() };
+    assert_allowed(&settings, &files, "rm -rf /tmp/other");
+    for command in ["rm -rf /tmp/WORK", "rm -rf /tmp/work/APP/src"] {
+        assert_stopped(&settings, &files, command, Code::WriteOutside);
+    }
 }
 
 #[test]

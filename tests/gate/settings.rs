@@ -115,8 +115,11 @@ fn a_session_grant_takes_effect_at_once() {
 #[test]
 fn the_default_workspace_is_the_work_tree_and_never_home() {
     let mut files = common::memory_fixture();
-    files.add_file("/home/dev/.git/HEAD", "");
+    files.add_file("/home/dev/.git/HEAD", "").add_file("/home/dev/project/src/.git/stray", "");
+    files.add_file("/srv/.git/stray", "").add_file("/srv/notes/a.txt", "");
     let from = |cwd| default_workspace(cwd, Some(HOME), &files);
+    assert_eq!(from("/srv/notes").as_deref(), Some("/srv/notes"));
+    assert_eq!(from("/home/DEV"), None);
     assert_eq!(from("/home/dev/project/src/util").as_deref(), Some(WORKSPACE));
     assert_eq!(from("/home/dev/outside").as_deref(), Some("/home/dev/outside"));
     assert_eq!([from(HOME), from("/home"), from("/"), from("src")], [None, None, None, None]);

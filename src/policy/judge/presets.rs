@@ -33,8 +33,11 @@ fn temporary_around(now: Moment<'_, '_>, path: &str) -> Option<usize> {
     });
     let around = now.temporary_directories().filter(|directory| path::is_within(path, directory));
     let length = around.map(|directory| directory.len()).chain(users).max().filter(|&length| length < path.len())?;
-    let holds_workspace = now.zones.workspace.is_some_and(|workspace| path::is_within(workspace, path));
-    (!(now.is_under_home(path) || now.holds_home(path) || holds_workspace || now.in_project(path))).then_some(length)
+    // macOS takes a name in any case.
+    let holds_workspace = now.zones.workspace.is_some_and(|workspace| path::is_within_any_case(workspace, path));
+    let holds_path = |top| path::is_within_any_case(path, top);
+    let in_project = || now.zones.workspace.is_some_and(holds_path) || now.worktrees().iter().any(holds_path);
+    (!(now.is_under_home(path) || now.holds_home(path) || holds_workspace || in_project())).then_some(length)
 }
 
 pub(super) fn is_in_temporary(now: Moment<'_, '_>, path: &str) -> bool {
@@ -214,7 +217,7 @@ fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: 
         let is_beside =
             now.zones.workspace.is_some_and(|workspace| path::parent(workspace) == path::parent(file.target))
                 && !name.starts_with('.')
-                && !matches!(name, "bin" | "go" | "lib" | "node_modules");
+                && !["bin", "go", "lib", "node_modules"].iter().any(|own| name.eq_ignore_ascii_case(own));
         if file.resolved.kind != FileKind::Missing || !(is_beside || now.in_project(file.target)) {
             judge.withhold_catalog(Basis::Withheld(
                 "makes a worktree that is neither in the workspace nor beside it, which no preset covers",

@@ -134,6 +134,7 @@ impl<'a> Loader<'a> {
         if !self.base.entries.is_empty() {
             self.refuse_idle_limits(table, &entry, has_subcommands)?;
             self.refuse_unbounded_formatter(&entry)?;
+            self.refuse_unjudged_git_changes(&entry)?;
         }
         let takes_only_text = || {
             let options = self.catalog.words(entry.options).map(|(_, row)| self.catalog.options[row as usize]);
@@ -196,6 +197,27 @@ impl<'a> Loader<'a> {
         let is_bounded =
             |mode: &Mode| matches!(mode.class, Class::Preset(Preset::Dev) | Class::Unlisted | Class::Launcher);
         modes.all(is_bounded).then_some(()).ok_or_else(|| self.fault(word, "needs the class `dev`, or none"))
+    }
+
+    /// The marks that say what git changes count only beside `repository`, and do not make a `safe` use need a preset.
+    fn refuse_unjudged_git_changes(&self, entry: &Entry) -> Result<()> {
+        let catalog = &self.catalog;
+        let modes = || [&entry.usual].into_iter().chain(&catalog.modes[entry.modes.range()]);
+        let options = || catalog.words(entry.options).map(|(_, row)| catalog.options[row as usize]);
+        let has = |mark| modes().any(|it| it.marks.has(mark)) || options().any(|it| it.marks.has(mark));
+        let is_safe = |mode: &Mode| mode.class == Class::Safe;
+        for word in ["reverts", "rewrites", "cleans", "switches", "resets"] {
+            let mark = self.mark(word)?;
+            if has(mark) && !has(Marker::Repository) {
+                return Err(self.fault(word, "needs the mark `repository`"));
+            }
+            if modes().any(|it| is_safe(it) && (it.marks.has(mark) || entry.usual.marks.has(mark)))
+                || modes().all(is_safe) && options().any(|it| it.listed && it.marks.has(mark))
+            {
+                return Err(self.fault(word, "changes files, so it cannot go with the class `safe`"));
+            }
+        }
+        Ok(())
     }
 
     fn entry(&mut self, name: &str, table: &Table, parent: Option<&Entry>) -> Result<Entry> {
