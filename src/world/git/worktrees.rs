@@ -34,7 +34,7 @@ fn tops<'a>(tree: &Tree<'a>, top: &str) -> Seen<Paths<'a>> {
 /// Whether git takes the directory around `git_dir` for its work tree. It does not after `git clone --bare URL all/.git`,
 /// or with `core.worktree`. `git sparse-checkout` moves both settings to `config.worktree`.
 fn is_in_its_work_tree(tree: &Tree<'_>, git_dir: &str) -> bool {
-    let (mut has_work_tree, mut is_elsewhere) = (false, false);
+    let (mut has_work_tree, mut is_elsewhere) = (true, false);
     for name in ["config", "config.worktree"] {
         let Ok(text) = read_text(tree, git_dir, name) else { return false };
         each_setting(&text, &mut tree.text(&[]), &mut |setting| {
