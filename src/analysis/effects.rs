@@ -92,6 +92,8 @@ pub(crate) struct Segment {
     pub need: Need,
     /// Whether the `dev` preset will do in place of its need.
     pub or_dev: bool,
+    /// Whether it may offer a change and take the answer from standard input.
+    pub takes_answers: bool,
     /// The word, after the assignments, that kept it from being known-safe.
     pub cause: u32,
     /// The launched segment that made it need a rule, like `make` in `xargs make`.

@@ -243,7 +243,8 @@ impl<'a, 'w> Invocation<'a, 'w> {
             }
             Fact::TakesAnswers => {
                 let (out, streams) = (&mut *self.walker.out, &self.walker.work.hazards.streams);
-                if streams.has_input() || out.seen.lasting_input || out.seen.crossed_stream || out.seen.shared_output {
+                out.segments[self.segment].takes_answers = true;
+                if streams.has_input() || out.seen.crossed_stream || out.seen.shared_output {
                     out.segments[self.segment].need = out.segments[self.segment].need.with(Need::Rule);
                 }
             }

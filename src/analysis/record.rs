@@ -228,7 +228,7 @@ impl Effects {
         self.segments.push(Segment {
             span, words, listing, need, literal, place,
             assignments: 0, cause: 0, raised_by: None, wider: 0, past_reading: None, other_preset: None,
-            or_dev: false, fed: false, filters: Run::default(), machine: Machine::This,
+            or_dev: false, takes_answers: false, fed: false, filters: Run::default(), machine: Machine::This,
         });
         SegmentId::new(self.segments.len() - 1)
     }
@@ -283,6 +283,12 @@ impl Effects {
         // After `<&- 2>&-` a substitution's pipe is descriptor 2, and bash leaves it there to take in error messages.
         if let ([true, _, true] | [_, true, true], Some(span)) = (self.seen.closed_streams, self.seen.substitution) {
             self.doubt(Code::Substitution, span);
+        }
+        // In a loop, a later `exec` gives an earlier command its input too.
+        if self.seen.lasting_input {
+            for segment in self.segments.iter_mut().filter(|segment| segment.takes_answers) {
+                segment.need = segment.need.with(Need::Rule);
+            }
         }
         // In dash `set -x; [[ * ]]` prints the names that match.
         let may_trace = |segment: &Segment| {

@@ -321,6 +321,8 @@ fn gcloud_is_given_no_answer_to_its_offers() {
             "gcloud secrets list 3<a.txt <&3",
             "(gcloud secrets list) <<<y",
             "exec <<<y; gcloud secrets list",
+            "for i in 1 2; do gcloud secrets list; exec <<<y; done",
+            "for i in 1 2; do timeout 5 gcloud secrets list; exec <a.txt; done",
             "echo y > >(gcloud secrets list)",
         ],
     );
