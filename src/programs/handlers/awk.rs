@@ -6,14 +6,25 @@
 use super::*;
 
 /// Names that choose further files to read, or load code. gawk seeks translations wherever the program says.
-const REACH_FURTHER: [&str; 5] = ["ARGV", "SYMTAB", "extension", "dcgettext", "dcngettext"];
+const REACH_FURTHER: [&str; 6] = ["ARGV", "SYMTAB", "extension", "dcgettext", "dcngettext", "bindtextdomain"];
 /// How a string starts that gawk translates.
 const TRANSLATED: &str = "_\"";
+/// The keywords that some awk lets a regular expression follow.
+const BEFORE_REGEX: [&str; 9] = ["print", "printf", "return", "exit", "else", "do", "case", "getline", "length"];
 
 pub(super) fn program(describer: &mut Describer, piece: Piece, text: &str) {
     let cursor = Cursor::new(text);
-    let mut program =
-        Program { cursor, text, piece, describer, last: Token::Opener, depth: 0, print: None, getline: false };
+    let mut program = Program {
+        cursor,
+        text,
+        piece,
+        describer,
+        last: Token::Opener,
+        depth: 0,
+        condition: None,
+        print: None,
+        getline: false,
+    };
     // gawk skips a carriage return after a backslash, and escapes what follows it.
     if text.bytes().any(|byte| byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n')) {
         return program.assume_all_is_code(0);
@@ -33,6 +44,10 @@ enum Token {
     Opener,
     /// A statement may end with it.
     Operand,
+    /// An operand after which every awk divides, or fails.
+    Dividend,
+    /// The keyword `in`. nawk may start a new rule after the array's name.
+    In,
     Other,
 }
 
@@ -44,6 +59,8 @@ struct Program<'a, 'b> {
     last: Token,
     /// How many parentheses are open.
     depth: usize,
+    /// The depth of an `if`, `while` or `for` whose parentheses have not closed.
+    condition: Option<usize>,
     /// The depth at which the current statement has a `print`.
     print: Option<usize>,
     /// Whether the current statement has a `getline`.
@@ -56,7 +73,8 @@ impl Program<'_, '_> {
         let word = self.piece.word();
         let mut token = match byte {
             b'(' | b'{' | b'}' | b',' | b';' | b'\n' | b'~' | b'!' | b'&' | b'|' | b'=' | b'?' | b':' => Token::Opener,
-            b')' | b']' | b'"' => Token::Operand,
+            b')' | b']' => Token::Dividend,
+            b'"' => Token::Operand,
             _ => Token::Other,
         };
         match byte {
@@ -74,16 +92,23 @@ impl Program<'_, '_> {
                 return Some(());
             }
             // After a comma or an operator, or in parentheses, the statement may go on.
-            b'\n' if self.last != Token::Operand || self.depth > 0 => return Some(()),
+            b'\n' if !matches!(self.last, Token::Operand | Token::Dividend) || self.depth > 0 => return Some(()),
             b'\n' | b';' | b'}' => (self.print, self.getline) = (None, false),
             b'"' => self.string()?,
             b'/' if self.last == Token::Opener => {
                 self.regex()?;
                 token = Token::Operand;
             }
+            // gawk takes the `/=` of `1 /=/` for the start of a regular expression.
+            b'/' if self.last == Token::Dividend && self.cursor.peek() != Some(b'=') => {}
             b'/' if self.may_close_regex() => return None,
             b'(' => self.depth += 1,
-            b')' => self.depth = self.depth.saturating_sub(1),
+            b')' => {
+                self.depth = self.depth.saturating_sub(1);
+                if self.condition.take_if(|depth| *depth == self.depth).is_some() {
+                    token = Token::Operand;
+                }
+            }
             b'+' | b'-' if self.cursor.eat(byte) => token = Token::Operand,
             b'|' if self.cursor.eat(b'|') => {}
             b'|' => {
@@ -121,7 +146,7 @@ impl Program<'_, '_> {
     fn number(&mut self) -> Option<Token> {
         let digits = self.cursor.skip(|byte| is_name_byte(byte) || byte == b'.');
         let is_plain = self.text[digits].bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E'));
-        is_plain.then_some(Token::Operand)
+        is_plain.then_some(Token::Dividend)
     }
 
     fn name(&mut self) -> Token {
@@ -143,12 +168,14 @@ impl Program<'_, '_> {
             "ENVIRON" => self.describer.push(Fact::PrintsSecret),
             "print" | "printf" => self.print = Some(self.depth),
             "getline" => self.getline = true,
+            "if" | "while" | "for" => self.condition = Some(self.depth),
+            "in" => return Token::In,
             _ if REACH_FURTHER.contains(&name) || self.text[start..].starts_with(TRANSLATED) => {
                 self.describer.needs_exact_rule(word)
             }
             _ => {}
         }
-        Token::Operand
+        if self.last == Token::In || BEFORE_REGEX.contains(&name) { Token::Operand } else { Token::Dividend }
     }
 
     fn redirect(&mut self) {
