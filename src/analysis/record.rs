@@ -246,6 +246,10 @@ impl Effects {
 
     /// Adds an access, unless it is to `/dev/null` or a standard stream.
     pub(super) fn add_access(&mut self, access: Access) {
+        // To `touch` this is standard output, and to other programs a file.
+        if self.str(access.path) == "-" && matches!(access.act, Act::Use { how: Use::Write, .. }) {
+            self.seen.reopened_stream = Some(self.sources[access.word].span);
+        }
         let path = self.str(access.path);
         let (reads, writes) = match access.act {
             _ if !path.starts_with("/dev/") => (false, false),
