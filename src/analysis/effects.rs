@@ -280,6 +280,8 @@ pub(crate) enum Act {
     GitConfig,
     /// The work tree around it was taken to be [`Context::work_tree`](super::Context::work_tree).
     WorkTree,
+    /// A shell starts there, and its `$PWD` was taken to be the directory's name.
+    NewShell,
 }
 
 impl Act {

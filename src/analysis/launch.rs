@@ -238,6 +238,9 @@ impl Invocation<'_, '_> {
     }
 
     pub fn run_script(&mut self, script: Script, state: State, scope: &Scope<'_>) {
+        if self.walker.context.deep {
+            self.walker.out.use_directory(Act::NewShell, self.segment, state.place);
+        }
         let (text, span) = match script {
             Script::Piece(piece) => (self.piece(piece), self.walker.out.sources[self.call.word_of(piece)].span),
             Script::Joined(start) if start as usize >= self.call.words.len() => return,

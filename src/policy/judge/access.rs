@@ -11,7 +11,7 @@ use crate::policy::{Code, Gate, Writes};
 use crate::programs::{GitUse, Ignore, Loss, Transfer, Use};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Obstacle, Route, World};
+use crate::world::{Change, Directory, ENTRY_STEPS, File, LastLink, Moment, Note, Obstacle, Route, World};
 
 /// Judges one access. Every method returns what it made of its part.
 pub(super) struct AccessJudge<'j, 'w> {
@@ -107,6 +107,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             & self.require(!is_adrift, Code::UnknownDirectory, "")
             & match (origin, act) {
                 (_, Act::HandsOn(_)) => Outcome::Proven,
+                (_, Act::NewShell) => self.new_shell(),
                 _ if is_for_hazards => Outcome::Proven,
                 _ if self.pass.is_aside() && changes_nothing(act) => Outcome::Proven,
                 (Origin::Redirect, _) if is_connection(written) => self.object(Code::Connection, written),
@@ -115,6 +116,14 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
                 (Origin::Argument | Origin::Default, Act::Use { how: Use::Mention, .. }) => self.mentions(written),
                 _ => self.in_each_directory(written, Self::judge_in),
             }
+    }
+
+    /// dash starts with an empty `PWD` in a directory that git has removed.
+    fn new_shell(&mut self) -> Outcome {
+        let may_prune = !self.pass.is_aside() && self.now().earlier.has_noted(Note::Pruned);
+        let mut members = may_prune.then(|| self.world.directories(self.access.place)).flatten().into_iter().flatten();
+        let is_gone = members.any(|member| self.now().may_be_pruned(self.world.directory(member).real));
+        self.require(!is_gone, Code::UnknownDirectory, "")
     }
 
     fn hazards(&mut self, written: &str) -> Outcome {
@@ -242,7 +251,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     fn act_on(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
         let (how, filtered_by) = match self.access.act {
             Act::Use { how, filtered_by } => (how, filtered_by),
-            Act::PlainMatches | Act::MatchNothing => return self.inspect(file),
+            Act::PlainMatches | Act::MatchNothing | Act::NewShell => return self.inspect(file),
             Act::Transfer { how, to, into } => return self.transfer(start, (written, file), how, to, into),
             Act::Script => return self.script(file),
             Act::HandsOn(_) | Act::Sends | Act::RemovesFound { .. } | Act::Listed { .. } => return self.mention(file),
