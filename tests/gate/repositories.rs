@@ -918,3 +918,62 @@ fn a_forced_deinit_loses_only_the_work_in_its_submodules() {
     assert!(commands.into_iter().all(loses));
     assert!(!loses("deinit docs/lib") && !loses("deinit -f src"));
 }
+
+#[test]
+fn a_stash_asks_where_it_would_overwrite_what_it_does_not_save() {
+    let changes: [fn(&Path); 3] = [
+        |project| {
+            fs::remove_file(project.join("a.txt")).unwrap();
+            write(&project.join("a.txt/new.txt"), "unsaved");
+        },
+        |project| {
+            fs::remove_dir_all(project.join("docs")).unwrap();
+            write(&project.join("docs"), "unsaved");
+        },
+        |project| git(project, &["update-index", "--assume-unchanged", "a.txt"]),
+    ];
+    let commands = ["git stash", "git stash push -m x", "git merge main", "git rebase --autostash main"];
+    for change in changes {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = with_presets(settings);
+        write(&project.join("a.txt"), "unsaved");
+        commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+        change(&project);
+        commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted));
+        assert_allowed(&settings, &OsFileSystem, "git stash push -- src");
+    }
+}
+
+#[test]
+fn git_rm_asks_before_it_removes_a_submodule() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = with_presets(settings);
+    committed_repository(&project.join("lib"), "--object-format=sha1");
+    git(&project, &["add", "--no-warn-embedded-repo", "lib"]);
+    assert_allowed(&settings, &OsFileSystem, "git stash && git stash pop");
+    assert_allowed(&settings, &OsFileSystem, "git rm a.txt && git rm --cached lib");
+    assert_stopped(&settings, &OsFileSystem, "git rm lib", Code::Unlisted);
+}
+
+#[test]
+fn a_lease_with_a_hash_does_not_replace_a_tag_of_the_remote() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Share], ..settings };
+    git(&project, &["remote", "add", "fork", "https://example.invalid/a.git"]);
+    for refspec in ["v9", "HEAD:refs/heads/v9"] {
+        assert_allowed(&settings, &OsFileSystem, &format!("git push --force-with-lease=v9:1a2b fork {refspec}"));
+    }
+    assert_allowed(&settings, &OsFileSystem, "git push --force-with-lease fork HEAD:v9");
+    assert_stopped(&settings, &OsFileSystem, "git push --force-with-lease=v9:1a2b fork HEAD:v9", Code::Unlisted);
+}
+
+#[test]
+fn two_dashes_turn_the_summary_of_a_stash_into_a_patch() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join(".env.local"), "TOKEN=1\n");
+    git(&project, &["add", "-f", ".env.local"]);
+    git(&project, &["stash", "-q"]);
+    assert_allowed(&settings, &OsFileSystem, "git stash show");
+    assert_stopped(&settings, &OsFileSystem, "git stash show --", Code::SecretFile);
+    assert_stopped(&settings, &OsFileSystem, "git stash show -- 0", Code::SecretFile);
+}

@@ -86,6 +86,12 @@ impl<'w> AccessJudge<'_, 'w> {
     /// Once the index takes other entries, any repository in the work tree around `directory` may be a submodule.
     fn future_submodules(&mut self, directory: &str) -> Outcome {
         let Some(top) = git::discover(self.now(), directory).work_tree() else { return Outcome::Proven };
+        // The walk looks at the disk, so it finds the same again unless the command does more than switch.
+        let earlier = self.now().earlier;
+        let is_as_found = !earlier.has_noted(Note::Staged) && earlier.all().all(|it| it.1 == Change::Switched);
+        if is_as_found && git::without_nested(self.now()).as_ref().is_some_and(|known| **known == *top) {
+            return Outcome::Proven;
+        }
         let (root, walk) = (File::plain(&top, FileKind::Directory, Route::Named), EVERYTHING);
         let (host, interest, is_spoilt_by) = (self.gate.host, &Repositories, &|_: &str, _| false);
         let plan = Plan { root, written: ".", walk, visits: Visits::Files, filters: &[], host, interest, is_spoilt_by };
@@ -102,14 +108,28 @@ impl<'w> AccessJudge<'_, 'w> {
                 _ => {}
             }
         }
+        if found.iter().all(|inner| *inner == *top) {
+            *git::without_nested(self.now()) = Some(self.world.tree.text(&[&top]));
+        }
         found.iter().filter(|inner| **inner != *top).map(|inner| self.stage_repository(inner)).collect()
     }
 
     /// Staging makes a submodule of a repository in place of a tracked file, ignored or not. A commit of some paths starts from
     /// `HEAD`, with the submodules that the index has lost.
-    fn changed_to_submodules(&mut self, start: Directory<'_>) -> Outcome {
+    fn changed_to_submodules(
+        &mut self,
+        start: Directory<'_>,
+        otherwise: &str,
+        filtered_by: Option<SegmentId>,
+    ) -> Outcome {
         let Some(tree) = WorkTree::around(self.now(), start.real) else { return Outcome::Proven };
-        let files = tree.changed(Wanted::by(&|_| true));
+        let (selection, _) = self.selection(start, &tree.top, GitUse::ReadsChanged, otherwise, filtered_by);
+        let is_file =
+            |base| self.world.tree.kind(base) == Ok(FileKind::File) && !self.now().earlier.replace_any_above(base);
+        // Where each pathspec is a file, no repository is staged, and the rest of the disk need not be compared.
+        let has_magic = self.filters_of(filtered_by).iter().any(|filter| self.effects.str(filter.1).starts_with(':'));
+        let stages_only_files = !has_magic && selection.bases().next().is_some() && selection.bases().all(is_file);
+        let files = if stages_only_files { tree.staged() } else { tree.changed(Wanted::by(&|_| true)) };
         if git::assumes_changes(self.now()) {
             return self.future_submodules(start.real);
         }
@@ -281,7 +301,8 @@ impl<'w> AccessJudge<'_, 'w> {
         let need = self.effects.segment_of(&self.access).map(|segment| segment.need);
         let is_known_safe = need == Some(Need::Presets(Default::default()));
         let submodules = match how {
-            GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start),
+            GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
+            GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
             // git looks into the submodules of what it has just brought in.
             GitUse::Switches => self.future_submodules(start.real),
             _ => Outcome::Proven,
@@ -398,6 +419,19 @@ impl<'w> AccessJudge<'_, 'w> {
                         "may change files that git's configuration includes or runs, which only `git` covers",
                     ));
                 }
+                let budget = self.world.tree.budget;
+                let is_selected = &|file: &str| budget.spend(selection.steps()).is_err() || selection.selects(file);
+                if how == GitUse::Rewrites
+                    && !WorkTree::submodules(self.now(), &top).is_ok_and(|all| !all.iter().any(is_selected))
+                {
+                    self.withhold_catalog(Basis::Withheld(
+                        "removes a submodule with its ignored files, which no preset covers",
+                    ));
+                }
+                let stashed = match how {
+                    GitUse::Reverts if !otherwise.is_empty() => self.stashes(&top, is_selected),
+                    _ => Outcome::Proven,
+                };
                 if how == GitUse::Reverts {
                     self.world.note(Note::Stashed, "", &self.access);
                 }
@@ -406,9 +440,20 @@ impl<'w> AccessJudge<'_, 'w> {
                 if how != GitUse::Rewrites {
                     selection.bases().for_each(|base| self.world.change(base, Change::Switched, &self.access));
                 }
-                self.each_file(files, &top, Self::written_by_git)
+                stashed & self.each_file(files, &top, Self::written_by_git)
             }
         }
+    }
+
+    /// git stashes the selected files of the work tree around `directory`, which the `git` preset takes to lose nothing.
+    fn stashes(&mut self, directory: &str, is_selected: &dyn Fn(&str) -> bool) -> Outcome {
+        let tree = WorkTree::around(self.now(), directory).filter(|_| self.gate.presets.has(Preset::Git));
+        if tree.is_some_and(|tree| tree.has_unstashable(Wanted::by(is_selected)) != Ok(false)) {
+            self.withhold_catalog(Basis::Withheld(
+                "may overwrite files that a stash does not save, which no preset covers",
+            ));
+        }
+        Outcome::Proven
     }
 
     /// For an access that only bears on later parts of the command.

@@ -154,7 +154,10 @@ pub(super) fn spares_files(describer: &Describer) -> bool {
 /// Says what a subcommand does to the files of the work tree, as its marks have it.
 pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item = Operand> + Clone) {
     let marks = describer.marks;
-    let prints_lines = describer.has_mode("patch") || !marks.has(Marker::Summary) || describer.unsure;
+    // `git stash show` takes `--` for one more option that turns its summary into a patch.
+    let has_word = |text| (1..describer.words.len()).any(|word| describer.words.text(word) == text);
+    let is_patch = describer.has_mode("patch") || ["--", "stash", "show"].into_iter().all(has_word);
+    let prints_lines = is_patch || !marks.has(Marker::Summary) || describer.unsure;
     let is_dry_run = spares_files(describer) && !describer.unsure;
     // Of `--soft`, `--mixed` and `--hard`, the last one holds.
     let may_be_mixed = describer.has_mode("mixed") || describer.unsure;

@@ -99,6 +99,13 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         describer.unlisted(arguments.named - 1);
     }
     let has_lease = describer.has(Marker::Forced) && !describer.has_mode("dry-run");
+    // The remote may take the short name of a destination for a tag, and a lease that gives its hash would replace that.
+    let gives_hash = |value: Piece| describer.literal(value).is_none_or(|lease| lease.contains(':'));
+    if has_lease && arguments.options().filter_map(|option| option.value).any(gives_hash) {
+        let is_short =
+            |it: &Operand| words.text(it.word).split_once(':').is_some_and(|(_, to)| !to.starts_with("refs/heads/"));
+        arguments.operands().skip(1).filter(is_short).for_each(|refspec| describer.unlisted(refspec.word));
+    }
     let lease = Use::Loss { of: Loss::DefaultBranch, named_by: all_words(describer).max(4) };
     let bare = arguments.operands().nth(1).is_none().then_some(Piece::Fixed(""));
     let every = describer.has(Marker::AllRefs).then_some(Piece::Fixed("*"));
@@ -152,6 +159,10 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
     let is_help = (1..words.len()).any(|word| matches!(words.text(word), "--help" | "-h"));
     if git::spares_files(describer) || is_help {
         return;
+    }
+    // A merge that fails puts the work tree back by way of a stash. A switch with no pathspec stands for that.
+    if describer.has_mode("autostash") || matches!(words.text(arguments.named - 1), "merge" | "pull") {
+        describer.uses(Use::Git(GitUse::Switches), Piece::Fixed(""));
     }
     // `"$file"` names one file, and `$branch` is no path, but `-- $(…)` may be every path.
     let is_list = |operand: Operand| {

@@ -18,6 +18,7 @@ const MODE: core::ops::Range<usize> = 24..28;
 const KIND: u32 = 0o170_000;
 const GITLINK: u32 = 0o160_000;
 const DIRECTORY: u32 = 0o040_000;
+const ASSUME_UNCHANGED: u16 = 0x8000;
 const EXTENDED: u16 = 0x4000;
 const STAGE: u16 = 0x3000;
 const INTENT_TO_ADD: u16 = 0x2000;
@@ -38,6 +39,8 @@ pub(super) struct Entry<'a> {
     kind: u32,
     /// Whether it is one side of a conflict, or has no hash.
     is_unsettled: bool,
+    /// Whether git is told not to look for changes to it.
+    pub is_assumed: bool,
     /// Whether the index is sure to have its contents. An entry of a shared file may have been removed since.
     pub has_contents: bool,
 }
@@ -232,8 +235,9 @@ fn read_entries(
             && name.len() <= MAX_PATH_BYTES
             && (kind == DIRECTORY) == name.ends_with(b"/");
         let (file_start, has_contents) = (directory.len(), more_flags & INTENT_TO_ADD == 0);
+        let (starts_directory, is_assumed) = (!is_beside, flags & ASSUME_UNCHANGED != 0);
         fits.then(|| {
-            visit(Entry { name, file_start, starts_directory: !is_beside, kind, is_unsettled, has_contents })
+            visit(Entry { name, file_start, starts_directory, kind, is_unsettled, is_assumed, has_contents })
         })?;
     }
     Some(at)

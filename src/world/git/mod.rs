@@ -35,6 +35,7 @@ pub(super) struct Memo<'a> {
     published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
     own_places: RefCell<Option<OwnPlaces<'a>>>,
     worktrees: OnceCell<Paths<'a>>,
+    without_nested: RefCell<Option<Text<'a>>>,
     /// Whether the view could not say what has changed, so that all was taken to have.
     assumes_changes: Cell<bool>,
 }
@@ -50,6 +51,11 @@ pub(crate) fn own_places<'m, 'a>(now: Moment<'m, 'a>, directory: Option<&str>) -
     });
     directory.inspect(|directory| places.add_around(now, directory));
     places
+}
+
+/// The top of the last work tree in which a walk found no other repository.
+pub(crate) fn without_nested<'m, 'a>(now: Moment<'m, 'a>) -> RefMut<'m, Option<Text<'a>>> {
+    now.git.without_nested.borrow_mut()
 }
 
 pub(crate) fn assumes_changes(now: Moment<'_, '_>) -> bool {

@@ -199,6 +199,32 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         Ok((changed, stashed.is_ok() && !self.now.git.assumes_changes.get()))
     }
 
+    /// Whether a stash would overwrite something that it does not save: an edit that git is told not to look for, or what
+    /// stands in the way of a `wanted` file.
+    pub fn has_unstashable(&self, wanted: Wanted<'_>) -> Seen<bool> {
+        let tree = self.now.tree;
+        let (assumed, submodules) =
+            (self.entries(wanted, |entry| entry.is_assumed)?, Self::submodules(self.now, &self.top)?);
+        for file in self.changed_now(Comparison::Status, wanted)?.iter() {
+            tree.budget.spend(assumed.steps() + submodules.steps())?;
+            let mut above = path::ancestors(path::parent(file)).take_while(|above| above.len() > self.top.len());
+            let is_no_directory = |above| !matches!(tree.kind(above), Ok(FileKind::Directory | FileKind::Missing));
+            let is_directory = || tree.kind(file) == Ok(FileKind::Directory);
+            if assumed.iter().any(|other| other == file)
+                || above.any(is_no_directory)
+                || is_directory() && !submodules.iter().any(|other| other == file)
+            {
+                return Ok(true);
+            }
+        }
+        // The command may first make a directory in place of a file.
+        let (earlier, mut made) = (self.now.earlier, tree.paths());
+        tree.budget.spend(earlier.most() * earlier.steps())?;
+        earlier.all().filter(|it| earlier.create_directory(it.0)).for_each(|it| made.push(it.0));
+        let is_made = &|file: &str| tree.budget.spend(made.steps()).is_err() || made.iter().any(|it| it == file);
+        Ok(!made.is_empty() && !self.tracked(Wanted::by(is_made))?.is_empty())
+    }
+
     /// Whether git may by then track files that the index does not list now.
     pub fn index_may_lack_files(&self) -> bool {
         self.now.earlier.has_noted(Note::Unstaged)
