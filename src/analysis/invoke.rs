@@ -181,7 +181,7 @@ impl<'a, 'w> Invocation<'a, 'w> {
         self.walker.work.facts.truncate(first_fact);
         let result = match first_launch..self.walker.work.launches.len() {
             launches if !launches.is_empty() => self.launch(usage.class, launches),
-            _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage.output) }),
+            _ => (self.segment, Outcome { flow: self.call.state.into(), printed: self.printed(usage) }),
         };
         self.walker.work.launches.truncate(first_launch);
         self.walker.work.hazards.machine = machine;

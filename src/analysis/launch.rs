@@ -9,7 +9,7 @@ use super::walker::{Escapes, Outcome, Scope};
 use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, Origin, PlaceId, PresetSet, Run, SegmentId};
 use super::{Walker, WordId, WordIds};
 use crate::programs::flow::tracked_listing;
-use crate::programs::{Class, Feed, Output, Piece, Preset, Use, WordKind};
+use crate::programs::{Class, Feed, Output, Piece, Preset, Usage, Use, WordKind};
 use crate::text::glob::has_wildcard;
 
 /// What is known of a command's output.
@@ -87,11 +87,11 @@ impl Launch {
 }
 
 impl Invocation<'_, '_> {
-    pub fn printed(&self, output: Output) -> Printed {
+    pub fn printed(&self, usage: &Usage) -> Printed {
         let (out, words) = (&*self.walker.out, self.call.words);
         let segment = &out.segments[self.segment];
         let is_scratch = segment.need == Need::Presets(PresetSet::default().with(Preset::Scratch));
-        match output {
+        match usage.output {
             Output::TemporaryPath
                 if self.walker.context.deep && is_scratch && segment.literal && !out.seen.shared_output =>
             {
@@ -111,6 +111,10 @@ impl Invocation<'_, '_> {
             Output::Unknown => tracked_listing(out.view(words)).map_or(Printed::Unknown, |(nul, first)| {
                 Printed::Found(Found { listed: Some((words.skip(first), self.place)), ..self.found(!nul) })
             }),
+            // Nothing has read these options, and the text of `--help` has brackets.
+            Output::Plain if usage.text_only && words.iter().any(|word| is_long_option(out.word(word))) => {
+                Printed::Unknown
+            }
             Output::Plain if segment.literal && !has_wildcard(out.joined(words)) => Printed::Plain,
             // `/bin/pwd` resolves links, and prints nothing in a directory that has been removed.
             Output::WorkingDirectory if out.word(words.start).contains('/') => Printed::Unknown,
@@ -258,6 +262,10 @@ impl Invocation<'_, '_> {
             walker.inner_script(span, state, |out, script| script.extend(out.str(text).chars().map(unjoin)))
         });
     }
+}
+
+fn is_long_option(word: &str) -> bool {
+    word.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 /// Invokes a command with the names from `find` in place of `placeholder`, or else after its words.
