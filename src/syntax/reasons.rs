@@ -61,7 +61,7 @@ reasons! {
         SplitToken "split-token" "A line continuation splits a token, which not every shell joins again.",
         HeredocEnd "heredoc-end" "Shells disagree on which lines belong to this heredoc.",
         HeredocInSubstitution "heredoc-in-substitution" "bash may regroup the commands around a heredoc in a substitution.",
-        Reprinted "reprinted" "bash prints a substitution back to text before it runs it, which may change this part.",
+        Reprinted "reprinted" "bash rewrites a substitution before it runs it; only lists and pipelines of simple commands surely keep their meaning.",
         SubstitutionEnd "substitution-end" "Before 5.2, bash may end the substitution around this at another place.",
         DoubleParenthesis "double-parenthesis" "Shells disagree on whether this `((` opens arithmetic or commands.",
         Assignment "assignment" "bash reads an assignment or subscript here, where dash reads a command.",

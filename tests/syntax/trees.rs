@@ -93,7 +93,7 @@ fn words() {
         ("a $((1+$b)) c<(d)", "[a Word(Arithmetic(<1+> Parameter:b)) Word(<c> ProcessSubstitution({[d]}))]"),
         (
             "a $(case b in c) d # )\nesac)",
-            "[a Word(CommandSubstitution({Case(b CaseArm(c {[d]})) Divergent(SubstitutionEnd)}))]",
+            "[a Word(CommandSubstitution({Case(b CaseArm(c {[d]}))}))] Divergent(Reprinted)",
         ),
         (r#"a "`b \"c d\"`""#, "[a Word(CommandSubstitution+quoted({[b c d]}))]"),
     ]);

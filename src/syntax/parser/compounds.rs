@@ -12,7 +12,6 @@ impl Cursor<'_> {
     pub fn redirected_compound(&mut self) -> Id {
         let start = self.start;
         let mut children = Chain::of(self.nested(Self::compound));
-        self.mark_after_heredoc(start..self.taken);
         while self.token.starts_redirect() {
             self.child(&mut children, Self::redirect);
         }
@@ -182,9 +181,6 @@ impl Cursor<'_> {
     }
 
     fn case_clause(&mut self, start: usize) -> Id {
-        if self.scope.in_substitution {
-            self.diverge(Divergence::SubstitutionEnd, start..self.at);
-        }
         self.bump();
         let mut children = Chain::of(self.required_word());
         self.newlines();

@@ -126,7 +126,6 @@ impl Cursor<'_> {
         match self.token {
             Token::Semicolon => self.bump(),
             Token::Ampersand => {
-                self.mark_after_heredoc(self.start..self.at);
                 if self.joined_byte(self.at) == Some(b'!') {
                     self.diverge(Divergence::ZshOperator, self.start..self.at);
                 }

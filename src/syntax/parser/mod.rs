@@ -16,6 +16,7 @@ mod prefixes;
 mod redirects;
 mod reread;
 mod simple;
+mod substituted;
 mod substitutions;
 mod words;
 

@@ -25,10 +25,6 @@ impl Cursor<'_> {
         let prefixes = &self.source[start..self.taken];
         let alone = matches!(self.token, Token::Semicolon | Token::Newline | Token::End);
         let mut inner = if alone { Chain::EMPTY } else { Chain::of(self.stages()) };
-        // bash prints `$(! ;)` as `$(! )`, which it then refuses.
-        if alone && self.scope.in_substitution {
-            self.diverge(Divergence::Reprinted, start..self.taken);
-        }
         if times_first && !alone && self.misreads_time(start, inner.first) {
             self.reject(OpaqueReason::UnexpectedToken, start..self.taken);
         }

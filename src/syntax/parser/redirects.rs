@@ -27,10 +27,6 @@ impl Cursor<'_> {
         if self.continues_as_zsh_operator(op) {
             self.diverge(Divergence::ZshOperator, self.start..self.at);
         }
-        // bash prints `1<>f` as `<> f`, which opens standard input.
-        if op == RedirectOp::ReadWrite && self.scope.in_substitution && start < self.start {
-            self.diverge(Divergence::Reprinted, start..self.at);
-        }
         self.bump();
         let copies = matches!(op, RedirectOp::CopyInput | RedirectOp::CopyOutput);
         let target = if copies && self.byte(self.start) == Some(b'-') {

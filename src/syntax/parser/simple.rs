@@ -33,7 +33,7 @@ impl Cursor<'_> {
                     if text[0] == b'{' || (token.is_reserved() && token != Token::Time) {
                         self.zsh_compound(word);
                     } else if token == Token::Time {
-                        self.time_program(word, children.first == word);
+                        self.time_program(word);
                     }
                     break word;
                 }
@@ -70,12 +70,9 @@ impl Cursor<'_> {
     /// After a pipe or a redirect, `time` is still zsh's keyword, which takes the next word for a command. That must be
     /// the program's command too, or an option that names no file: `a | time -f/b c` runs `-f/b`.
     #[cold]
-    fn time_program(&mut self, name: Id, is_first: bool) {
+    fn time_program(&mut self, name: Id) {
         let (name, next) = (self.arena[name].span.range(), self.token_bytes());
-        if self.scope.in_substitution && !is_first {
-            // bash prints redirects last, which makes a keyword of the `time` in `>f time a`.
-            self.diverge(Divergence::Reprinted, name);
-        } else if self.token != Token::Plain || (next.starts_with(b"-") && next.contains(&b'/')) {
+        if self.token != Token::Plain || (next.starts_with(b"-") && next.contains(&b'/')) {
             self.diverge(Divergence::ReservedWord, name);
         }
     }

@@ -79,7 +79,7 @@ impl Cursor<'_> {
             in_substitution: true,
             ..Scope::default()
         };
-        let list = self.nested(Self::script);
+        let list = self.substituted_script();
         self.scope = outer;
         if self.token != closer {
             self.reject(OpaqueReason::UnclosedExpansion, start..self.at);
@@ -113,7 +113,7 @@ impl Cursor<'_> {
         let list = if has_escape {
             self.escaped_backticks(start, end, quoting)
         } else {
-            Chain::of(self.region(start + 1..end, |this| this.nested(Self::script)))
+            Chain::of(self.region(start + 1..end, Self::substituted_script))
         };
         if end < text.len() {
             self.at += 1;
@@ -139,7 +139,7 @@ impl Cursor<'_> {
             [b'\\', b'\n', ..] => Step::Drop(2),
             _ => Step::Keep(1),
         };
-        self.rewritten_region(start + 1..end, step, |cursor| Chain::of(cursor.nested(Cursor::script)))
+        self.rewritten_region(start + 1..end, step, |cursor| Chain::of(cursor.substituted_script()))
     }
 }
 

@@ -116,10 +116,6 @@ impl Cursor<'_> {
         if self.scope.in_substitution && self.may_pass_for_syntax(*parts) {
             self.diverge(Divergence::SubstitutionEnd, first..self.at);
         }
-        // bash prints no `;` after an `&`, even an escaped one: `$({ a \&; })`.
-        if self.scope.in_substitution && self.source[first..self.at].trim_end_matches("\\\n").ends_with('&') {
-            self.diverge(Divergence::Reprinted, first..self.at);
-        }
         may_expand
     }
 
