@@ -267,6 +267,8 @@ impl Walker<'_> {
                 }
                 let value = match self.out.kind(word) {
                     _ if !self.context.deep || all == Some(Value::UNKNOWN) => continue,
+                    // `~+` is a directory's name, which may hold a wildcard.
+                    WordKind::Unknown if self.out.word(word).contains('~') => Value::UNKNOWN,
                     WordKind::Unknown if is_plain && !has_wildcard(self.out.word(word)) => Value::PLAIN,
                     _ => self.states().value_of(word, 0, state),
                 };

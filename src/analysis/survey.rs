@@ -242,11 +242,11 @@ pub(super) fn is_expansion(kind: Kind) -> bool {
         | ProcessSubstitution { .. } | Arithmetic | ExtendedGlob | Opaque(_) | Divergent(_))
 }
 
-/// Whether an operand is no glob, not even zsh's `<1-9>` or `a|b`.
+/// Whether an operand is no glob, not even zsh's `<1-9>` or `a|b`, nor `~+`, a directory whose name may be one.
 fn is_plain_text(part: Node<'_>) -> bool {
     matches!(part.kind(), Kind::Text { .. } | Kind::Literal)
         && !has_wildcard(part.text())
-        && !part.text().contains(['<', '|'])
+        && !part.text().contains(['<', '|', '~'])
 }
 
 /// The body of `$(cat <<'EOF' … EOF)`.
