@@ -199,13 +199,12 @@ impl Findings {
         let is_heaviest = tier > self.worst;
         self.worst = self.worst.max(tier);
         self.opaque |= tier == Tier::Opaque;
-        // Hosts act on the kinds of reason, so none may be crowded out.
+        // Hosts act on the kinds of reason, so none may be crowded out, or merged into another.
         let is_same_kind = |held: &Finding| held.code == finding.code && held.route == finding.route;
         if self.list.len() >= MAX_REASONS && !is_heaviest && self.list.iter().rev().any(is_same_kind) {
             return;
         }
-        let is_same =
-            |held: &Finding| held.code == finding.code && held.span == finding.span && held.rule == finding.rule;
+        let is_same = |held: &Finding| is_same_kind(held) && held.span == finding.span && held.rule == finding.rule;
         if !self.list.iter().any(|held| is_same(held) && self.path(held.path) == path) {
             let path = self.keep_path(path);
             self.list.push(Finding { path, ..finding });
