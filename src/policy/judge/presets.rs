@@ -4,7 +4,7 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::permits::may_restrict_below;
 use super::{Basis, Permits};
-use crate::analysis::{Act, Need, SegmentId};
+use crate::analysis::{Act, Need, Origin, Segment, SegmentId};
 use crate::limits::MAX_DEPTH;
 use crate::policy::guards::worth;
 use crate::policy::rules::PathUse;
@@ -112,25 +112,40 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
     }
 }
 
-/// `mktemp` picks a name in the directory that it is given, so any `edit` rule on the files there may match.
+/// `mktemp` picks a name in the directory that it is given, or beside its template, so any `edit` rule on the files there may match.
 pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     let access = judge.access;
-    let is_picked = matches!(access.act, Act::Use { how: Use::CreateDirectory, .. })
-        && judge
-            .effects
-            .segment_of(&access)
-            .is_some_and(|it| matches!(it.need, Need::Presets(it) if it.has(Preset::Scratch)));
-    if !is_picked || judge.gate.path_rules(PathUse::Edit).1.is_empty() {
+    let is_scratch = |it: &Segment| matches!(it.need, Need::Presets(it) if it.has(Preset::Scratch));
+    if judge.gate.path_rules(PathUse::Edit).1.is_empty() || !judge.effects.segment_of(&access).is_some_and(is_scratch) {
         return Outcome::Proven;
     }
-    judge.in_each_directory(judge.effects.str(access.path), |judge, start, written| {
-        judge.with_file(start, written, LastLink::Follow, |judge, file| {
-            if file.names().any(|name| may_restrict_below(judge.gate, judge.now(), PathUse::Edit, name)) {
-                judge.withhold_catalog(MAY_BE_RESTRICTED);
-            }
-            Outcome::Proven
-        })
+    let judge_in = match access.act {
+        Act::Use { how: Use::CreateDirectory, .. } => picked_inside,
+        Act::Use { how: Use::Write, .. } if access.origin != Origin::Redirect => picked_beside,
+        _ => return Outcome::Proven,
+    };
+    judge.in_each_directory(judge.effects.str(access.path), judge_in)
+}
+
+fn picked_inside(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, directory: &str) -> Outcome {
+    judge.with_file(start, directory, LastLink::Follow, |judge, file| picked_in(judge, file.names()))
+}
+
+/// In a temporary directory the template stands for the name, as `tmp.X` does where there is none.
+fn picked_beside(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, template: &str) -> Outcome {
+    judge.with_file(start, template, LastLink::Keep, |judge, file| {
+        if is_in_temporary(judge.now(), file.target) {
+            return Outcome::Proven;
+        }
+        picked_in(judge, file.names().map(path::parent))
     })
+}
+
+fn picked_in<'n>(judge: &mut AccessJudge<'_, '_>, mut names: impl Iterator<Item = &'n str>) -> Outcome {
+    if names.any(|name| may_restrict_below(judge.gate, judge.now(), PathUse::Edit, name)) {
+        judge.withhold_catalog(MAY_BE_RESTRICTED);
+    }
+    Outcome::Proven
 }
 
 /// Whether `writes` or an `edit` rule restricts a name such as `mktemp` picks in a temporary directory.
