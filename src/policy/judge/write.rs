@@ -52,7 +52,11 @@ impl AccessJudge<'_, '_> {
         };
         let is_input = effects.accesses.iter().filter(reads_by_name).any(|read| {
             self.world.directories(read.place).into_iter().flatten().any(|member| {
-                let input = self.now().locate(self.world.directory(member), effects.str(read.path), LastLink::Follow);
+                let input = self.now().locate_past_removals(
+                    self.world.directory(member),
+                    effects.str(read.path),
+                    LastLink::Follow,
+                );
                 input.is_ok_and(|input| *input.target == *file.target)
             })
         });
