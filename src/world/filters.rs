@@ -11,7 +11,8 @@ use crate::syntax::{Braces, expand_braces};
 use crate::text::path;
 use crate::text::wildcard::{Extent, Matching, matches_name, matches_path, may_cross_directories};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// From the narrowest to the widest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Admission {
     Skipped,
     /// The hidden and ignore filters decide.
@@ -27,6 +28,8 @@ pub(super) struct Filters {
     text: String,
     list: Vec<(Filter, Run)>,
     braces: Braces,
+    /// The directories that ripgrep may run in, whose names it cuts off the front of a path, even within a component.
+    prefixes: Vec<Run>,
     /// Whether the root as written, with an entry's relative path, is the path that the program matches against.
     knows_paths: bool,
     bsd_tools: bool,
@@ -60,6 +63,7 @@ impl Filters {
         budget.spend(filters.len() * ENTRY_STEPS)?;
         self.text.clear();
         self.list.clear();
+        self.prefixes.clear();
         (self.knows_paths, self.bsd_tools) = (knows_paths, host.bsd_tools);
         self.judges_directories = filters
             .iter()
@@ -99,6 +103,10 @@ impl Filters {
         }
         self.cost = self.of(|_| true).fold(MatchCost::default(), |cost, (_, pattern)| cost.and(pattern));
         budget.spend(self.text.len() + self.list.len() * ENTRY_STEPS)
+    }
+
+    pub fn add_prefix(&mut self, directory: &str) {
+        self.prefixes.push(Run::append(&mut self.text, directory));
     }
 
     pub fn forget_paths(&mut self) {
@@ -144,7 +152,15 @@ impl Filters {
         tree.budget.spend_match(self.cost, &printed)?;
         // macOS's `find a/` may print `a//b`.
         let knows_printed = !(written.is_empty() || self.bsd_tools && written.ends_with('/'));
-        Ok(self.admission(&mut printed, knows_printed, relative, is_directory))
+        let mut widest = Admission::Skipped;
+        let rests =
+            self.prefixes.iter().map(|it| printed.trim_start_matches("./").strip_prefix(&self.text[it.range()]));
+        for rest in rests.flatten() {
+            let rest = rest.trim_start_matches('/');
+            tree.budget.spend_match(self.cost, rest)?;
+            widest = widest.max(self.admission(&mut tree.text(&[rest]), false, rest, is_directory));
+        }
+        Ok(widest.max(self.admission(&mut printed, knows_printed, relative, is_directory)))
     }
 
     /// `printed` is the entry's path as the program would print it, if the walk `knows_printed`.

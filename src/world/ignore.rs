@@ -79,6 +79,8 @@ pub(super) struct IgnoreRules {
     repository: Option<usize>,
     /// The length of the path of the innermost work tree above the walk's root.
     top: usize,
+    /// How many lines may meet the root's own entries without their first dot, and the length of the root's path.
+    dotless: (usize, usize),
     /// Each ignore file or `.git` that may lead ripgrep to a file elsewhere, ended by a NUL.
     pub detours: String,
 }
@@ -117,6 +119,8 @@ impl IgnoreRules {
     pub fn hides(&self, entry: &str, name: &str, is_directory: bool, tree: &Tree<'_>) -> Seen<Option<bool>> {
         tree.budget.spend(self.lines.len() / 4)?;
         let mut hidden = None;
+        let (outer_lines, root) = self.dotless;
+        let dotless = name.strip_prefix('.').filter(|_| outer_lines > 0 && path::parent(entry).len() == root);
         for (index, line) in self.lines.iter().enumerate().filter(|(_, line)| is_directory || !line.directories_only) {
             let is_in_force = !line.is_gits || self.repository.is_some_and(|first| index >= first);
             if !line.shows && (hidden.is_some() || !is_in_force) {
@@ -133,9 +137,13 @@ impl IgnoreRules {
                 folded.make_ascii_lowercase();
                 matches(&folded, matching)
             };
+            let mut texts = [text].into_iter().chain(dotless.filter(|_| index < outer_lines));
             let matched = match line.shows {
-                true => matches(text, Matching::May) || line.is_gits && matches(text, Matching::AnyCase),
-                false => matches(text, Matching::Must) && (!line.may_miss_capitals || matches_folded(Matching::Must)),
+                true => texts.any(|it| matches(it, Matching::May) || line.is_gits && matches(it, Matching::AnyCase)),
+                false => {
+                    texts.all(|it| matches(it, Matching::Must))
+                        && (!line.may_miss_capitals || matches_folded(Matching::Must))
+                }
             };
             if matched && line.shows {
                 return Ok(Some(false));
@@ -153,6 +161,11 @@ impl IgnoreRules {
             }
         }
         Ok(false)
+    }
+
+    /// Given `.` for its `root`, ripgrep 14 cuts that dot off `.env` too, before it tries the lines from above the root.
+    pub fn drop_dots_in(&mut self, root: &str) {
+        self.dotless = (self.lines.len(), root.len());
     }
 
     /// For a file that cannot be followed, and so may show anything.
@@ -208,7 +221,7 @@ impl IgnoreRules {
     /// Starts a walk with the ignore files of the directories above its root.
     pub fn start(&mut self, ignore: Ignore, root: &str, now: Moment<'_, '_>) {
         self.rewind(Checkpoint::default());
-        self.top = usize::MAX;
+        (self.top, self.dotless) = (usize::MAX, (0, 0));
         if ignore == Ignore::None {
             return;
         }

@@ -122,6 +122,14 @@ impl<'p, 'a> Walker<'p, 'a> {
         self.space.as_ref().expect("`new` has filled it")
     }
 
+    /// Notes a real `directory` that ripgrep may run in, which bears on its globs if it lies under an absolute root.
+    pub fn run_from(&mut self, directory: &str) {
+        let root = self.plan.written.trim_start_matches("./");
+        if directory.len() > root.len() && directory.starts_with(root) {
+            self.space.get_or_insert_default().filters.add_prefix(directory);
+        }
+    }
+
     pub fn path(&self) -> &str {
         &self.space().at
     }
@@ -288,6 +296,9 @@ impl WalkSpace {
         // ripgrep matches no anchored line against a path that starts with `././`.
         if plan.walk.ignore == Ignore::Ripgrep && (plan.written == "./." || plan.written.starts_with("././")) {
             self.ignore.show_everything();
+        }
+        if plan.walk.ignore.quotes_lines() && plan.written == "." {
+            self.ignore.drop_dots_in(&self.at);
         }
         // A linked directory also meets the `!` lines on the way to its link.
         if plan.walk.ignore == Ignore::Ugrep && plan.written.is_empty() {

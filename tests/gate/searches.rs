@@ -192,6 +192,42 @@ fn ripgrep_misses_anchored_lines_under_a_root_with_two_leading_dots() {
 }
 
 #[test]
+fn ripgrep_may_try_outer_lines_on_a_name_without_its_dot() {
+    let settings = common::settings(HOME);
+    let files = fixture_with(&[("a/.env", ""), ("a/b.key", ""), ("a/c/.env", ""), (".gitignore", ".env\n*.key")]);
+    assert_stopped(&settings, &files, "cd a && rg --hidden x .", Code::SecretFile);
+    for command in ["cd a && rg x .", "cd a && rg --hidden x", "cd a && rg --hidden x ./", "rg --hidden x a"] {
+        assert_allowed(&settings, &files, command);
+    }
+    let deeper = fixture_with(&[("a/c/.env", ""), (".gitignore", ".env")]);
+    assert_allowed(&settings, &deeper, "cd a && rg --hidden x .");
+    let showing = fixture_with(&[("a/.env", ""), (".gitignore", "!env")]);
+    assert_stopped(&settings, &showing, "cd a && rg x .", Code::SecretFile);
+    assert_stopped(&settings, &showing, "cd a && rg --no-ignore-dot x .", Code::SecretFile);
+}
+
+#[test]
+fn ripgrep_cuts_its_own_directory_off_a_path_before_it_tries_a_glob() {
+    let settings = common::settings(HOME);
+    let files = fixture_with(&[("t/server/a.rs", ""), ("t/server.key", ""), ("u/vault/a.pem", "")]);
+    for (directory, glob, root) in [
+        ("t/server", "!server.key", "t"),
+        ("t/server", ".key", "t/"),
+        ("u/vault", "!vault", "u"),
+        ("u/vault", "!**/vault/**", "u"),
+    ] {
+        let search = format!("rg -g '{glob}' x {WORKSPACE}/{root}");
+        assert_allowed(&settings, &files, &search);
+        assert_stopped(&settings, &files, &format!("cd {directory} && {search}"), Code::SecretFile);
+    }
+    let mirror = fixture_with(&[(&format!("{}.key", &WORKSPACE[1..]), "")]);
+    assert_stopped(&settings, &mirror, "rg -g .key x .//", Code::SecretFile);
+    for glob in ["*.rs", "!*.key"] {
+        assert_allowed(&settings, &files, &format!("cd t/server && rg -g '{glob}' x {WORKSPACE}/t"));
+    }
+}
+
+#[test]
 fn git_ends_a_pattern_at_a_nul() {
     let settings = Settings { presets: vec![Preset::Edit], ..common::settings(HOME) };
     let ignoring = |lines| fixture_with(&[("a/.env", ""), ("a/.gitignore", lines)]);

@@ -89,6 +89,9 @@ impl<'j> AccessJudge<'j, '_> {
 
     pub fn search(&mut self, root: &File<'_>, written: &str, walk: Walk, filtered_by: Option<SegmentId>) -> Outcome {
         let read = self.read(root);
+        // With no path, ripgrep searches `./`, which it does not treat as it does `.`.
+        let is_implied = self.access.origin == Origin::Default && walk.ignore.quotes_lines() && written == ".";
+        let written = if is_implied { "./" } else { written };
         if walk.ignore == Ignore::Git {
             self.world.note(Note::Staged, root.target, &self.access);
         }
@@ -163,6 +166,14 @@ impl<'j> AccessJudge<'j, '_> {
             Ok(walker) => walker,
             Err(obstacle) => return self.blocked(obstacle, root.target),
         };
+        // To ripgrep's globs, `.//a` is absolute too.
+        if written.trim_start_matches("./").starts_with('/') && filters.iter().any(|entry| entry.0 == Filter::Override)
+        {
+            let Some(members) = self.world.directories(self.access.place) else {
+                return self.object(Code::UnknownDirectory, "");
+            };
+            members.for_each(|member| walker.run_from(self.world.directory(member).real));
+        }
         let (mut outcome, enough) = (Outcome::Proven, self.out.list.len() + ENOUGH_FINDINGS);
         // A write that an `edit` rule denies may come after any number that only ask.
         let may_deny = visits == Visits::All && !self.gate.path_rules(PathUse::Edit).1.is_empty();
