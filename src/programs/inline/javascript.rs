@@ -1,7 +1,7 @@
 //! JavaScript that only reads, computes and prints.
 //!
-//! Every value that such code can reach is harmless: a module or a namespace is never a value, no member's name is
-//! computed, and the few inherited members that lead out of plain data are never named.
+//! Every value that such code can reach is harmless: a module or a namespace is never a value and never changed, no
+//! member's name is computed, and the few inherited members that lead out of plain data are never named.
 
 use super::tokens::{Kind, Token, Tokens};
 use super::{Defined, Report, members, require};
@@ -40,9 +40,10 @@ const RESERVED: &str = "arguments as assert async async_hooks await buffer child
     timers tls trace_events tty url using util v8 vm wasi with worker_threads yield zlib";
 
 /// Whether the name of a member leads nowhere but to data. A `Buffer`'s `buffer` or `parent` is memory that was not
-/// cleared.
+/// cleared, and Node.js hands its own objects to a listener's `apply` and the like.
 fn is_plain_member(name: &str) -> bool {
-    !name.starts_with("__") && !lists("constructor prototype caller callee arguments buffer parent", name)
+    !name.starts_with("__")
+        && !lists("constructor prototype caller callee arguments buffer parent apply bind call", name)
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -60,11 +61,14 @@ struct Checker<'a, 'r> {
     defined: Defined<'a>,
     open: [Bracket; 48],
     depth: usize,
+    /// How many of the open brackets hold a namespace's member, which an assignment to the bracket would replace.
+    around_member: usize,
     report: Report<'r>,
 }
 
 pub(super) fn check(code: &str, report: Report<'_>) -> Option<()> {
-    let mut checker = Checker { defined: Defined::default(), open: [Bracket::Other; 48], depth: 0, report };
+    let mut checker =
+        Checker { defined: Defined::default(), open: [Bracket::Other; 48], depth: 0, around_member: 0, report };
     checker.gather(Tokens::new(code, Language::JavaScript))?;
     checker.check(Tokens::new(code, Language::JavaScript))
 }
@@ -82,6 +86,13 @@ fn may_end_operand(token: Token<'_>, before: Token<'_>) -> bool {
 /// Whether the next token leaves alone the value that has just ended.
 fn ends_statement(next: Token<'_>) -> bool {
     next.is(";") || next.kind == Kind::Edge || next.kind == Kind::Name && next.starts_line
+}
+
+/// Whether what has just ended may be assigned to, with `=`, `||=` and the like, by a loop, or past TypeScript's marks.
+fn may_be_assigned(tokens: &Tokens<'_>) -> bool {
+    let mut ahead = tokens.clone();
+    while ahead.take().is_any("| & ? !") {}
+    ahead.last.is_any("= < of in")
 }
 
 impl<'a> Checker<'a, '_> {
@@ -145,6 +156,10 @@ impl<'a> Checker<'a, '_> {
             ")" | "]" | "}" => {
                 require(self.depth > floor)?;
                 self.depth -= 1;
+                if self.around_member > self.depth {
+                    self.around_member = self.depth;
+                    require(!may_be_assigned(tokens))?;
+                }
                 match self.open[self.depth] {
                     Bracket::Listener if tokens.peek().is(".") => self.listener(tokens),
                     Bracket::Listener => require(ends_statement(tokens.peek())),
@@ -183,7 +198,7 @@ impl<'a> Checker<'a, '_> {
                 tokens.expect("write")?;
                 require(tokens.peek().is("("))
             }
-            _ if members(&NAMESPACES, name).is_some() => member_of(name, tokens),
+            _ if members(&NAMESPACES, name).is_some() => self.member_of(name, tokens),
             // Anywhere else it could be a variable, and `of[a]` one of its members.
             "of" => require(
                 self.innermost() == Some(Bracket::Loop)
@@ -199,6 +214,16 @@ impl<'a> Checker<'a, '_> {
                 require(is_plain_member(name) && !is_global && !lists(RESERVED, name) && is_callable)
             }
         }
+    }
+
+    /// A function that took a member's place would be called with the namespace as its `this`.
+    fn member_of(&mut self, namespace: &str, tokens: &mut Tokens<'a>) -> Option<()> {
+        tokens.expect(".")?;
+        require(tokens.take().is_any(members(&NAMESPACES, namespace)?))?;
+        if !tokens.peek().is_any("( . [") {
+            self.around_member = self.depth;
+        }
+        require(!may_be_assigned(tokens))
     }
 
     fn is_at_stream(&self, tokens: &Tokens<'a>) -> bool {
@@ -218,7 +243,7 @@ impl<'a> Checker<'a, '_> {
         let module = required(tokens)?;
         match module.text {
             "fs" | "node:fs" => self.read_file(tokens),
-            "path" | "node:path" => member_of("path", tokens),
+            "path" | "node:path" => self.member_of("path", tokens),
             file => {
                 require(file.ends_with(".json") && ["./", "../", "/"].iter().any(|start| file.starts_with(start)))?;
                 // If there is no such file, it runs `NAME.json.js`.
@@ -249,9 +274,4 @@ fn required<'a>(tokens: &mut Tokens<'a>) -> Option<Token<'a>> {
     let module = tokens.take();
     module.plain()?;
     tokens.expect(")").map(|()| module)
-}
-
-fn member_of(namespace: &str, tokens: &mut Tokens<'_>) -> Option<()> {
-    tokens.expect(".")?;
-    require(tokens.take().is_any(members(&NAMESPACES, namespace)?))
 }

@@ -1,7 +1,7 @@
 //! Python that only reads, computes and prints.
 //!
-//! Every value that such code can reach is harmless: a module is never a value, every attribute is listed, and nothing
-//! that looks up an attribute by a computed name is.
+//! Every value that such code can reach is harmless: a module is never a value, every attribute is listed, nothing
+//! that looks up an attribute by a computed name is, and no attribute is assigned to.
 
 use super::tokens::{Kind, Token, Tokens};
 use super::{Defined, Report, members, require};
@@ -108,6 +108,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn check(&mut self, mut tokens: Tokens<'a>) -> Option<()> {
+        keeps_attributes(tokens.clone())?;
         loop {
             let token = tokens.take();
             match token.kind {
@@ -190,6 +191,40 @@ impl<'a> Checker<'a, '_> {
         (self.report)(Use::Read, name.range());
         Some(())
     }
+}
+
+/// Goes on only if no attribute is assigned to. A library would hand its own values to a function put in a module.
+fn keeps_attributes(mut tokens: Tokens<'_>) -> Option<()> {
+    let (mut depth, mut first, mut has_attribute) = (0_usize, None, false);
+    while tokens.take().kind != Kind::Edge {
+        let token = tokens.last;
+        let is_header = first.is_some_and(|first: Token<'_>| first.is_any("def elif except for if while with"));
+        if depth == 0 && (token.starts_line || tokens.before.is(";") || tokens.before.is(":") && is_header) {
+            (first, has_attribute) = (None, false);
+        }
+        first.get_or_insert(token);
+        has_attribute |= token.kind == Kind::Name && tokens.before.is(".") && !tokens.peek().is_any("( . [");
+        match token.text {
+            _ if !matches!(token.kind, Kind::Name | Kind::Mark) => {}
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.checked_sub(1)?,
+            "=" if depth == 0 && !tokens.before.is_any("< > !") => require(!has_attribute)?,
+            "as" => require(tokens.take().kind == Kind::Name && tokens.peek().is_any(": , )"))?,
+            "for" => loop_variables(&mut tokens)?,
+            _ => {}
+        }
+    }
+    Some(())
+}
+
+/// `a, (b, *c) in`
+fn loop_variables(tokens: &mut Tokens<'_>) -> Option<()> {
+    let mut depth = 0_usize;
+    while !tokens.take().is("in") {
+        require(tokens.last.kind == Kind::Name || tokens.last.is_any(", ( ) *"))?;
+        depth = (depth + usize::from(tokens.last.is("("))).checked_sub(usize::from(tokens.last.is(")")))?;
+    }
+    require(depth == 0)
 }
 
 /// Whether the last token is a whole string before `.format`, with no field that looks up an attribute.
