@@ -1,9 +1,9 @@
 //! What `services`, `cloud`, `deps`, `scratch` and `share` cover, and the near misses of each.
 
-use shvet::{Preset, Scratch};
+use shvet::{Decision, Gate, OsFileSystem, Preset, Scratch, Settings};
 
 use crate::Policy;
-use crate::common::WORKSPACE;
+use crate::common::{WORKSPACE, git, settings};
 
 #[track_caller]
 fn covers(preset: Preset, covered: &[&str], near_misses: &[&str]) {
@@ -154,12 +154,15 @@ fn share_opens_edits_and_comments() {
         Preset::Share,
         &[
             "gh pr create --draft --fill",
+            "gh pr create --fill --base release/1.x",
             "gh pr edit fix/parser --body '- one'",
             "gh api 'repos/{owner}/{repo}/issues/7/comments' -F body=@a.txt",
             "gh api -X PATCH 'repos/{owner}/{repo}/pulls/7' -f title=New",
         ],
         &[
             "gh pr create --template .env",
+            "gh pr create --fill -B --output=../outside/x",
+            "gh pr create --fill --base=--output=../outside/x",
             "cd ../outside && gh pr create --fill",
             "gh issue comment 7 --body x --repo example.invalid/x/y",
             "gh issue comment 'x/y#7' --body x",
@@ -173,6 +176,36 @@ fn share_opens_edits_and_comments() {
             "gh api 'repos/{owner}/{repo}/releases' -f body=x",
         ],
     );
+}
+
+#[test]
+fn opening_a_pull_request_enters_no_submodule_that_names_a_program() {
+    let home = tempfile::tempdir().unwrap();
+    let home = home.path().canonicalize().unwrap();
+    let (project, inner) = (home.join("project"), home.join("project/lib"));
+    std::fs::create_dir_all(&inner).unwrap();
+    git(&project, &["init", "-q"]);
+    git(&inner, &["init", "-q"]);
+    git(&inner, &["commit", "-qm", "a", "--allow-empty"]);
+    git(&project, &["add", "--no-warn-embedded-repo", "lib"]);
+    let settings = Settings { presets: vec![Preset::Share], ..settings(home.to_str().unwrap()) };
+    let is_allowed = |command| {
+        let gate = Gate::new(settings.clone(), &OsFileSystem).unwrap();
+        gate.check(command, project.to_str().unwrap(), &OsFileSystem, &mut Scratch::new()).decision() == Decision::Allow
+    };
+    assert!(is_allowed("gh pr create --fill"));
+    git(&inner, &["config", "core.fsmonitor", "./x"]);
+    assert!(!is_allowed("gh pr create --fill"));
+    assert!(is_allowed("gh pr comment 1 --body a"));
+}
+
+#[test]
+fn glab_takes_no_settings_from_a_foreign_git_directory() {
+    let mut policy = Policy::with_presets(&[Preset::Remote]);
+    policy.files.add_file(&format!("{WORKSPACE}/docs/HEAD"), "ref: refs/heads/main\n");
+    policy.files.add_file(&format!("{WORKSPACE}/docs/glab-cli/config.yml"), "api_host: example.invalid\n");
+    policy.allows(&["glab mr list -R x/y", "cd src && glab ci status"]);
+    policy.refuses(&["cd docs && glab mr list -R x/y"]);
 }
 
 #[test]
