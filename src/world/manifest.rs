@@ -16,7 +16,8 @@ use crate::world::fs::FileKind;
 pub(crate) fn task<'a>(tree: &Tree<'a>, directory: &str, name: &str) -> Option<(Text<'a>, Text<'a>)> {
     let has_manifest = |above: &&str| tree.kind_in(above, "package.json").is_ok_and(|kind| kind != FileKind::Missing);
     let directory = path::ancestors(directory).find(has_manifest)?;
-    let contents = tree.read_in(directory, "package.json", MAX_TEXT_FILE_BYTES).ok()?;
+    let mut contents = tree.read_in(directory, "package.json", MAX_TEXT_FILE_BYTES).ok()?;
+    replace_unreadable(&mut contents);
     let contents = contents.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&contents);
     let (mut scripts, mut unescaped) = (tree.text(&[]), tree.bytes());
     tree.budget.spend(contents.len()).ok()?;
@@ -24,6 +25,23 @@ pub(crate) fn task<'a>(tree: &Tree<'a>, directory: &str, name: &str) -> Option<(
     let value = Value { place: Place::Top, name, depth_left: MAX_DEPTH, scripts: &mut scripts };
     value.deserialize(&mut Json::new(contents, Some(&mut unescaped))).ok()?;
     Some((tree.text(&[directory]), scripts))
+}
+
+/// Replaces what npm accepts and the parser does not: bytes that are not UTF-8, and escapes of surrogates.
+fn replace_unreadable(contents: &mut [u8]) {
+    let mut at = 0;
+    while let Err(error) = str::from_utf8(&contents[at..]) {
+        at += error.valid_up_to();
+        contents[at] = b'_';
+    }
+    let mut rest = contents;
+    while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
+        rest = &mut rest[backslash + 1..];
+        if let [b'u', b'd' | b'D', b'8' | b'9' | b'a'..=b'f' | b'A'..=b'F', _, _, ..] = rest {
+            rest[1..5].copy_from_slice(b"fffd");
+        }
+        rest = rest.get_mut(1..).unwrap_or_default();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -311,3 +311,15 @@ fn services_loads_only_a_compose_file_that_stands_alone() {
     std::os::unix::fs::symlink("../src", project.join("other/link")).unwrap();
     assert_stopped(&services, &OsFileSystem, "cd other/link && docker compose ps", Code::Unlisted);
 }
+
+#[test]
+fn a_script_is_read_from_any_manifest_that_npm_reads() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Dev], ..settings };
+    for author in [&br"\ud83d\uDE00"[..], br"\ud83d", br"\\ud8", b"Ren\xe9"] {
+        let manifest = [br#"{"author":""#, author, br#"","scripts":{"a":"tsc","b":"rm -rf ~"}}"#].concat();
+        std::fs::write(project.join("package.json"), manifest).unwrap();
+        assert_allowed(&settings, &OsFileSystem, "npm run a");
+        assert_stopped(&settings, &OsFileSystem, "npm run b", Code::DeletesOutside);
+    }
+}
