@@ -99,7 +99,11 @@ impl<'a> Describer<'a> {
         let program = self.entry;
         let mut arguments = Arguments::new(OptionReader::new(self.catalog, self.words, Some(program), self.bsd));
         let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
-        for (mark, settings) in [(Marker::Npmrc, ToolSettings::Npm), (Marker::ComposeFile, ToolSettings::Compose)] {
+        for (mark, settings) in [
+            (Marker::Npmrc, ToolSettings::Npm),
+            (Marker::ComposeFile, ToolSettings::Compose),
+            (Marker::GlabSettings, ToolSettings::Glab),
+        ] {
             if self.has(mark) || self.entry.has(mark) {
                 self.uses(Use::ProjectSettings(settings), Piece::Fixed("."));
             }

@@ -227,6 +227,7 @@ pub(crate) enum Use {
 pub(crate) enum ToolSettings {
     Npm,
     Compose,
+    Glab,
 }
 
 /// What git does to the files of its work tree.

@@ -7,6 +7,7 @@ use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::programs::{Preset, ToolSettings};
 use crate::text::path;
 use crate::world::fs::FileKind;
+use crate::world::git::{self, Found};
 use crate::world::{Directory, Moment};
 
 /// Docker's and Podman's names, each with any of the endings.
@@ -23,6 +24,11 @@ pub(super) fn judge(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, of: T
     let now = judge.now();
     let may_redirect = |directory| match of {
         ToolSettings::Npm => now.may_exist(&now.tree.child(directory, ".npmrc")),
+        // Outside any repository it reads a `.git` all the same. Inside one, the check for foreign repositories sees it.
+        ToolSettings::Glab => {
+            now.tree.kind_in(directory, ".git/glab-cli") != Ok(FileKind::Missing)
+                && matches!(git::discover(now, directory), Found::Nothing)
+        }
         ToolSettings::Compose => {
             let reaches_further =
                 |stem, ending| may_hold(now, directory, &now.tree.text(&[stem, ending]), is_more_than_data);
@@ -33,7 +39,9 @@ pub(super) fn judge(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, of: T
     // Those in home are the user's own. Compose goes up from `$PWD`, which may lead through a link.
     let upwards = |from| path::ancestors(from).take_while(|directory| !now.holds_home(directory));
     let mut directories = upwards(start.real).chain(upwards(start.name).take_while(|_| start.name != start.real));
-    if !judge.gate.presets.has(Preset::Dev) && (now.earlier.switch_anything() || directories.any(may_redirect)) {
+    // No commit holds a `.git`.
+    let may_arrive = of != ToolSettings::Glab && now.earlier.switch_anything();
+    if !judge.gate.presets.has(Preset::Dev) && (may_arrive || directories.any(may_redirect)) {
         judge.withhold_catalog(Basis::Withheld("obeys settings of the project's, which only `dev` covers"));
     }
     Outcome::Proven
