@@ -9,8 +9,11 @@ use super::*;
 const REACH_FURTHER: [&str; 6] = ["ARGV", "SYMTAB", "extension", "dcgettext", "dcngettext", "bindtextdomain"];
 /// How a string starts that gawk translates.
 const TRANSLATED: &str = "_\"";
-/// The keywords that some awk lets a regular expression follow.
-const BEFORE_REGEX: [&str; 9] = ["print", "printf", "return", "exit", "else", "do", "case", "getline", "length"];
+/// The keywords that some awk lets a regular expression follow. BusyBox's reads an expression after `next` and its like.
+const BEFORE_REGEX: [&str; 14] = [
+    "print", "printf", "return", "exit", "else", "do", "case", "getline", "length", "next", "nextfile", "break",
+    "continue", "delete",
+];
 
 pub(super) fn program(describer: &mut Describer, piece: Piece, text: &str) {
     let cursor = Cursor::new(text);
