@@ -977,3 +977,34 @@ fn two_dashes_turn_the_summary_of_a_stash_into_a_patch() {
     assert_stopped(&settings, &OsFileSystem, "git stash show --", Code::SecretFile);
     assert_stopped(&settings, &OsFileSystem, "git stash show -- 0", Code::SecretFile);
 }
+
+#[test]
+fn git_grep_reads_no_option_after_its_pattern() {
+    let (_directory, _, settings) = on_disk("plain");
+    assert_allowed(&settings, &OsFileSystem, "git grep -e x -A 3 HEAD -- src");
+    assert_stopped(&settings, &OsFileSystem, "git grep TOKEN -e stash^3", Code::Unlisted);
+}
+
+#[test]
+fn a_push_does_not_reach_the_default_branch_in_another_case() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Share], ..settings };
+    git(&project, &["remote", "add", "fork", "https://example.invalid/a.git"]);
+    git(&project, &["symbolic-ref", "refs/remotes/fork/HEAD", "refs/remotes/fork/trunk"]);
+    assert_allowed(&settings, &OsFileSystem, "git push fork HEAD:Topic");
+    assert_stopped(&settings, &OsFileSystem, "git push fork HEAD:Trunk", Code::Unlisted);
+}
+
+#[test]
+fn git_does_not_print_a_token_that_stands_as_the_remote_of_a_branch() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = with_presets(settings);
+    let commands = ["git log @{push}..", "git rev-parse main@{PUSH}", "git merge --ff-only", "git rebase"];
+    commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+    git(&project, &["config", "branch.main.remote", "https://a:b@example.invalid/a.git"]);
+    commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile));
+    assert_stopped(&settings, &OsFileSystem, "git switch -c topic --track=inherit", Code::Unlisted);
+    for command in ["git log @{u}..", "git rebase --continue", "git merge main", "git switch -c topic -t origin/main"] {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+}

@@ -1,6 +1,7 @@
 //! git's revisions, pathspecs and settings.
 
 use super::*;
+use crate::text::contains_any_case;
 use crate::text::glob::is_wildcard;
 
 pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
@@ -153,6 +154,10 @@ pub(super) fn spares_files(describer: &Describer) -> bool {
 
 /// Says what a subcommand does to the files of the work tree, as its marks have it.
 pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item = Operand> + Clone) {
+    // Where it cannot resolve this, git names the branch's remote, which may be an address with a token.
+    if (1..describer.words.len()).any(|word| contains_any_case(describer.words.text(word), "@{push}")) {
+        describer.marks.set(Marker::GitConfig);
+    }
     let marks = describer.marks;
     // `git stash show` takes `--` for one more option that turns its summary into a patch.
     let has_word = |text| (1..describer.words.len()).any(|word| describer.words.text(word) == text);
@@ -280,6 +285,12 @@ pub(super) fn grep(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         if matches!(describer.words.text(operand.word), "(" | ")") {
             describer.may_be_any_option(operand.word);
         }
+    }
+    let first = arguments.operands().next();
+    // git reads no option after an operand. There `-e stash` is two revisions, if a clone has brought a tag named `-e`.
+    for option in arguments.options().filter(|it| it.value.is_some() && first.is_some_and(|first| first.word < it.word))
+    {
+        describer.may_be_any_option(option.word);
     }
     describer.operands(mode, arguments.operands());
     pathspecs(describer, arguments.operands().skip(usize::from(!describer.has(Marker::Given))), ".");

@@ -128,7 +128,7 @@ impl Setting<'_> {
 
     /// Whether it is a password or a token.
     pub fn is_credential(&self) -> bool {
-        let names_one = ["pass", "token", "secret", "extraheader", "apikey", "api-key"]
+        let names_one = ["pass", "token", "secret", "extraheader", "apikey", "api-key", "accesskey", "privatekey"]
             .iter()
             .any(|word| contains_any_case(self.key, word));
         // A proxy's address needs no scheme.

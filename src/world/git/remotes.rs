@@ -106,7 +106,9 @@ impl<'m, 'a> Remotes<'m, 'a> {
         let record = self.refs.value(&["refs/remotes/", remote, "/HEAD"])?;
         let recorded =
             record.strip_prefix("ref: refs/remotes/").and_then(|rest| rest.strip_prefix(remote)?.strip_prefix('/'));
-        Ok(matches!(branch, "" | "*") || recorded.map_or(matches!(branch, "main" | "master"), |name| name == branch))
+        // The remote's file names may have no case.
+        let is_named = |name: &str| name.eq_ignore_ascii_case(branch);
+        Ok(matches!(branch, "" | "*") || recorded.map_or(matches!(branch, "main" | "master"), is_named))
     }
 
     /// The branches that a refspec updates if `heads` may be checked out. An empty one is not known.
