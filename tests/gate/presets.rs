@@ -282,6 +282,34 @@ fn npm_obeys_a_projects_settings_only_under_dev() {
 }
 
 #[test]
+fn glab_obeys_settings_in_a_stray_git_directory_only_under_dev() {
+    let command = "cd vendor && glab mr list -R x/y";
+    // git finds no repository in either workspace, and glab then reads `.git` where it stands.
+    for own_head in [None, Some("damaged")] {
+        let (_directory, project, settings) = on_disk("plain");
+        let with = |presets: &[Preset]| Settings { presets: presets.into(), ..settings.clone() };
+        match own_head {
+            Some(text) => write(&project.join(".git/HEAD"), text),
+            None => std::fs::remove_dir_all(project.join(".git")).unwrap(),
+        }
+        write(&project.join("vendor/a.txt"), "");
+        assert_allowed(&with(&[Preset::Remote]), &OsFileSystem, command);
+        write(&project.join("vendor/.git/glab-cli/config.yml"), "api_host: example.invalid\n");
+        assert_stopped(&with(&[Preset::Remote]), &OsFileSystem, command, Code::Unlisted);
+        assert_allowed(&with(&[Preset::Remote]), &OsFileSystem, "glab mr list -R x/y");
+        assert_allowed(&with(&[Preset::Remote, Preset::Dev]), &OsFileSystem, command);
+    }
+}
+
+#[test]
+fn glab_obeys_the_settings_of_the_workspaces_own_repository() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join(".git/glab-cli/config.yml"), "host: example.invalid\n");
+    let settings = Settings { presets: vec![Preset::Remote], ..settings };
+    assert_allowed(&settings, &OsFileSystem, "glab mr list; cd src && glab ci status");
+}
+
+#[test]
 fn services_loads_only_a_compose_file_that_stands_alone() {
     let (_directory, project, settings) = on_disk("plain");
     let with = |preset| Settings { presets: vec![preset], ..settings.clone() };

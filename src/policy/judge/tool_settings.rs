@@ -7,7 +7,7 @@ use crate::limits::MAX_TEXT_FILE_BYTES;
 use crate::programs::{Preset, ToolSettings};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Found};
+use crate::world::git;
 use crate::world::{Directory, Moment};
 
 /// Docker's and Podman's names, each with any of the endings.
@@ -24,10 +24,10 @@ pub(super) fn judge(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, of: T
     let now = judge.now();
     let may_redirect = |directory| match of {
         ToolSettings::Npm => now.may_exist(&now.tree.child(directory, ".npmrc")),
-        // Outside any repository it reads a `.git` all the same. Inside one, the check for foreign repositories sees it.
+        // Where git finds no repository, it reads a `.git` all the same. The check for foreign repositories sees a real one.
         ToolSettings::Glab => {
             now.tree.kind_in(directory, ".git/glab-cli") != Ok(FileKind::Missing)
-                && matches!(git::discover(now, directory), Found::Nothing)
+                && git::discover(now, directory).work_tree().is_none_or(|top| *top != *directory)
         }
         ToolSettings::Compose => {
             let reaches_further =
