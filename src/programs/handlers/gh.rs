@@ -22,13 +22,27 @@ pub(super) fn endpoint(describer: &mut Describer, piece: Piece) {
 fn is_endpoint(text: &str) -> bool {
     let path = text.split('?').next().unwrap_or(text).trim_start_matches('/');
     let is_guarded = |part: &str| GUARDED_ENDPOINT.words().any(|name| name.eq_ignore_ascii_case(part));
-    let is_in_place =
-        |placeholder| path.split_once(placeholder).is_none_or(|(before, _)| BEFORE_BRANCH.accepts(before));
     !text.contains("://")
         && !text.starts_with("//")
         && ENDPOINT.accepts(path)
         && !path.split('/').any(is_guarded)
-        && ["{branch}", ":branch"].into_iter().all(is_in_place)
+        && has_placeholders_in_place(path)
+}
+
+/// Whether each of gh's placeholders stands where a name belongs, so that none can spell a guarded endpoint.
+fn has_placeholders_in_place(path: &str) -> bool {
+    let name_parts = match path.split('/').next() {
+        Some("repos") => 2,
+        Some("orgs" | "users") => 1,
+        _ => 0,
+    };
+    let (name, below) = path.split_at(path.match_indices('/').nth(name_parts).map_or(path.len(), |(at, _)| at));
+    let is_in_place =
+        |placeholder| below.split_once(placeholder).is_none_or(|(before, _)| BEFORE_PLACEHOLDER.accepts(before));
+    // A branch's name can have several parts.
+    !name.contains("{branch}")
+        && !name.contains(":branch")
+        && ["{branch}", ":branch", "{owner}", ":owner", "{repo}", ":repo"].into_iter().all(is_in_place)
 }
 
 /// `gh api` sends a POST once it has a field, unless a method is named.

@@ -200,6 +200,25 @@ fn opening_a_pull_request_enters_no_submodule_that_names_a_program() {
 }
 
 #[test]
+fn gh_fills_in_placeholders_only_where_a_name_belongs() {
+    let policy = Policy::with_presets(&[Preset::Remote]);
+    policy.allows(&[
+        "gh api repos/{owner}/{repo}",
+        "gh api repos/:owner/:repo/branches/:branch/protection",
+        "gh api repos/{owner}/{repo}/compare/main...{owner}:{branch}",
+        "gh api 'repos/{owner}/{repo}/pulls?head={owner}:{branch}'",
+        "gh api orgs/{owner}/packages/container/{repo}/versions",
+    ]);
+    policy.refuses(&[
+        "gh api repos/x/y/{repo}",
+        "gh api orgs/x/actions/:owner",
+        "gh api user/{repo}",
+        "gh api repos/x/heads/{branch}",
+        "gh api repos/x/{branch}",
+    ]);
+}
+
+#[test]
 fn glab_takes_no_settings_from_a_foreign_git_directory() {
     let mut policy = Policy::with_presets(&[Preset::Remote]);
     policy.files.add_file(&format!("{WORKSPACE}/docs/HEAD"), "ref: refs/heads/main\n");
