@@ -247,7 +247,11 @@ impl Expander<'_> {
             Atom::Match { word: glob, place } if splits => {
                 // With no match the variable holds the glob itself, which `~/.ssh/$f` would expand elsewhere.
                 let is_suffix = |next: Node<'_>| matches!(next.kind(), Kind::Text { .. }) && !next.text().contains('/');
-                if !(self.pattern.is_empty() && self.names_same_files(glob, place) && later.all(is_suffix)) {
+                // After `*/a` a suffix makes the shell look for another name, in directories that nothing has judged.
+                let last_name = self.out.pattern(glob).rsplit('/').next().unwrap_or("");
+                let takes_suffix = last_name.is_empty() || glob::first_wildcard(last_name).is_some();
+                let is_same_glob = self.pattern.is_empty() && self.names_same_files(glob, place);
+                if !(is_same_glob && takes_suffix && later.all(is_suffix)) {
                     self.doubt(Code::UnknownWord, part);
                 }
                 self.require_plain_matches(glob, place);

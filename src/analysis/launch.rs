@@ -180,9 +180,10 @@ impl Invocation<'_, '_> {
                 Launch::Assigns(word) => self.walker.keep_assignment(call.words.at(word)),
                 Launch::Runs { start, end, feed } if start < end => {
                     let mut inner = Call { words: call.words.take(end).skip(start), state, lacks_settings, ..*call };
+                    let mut own = call.words.take(start).skip(1).iter();
+                    let has_option = own.any(|word| self.walker.out.word(word).starts_with('-'));
                     if class == Class::Wrapper {
-                        let mut own = call.words.take(start).skip(1).iter();
-                        inner.may_lack_variables |= own.any(|word| self.walker.out.word(word).starts_with('-'));
+                        inner.may_lack_variables |= has_option;
                         inner.kept = self.walker.kept_from(call.kept.start as usize);
                     } else {
                         (inner.listing, inner.input) = (Listing::Reading, Input::Unknown);
@@ -210,8 +211,10 @@ impl Invocation<'_, '_> {
                         if class == Class::Wrapper {
                             // Whether `command cd src` or `env cd src` moves the shell depends on the shell.
                             let flow = self.walker.states().settle_or_undo(outcome.flow, call.state).into();
-                            // `timeout` may stop `find` in the middle of a name.
                             let printed = match outcome.printed {
+                                // `nice --version nproc` prints text of its own.
+                                _ if has_option => Printed::Unknown,
+                                // `timeout` may stop `find` in the middle of a name.
                                 Printed::Found(_) => Printed::Unknown,
                                 printed => printed.or_nothing(),
                             };
