@@ -53,6 +53,8 @@ enum Bracket {
     Brace,
     /// The parenthesis after `for`.
     Loop,
+    /// The parenthesis after `function`.
+    Parameters,
     /// The arguments of `process.stdin.on`, which returns the stream.
     Listener,
 }
@@ -163,6 +165,7 @@ impl<'a> Checker<'a, '_> {
                 match self.open[self.depth] {
                     Bracket::Listener if tokens.peek().is(".") => self.listener(tokens),
                     Bracket::Listener => require(ends_statement(tokens.peek())),
+                    Bracket::Parameters => require(tokens.peek().is("{")),
                     _ => Some(()),
                 }
             }
@@ -187,6 +190,10 @@ impl<'a> Checker<'a, '_> {
                 require(self.depth == 0 && (ends_statement(tokens.peek()) || tokens.peek().is(",")))
             }
             "fs" => self.read_file(tokens),
+            // Node.js blanks out TypeScript's declarations, `;` included, which joins the statements around them.
+            "interface" => None,
+            "type" if tokens.peek().kind == Kind::Name => require(tokens.peek().is("of")),
+            "function" => self.function(tokens),
             "process" if self.is_at_stream(tokens) => {
                 let is_statement = before.kind == Kind::Edge || before.is(";") || token.starts_line && follows_operand;
                 tokens.take();
@@ -214,6 +221,17 @@ impl<'a> Checker<'a, '_> {
                 require(is_plain_member(name) && !is_global && !lists(RESERVED, name) && is_callable)
             }
         }
+    }
+
+    /// `NAME(` or `(`, whose parameters a body must follow.
+    fn function(&mut self, tokens: &mut Tokens<'a>) -> Option<()> {
+        if tokens.peek().kind == Kind::Name {
+            let name = tokens.take();
+            require(!name.is("function"))?;
+            self.name(name, false, tokens)?;
+        }
+        tokens.expect("(")?;
+        self.enter(Bracket::Parameters)
     }
 
     /// A function that took a member's place would be called with the namespace as its `this`.

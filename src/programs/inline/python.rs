@@ -119,6 +119,8 @@ impl<'a> Checker<'a, '_> {
                 Kind::Mark if token.text == "." => {
                     let name = tokens.take();
                     require(name.kind == Kind::Number || name.is_any(ATTRIBUTES))?;
+                    // `Counter.copy(x)` calls the class of `x`, so `Counter.copy(int)` is `type`.
+                    require(!name.is("copy") || tokens.eat("(") && tokens.eat(")"))?;
                 }
                 Kind::Name => self.name(token, &mut tokens)?,
                 Kind::String | Kind::Number | Kind::Mark => {}
