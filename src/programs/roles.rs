@@ -33,7 +33,8 @@ impl Describer<'_> {
             Role::Inspect => self.uses(Use::Inspect, piece),
             Role::Read if self.has(Marker::Archives) => {
                 self.input(Use::Read, piece);
-                self.input(Use::Archive, piece);
+                // To binutils, `-` is a file's name.
+                self.uses(Use::Archive, piece);
             }
             Role::Read => self.input(Use::Read, piece),
             Role::FileList => {
