@@ -119,10 +119,10 @@ impl Setting<'_> {
         // `mergeOptions` can have a merge read any file.
         let is_of_one_branch =
             self.is("branch", "*") && !self.subsection.is_empty() && !self.is("branch", "mergeoptions");
-        // `ext::command` and other remote helpers are programs.
-        !self.value.contains("::")
-            // An interactive rebase starts an editor.
-            && !(self.key.eq_ignore_ascii_case("rebase") && matches!(self.value, "i" | "interactive"))
+        let names_remote_helper = self.value.contains("::");
+        let starts_editor = self.key.eq_ignore_ascii_case("rebase") && matches!(self.value, "i" | "interactive");
+        !names_remote_helper
+            && !starts_editor
             && (is_of_one_branch || KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key))))
     }
 
