@@ -29,7 +29,8 @@ fn is_endpoint(text: &str) -> bool {
         && has_placeholders_in_place(path)
 }
 
-/// Whether each of gh's placeholders stands where a name belongs, so that none can spell a guarded endpoint.
+/// Whether gh's placeholders only name the repository or the account. It fills them in unescaped, so elsewhere a branch or
+/// a remote could spell a guarded endpoint, or a step back to one.
 fn has_placeholders_in_place(path: &str) -> bool {
     let name_parts = match path.split('/').next() {
         Some("repos") => 2,
@@ -37,12 +38,10 @@ fn has_placeholders_in_place(path: &str) -> bool {
         _ => 0,
     };
     let (name, below) = path.split_at(path.match_indices('/').nth(name_parts).map_or(path.len(), |(at, _)| at));
-    let is_in_place =
-        |placeholder| below.split_once(placeholder).is_none_or(|(before, _)| BEFORE_PLACEHOLDER.accepts(before));
     // A branch's name can have several parts.
     !name.contains("{branch}")
         && !name.contains(":branch")
-        && ["{branch}", ":branch", "{owner}", ":owner", "{repo}", ":repo"].into_iter().all(is_in_place)
+        && ["{branch}", ":branch", "{owner}", ":owner", "{repo}", ":repo"].into_iter().all(|it| !below.contains(it))
 }
 
 /// `gh api` sends a POST once it has a field, unless a method is named.

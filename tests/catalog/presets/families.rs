@@ -202,19 +202,15 @@ fn opening_a_pull_request_enters_no_submodule_that_names_a_program() {
 #[test]
 fn gh_fills_in_placeholders_only_where_a_name_belongs() {
     let policy = Policy::with_presets(&[Preset::Remote]);
-    policy.allows(&[
-        "gh api repos/{owner}/{repo}",
-        "gh api repos/:owner/:repo/branches/:branch/protection",
-        "gh api repos/{owner}/{repo}/compare/main...{owner}:{branch}",
-        "gh api 'repos/{owner}/{repo}/pulls?head={owner}:{branch}'",
-        "gh api orgs/{owner}/packages/container/{repo}/versions",
-    ]);
+    policy.allows(&["gh api repos/{owner}/{repo}", "gh api 'repos/{owner}/{repo}/pulls?head={owner}:{branch}'"]);
     policy.refuses(&[
         "gh api repos/x/y/{repo}",
         "gh api orgs/x/actions/:owner",
         "gh api user/{repo}",
         "gh api repos/x/heads/{branch}",
         "gh api repos/x/{branch}",
+        "gh api repos/:owner/:repo/branches/:branch/protection",
+        "gh api repos/x/y/commits/{owner}/{repo}",
     ]);
 }
 
