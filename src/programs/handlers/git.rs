@@ -293,6 +293,12 @@ pub(super) fn grep(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         describer.may_be_any_option(option.word);
     }
     describer.operands(mode, arguments.operands());
+    // git drops a `--` before the pattern, so what follows may be revisions or another `--`, which narrow nothing.
+    let is_dashed = !describer.has(Marker::Given) && first.is_some_and(|pattern| pattern.after_dashes);
+    // If a file holds no pattern, the first operand is one after all.
+    if is_dashed || describer.has_mode("pattern-file") {
+        describer.push(Fact::Filter(Filter::Pathspec, Piece::Fixed(".")));
+    }
     pathspecs(describer, arguments.operands().skip(usize::from(!describer.has(Marker::Given))), ".");
     describer.uses(Use::Git(GitUse::ReadsTracked), Piece::Fixed("."));
 }
