@@ -88,13 +88,22 @@ pub(super) fn is_secret_name(path: &str) -> bool {
 
 /// [`guards`], and those that only matter for a write.
 pub(super) fn write_guards(path: &str) -> Guards {
-    let mut is_protected = PROTECTED_FILES.has_name(path::file_name(path));
+    let mut is_protected = PROTECTED_FILES.has_name(path::file_name(path)) || runs_as_python_starts(path);
     each_dot_name(path, |name, later| {
         is_protected |= PROTECTED_PATHS.has_path(name, later) && !NOT_PROTECTED_PATHS.has_path(name, later);
     });
     let found = guards(path);
     // Those files have a stricter guard, and one reason is enough.
     found | Guards::PROTECTED.only_if(is_protected && !found.has(Guards::OWN))
+}
+
+/// Python imports its startup modules in any form, and runs the `import` lines of each `.pth` file among its packages.
+fn runs_as_python_starts(path: &str) -> bool {
+    let (name, directory) = (path::file_name(path), path::file_name(path::parent(path)));
+    let is_module = |name: &str| names::PYTHON_STARTUP_MODULES.iter().any(|module| module.eq_ignore_ascii_case(name));
+    is_module(name.split('.').next().unwrap_or(name))
+        || is_module(directory)
+        || matches("*.pth", name) && matches("*-packages", directory)
 }
 
 /// Whether a path spells the start of a longer one that is protected or the gate's own, as `.github` does.

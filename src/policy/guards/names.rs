@@ -37,9 +37,12 @@ pub(super) const EXAMPLE_WORDS: &[&str] = &["example", "sample", "template"];
 pub(super) const PROTECTED_FILES: &[&str] = &[
     "rust-toolchain", "rust-toolchain.toml", "mise.toml", "mise.*.toml", "bunfig.toml", "*.bazelrc",
     "lefthook*.yml", "lefthook*.yaml", "lefthook*.toml", "lefthook*.json", "prek.toml",
-    "gradle-wrapper.jar", "gradle-wrapper.properties", "sitecustomize.py", "usercustomize.py",
+    "gradle-wrapper.jar", "gradle-wrapper.properties",
     "opencode.json", "opencode.jsonc", "crush.json", "managed-settings.json",
 ];
+
+/// Modules that Python imports as it starts, from a source file, a compiled one or a package.
+pub(super) const PYTHON_STARTUP_MODULES: &[&str] = &["sitecustomize", "usercustomize"];
 
 // In the lists below each path starts with a dot name, stands at any depth, and takes in all that is under it.
 
