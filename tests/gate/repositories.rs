@@ -697,6 +697,20 @@ fn a_path_is_no_branch_merely_because_the_disk_finds_a_ref_by_it() {
 }
 
 #[test]
+fn a_nested_repository_is_foreign_if_a_name_in_its_settings_could_be_an_option() {
+    for (key, value) in
+        [("branch.main.gh-merge-base", "--output=../../x"), ("remote.--output=x.url", "https://example.invalid/a/b")]
+    {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = Settings { presets: vec![Preset::Share], ..settings };
+        committed_repository(&project.join("lib"), "--object-format=sha1");
+        assert_allowed(&settings, &OsFileSystem, "cd lib && gh pr create --fill");
+        git(&project.join("lib"), &["config", "--", key, value]);
+        assert_stopped(&settings, &OsFileSystem, "cd lib && gh pr create --fill", Code::ForeignRepository);
+    }
+}
+
+#[test]
 fn a_nested_repository_is_foreign_if_a_merge_or_a_rebase_there_would_do_more() {
     for (file, text) in [
         ("config", "[branch \"main\"]\nmergeOptions = -F ../.env\n"),

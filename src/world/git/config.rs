@@ -121,7 +121,10 @@ impl Setting<'_> {
             self.is("branch", "*") && !self.subsection.is_empty() && !self.is("branch", "mergeoptions");
         let names_remote_helper = self.value.contains("::");
         let starts_editor = self.key.eq_ignore_ascii_case("rebase") && matches!(self.value, "i" | "interactive");
+        // gh starts a word for `git log` with a remote's name, or with the base that it noted for a branch.
+        let may_be_option = self.subsection.starts_with(['-', '\0']) || self.value.starts_with('-');
         !names_remote_helper
+            && !may_be_option
             && !starts_editor
             && (is_of_one_branch || KEYS.iter().any(|(section, keys)| keys.iter().any(|key| self.is(section, key))))
     }
