@@ -93,6 +93,8 @@ pub(super) fn provenance(name: &str) -> Provenance {
         |tools: &str| directory.strip_suffix(tools).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
     match directory {
         _ if file.starts_with('-') || file.contains('@') || git::dashed_subcommand(name).is_some() => Provenance::Other,
+        // Under WSL this is Windows's program: `expand.exe A B` writes `B`.
+        "" | "/bin/" | "/usr/bin/" if file.ends_with(".exe") => Provenance::Other,
         "" | "/bin/" | "/usr/bin/" if !file.bytes().any(|byte| byte.is_ascii_uppercase()) => Provenance::System,
         "" | "/bin/" | "/sbin/" => Provenance::Other,
         _ if ["node_modules/.bin/", ".venv/bin/", "venv/bin/", "vendor/bin/"].into_iter().any(is_tools) => {
