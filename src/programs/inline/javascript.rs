@@ -1,7 +1,8 @@
 //! JavaScript that only reads, computes and prints.
 //!
 //! Every value that such code can reach is harmless: a module or a namespace is never a value and never changed, no
-//! member's name is computed, and the few inherited members that lead out of plain data are never named.
+//! member's name is computed, none has a getter, and the few inherited members that lead out of plain data are
+//! never named.
 
 use super::tokens::{Kind, Token, Tokens};
 use super::{Defined, Report, members, require};
@@ -137,6 +138,8 @@ impl<'a> Checker<'a, '_> {
                 }
                 Kind::String if may_be_key => require(is_plain_member(token.plain()?))?,
                 Kind::Name if may_be_key && tokens.peek().is(":") => require(is_plain_member(token.text))?,
+                // With a `length` that shrinks as it is read, `Buffer.from` returns memory that was not cleared.
+                Kind::Name if may_be_key && token.text == "get" && tokens.peek().kind != Kind::Mark => return None,
                 Kind::Name => self.name(token, follows_operand, &mut tokens)?,
                 Kind::Mark if token.text == "[" && (follows_operand || may_be_key) => {
                     let member = tokens.take();
