@@ -2,7 +2,7 @@
 //! themselves, so these hold for every option.
 
 use super::arguments::Arguments;
-use super::built_in::SHELL_PLAIN;
+use super::built_in::{SHELL_PLAIN, SHIPPING_FLAG};
 use super::catalog::{Entry, Marker, Role, Slot};
 use super::describer::Describer;
 use super::{Class, Fact, Piece, Preset, Use};
@@ -14,6 +14,10 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
         match describer.facts()[index] {
             Fact::Path(how, piece) if how == Use::Text || !words.may_be_as_written(piece.word()) => {}
             Fact::Path(Use::Mention, piece) if words.piece(piece).split('=').any(starts_with_expansion) => {
+                describer.unlisted(piece.word())
+            }
+            // `npm test -- --drop-db` hands it to the project's script, as `npm run test` would.
+            Fact::Path(Use::Mention, piece) if SHIPPING_FLAG.accepts(words.piece(piece)) => {
                 describer.unlisted(piece.word())
             }
             Fact::Path(Use::Mention, _) => {}
