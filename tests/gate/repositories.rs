@@ -704,9 +704,9 @@ fn a_nested_repository_is_foreign_if_a_name_in_its_settings_could_be_an_option()
         let (_directory, project, settings) = on_disk("plain");
         let settings = Settings { presets: vec![Preset::Share], ..settings };
         committed_repository(&project.join("lib"), "--object-format=sha1");
-        assert_allowed(&settings, &OsFileSystem, "cd lib && gh pr create --fill");
+        assert_allowed(&settings, &OsFileSystem, "cd lib && gh pr create --fill -B main");
         git(&project.join("lib"), &["config", "--", key, value]);
-        assert_stopped(&settings, &OsFileSystem, "cd lib && gh pr create --fill", Code::ForeignRepository);
+        assert_stopped(&settings, &OsFileSystem, "cd lib && gh pr create --fill -B main", Code::ForeignRepository);
     }
 }
 

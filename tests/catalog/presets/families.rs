@@ -153,7 +153,7 @@ fn share_opens_edits_and_comments() {
     covers(
         Preset::Share,
         &[
-            "gh pr create --draft --fill",
+            "gh pr create --draft --title x --body y",
             "gh pr create --fill --base release/1.x",
             "gh pr edit fix/parser --body '- one'",
             "gh api 'repos/{owner}/{repo}/issues/7/comments' -F body=@a.txt",
@@ -163,7 +163,11 @@ fn share_opens_edits_and_comments() {
             "gh pr create --template .env",
             "gh pr create --fill -B --output=../outside/x",
             "gh pr create --fill --base=--output=../outside/x",
-            "cd ../outside && gh pr create --fill",
+            "gh pr create --fill",
+            "gh pr create --fill --base ''",
+            "gh pr create --fill-first --title x --body y",
+            "gh pr create --title x",
+            "cd ../outside && gh pr create --fill --base main",
             "gh issue comment 7 --body x --repo example.invalid/x/y",
             "gh issue comment 'x/y#7' --body x",
             "gh api 'repos/{owner}/{repo}/issues/7/comments' -F body=@.env",
@@ -193,9 +197,9 @@ fn opening_a_pull_request_enters_no_submodule_that_names_a_program() {
         let gate = Gate::new(settings.clone(), &OsFileSystem).unwrap();
         gate.check(command, project.to_str().unwrap(), &OsFileSystem, &mut Scratch::new()).decision() == Decision::Allow
     };
-    assert!(is_allowed("gh pr create --fill"));
+    assert!(is_allowed("gh pr create --fill --base main"));
     git(&inner, &["config", "core.fsmonitor", "./x"]);
-    assert!(!is_allowed("gh pr create --fill"));
+    assert!(!is_allowed("gh pr create --fill --base main"));
     assert!(is_allowed("gh pr comment 1 --body a"));
 }
 
