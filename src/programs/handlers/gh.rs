@@ -14,8 +14,10 @@ pub(super) fn endpoint(describer: &mut Describer, piece: Piece) {
         describer.require(piece, is_endpoint);
     }
     let path = text.split('?').next().unwrap_or(text);
-    if let Some((before, _)) = path.split_once("/contents/").filter(|(_, file)| !file.is_empty()) {
-        describer.uses(Use::Tracked, piece.slice(before.len() + "/contents/".len()..path.len()));
+    for before_file in ["/contents/", "/readme/"] {
+        if let Some((_, file)) = path.split_once(before_file).filter(|(_, file)| !file.is_empty()) {
+            describer.uses(Use::Tracked, piece.slice(path.len() - file.len()..path.len()));
+        }
     }
 }
 
@@ -151,11 +153,12 @@ fn repository(describer: &mut Describer, name: Piece) {
     }
 }
 
-/// Whether a GraphQL call only reads. A change needs the keyword `mutation`, which has no other spelling.
+/// Whether a GraphQL call only reads. A change needs the keyword `mutation`, which has no other spelling. A file's
+/// text needs the type `Blob`, and escapes or variables can hide which file it is.
 fn only_queries(describer: &Describer) -> bool {
     let mut texts = (1..describer.words.len()).map(|word| describer.literal(Piece::whole(word)));
     let is_query = |query: &str| query.trim_start().starts_with('{') || query.trim_start().starts_with("query");
-    let is_harmless = |text: &str| !text.contains("mutation") && !text.contains("Token") && !text.contains("ecret");
+    let is_harmless = |text: &str| !["mutation", "Blob", "Token", "ecret"].iter().any(|word| text.contains(word));
     texts.clone().all(|text| text.is_some_and(is_harmless))
         && texts.any(|text| text.and_then(|text| text.strip_prefix("query=")).is_some_and(is_query))
 }
