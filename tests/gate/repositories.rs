@@ -1022,3 +1022,27 @@ fn git_does_not_print_a_token_that_stands_as_the_remote_of_a_branch() {
         assert_allowed(&settings, &OsFileSystem, command);
     }
 }
+
+/// A project whose tracked `config/.env` has changed.
+fn change_a_tracked_secret(project: &Path) {
+    write(&project.join("config/.env"), "TOKEN=\n");
+    git(project, &["add", "-f", "config/.env"]);
+    git(project, &["commit", "-qm", "Add a stub"]);
+    write(&project.join("config/.env"), "TOKEN=1\n");
+}
+
+#[test]
+fn an_exclusion_counts_only_where_git_is_sure_to_apply_it() {
+    let (_directory, project, settings) = on_disk("plain");
+    change_a_tracked_secret(&project);
+    assert_allowed(&settings, &OsFileSystem, "git grep TOKEN -- '*' ':!config'");
+    assert_allowed(&settings, &OsFileSystem, "git grep --max-depth=0 TOKEN -- src ':!src/lib.rs'");
+    for command in [
+        "git grep --max-depth=0 TOKEN -- '*' ':!.'",
+        "git grep --no-recursive TOKEN -- config ':!.'",
+        "git grep -v -f /dev/null ':!config'",
+        "git diff --anchored ':!config' -- .",
+    ] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
+    }
+}

@@ -4,6 +4,9 @@ use super::*;
 use crate::text::contains_any_case;
 use crate::text::glob::is_wildcard;
 
+/// A pathspec that is not sure to exclude anything. Alone, it still selects all the rest.
+const DOUBTFUL_EXCLUSION: &str = ":(exclude,icase)";
+
 pub(crate) fn revision(describer: &mut Describer, piece: Piece) {
     one_revision(describer, piece);
     // Either end of a range may be a search or a file: `HEAD..:/fix`, `:a.pem..HEAD:b`.
@@ -213,6 +216,9 @@ fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> 
     if describer.unsure && !otherwise.is_empty() {
         describer.push(Fact::Filter(Filter::Pathspec, Piece::Fixed(otherwise)));
     }
+    // `:!x` may also be such a value, or the pattern that a file of patterns lacks.
+    let doubts_exclusions =
+        describer.unsure || describer.has_mode("odd-pathspecs") || describer.has_mode("pattern-file");
     for operand in operands {
         let filter = match describer.has(Marker::Revisions) && !operand.after_dashes {
             false => Filter::Pathspec,
@@ -220,7 +226,8 @@ fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> 
             true => Filter::RevisionOrPathspec,
         };
         let piece = operand.piece();
-        if describer.has_mode("odd-pathspecs") && excludes(describer.words.piece(piece)) {
+        if doubts_exclusions && excludes(describer.words.piece(piece)) {
+            describer.push(Fact::Filter(Filter::Pathspec, Piece::Fixed(DOUBTFUL_EXCLUSION)));
             continue;
         }
         describer.push(match describer.words.kind(operand.word) {
