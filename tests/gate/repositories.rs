@@ -1046,3 +1046,14 @@ fn an_exclusion_counts_only_where_git_is_sure_to_apply_it() {
         assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
     }
 }
+
+#[test]
+fn an_escaped_comma_does_not_start_a_word_of_magic() {
+    let (_directory, project, settings) = on_disk("plain");
+    change_a_tracked_secret(&project);
+    assert_allowed(&settings, &OsFileSystem, "git diff -- ':(attr:a=b)src'");
+    for command in [r"git diff -- src ':(attr:a=b\,exclude)config'", r"git -C src diff -- ':(attr:a=b\,top)../config'"]
+    {
+        assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
+    }
+}

@@ -36,7 +36,8 @@ impl<'a> Selection<'a> {
 
     /// Adds a pathspec that git is given in the real `directory` of the work tree at `top`. Returns whether it includes.
     pub fn add(&mut self, now: Moment<'_, '_>, pathspec: &str, directory: &str, top: &str) -> bool {
-        let (magic, path) = split_magic(pathspec);
+        // In `attr:a=b\,top` the last word is part of a value. Such magic is not read, and may select anything.
+        let (magic, path) = Some(split_magic(pathspec)).filter(|it| !it.0.contains('\\')).unwrap_or(("top", ""));
         let has = |short: &[char], long| {
             magic.split(',').any(|word| word == long || !word.contains(':') && word.contains(short))
         };
