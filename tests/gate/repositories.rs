@@ -1057,3 +1057,18 @@ fn an_escaped_comma_does_not_start_a_word_of_magic() {
         assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
     }
 }
+
+#[test]
+fn no_preset_reaches_a_remote_whose_token_git_may_print() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Remote, Preset::Git, Preset::Share], ..settings };
+    let commands = ["git fetch", "git pull origin main", "git push origin HEAD:topic"];
+    for address in ["https://me@example.invalid/a", "https://me:0123456789abcdefghij@example.invalid/a"] {
+        git(&project, &["config", "remote.origin.url", address]);
+        commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+    }
+    for address in ["https://0123456789abcdefghij@example.invalid/a", "https://example.invalid/a?token=1"] {
+        git(&project, &["config", "remote.origin.url", address]);
+        commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted));
+    }
+}

@@ -142,6 +142,16 @@ impl Setting<'_> {
     }
 }
 
+/// Whether git's messages may show a token in this address. They hide a password, but not a query, nor the user whose
+/// password they ask for.
+pub(super) fn shows_token(address: &str) -> bool {
+    /// Forges' tokens are at least this long, and users' names seldom are.
+    const TOKEN_BYTES: usize = 20;
+    let Some((scheme, rest)) = address.split_once("://") else { return false };
+    let login = rest.split('/').next().and_then(|authority| authority.rsplit_once('@')).map_or("", |it| it.0);
+    scheme.starts_with("http") && login.len() >= TOKEN_BYTES && !login.contains(':') || has_secret_query(address)
+}
+
 /// Whether there is an address with a credential in it, which may also stand in a section's name or in a comment.
 pub(super) fn has_secret_address(text: &str) -> bool {
     let has_login = text.match_indices("://").any(|(at, _)| {
@@ -149,9 +159,12 @@ pub(super) fn has_secret_address(text: &str) -> bool {
         // Over HTTP a token often stands where the user's name would.
         authority.rsplit_once('@').is_some_and(|(user, _)| user.contains(':') || !text[..at].ends_with("ssh"))
     });
+    has_login || has_secret_query(text)
+}
+
+fn has_secret_query(text: &str) -> bool {
     let mut queries = text.split(['\n', ' ']).filter_map(|word| Some(word.split_once("://")?.1.split_once('?')?.1));
-    has_login
-        || queries.any(|query| ["token=", "key=", "secret=", "sig="].iter().any(|it| contains_any_case(query, it)))
+    queries.any(|query| ["token=", "key=", "secret=", "sig="].iter().any(|it| contains_any_case(query, it)))
 }
 
 #[cfg(test)]

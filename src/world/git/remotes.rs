@@ -2,7 +2,7 @@
 
 use super::super::{Moment, Note, Paths, Seen, Text};
 use super::Refs;
-use super::config::Setting;
+use super::config::{Setting, shows_token};
 use super::foreign::{foreign_repositories, is_kept_by_own_repository};
 use super::settings::each_setting_of;
 use crate::world::fs::FileKind;
@@ -40,10 +40,23 @@ impl<'m, 'a> Remotes<'m, 'a> {
     pub fn has_remote(&self, name: &str) -> Seen<bool> {
         // A fetch goes on to the remotes of the submodules.
         let submodules = foreign_repositories(self.now, &self.refs.top, true).accepted;
-        let stays_on_course = |top| Self::open(self.now, top).and_then(|inner| inner.may_lead_astray()) == Ok(false);
+        let stays_on_course = |top| {
+            Self::open(self.now, top).and_then(|inner| Ok(inner.may_lead_astray()? || inner.may_show_token("")?))
+                == Ok(false)
+        };
         Ok((name.is_empty() || !self.setting("remote", name, "url")?.is_empty())
             && !self.may_lead_astray()?
+            && !self.may_show_token(name)?
             && submodules.iter().all(stays_on_course))
+    }
+
+    /// Whether git may print a token as it reaches the remote of this name, or with none, any remote.
+    fn may_show_token(&self, name: &str) -> Seen<bool> {
+        self.has_setting(|it| {
+            let is_used = it.is("remote", "*") && (name.is_empty() || it.subsection == name)
+                || name.is_empty() && it.is("branch", "*");
+            is_used && shows_token(it.value) || it.is("url", "*") && shows_token(it.subsection)
+        })
     }
 
     /// Whether a repository that the user may not have set up has a remote on this machine. git would read that wherever it
