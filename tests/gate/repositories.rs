@@ -1072,3 +1072,15 @@ fn no_preset_reaches_a_remote_whose_token_git_may_print() {
         commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted));
     }
 }
+
+#[test]
+fn below_the_top_git_may_find_no_repository_and_compare_two_directories() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("subdirs/a/.env"), "TOKEN=1\n");
+    for command in
+        ["git diff subdirs/a subdirs/b", "cd subdirs && git diff HEAD a", "git -C subdirs diff -- . ':!*.md'"]
+    {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+    assert_stopped(&settings, &OsFileSystem, "cd subdirs && git diff a b", Code::SecretFile);
+}
