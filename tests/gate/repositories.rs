@@ -1084,3 +1084,12 @@ fn below_the_top_git_may_find_no_repository_and_compare_two_directories() {
     }
     assert_stopped(&settings, &OsFileSystem, "cd subdirs && git diff a b", Code::SecretFile);
 }
+
+#[test]
+fn a_push_does_not_reach_the_notes_of_a_remote_by_their_short_name() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Share], ..settings };
+    git(&project, &["remote", "add", "fork", "https://example.invalid/a.git"]);
+    assert_allowed(&settings, &OsFileSystem, "git push fork HEAD:notes/draft");
+    assert_stopped(&settings, &OsFileSystem, "git push fork HEAD:notes/commits", Code::Unlisted);
+}

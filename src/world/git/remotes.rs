@@ -193,6 +193,8 @@ impl<'m, 'a> Remotes<'m, 'a> {
             name.len() >= own.len() && name.as_bytes()[name.len() - own.len()..].eq_ignore_ascii_case(own.as_bytes())
         };
         ["refs", "tags", "remotes", "worktrees", "main-worktree", "rebase-merge", "rebase-apply"].iter().any(is_place)
+            // A remote may have these two directly under `refs/`, and a clone does not fetch them.
+            || ["notes/commits", "meta/config"].contains(&name)
             || ["head", "stash", "auto_merge"].iter().any(|own| name.eq_ignore_ascii_case(own))
             || ["_head", "/head", "_autostash"].into_iter().any(is_gits_own)
             || self.is_tag_or_remote_ref(name)
