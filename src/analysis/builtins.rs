@@ -11,7 +11,7 @@ use super::values::{MAX_SMALL_DIGITS, Value};
 use super::walker::Escapes;
 use super::{Act, Code, Need, Place, PlaceId, Run, WordIds, hazards, project_code};
 use crate::programs::flow::is_secret_name;
-use crate::programs::{Piece, Variable, WordKind, variable};
+use crate::programs::{Piece, StandIn, Variable, WordKind, variable};
 use crate::syntax::{Kind, Node};
 
 /// What a command's name means to the shell.
@@ -113,8 +113,11 @@ impl Invocation<'_, '_> {
             Change::Set => self.sets_harmless_options(arguments).then_some(state.into()).ok_or(Code::Evaluation),
             Change::Exit | Change::Jump | Change::Numeric => {
                 let are_numbers = arguments.iter().all(|word| out.is_number(word));
-                // Not every shell need exit on a number that it cannot hold.
-                let is_small = arguments.iter().all(|word| out.word(word).len() <= MAX_SMALL_DIGITS);
+                // Not every shell need exit on a number that it cannot hold. `$n` fits, but `$n$n` may not.
+                let is_small = arguments.iter().all(|word| match out.literal(word) {
+                    Some(digits) => digits.len() <= MAX_SMALL_DIGITS,
+                    None => out.word(word) == StandIn::Number.example(),
+                });
                 // `shift 1 2` is an error at which bash gives up.
                 let dropped = Some(state).filter(|_| arguments.len() > 1);
                 let jumped = Some(state).filter(|_| change == Change::Jump && are_numbers);
