@@ -258,6 +258,7 @@ impl Expander<'_> {
             }
             // Its text would be globbed, and could list any directory.
             Atom::Unknown if splits => self.doubt(Code::UnknownWord, part),
+            Atom::Plain if splits => self.out.seen.split_plain_text = Some(self.span),
             _ => {}
         }
         self.add_written(

@@ -29,6 +29,12 @@ pub(super) struct Seen {
     pub made_up_path: bool,
     /// An assignment that may choose a locale other than ASCII or UTF-8.
     changed_encoding: Option<Span>,
+    /// Whether an assignment may leave messages in a language that the encoding cannot write.
+    mixed_locale: bool,
+    /// Whether a program's output was taken to hold no wildcard.
+    pub plain_output: bool,
+    /// An unquoted expansion that was taken to hold no wildcard.
+    pub split_plain_text: Option<Span>,
 }
 
 impl Seen {
@@ -45,11 +51,11 @@ impl Seen {
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
         // glibc takes `zh_CN.GBK@.UTF-8` for GBK.
         let is_utf8 = |(place, encoding)| matches!(encoding, "UTF-8" | "utf8") && is_name(place);
-        if matches!(name, "LANG" | "LC_ALL" | "LC_CTYPE")
-            && !(matches!(value, "C" | "POSIX") || value.split_once('.').is_some_and(is_utf8))
-        {
+        let is_usual = || matches!(value, "C" | "POSIX") || value.split_once('.').is_some_and(is_utf8);
+        if matches!(name, "LANG" | "LC_ALL" | "LC_CTYPE") && !is_usual() {
             self.changed_encoding = Some(span);
         }
+        self.mixed_locale |= matches!(name, "LANG" | "LC_CTYPE" | "LC_MESSAGES") || (name == "LC_ALL" && !is_usual());
     }
 }
 
@@ -326,6 +332,10 @@ impl Effects {
             && self.segments.iter().any(changes_index)
         {
             self.doubt_word(Code::UnknownWord, listed.word);
+        }
+        // Where messages are Japanese, `LC_CTYPE=C tty` prints a `?` for each letter.
+        if let Some(span) = self.seen.split_plain_text.filter(|_| self.seen.mixed_locale && self.seen.plain_output) {
+            self.doubt(Code::UnknownWord, span);
         }
         // In GBK or Big5 the last byte of `é` pairs with a backslash after it, which then escapes nothing. An inner
         // script may get such a letter from `$'\xc3\xa9'`.

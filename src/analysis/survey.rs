@@ -194,7 +194,10 @@ impl Walker<'_> {
             _ if !self.context.deep => Value::PLAIN,
             (Printed::Number, _) => Value::NUMBER_OR_EMPTY,
             (Printed::Hash, _) => Value::HASH_OR_EMPTY,
-            (Printed::Plain, _) => Value::PLAIN,
+            (Printed::Plain, _) => {
+                self.out.seen.plain_output = true;
+                Value::PLAIN
+            }
             (Printed::Branch { word, place }, _) => self.work.values.one(Atom::Branch { word, place }),
             (Printed::Temporary { word, segment, is_directory }, _) => self.temporary_path(word, segment, is_directory),
             (Printed::Directory(place), _) => self.states().directory_name(place),
