@@ -554,3 +554,19 @@ fn a_reader_with_unfollowed_filters_still_opens_ignore_files() {
     assert_stopped(&settings, &files, "rg --iglob a x w/s", Code::SecretFile);
     assert_stopped(&settings, &files, "fd --show-errors . w/s", Code::Unlisted);
 }
+
+#[test]
+fn a_glob_without_a_match_may_lead_out_as_it_is_written() {
+    let settings = Settings { analysis: Analysis::Deep, ..editing() };
+    let mut files = fixture_with(&[("app/[id]/page", "")]);
+    files.add_file("/home/dev/private.txt", "");
+    assert_allowed(&settings, &files, "cat app/[id]/page");
+    for command in [
+        "cat app/[id]/../../../private.txt",
+        "ls app/[id]/../../..",
+        "cp app/[id]/../../../private.txt copy",
+        "mkdir '[q]'; cat [q]/../../private.txt",
+    ] {
+        assert_stopped(&settings, &files, command, Code::ReadOutside);
+    }
+}

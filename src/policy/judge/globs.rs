@@ -163,7 +163,13 @@ impl AccessJudge<'_, '_> {
         let word = match access.act {
             Act::MatchNothing | Act::PlainMatches | Act::Use { how: Use::Text, .. } => Outcome::Proven,
             Act::Use { how: Use::Mention, .. } => self.also(as_written).mentions(written),
-            _ => self.named(start, written),
+            // No listed directory stands for the word: `[id]/../..` leaves through a directory of that very name.
+            _ => {
+                self.named(start, written)
+                    & self.with_file(start, written, LastLink::Keep, |judge, file| {
+                        if judge.now().may_exist(file.target) { judge.read_zone(file) } else { Outcome::Proven }
+                    })
+            }
         };
         let outcomes = matches.iter().map(|spelt| {
             let (directory, name) = spelt.split_at(spelt.len() - path::file_name(spelt).len());
