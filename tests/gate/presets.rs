@@ -351,3 +351,20 @@ fn a_script_is_read_from_any_manifest_that_npm_reads() {
         assert_stopped(&settings, &OsFileSystem, "npm run b", Code::DeletesOutside);
     }
 }
+
+#[test]
+fn a_guarded_place_among_published_files_does_not_go_with_them() {
+    let (_directory, project, settings) = on_disk("plain");
+    for top in ["", "dist/", "out/", "target/"] {
+        crate::common::write(&project.join(format!("{top}node_modules/p/file")), "");
+    }
+    git(&project, &["config", "core.hooksPath", "dist/node_modules/p"]);
+    std::os::unix::fs::symlink("out/node_modules/p/file", project.join(".envrc")).unwrap();
+    let own_files = vec![project.join("node_modules/p/file").to_str().unwrap().into()];
+    let settings = Settings { own_files, presets: vec![Preset::Edit], ..settings };
+    assert_stopped(&settings, &OsFileSystem, "rm -rf node_modules", Code::OwnSettings);
+    assert_stopped(&settings, &OsFileSystem, "mv node_modules old", Code::OwnSettings);
+    assert_stopped(&settings, &OsFileSystem, "rm -rf dist", Code::ProtectedFile);
+    assert_stopped(&settings, &OsFileSystem, "rm -rf out", Code::ProtectedFile);
+    assert_allowed(&settings, &OsFileSystem, "rm -rf target");
+}

@@ -78,8 +78,20 @@ impl Interest for Guarded<'_> {
         }
         let is_public = is_published_directory(path::file_name(directory))
             || class == PathUse::Read && directory.ends_with("/.git/objects");
-        is_public && !may_restrict_below(self.gate, now, class, directory)
+        is_public
+            && !may_restrict_below(self.gate, now, class, directory)
+            && (class == PathUse::Read || !holds_guarded_place(self.gate, now, directory))
     }
+}
+
+/// Whether one of the gate's own files, or a place of git's, lies under the real `directory`.
+fn holds_guarded_place(gate: &Gate, now: Moment<'_, '_>, directory: &str) -> bool {
+    let (twin, is_below) = (now.twin(directory), |place: &str| path::is_within_any_case(place, directory));
+    let mut own_files = gate.own_files.iter().map(|own| own.as_str()).chain(now.own_files().iter());
+    let places = git::own_places(now, None);
+    now.tree.budget.spend(places.directories.steps() + places.named.steps()).is_err()
+        || places.directories.iter().chain(places.named.iter()).any(is_below)
+        || own_files.any(|own| is_below(own) || twin.as_ref().is_some_and(|twin| path::is_within_any_case(own, twin)))
 }
 
 impl<'j> AccessJudge<'j, '_> {

@@ -9,7 +9,9 @@ use crate::analysis::{Access, Act, Clock, Origin, Run, SegmentId};
 use crate::code::Tier;
 use crate::policy::Code;
 use crate::policy::guards::worth::is_output_directory;
-use crate::policy::guards::{Guards, guards, is_above_protected, is_disk, may_hold_protected, write_guards};
+use crate::policy::guards::{
+    Guards, guards, is_above_protected, is_disk, is_published_directory, may_hold_protected, write_guards,
+};
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, Into, Transfer, Use};
 use crate::text::glob::leaf_glob;
@@ -199,9 +201,15 @@ impl AccessJudge<'_, '_> {
         let is_written = matches!(self.access.act, Act::Use { how: Use::Write, .. });
         let behind =
             (is_written && file.resolved.kind == FileKind::Symlink).then(|| self.world.tree.real("", file.target).ok());
+        // No walk looks for what a link leads to among published files.
+        let goes_unwalked = is_published_directory(path::file_name(file.target))
+            && matches!(
+                self.access.act,
+                Act::Use { how: Use::RemoveTree, .. } | Act::Transfer { how: Transfer::Move, .. }
+            );
         let is_on_way_to = &|place: &str| {
             let is_above = |above: &str| place.len() > above.len() && path::is_within_any_case(place, above);
-            is_above(file.target) && !file.is_directory()
+            is_above(file.target) && (goes_unwalked || !file.is_directory())
                 || behind.iter().flatten().any(|(directory, _)| is_above(directory))
         };
         if places.directories.iter().any(is_in) {
