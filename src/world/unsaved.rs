@@ -28,6 +28,26 @@ pub(crate) trait Worth: Interest {
     fn is_precious(&self, file: &str, in_output: bool) -> bool;
 }
 
+/// The interest of a [`Worth`], which passes over no directory in which git tracks something.
+struct OrTracked<'s> {
+    worth: &'s dyn Worth,
+    tracks_under: &'s dyn Fn(&str) -> bool,
+}
+
+impl Interest for OrTracked<'_> {
+    fn in_name(&self, name: &str) -> bool {
+        self.worth.in_name(name)
+    }
+
+    fn in_all_under(&self, name: &str) -> bool {
+        self.worth.in_all_under(name)
+    }
+
+    fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
+        self.worth.in_nothing_under(directory, now) && !(self.tracks_under)(directory)
+    }
+}
+
 /// A search for the unsaved work that one command would take.
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep<'s> {
@@ -98,7 +118,8 @@ impl Sweep<'_> {
         let in_output = |file: &str| path::ancestors(file).take_while(|above| above.len() > top.len()).any(is_output);
         let walk = Walk { hidden: true, follow_links: false, ignore: Ignore::Git, depth: u8::MAX, files_only: false };
         let (root, host) = (File::plain(self.root, FileKind::Directory, Route::Named), Host::default());
-        let (written, filters, interest, is_spoilt_by) = (self.written, self.filters, self.worth, &|_: &str, _| false);
+        let (written, filters, is_spoilt_by) = (self.written, self.filters, &|_: &str, _| false);
+        let interest = &OrTracked { worth: self.worth, tracks_under: &tracks_under };
         let plan = Plan { root, written, walk, visits: Visits::Status, filters, host, interest, is_spoilt_by };
         let (mut walker, mut nested) = (Walker::new(world, plan)?, now.tree.paths());
         while !is_enough(lost)

@@ -160,3 +160,27 @@ fn in_a_script_only_the_arm_that_an_argument_names_and_a_function_that_is_called
     write(&project.join("main.sh"), "main() { git reset --hard; }\nmain \"$@\"\n");
     assert_hazards(&settings, &["./dev.sh reset", "sh dev.sh again", "bash main.sh"], &["./dev.sh test", "./dev.sh"]);
 }
+
+#[test]
+fn moved_work_is_followed_whatever_it_is_called_and_whatever_is_moved_first() {
+    let (_directory, project, settings) = on_disk("plain");
+    ["src/build/a.rs", "dist/a.js", "out/a.js", "target"].iter().for_each(|file| write(&project.join(file), ""));
+    git(&project, &["add", "-f", "src/build"]);
+    let stop = [
+        "mv src/build dist/x && rm -rf dist",
+        "mv target dist && rm -rf dist",
+        "mv a.txt dist/.a; mv b.txt dist/b; rm dist/*",
+    ];
+    assert_hazards(&settings, &stop, &["mv out dist/x && rm -rf dist", "mv a.txt dist/.a; rm dist/*"]);
+}
+
+#[test]
+fn a_change_to_a_tracked_dependency_is_work() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("node_modules/p/index.js"), "a");
+    git(&project, &["add", "-f", "node_modules"]);
+    git(&project, &["commit", "-qm", "Vendor p"]);
+    assert_hazards(&settings, &[], &["rm -rf node_modules"]);
+    write(&project.join("node_modules/p/index.js"), "patched");
+    assert_hazards(&settings, &["rm -rf node_modules"], &[]);
+}

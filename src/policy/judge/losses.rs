@@ -170,7 +170,9 @@ impl<'w> AccessJudge<'_, 'w> {
     ) -> Outcome {
         let paths = self.paths_of(start, written);
         let outcomes = paths.iter().map(|written| match self.world.at(Clock::START).locate(start, written, last) {
-            Ok(root) if root.resolved.kind == FileKind::Directory || self.receiver(&root.target).is_some() => {
+            Ok(root)
+                if root.resolved.kind == FileKind::Directory || self.receiver(&root.target, |_| true).is_some() =>
+            {
                 judge(self, &root.target, written)
             }
             Ok(_) => Outcome::Proven,
@@ -181,11 +183,11 @@ impl<'w> AccessJudge<'_, 'w> {
         outcomes.collect()
     }
 
-    /// A path at or under `root` to which an earlier part of the command moves something.
-    fn receiver(&self, root: &str) -> Option<Text<'w>> {
+    /// A path at or under `root` to which an earlier part of the command moves something, and that is `wanted`.
+    fn receiver(&self, root: &str, wanted: impl Fn(&str) -> bool) -> Option<Text<'w>> {
         let now = self.now();
-        let received =
-            now.earlier.noted(Note::Received).find(|path| path::is_within(path, root) || path::is_within(root, path));
+        let is_near = |path: &str| path::is_within(path, root) || path::is_within(root, path);
+        let received = now.earlier.noted(Note::Received).find(|path| is_near(path) && wanted(path));
         received.filter(|_| now.tree.budget.spend(now.earlier.steps()).is_ok()).map(|path| now.tree.text(&[path]))
     }
 
@@ -308,11 +310,11 @@ impl<'w> AccessJudge<'_, 'w> {
     /// The unsaved work that a sweep finds. If it `takes_arrivals`, that is also what the command first moves there.
     fn lost_under(&self, sweep: &Sweep<'_>, takes_arrivals: bool) -> Seen<Paths<'w>> {
         let (now, root, mut lost) = (self.now(), sweep.root, self.world.tree.paths());
-        let is_taken = |path: &Text<'_>| {
+        let is_taken = |path: &str| {
             takes_arrivals
                 && (path::is_within(root, path) || (sweep.enters)(path, true) || (sweep.takes)(path, Standing::Changed))
         };
-        self.receiver(root).filter(is_taken).inspect(|received| lost.push(received));
+        self.receiver(root, is_taken).inspect(|received| lost.push(received));
         if now.trust(root) && now.tree.kind(root) == Ok(FileKind::Directory) {
             sweep.find(self.world, self.access.clock, &mut lost)?;
         }

@@ -333,10 +333,7 @@ impl AccessJudge<'_, '_> {
             let written_there = judge.unswitched(destination) & judge.write(destination, change);
             let has_arrived =
                 |arrival: &str| path::is_within(arrival, source.target) || path::is_within(source.target, arrival);
-            let is_work = || {
-                !path::components(source.target).any(is_output_directory)
-                    || judge.now().earlier.noted(Note::Received).any(has_arrived)
-            };
+            let is_work = || !judge.is_output(source) || judge.now().earlier.noted(Note::Received).any(has_arrived);
             if how == Transfer::Move && is_work() {
                 judge.world.note(Note::Received, destination.target, &judge.access);
             }
@@ -371,6 +368,25 @@ impl AccessJudge<'_, '_> {
                 _ if is_link => self.land_link(start, to),
                 _ => Outcome::Proven,
             }
+    }
+
+    /// Whether the file is or lies in an output directory in which git tracks nothing, unlike `src/build`.
+    fn is_output(&self, file: &File<'_>) -> bool {
+        let now = self.now();
+        let holds_project = |directory: &str| {
+            now.zones.workspace.into_iter().chain(now.worktrees().iter()).any(|top| path::is_within(top, directory))
+        };
+        let is_untracked = |directory: &str| match git::WorkTree::around(now, path::parent(file.target)) {
+            Some(tree) => {
+                let tracked = tree.tracked(git::Wanted::by(&|tracked| path::is_within_any_case(tracked, directory)));
+                tracked.is_ok_and(|files| files.is_empty())
+            }
+            None => matches!(git::discover(now, path::parent(file.target)), git::Found::Nothing),
+        };
+        let mut directories = path::ancestors(file.target).skip(usize::from(file.resolved.kind == FileKind::File));
+        // Whatever git tracks in the innermost one, it tracks in the others too.
+        let innermost = directories.find(|directory| is_output_directory(path::file_name(directory)));
+        innermost.is_some_and(|directory| !holds_project(directory) && is_untracked(directory))
     }
 
     /// A link is copied or moved to `to`, where the command's later operands may be read or written through it.
