@@ -171,6 +171,11 @@ impl<'a> Tree<'a> {
         self.read_part(file, 0, start.len(), &mut contents).map(|_| contents.starts_with(start))
     }
 
+    pub fn may_be_mount_point(&self, directory: &str) -> bool {
+        self.kind(directory) != Ok(FileKind::Missing)
+            && (self.call(directory).is_err() || self.view.is_mount_point(directory) != Ok(false))
+    }
+
     pub fn is_owned(&self, path: &str) -> bool {
         self.call(path).is_ok() && self.view.is_owned(path) == Ok(true)
     }

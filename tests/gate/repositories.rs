@@ -3,7 +3,9 @@
 use std::os::unix::fs::symlink;
 use std::{fs, path::Path};
 
-use shvet::{Analysis, Code, Decision, Gate, OsFileSystem, Preset, Rule, Scratch, Settings};
+use shvet::{
+    Analysis, Code, Decision, FileKind, FileSystem, FsError, Gate, OsFileSystem, Preset, Rule, Scratch, Settings,
+};
 
 use crate::common::{git, write};
 use crate::{assert_allowed, assert_stopped, judge, on_disk};
@@ -1073,16 +1075,45 @@ fn no_preset_reaches_a_remote_whose_token_git_may_print() {
     }
 }
 
+/// The disk, with a device mounted on `subdirs`.
+struct Mounted;
+
+impl FileSystem for Mounted {
+    fn kind(&self, path: &str) -> Result<FileKind, FsError> {
+        OsFileSystem.kind(path)
+    }
+
+    fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
+        OsFileSystem.read_link(path, target)
+    }
+
+    fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
+        OsFileSystem.list(directory, each)
+    }
+
+    fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        OsFileSystem.read(path, contents)
+    }
+
+    fn is_mount_point(&self, directory: &str) -> Result<bool, FsError> {
+        Ok(directory.ends_with("/subdirs"))
+    }
+}
+
 #[test]
-fn below_the_top_git_may_find_no_repository_and_compare_two_directories() {
+fn under_a_mount_point_git_finds_no_repository() {
+    assert_eq!(OsFileSystem.is_mount_point("/dev"), Ok(true));
     let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { analysis: Analysis::Deep, ..settings };
     write(&project.join("subdirs/a/.env"), "TOKEN=1\n");
-    for command in
-        ["git diff subdirs/a subdirs/b", "cd subdirs && git diff HEAD a", "git -C subdirs diff -- . ':!*.md'"]
+    let read_from_top = |directory| format!(r#"cd {directory} && cat "$(git rev-parse --show-toplevel)/a.txt""#);
+    assert_allowed(&settings, &Mounted, &read_from_top("src/util"));
+    for (command, code) in
+        [("cd subdirs && git diff a b", Code::SecretFile), (&read_from_top("subdirs/a"), Code::UnknownWord)]
     {
         assert_allowed(&settings, &OsFileSystem, command);
+        assert_stopped(&settings, &Mounted, command, code);
     }
-    assert_stopped(&settings, &OsFileSystem, "cd subdirs && git diff a b", Code::SecretFile);
 }
 
 #[test]

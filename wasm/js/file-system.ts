@@ -25,6 +25,11 @@ export interface FileSystem {
    * preset covers only paths that are not there yet.
    */
   isOwned?(path: string): boolean | typeof DENIED;
+  /**
+   * Whether the directory is on another device than its parent, which ends git's search for a repository. Without this
+   * method git may find none from below the top of a work tree.
+   */
+  isMountPoint?(directory: string): boolean | typeof DENIED;
   /** The default for the gate's option of this name. */
   readonly bsdTools?: boolean;
 }

@@ -8,7 +8,7 @@ import type { Call, Exports } from "./module.js";
 import { instantiate } from "./module.js";
 import { TapeReader } from "./tape.js";
 
-type Method = "kind" | "readLink" | "list" | "read" | "isOwned";
+type Method = "kind" | "readLink" | "list" | "read" | "isOwned" | "isMountPoint";
 
 const UNAVAILABLE_CODE = -1;
 const DENIED_CODE = -2;
@@ -44,6 +44,7 @@ export class Instance {
       list: look("list"),
       read: look("read"),
       is_owned: look("isOwned"),
+      is_mount_point: look("isMountPoint"),
       take_reply: (_: number, address: number, room: number) => this.#handOver(this.#memory.run(address, room)),
     });
     this.#memory = new Memory(this.#exports.memory);
@@ -78,7 +79,8 @@ export class Instance {
     if (!fs) return UNAVAILABLE_CODE;
     try {
       const path = this.#paths[slot]!;
-      if (method === "isOwned") return fs.isOwned ? ownedCode(fs.isOwned(path)) : 0;
+      if (method === "isOwned") return fs.isOwned ? truthCode(fs.isOwned(path)) : 0;
+      if (method === "isMountPoint") return fs.isMountPoint ? truthCode(fs.isMountPoint(path)) : 1;
       if (method === "kind") {
         const kind = fs.kind(path);
         return kind === DENIED ? DENIED_CODE : kindCode(kind);
@@ -100,10 +102,10 @@ function kindCode(kind: FileKind): number {
   return code;
 }
 
-function ownedCode(isOwned: boolean | typeof DENIED): number {
-  if (isOwned === DENIED) return DENIED_CODE;
-  if (typeof isOwned !== "boolean") throw new TypeError("not true or false");
-  return Number(isOwned);
+function truthCode(answer: boolean | typeof DENIED): number {
+  if (answer === DENIED) return DENIED_CODE;
+  if (typeof answer !== "boolean") throw new TypeError("not true or false");
+  return Number(answer);
 }
 
 function linkText(target: string): string {

@@ -31,6 +31,10 @@ export class MemoryFileSystem implements FileSystem {
     return this.#entries.get(path)?.kind ?? "missing";
   }
 
+  isMountPoint(): boolean {
+    return false;
+  }
+
   readLink(path: string): string {
     return this.#get(path, "symlink").target;
   }

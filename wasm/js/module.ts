@@ -11,7 +11,7 @@ export type Exports = Record<Call, (first: number, second: number) => number> & 
 
 /** Those of `src/gate/host.rs`. */
 export type Imports = Record<
-  "kind" | "read_link" | "list" | "read" | "is_owned" | "take_reply",
+  "kind" | "read_link" | "list" | "read" | "is_owned" | "is_mount_point" | "take_reply",
   (slot: number, address: number, length: number) => number
 >;
 

@@ -60,5 +60,6 @@ export const nodeFileSystem: FileSystem = {
     const entry = lstatSync(path, { throwIfNoEntry: false });
     return entry !== undefined && entry.uid === process.geteuid?.();
   }),
+  isMountPoint: unlessDenied((directory) => lstatSync(directory).dev !== lstatSync(`${directory}/..`).dev),
   bsdTools: ["darwin", "freebsd", "netbsd", "openbsd"].includes(process.platform),
 };

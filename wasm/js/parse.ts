@@ -7,7 +7,15 @@ import { TreeReader } from "./tree.js";
 const never = () => -1;
 
 /** The parser looks at no file. */
-const IMPORTS: Imports = { kind: never, read_link: never, list: never, read: never, is_owned: never, take_reply: never };
+const IMPORTS: Imports = {
+  kind: never,
+  read_link: never,
+  list: never,
+  read: never,
+  is_owned: never,
+  is_mount_point: never,
+  take_reply: never,
+};
 
 let reader: TreeReader | undefined;
 

@@ -39,6 +39,10 @@ test("the Node view tells the user's files from others'", (t) => {
   assert.equal(nodeFileSystem.isOwned(root), false);
 });
 
+test("the Node view sees a mount point", () => {
+  assert.deepEqual(["/dev", root].map(nodeFileSystem.isMountPoint), [true, false]);
+});
+
 test("the Node view fails on a link whose target is not UTF-8", () => {
   symlinkSync(Buffer.from([0x61, 0xff]), `${root}/odd`);
   assert.throws(() => nodeFileSystem.readLink(`${root}/odd`), TypeError);

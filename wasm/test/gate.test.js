@@ -11,7 +11,8 @@ const gateWith = (options) => new Gate({ workspace: WORKSPACE, home: HOME, fs: m
 test("the module imports the file-system callbacks and nothing else", () => {
   const compiled = new WebAssembly.Module(readFileSync(new URL("../dist/shvet.wasm", import.meta.url)));
   const imports = WebAssembly.Module.imports(compiled).map(({ module, name }) => `${module}.${name}`);
-  assert.deepEqual(imports.sort(), ["fs.is_owned", "fs.kind", "fs.list", "fs.read", "fs.read_link", "fs.take_reply"]);
+  const looks = ["is_mount_point", "is_owned", "kind", "list", "read", "read_link", "take_reply"];
+  assert.deepEqual(imports.sort(), looks.map((look) => `fs.${look}`));
 });
 
 test("each option changes the answer that it should", () => {

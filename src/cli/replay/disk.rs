@@ -80,6 +80,10 @@ impl FileSystem for Disk {
         OsFileSystem.is_owned(path)
     }
 
+    fn is_mount_point(&self, directory: &str) -> Result<bool, FsError> {
+        OsFileSystem.is_mount_point(directory)
+    }
+
     fn stashed_files(&self, repository: GitDirs<'_>, each: &mut dyn FnMut(&str)) -> Result<(), FsError> {
         OsFileSystem.stashed_files(repository, each)
     }

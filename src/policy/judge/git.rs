@@ -189,26 +189,14 @@ impl<'w> AccessJudge<'_, 'w> {
     pub fn work_tree(&mut self, directory: &File<'_>) -> Outcome {
         // Where git fails it prints nothing, and `$(…)/x` is `/x`.
         let tree = WorkTree::around(self.now(), directory.target);
-        let is_workspace = tree.is_some_and(|tree| self.world.zones.workspace == Some(&tree.top) && tree.is_whole());
+        let is_workspace = tree
+            .is_some_and(|tree| self.world.zones.workspace == Some(&tree.top) && tree.is_usable_from(directory.target));
         self.require(is_workspace, Code::UnknownWord, "")
     }
 
     /// `git diff A B` searches its operands where git finds no repository, and otherwise takes them for pathspecs.
     pub fn compared(&mut self, start: Directory<'_>, written: &str) -> Outcome {
-        let now = self.now();
-        let may_be_there = |word: &str| {
-            let is_missing =
-                || now.locate(start, word, LastLink::Keep).is_ok_and(|it| it.resolved.kind == FileKind::Missing);
-            has_wildcard(word) && !word.starts_with(':') || !is_missing()
-        };
-        // git's search for a repository ends at a mount point, which a view does not show. It then needs two files.
-        let may_compare_files = || {
-            let operands = self.filters_of(self.doer());
-            !operands.is_empty() && operands.iter().take(2).all(|operand| may_be_there(self.effects.str(operand.1)))
-        };
-        if WorkTree::around(now, start.real)
-            .is_some_and(|tree| tree.is_whole() && (*tree.top == *start.real || !may_compare_files()))
-        {
+        if WorkTree::around(self.now(), start.real).is_some_and(|tree| tree.is_usable_from(start.real)) {
             return Outcome::Proven;
         }
         let act = Act::Use { how: Use::Search(EVERYTHING), filtered_by: None };

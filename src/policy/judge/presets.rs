@@ -194,7 +194,7 @@ pub(super) fn git_name(
         }
         GitName::Remote => (
             remotes().is_some_and(|it| it.has_remote(text) == Ok(true)),
-            "names no remote that the repository has, which a preset needs",
+            "names no remote that the repository has, or one whose token git may print, which no preset covers",
         ),
         GitName::OwnBranch => (
             remotes().is_some_and(|it| it.updates_own_branch(remote, text) == Ok(true)),

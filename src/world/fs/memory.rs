@@ -88,6 +88,10 @@ impl MemoryFileSystem {
 }
 
 impl FileSystem for MemoryFileSystem {
+    fn is_mount_point(&self, _: &str) -> Result<bool, FsError> {
+        Ok(false)
+    }
+
     fn kind(&self, path: &str) -> Result<FileKind, FsError> {
         Ok(self.entries.get(path).map_or(FileKind::Missing, Entry::kind))
     }

@@ -99,6 +99,13 @@ pub trait FileSystem {
         let _ = path;
         Err(FsError::Unavailable)
     }
+
+    /// Whether `directory` is on another device than its parent, which ends git's search for a repository. Without this
+    /// method git may find none from below the top of a work tree.
+    fn is_mount_point(&self, directory: &str) -> Result<bool, FsError> {
+        let _ = directory;
+        Err(FsError::Unavailable)
+    }
 }
 
 /// The directories of one git work tree, with no link in their paths.

@@ -130,4 +130,10 @@ impl FileSystem for OsFileSystem {
     fn is_owned(&self, path: &str) -> Result<bool, FsError> {
         Ok(std::os::unix::fs::MetadataExt::uid(&fs::symlink_metadata(path)?) == rustix::process::geteuid().as_raw())
     }
+
+    #[cfg(unix)]
+    fn is_mount_point(&self, directory: &str) -> Result<bool, FsError> {
+        let device = |path| fs::metadata(path).map(|it| std::os::unix::fs::MetadataExt::dev(&it));
+        Ok(device(directory)? != device(crate::text::path::parent(directory))?)
+    }
 }

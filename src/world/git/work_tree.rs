@@ -84,10 +84,12 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         Ok(submodules)
     }
 
-    /// Whether git would work in it: it is not damaged, and does not belong to another user.
-    pub fn is_whole(&self) -> bool {
+    /// Whether git would work in it from the real `directory`: no mount point lies between, it is not damaged, and it
+    /// does not belong to another user.
+    pub fn is_usable_from(&self, directory: &str) -> bool {
         let tree = self.now.tree;
-        tree.view.is_owned(&self.top) != Ok(false)
+        !path::ancestors(directory).any(|below| below.len() > self.top.len() && tree.may_be_mount_point(below))
+            && tree.view.is_owned(&self.top) != Ok(false)
             && Repository::open(tree, &self.top).is_ok_and(|repository| repository.is_whole(self.now))
     }
 

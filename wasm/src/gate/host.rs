@@ -16,6 +16,8 @@ unsafe extern "C" {
     safe fn read(slot: usize, path: *const u8, length: usize) -> isize;
     /// 1 if the view says so, and 0 if it denies it or has no such method.
     safe fn is_owned(slot: usize, path: *const u8, length: usize) -> isize;
+    /// 0 if the view denies it, and 1 if it says so or has no such method.
+    safe fn is_mount_point(slot: usize, path: *const u8, length: usize) -> isize;
     /// Copies the last reply to `destination`, which must have `room` for its bound, and returns its length. It has
     /// the same signature as the others, since V8 compiles a wrapper for each that differs.
     fn take_reply(unused: usize, destination: *mut u8, room: usize) -> usize;
@@ -114,6 +116,10 @@ impl FileSystem for HostFileSystem {
 
     fn is_owned(&self, path: &str) -> Result<bool, FsError> {
         Ok(self.look(is_owned, path)? == 1)
+    }
+
+    fn is_mount_point(&self, directory: &str) -> Result<bool, FsError> {
+        Ok(self.look(is_mount_point, directory)? == 1)
     }
 }
 
