@@ -30,6 +30,9 @@ struct Arguments {
     /// Run only these contestants, as for a profile
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
+    /// Also list each contestant's slowest commands
+    #[arg(long, value_name = "COUNT", default_value_t = 0, conflicts_with = "json")]
+    slowest: usize,
 }
 
 /// The least that any parser must do: cut the text into words, strings and operators.
@@ -74,13 +77,14 @@ struct Contestant<'a> {
     run: Box<dyn FnMut(&str) + 'a>,
     /// The best time so far for each batch of commands.
     best: Vec<Duration>,
-    median: Duration,
+    /// The time of each command by itself.
+    single: Vec<Duration>,
 }
 
 impl<'a> Contestant<'a> {
     fn new<T>(name: &'static str, commands: &'a [String], mut run: impl FnMut(&str) -> T + 'a) -> Self {
         let run = Box::new(move |command: &str| drop(black_box(run(command))));
-        Self { name, commands, run, best: vec![Duration::MAX; commands.len().div_ceil(BATCH)], median: Duration::ZERO }
+        Self { name, commands, run, best: vec![Duration::MAX; commands.len().div_ceil(BATCH)], single: Vec::new() }
     }
 
     fn checking(name: &'static str, commands: &'a [String], gate: Gate, cwd: &'a str, fs: &'a impl FileSystem) -> Self {
@@ -97,14 +101,23 @@ impl<'a> Contestant<'a> {
     }
 
     /// A pass of its own, since reading the clock for each command would add to the mean.
-    fn find_median(&mut self) {
-        self.median = median(self.commands.iter().map(|command| time(|| (self.run)(command))).collect());
+    fn time_singly(&mut self) {
+        self.single = self.commands.iter().map(|command| time(|| (self.run)(command))).collect();
+    }
+
+    fn print_slowest(&self, count: usize) {
+        let mut timed: Vec<_> = self.single.iter().zip(self.commands).collect();
+        timed.sort_unstable();
+        for (duration, command) in timed.iter().rev().take(count) {
+            let start: String = command.escape_default().take(160).collect();
+            println!("{:<24}{duration:>10.1?}  {start}", self.name);
+        }
     }
 
     fn nanoseconds(&self, statistic: Statistic) -> f64 {
         match statistic {
             Statistic::Mean => self.best.iter().sum::<Duration>().as_nanos() as f64 / self.commands.len() as f64,
-            Statistic::Median => self.median.as_nanos() as f64,
+            Statistic::Median => median(self.single.clone()).as_nanos() as f64,
         }
     }
 }
@@ -169,8 +182,9 @@ fn main() -> Result<()> {
         let means = contestants.iter().map(|one| (one.name.into(), one.nanoseconds(Statistic::Mean).round().into()));
         println!("{}", serde_json::Value::Object(means.collect()));
     } else {
-        contestants.iter_mut().for_each(Contestant::find_median);
+        contestants.iter_mut().for_each(Contestant::time_singly);
         print_table(&contestants);
+        contestants.iter().for_each(|one| one.print_slowest(arguments.slowest));
     }
     Ok(())
 }
