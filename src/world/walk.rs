@@ -71,6 +71,7 @@ pub(super) struct WalkSpace {
     ignore: IgnoreRules,
     /// Under [`Visits::Status`], whether git ignores the entry that the walk is at.
     is_ignored: bool,
+    has_passed_shut: bool,
 }
 
 /// The lengths of the buffers when a directory was opened.
@@ -109,6 +110,7 @@ impl<'p, 'a> Walker<'p, 'a> {
         space.linked.clear();
         space.ignore.detours.clear();
         space.open.clear();
+        space.has_passed_shut = false;
         space.at.replace_range(.., root.target);
         // ripgrep matches its globs against the path as it is written, but for a first `./`.
         let steps = written.strip_prefix("./").unwrap_or(written).split_terminator('/');
@@ -141,6 +143,11 @@ impl<'p, 'a> Walker<'p, 'a> {
 
     pub fn is_ignored(&self) -> bool {
         self.space().is_ignored
+    }
+
+    /// Whether the walk has passed over a directory that it may not list, which a later `chmod` could open.
+    pub fn has_passed_shut(&self) -> bool {
+        self.space().has_passed_shut
     }
 
     /// Takes all in the directory that the walk is at for ignored.
@@ -345,7 +352,10 @@ impl WalkSpace {
         self.ignore.enter(plan.walk.ignore, directory, present, now.tree);
         match listed {
             // The program cannot look there either, though `mv` needs no look to take all in it along.
-            Err(obstacle) if plan.visits != Visits::All && now.is_shut(obstacle, directory) => Ok(()),
+            Err(obstacle) if plan.visits != Visits::All && now.is_shut(obstacle, directory) => {
+                self.has_passed_shut = true;
+                Ok(())
+            }
             Ok(()) => Ok(()),
             Err(obstacle) => {
                 self.entries.truncate(entries);

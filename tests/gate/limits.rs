@@ -1,7 +1,7 @@
 //! Input at and past the limits.
 
 use shvet::limits::{MAX_COMMAND_BYTES, MAX_DEPTH, MAX_WALK_ENTRIES};
-use shvet::{Analysis, Code, Decision, FileKind, FileSystem, FsError, Rule, Settings};
+use shvet::{Analysis, Code, Decision, FileKind, FileSystem, FsError, Preset, Rule, Settings};
 
 use crate::common::{self, HOME, WORKSPACE};
 use crate::{assert_allowed, assert_stopped, judge};
@@ -114,6 +114,16 @@ fn a_walk_past_the_limit_is_one_shot() {
         assert_allowed(&common::settings(HOME), &Wide(MAX_WALK_ENTRIES - 10), command);
         assert_stopped(&common::settings(HOME), &Wide(MAX_WALK_ENTRIES + 1), command, Code::LargeWalk);
     }
+}
+
+#[test]
+fn a_command_is_charged_for_one_search_for_nested_repositories() {
+    let settings = Settings { presets: vec![Preset::Edit, Preset::Git], ..common::settings(HOME) };
+    let mut files = common::memory_fixture();
+    for number in 0..MAX_WALK_ENTRIES / 20 {
+        files.add_file(&format!("{WORKSPACE}/docs/{number}"), "");
+    }
+    assert_allowed(&settings, &files, &format!("git reset; touch new; {}", "git status; ".repeat(30)));
 }
 
 #[test]

@@ -183,6 +183,15 @@ fn a_directory_that_cannot_be_searched_is_passed_over_until_the_command_opens_it
 }
 
 #[test]
+fn the_search_for_repositories_is_repeated_once_a_directory_may_have_been_opened() {
+    let settings = Settings { presets: vec![Preset::Edit, Preset::Git], ..common::settings(HOME) };
+    let files = Locked(fixture_with(&[("docs/locked/lib/a.txt", "")]));
+    assert_allowed(&settings, &files, "git reset && git status && chmod +x a.txt && git status");
+    let opening = "git reset && git status && chmod +x docs/locked && git status";
+    assert_stopped(&settings, &files, opening, Code::UnprovenPath);
+}
+
+#[test]
 fn ripgrep_misses_anchored_lines_under_a_root_with_two_leading_dots() {
     let (settings, files) = (common::settings(HOME), fixture_with(&[("a/b.key", ""), ("a/.gitignore", "/b.key")]));
     assert_allowed(&settings, &files, "rg x . ./a a/.");

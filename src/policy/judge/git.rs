@@ -31,9 +31,13 @@ impl Interest for Repositories {
 
     fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
         let is_near = |root: &str| path::is_within(directory, root) || path::is_within(root, directory);
-        let is_staged = || now.earlier.has_noted(Note::Unstaged) && now.earlier.noted(Note::Staged).any(is_near);
+        let is_staged = || stages_and_unstages(now) && now.earlier.noted(Note::Staged).any(is_near);
         path::parent(directory).ends_with("/.git") || is_published_directory(path::file_name(directory)) && !is_staged()
     }
+}
+
+fn stages_and_unstages(now: Moment<'_, '_>) -> bool {
+    now.earlier.has_noted(Note::Unstaged) && now.earlier.has_noted(Note::Staged)
 }
 
 impl<'w> AccessJudge<'_, 'w> {
@@ -86,32 +90,37 @@ impl<'w> AccessJudge<'_, 'w> {
     /// Once the index takes other entries, any repository in the work tree around `directory` may be a submodule.
     fn future_submodules(&mut self, directory: &str) -> Outcome {
         let Some(top) = git::discover(self.now(), directory).work_tree() else { return Outcome::Proven };
-        // The walk looks at the disk, so it finds the same again unless the command does more than switch.
-        let earlier = self.now().earlier;
-        let is_as_found = !earlier.has_noted(Note::Staged) && earlier.all().all(|it| it.1 == Change::Switched);
-        if is_as_found && git::without_nested(self.now()).as_ref().is_some_and(|known| **known == *top) {
-            return Outcome::Proven;
+        // The walk looks at the disk, so it finds the same again unless it has to go into installed packages.
+        let is_usual = !stages_and_unstages(self.now());
+        let known = git::nested(self.now()).take_if(|(walked, _)| is_usual && **walked == *top);
+        let (found, is_lasting) = match known.map_or_else(|| self.repositories_in(&top), |it| Ok((it.1, true))) {
+            Ok(searched) => searched,
+            Err(outcome) => return outcome,
+        };
+        let outcome = found.iter().filter(|inner| **inner != *top).map(|inner| self.stage_repository(inner)).collect();
+        if is_usual && is_lasting {
+            *git::nested(self.now()) = Some((top, found));
         }
-        let (root, walk) = (File::plain(&top, FileKind::Directory, Route::Named), EVERYTHING);
+        outcome
+    }
+
+    /// The repositories at and under `top`, and whether no change of a directory's mode could show more.
+    fn repositories_in(&mut self, top: &str) -> Result<(Paths<'w>, bool), Outcome> {
+        let (root, walk) = (File::plain(top, FileKind::Directory, Route::Named), EVERYTHING);
         let (host, interest, is_spoilt_by) = (self.gate.host, &Repositories, &|_: &str, _| false);
         let plan = Plan { root, written: ".", walk, visits: Visits::Files, filters: &[], host, interest, is_spoilt_by };
-        let (mut walker, mut found) = match Walker::new(self.world, plan) {
-            Ok(walker) => (walker, self.world.tree.paths()),
-            Err(obstacle) => return self.blocked(obstacle, &top),
-        };
+        let mut walker = Walker::new(self.world, plan).map_err(|obstacle| self.blocked(obstacle, top))?;
+        let mut found = self.world.tree.paths();
         // A walk does not stop at a directory, so a git directory shows by its `HEAD`.
         while let Some(step) = walker.next(self.now()) {
             let entry = walker.path().strip_suffix("/HEAD").unwrap_or(walker.path());
             match step {
-                Step::Blocked(obstacle) => return self.blocked(obstacle, walker.path()),
+                Step::Blocked(obstacle) => return Err(self.blocked(obstacle, walker.path())),
                 _ if path::file_name(entry).eq_ignore_ascii_case(".git") => found.push(path::parent(entry)),
                 _ => {}
             }
         }
-        if found.iter().all(|inner| *inner == *top) {
-            *git::without_nested(self.now()) = Some(self.world.tree.text(&[&top]));
-        }
-        found.iter().filter(|inner| **inner != *top).map(|inner| self.stage_repository(inner)).collect()
+        Ok((found, !walker.has_passed_shut()))
     }
 
     /// Staging makes a submodule of a repository in place of a tracked file, ignored or not. A commit of some paths starts from

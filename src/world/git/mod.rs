@@ -35,7 +35,7 @@ pub(super) struct Memo<'a> {
     published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
     own_places: RefCell<Option<OwnPlaces<'a>>>,
     worktrees: OnceCell<Paths<'a>>,
-    without_nested: RefCell<Option<Text<'a>>>,
+    nested: RefCell<Option<(Text<'a>, Paths<'a>)>>,
     /// Whether the view could not say what has changed, so that all was taken to have.
     assumes_changes: Cell<bool>,
 }
@@ -53,9 +53,9 @@ pub(crate) fn own_places<'m, 'a>(now: Moment<'m, 'a>, directory: Option<&str>) -
     places
 }
 
-/// The top of the last work tree in which a walk found no other repository.
-pub(crate) fn without_nested<'m, 'a>(now: Moment<'m, 'a>) -> RefMut<'m, Option<Text<'a>>> {
-    now.git.without_nested.borrow_mut()
+/// The top of the last work tree that was searched for repositories, and those that are in it.
+pub(crate) fn nested<'m, 'a>(now: Moment<'m, 'a>) -> RefMut<'m, Option<(Text<'a>, Paths<'a>)>> {
+    now.git.nested.borrow_mut()
 }
 
 pub(crate) fn assumes_changes(now: Moment<'_, '_>) -> bool {
