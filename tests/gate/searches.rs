@@ -192,6 +192,16 @@ fn the_search_for_repositories_is_repeated_once_a_directory_may_have_been_opened
 }
 
 #[test]
+fn a_directory_that_stays_shut_does_not_repeat_the_search_for_repositories() {
+    let settings = Settings { presets: vec![Preset::Git], ..common::settings(HOME) };
+    let mut files = fixture_with(&[("docs/locked/lib/a.txt", "")]);
+    for number in 0..shvet::limits::MAX_WALK_ENTRIES / 20 {
+        files.add_file(&format!("{WORKSPACE}/docs/{number}"), "");
+    }
+    assert_allowed(&settings, &Locked(files), &format!("git reset; {}", "git status; ".repeat(30)));
+}
+
+#[test]
 fn ripgrep_misses_anchored_lines_under_a_root_with_two_leading_dots() {
     let (settings, files) = (common::settings(HOME), fixture_with(&[("a/b.key", ""), ("a/.gitignore", "/b.key")]));
     assert_allowed(&settings, &files, "rg x . ./a a/.");

@@ -12,7 +12,7 @@ use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Foreign, Selection, Wanted, WorkTree};
+use crate::world::git::{self, Foreign, Nested, Selection, Wanted, WorkTree};
 use crate::world::{
     Change, Directory, File, Interest, LastLink, Moment, Note, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker,
 };
@@ -90,37 +90,41 @@ impl<'w> AccessJudge<'_, 'w> {
     /// Once the index takes other entries, any repository in the work tree around `directory` may be a submodule.
     fn future_submodules(&mut self, directory: &str) -> Outcome {
         let Some(top) = git::discover(self.now(), directory).work_tree() else { return Outcome::Proven };
-        // The walk looks at the disk, so it finds the same again unless it has to go into installed packages.
-        let is_usual = !stages_and_unstages(self.now());
-        let known = git::nested(self.now()).take_if(|(walked, _)| is_usual && **walked == *top);
-        let (found, is_lasting) = match known.map_or_else(|| self.repositories_in(&top), |it| Ok((it.1, true))) {
-            Ok(searched) => searched,
+        // The walk looks at the disk, so it finds the same again unless it has to go into installed packages, or `chmod` may
+        // have opened a directory.
+        let (is_usual, earlier) = (!stages_and_unstages(self.now()), self.now().earlier);
+        let may_open = || earlier.all().any(|it| it.1 == Change::File);
+        let known =
+            git::nested(self.now()).take_if(|it| is_usual && *it.top == *top && !(it.has_passed_shut && may_open()));
+        let nested = match known.map_or_else(|| self.nested_in(&top), Ok) {
+            Ok(nested) => nested,
             Err(outcome) => return outcome,
         };
-        let outcome = found.iter().filter(|inner| **inner != *top).map(|inner| self.stage_repository(inner)).collect();
-        if is_usual && is_lasting {
-            *git::nested(self.now()) = Some((top, found));
+        let outcome = nested.repositories.iter().map(|inner| self.stage_repository(inner)).collect();
+        if is_usual {
+            *git::nested(self.now()) = Some(nested);
         }
         outcome
     }
 
-    /// The repositories at and under `top`, and whether no change of a directory's mode could show more.
-    fn repositories_in(&mut self, top: &str) -> Result<(Paths<'w>, bool), Outcome> {
+    fn nested_in(&mut self, top: &str) -> Result<Nested<'w>, Outcome> {
         let (root, walk) = (File::plain(top, FileKind::Directory, Route::Named), EVERYTHING);
         let (host, interest, is_spoilt_by) = (self.gate.host, &Repositories, &|_: &str, _| false);
         let plan = Plan { root, written: ".", walk, visits: Visits::Files, filters: &[], host, interest, is_spoilt_by };
         let mut walker = Walker::new(self.world, plan).map_err(|obstacle| self.blocked(obstacle, top))?;
-        let mut found = self.world.tree.paths();
+        let mut repositories = self.world.tree.paths();
         // A walk does not stop at a directory, so a git directory shows by its `HEAD`.
         while let Some(step) = walker.next(self.now()) {
             let entry = walker.path().strip_suffix("/HEAD").unwrap_or(walker.path());
             match step {
                 Step::Blocked(obstacle) => return Err(self.blocked(obstacle, walker.path())),
-                _ if path::file_name(entry).eq_ignore_ascii_case(".git") => found.push(path::parent(entry)),
+                _ if path::file_name(entry).eq_ignore_ascii_case(".git") && path::parent(entry) != top => {
+                    repositories.push(path::parent(entry));
+                }
                 _ => {}
             }
         }
-        Ok((found, !walker.has_passed_shut()))
+        Ok(Nested { top: self.world.tree.text(&[top]), repositories, has_passed_shut: walker.has_passed_shut() })
     }
 
     /// Staging makes a submodule of a repository in place of a tracked file, ignored or not. A commit of some paths starts from

@@ -35,7 +35,7 @@ pub(super) struct Memo<'a> {
     published: RefCell<Option<(Text<'a>, Option<Paths<'a>>)>>,
     own_places: RefCell<Option<OwnPlaces<'a>>>,
     worktrees: OnceCell<Paths<'a>>,
-    nested: RefCell<Option<(Text<'a>, Paths<'a>)>>,
+    nested: RefCell<Option<Nested<'a>>>,
     /// Whether the view could not say what has changed, so that all was taken to have.
     assumes_changes: Cell<bool>,
 }
@@ -53,8 +53,16 @@ pub(crate) fn own_places<'m, 'a>(now: Moment<'m, 'a>, directory: Option<&str>) -
     places
 }
 
-/// The top of the last work tree that was searched for repositories, and those that are in it.
-pub(crate) fn nested<'m, 'a>(now: Moment<'m, 'a>) -> RefMut<'m, Option<(Text<'a>, Paths<'a>)>> {
+/// What a search of the work tree at `top` for other repositories found.
+pub(crate) struct Nested<'a> {
+    pub top: Text<'a>,
+    pub repositories: Paths<'a>,
+    /// Whether it passed over a directory that it may not list.
+    pub has_passed_shut: bool,
+}
+
+/// The last such search.
+pub(crate) fn nested<'m, 'a>(now: Moment<'m, 'a>) -> RefMut<'m, Option<Nested<'a>>> {
     now.git.nested.borrow_mut()
 }
 
