@@ -101,6 +101,7 @@ impl<'a> Describer<'a> {
         let has_operands = handlers::reads_every_word(program.handler) || self.read_options(&mut arguments);
         for (mark, settings) in [
             (Marker::Npmrc, ToolSettings::Npm),
+            (Marker::Ldaprc, ToolSettings::Ldap),
             (Marker::ComposeFile, ToolSettings::Compose),
             (Marker::GlabSettings, ToolSettings::Glab),
         ] {

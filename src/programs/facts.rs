@@ -226,6 +226,7 @@ pub(crate) enum Use {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ToolSettings {
     Npm,
+    Ldap,
     Compose,
     Glab,
 }
@@ -247,6 +248,8 @@ pub(crate) enum GitUse {
     Cleans { ignored: bool },
     /// It brings in another commit's files, which may be links (`git switch`, `git merge`).
     Switches,
+    /// It looks into the submodules of a commit, which the index may lack (`git switch`, `git commit F`).
+    EntersSubmodules { of_head: bool },
     /// It brings back the changes that a stash holds.
     Unstashes,
     /// It puts a commit's files in the index, and leaves those on the disk (`git reset`, `git restore --staged`).
@@ -258,7 +261,7 @@ pub(crate) enum GitUse {
 impl GitUse {
     /// Whether it is judged by what its pathspecs select, and not for the whole tree.
     pub fn takes_pathspecs(self) -> bool {
-        !matches!(self, Self::ReadsStashes | Self::Switches | Self::Unstashes | Self::Unstages | Self::Rewinds)
+        matches!(self, Self::ReadsChanged | Self::ReadsTracked | Self::Reverts | Self::Rewrites | Self::Cleans { .. })
     }
 }
 

@@ -282,6 +282,15 @@ fn npm_obeys_a_projects_settings_only_under_dev() {
 }
 
 #[test]
+fn curl_opens_a_projects_ldap_settings_only_under_dev() {
+    let (_directory, project, settings) = on_disk("plain");
+    assert_allowed(&settings, &OsFileSystem, "curl -V");
+    std::os::unix::fs::symlink("../outside/private.txt", project.join("ldaprc")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "curl --version", Code::Unlisted);
+    assert_allowed(&Settings { presets: vec![Preset::Dev], ..settings }, &OsFileSystem, "curl -V");
+}
+
+#[test]
 fn glab_obeys_settings_in_a_stray_git_directory_only_under_dev() {
     let command = "cd vendor && glab mr list -R x/y";
     // git finds no repository in either workspace, and glab then reads `.git` where it stands.

@@ -831,6 +831,28 @@ fn a_repository_that_an_earlier_part_makes_a_submodule_is_seen() {
     assert_stopped(&settings, &OsFileSystem, "git commit --fixup=reword:HEAD", Code::Unlisted);
 }
 
+#[test]
+fn only_the_submodules_of_head_count_where_git_starts_from_it() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = with_presets(settings);
+    let is_foreign = |command| judge(&settings, &OsFileSystem, command).1.contains(&Code::ForeignRepository);
+    let from_head = ["git reset --hard", "git reset --hard HEAD", "git commit -m x a.txt"];
+    committed_repository(&project.join("docs/lib"), "--object-format=sha1");
+    git(&project.join("docs/lib"), &["config", "core.fsmonitor", "./x"]);
+    from_head.iter().for_each(|command| assert!(!is_foreign(command), "{command}"));
+    for command in ["git reset --hard other", "git reset --hard $x", "git reset --soft other && git commit -m x a.txt"]
+    {
+        assert!(is_foreign(command), "{command}");
+    }
+    git(&project.join("docs/lib"), &["config", "--unset", "core.fsmonitor"]);
+    git(&project, &["add", "--no-warn-embedded-repo", "docs/lib"]);
+    git(&project, &["commit", "-qm", "Add a library"]);
+    git(&project, &["rm", "-q", "--cached", "docs/lib"]);
+    git(&project.join("docs/lib"), &["config", "core.fsmonitor", "./x"]);
+    from_head.iter().for_each(|command| assert!(is_foreign(command), "{command}"));
+    assert_allowed(&settings, &OsFileSystem, "git add a.txt");
+}
+
 fn with_presets(settings: Settings) -> Settings {
     Settings { presets: vec![Preset::Edit, Preset::Git, Preset::Remote], ..settings }
 }

@@ -127,8 +127,7 @@ impl<'w> AccessJudge<'_, 'w> {
         Ok(Nested { top: self.world.tree.text(&[top]), repositories, has_passed_shut: walker.has_passed_shut() })
     }
 
-    /// Staging makes a submodule of a repository in place of a tracked file, ignored or not. A commit of some paths starts from
-    /// `HEAD`, with the submodules that the index has lost.
+    /// Staging makes a submodule of a repository in place of a tracked file, ignored or not.
     fn changed_to_submodules(
         &mut self,
         start: Directory<'_>,
@@ -141,16 +140,34 @@ impl<'w> AccessJudge<'_, 'w> {
             |base| self.world.tree.kind(base) == Ok(FileKind::File) && !self.now().earlier.replace_any_above(base);
         // Where each pathspec is a file, no repository is staged, and the rest of the disk need not be compared.
         let has_magic = self.filters_of(filtered_by).iter().any(|filter| self.effects.str(filter.1).starts_with(':'));
-        let stages_only_files = !has_magic && selection.bases().next().is_some() && selection.bases().all(is_file);
-        let files = if stages_only_files { tree.staged() } else { tree.changed(Wanted::by(&|_| true)) };
-        if git::assumes_changes(self.now()) {
-            return self.future_submodules(start.real);
+        if !has_magic && selection.bases().next().is_some() && selection.bases().all(is_file) {
+            return Outcome::Proven;
         }
-        self.each_file(files, start.real, |judge, file| {
-            let disk = &judge.world.tree;
-            let is_repository = disk.kind(file.target) == Ok(FileKind::Directory)
-                && disk.kind_in(file.target, ".git") != Ok(FileKind::Missing);
-            if is_repository { judge.stage_repository(file.target) } else { Outcome::Proven }
+        let changed = tree.changed(Wanted::by(&|_| true));
+        self.each_file(changed, start.real, Self::may_be_submodule)
+    }
+
+    /// A submodule of `HEAD` that the index has lost is among the staged changes, which spares a search of the work tree.
+    fn submodules_of_head(&mut self, directory: &str) -> Outcome {
+        let Some(tree) = WorkTree::around(self.now(), directory) else { return Outcome::Proven };
+        let (staged, earlier) = (tree.staged(), self.now().earlier);
+        if git::assumes_changes(self.now()) || earlier.switch_anything() || earlier.has_noted(Note::Rewound) {
+            return self.future_submodules(directory);
+        }
+        self.each_file(staged, directory, |judge, file| match judge.now().earlier.replace_any_above(file.target) {
+            true => judge.future_submodules(directory),
+            false => judge.may_be_submodule(file),
+        })
+    }
+
+    fn may_be_submodule(&mut self, file: &File<'_>) -> Outcome {
+        if matches!(self.world.tree.kind(file.target), Ok(FileKind::File | FileKind::Missing)) {
+            return Outcome::Proven;
+        }
+        self.with_file(Directory::default(), file.target, LastLink::Follow, |judge, inner| {
+            let is_repository =
+                inner.is_directory() && judge.world.tree.kind_in(inner.target, ".git") != Ok(FileKind::Missing);
+            if is_repository { judge.stage_repository(inner.target) } else { Outcome::Proven }
         })
     }
 
@@ -317,8 +334,8 @@ impl<'w> AccessJudge<'_, 'w> {
         let submodules = match how {
             GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
             GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
-            // git looks into the submodules of what it has just brought in.
-            GitUse::Switches => self.future_submodules(start.real),
+            GitUse::EntersSubmodules { of_head: true } => return self.submodules_of_head(start.real),
+            GitUse::EntersSubmodules { of_head: false } => return self.future_submodules(start.real),
             _ => Outcome::Proven,
         };
         submodules & self.selected_files(start, how, otherwise, filtered_by)
@@ -380,7 +397,11 @@ impl<'w> AccessJudge<'_, 'w> {
             GitUse::Reverts if !has_pathspec || !has_rules(PathUse::Edit) => changed(edited, PathUse::Edit),
             GitUse::Reverts => tracked_or_changed(edited, PathUse::Edit),
             GitUse::Rewrites | GitUse::Cleans { .. } => tree.tracked(edited),
-            GitUse::Switches | GitUse::Unstashes | GitUse::Unstages | GitUse::Rewinds => Ok(self.world.tree.paths()),
+            GitUse::Switches
+            | GitUse::EntersSubmodules { .. }
+            | GitUse::Unstashes
+            | GitUse::Unstages
+            | GitUse::Rewinds => Ok(self.world.tree.paths()),
         };
         drop((is_read, is_edited));
         let top = tree.top;
@@ -412,6 +433,7 @@ impl<'w> AccessJudge<'_, 'w> {
                 }
                 Err(obstacle) => self.blocked(obstacle, &top),
             },
+            GitUse::EntersSubmodules { .. } => Outcome::Proven,
             GitUse::Unstashes => self.note(Note::Unstashed, ""),
             GitUse::Unstages => self.note(Note::Unstaged, ""),
             GitUse::Rewinds => self.note(Note::Rewound, ""),

@@ -174,6 +174,10 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
     let rewinds = describer.unsure
         || marks.has(Marker::Switches)
         || !describer.has_mode("index") && operands.clone().next().is_some_and(is_other_commit);
+    let switches = marks.has(Marker::Switches) && !is_dry_run;
+    let names_only_head =
+        || !describer.unsure && operands.clone().all(|it| describer.literal(it.piece()) == Some("HEAD"));
+    let of_head = marks.has(Marker::FromHead) && (!switches || names_only_head());
     let uses = [
         (
             marks.has(Marker::AllRefs)
@@ -185,7 +189,8 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
         (marks.has(Marker::Reverts) && !is_dry_run, GitUse::Reverts),
         (marks.has(Marker::Rewrites) && !is_dry_run, GitUse::Rewrites),
         (marks.has(Marker::Cleans) && !is_dry_run, GitUse::Cleans { ignored: marks.has(Marker::NoIgnore) }),
-        (marks.has(Marker::Switches) && !is_dry_run, GitUse::Switches),
+        (switches || of_head, GitUse::EntersSubmodules { of_head }),
+        (switches, GitUse::Switches),
         (marks.has(Marker::Switches) && marks.has(Marker::Saves), GitUse::Unstashes),
         (resets && (!describer.has_mode("soft") || may_be_mixed), GitUse::Unstages),
         (resets && rewinds, GitUse::Rewinds),
