@@ -335,6 +335,7 @@ fn services_loads_only_a_compose_file_that_stands_alone() {
         ("compose.yml", "services: {web: {container_name: --conmon=./helper}}"),
         ("compose.yml", "x-a: &a name\n*a : --conmon=./helper"),
         ("compose.yml", "name:\n  --conmon=./helper"),
+        ("compose.yml", "name: A-\nx-podman: {name_separator_compat: true}\nservices: {conmon=./helper: {}}"),
         ("src/.env", "COMPOSE_FILE=oci://example.invalid/a"),
         (".env", "DOCKER_HOST=ssh://example.invalid"),
     ] {

@@ -13,8 +13,9 @@ use crate::world::{Directory, Moment};
 /// Docker's and Podman's names, each with any of the endings.
 const COMPOSE_STEMS: [&str; 4] = ["compose", "docker-compose", "podman-compose", "container-compose"];
 const COMPOSE_ENDINGS: [&str; 4] = [".yaml", ".yml", ".override.yaml", ".override.yml"];
-/// Keys that name another file or an address, variables, and what lets YAML spell those otherwise.
-const REACHES_FURTHER: [&str; 7] = ["include", "extends", "_file", "$", "\\", "!", "\0"];
+/// Keys that name another file or an address, variables, and what lets YAML spell those otherwise. Under
+/// `x-podman`, a dash can join a project's name and a service's into an option for podman.
+const REACHES_FURTHER: [&str; 8] = ["include", "extends", "_file", "x-podman", "$", "\\", "!", "\0"];
 /// Keys whose values podman-compose passes to podman where an option could stand.
 const PASSED_ON: [&str; 3] = ["container_name", "name", "image"];
 /// In `.env`, these choose Compose's files or, for its first version and for podman-compose, the daemon.
