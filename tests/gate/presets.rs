@@ -115,9 +115,9 @@ fn share_takes_no_other_name_for_a_branch_or_a_repository() {
     git(&project, &["symbolic-ref", "refs/heads/trunk", "refs/heads/main"]);
     assert_stopped(&settings, &OsFileSystem, "git push origin trunk", Code::Unlisted);
     git(&project, &["remote", "add", "mirror", "https://example.invalid/corp/team/tool.git"]);
-    assert_stopped(&settings, &OsFileSystem, "gh issue create -R team/tool -t x -b y", Code::Unlisted);
+    assert_stopped(&settings, &OsFileSystem, "gh issue create -R team/tool -t x", Code::Unlisted);
     git(&project, &["remote", "add", "fork", "git@github.com:team/tool.git"]);
-    assert_allowed(&settings, &OsFileSystem, "gh issue create -R team/tool -t x -b y");
+    assert_allowed(&settings, &OsFileSystem, "gh issue create -R team/tool -t x");
 }
 
 #[test]
