@@ -4,7 +4,7 @@ use super::built_in::*;
 use super::catalog::Marker;
 use super::describer::Describer;
 use super::task_name::{
-    builds, is_plain_word, names_live, setting_ships_or_wipes, ship_or_wipe_together, ships_or_wipes,
+    builds, is_plain_word, names_live, names_test, setting_ships_or_wipes, ship_or_wipe_together, ships_or_wipes,
 };
 use super::{Piece, Use, Variable, Words, bare_name, is_dev_assignment, variable};
 
@@ -108,25 +108,36 @@ pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
         |text: &str| ships_or_wipes(text) || UNCOVERED_SUBCOMMAND.accepts(text.split(':').next().unwrap_or(text));
     // Options may come first, and `setup.py` takes several subcommands.
     let arguments = (word + 1..words.len()).map(|word| words.text(word));
+    let (directory, file) = last_names(words.text(word));
     file_ships_or_wipes(words.text(word))
-        || call_ships_or_wipes(words, word)
+        || ships_or_wipes_in(directory, file, words, word)
         || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
 }
 
 /// Whether a task or script says so with the words after it: `db.sh clear`, `migrate --env production`, `seed --reset`.
 fn call_ships_or_wipes(words: Words, word: usize) -> bool {
-    let name = words.text(word).rsplit('/').next().unwrap_or_default();
+    ships_or_wipes_in("", words.text(word).rsplit('/').next().unwrap_or_default(), words, word)
+}
+
+/// The same, where a script's directory is part of its name: `db/clear.sh`, `migrate/main.go down`.
+fn ships_or_wipes_in(directory: &str, name: &str, words: Words, word: usize) -> bool {
     let later = (word + 1..words.len()).take(MOST_READ_TOGETHER).map(|later| words.text(later));
-    let call = [name].into_iter().chain(later.filter(|text| !text.contains(['/', ' ', '\n'])));
+    let call = [directory, name].into_iter().chain(later.filter(|text| !text.contains(['/', ' ', '\n'])));
     call.clone().any(|text| SHIPPING_FLAG.accepts(text)) || !builds(name) && ship_or_wipe_together(call)
 }
 
-fn file_ships_or_wipes(path: &str) -> bool {
-    let mut parts = path.rsplit('/').filter(|part| !matches!(*part, "" | "."));
+/// The names of a file's directory and of the file. To Go, `deploy/...` is the package in `deploy`.
+fn last_names(path: &str) -> (&str, &str) {
+    let mut parts = path.rsplit('/').filter(|part| !matches!(*part, "" | "." | "..."));
     let file = parts.next().unwrap_or_default();
-    let says_so = |name: &str| !name.starts_with("test") && ships_or_wipes(name);
+    (parts.next().unwrap_or_default(), file)
+}
+
+fn file_ships_or_wipes(path: &str) -> bool {
+    let (directory, file) = last_names(path);
+    let says_so = |name: &str| !names_test(name) && ships_or_wipes(name);
     // In `deploy/run.sh` and `deploy/prod.sh`, the directory says what is done.
-    says_so(file) || (ENTRY_POINT.accepts(file) || names_live(file)) && parts.next().is_some_and(says_so)
+    says_so(file) || (ENTRY_POINT.accepts(file) || names_live(file)) && says_so(directory)
 }
 
 pub(super) fn module(describer: &mut Describer, piece: Piece) {

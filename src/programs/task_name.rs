@@ -50,6 +50,11 @@ pub(super) fn builds(name: &str) -> bool {
     words(name).next().is_some_and(|first| BUILDING_VERB.accepts(first)) && !name.contains("And")
 }
 
+/// Whether a file's name says that it is a test: `test_deploy.py`, but not `testnet-deploy.sh` or `test-and-deploy.sh`.
+pub(super) fn names_test(name: &str) -> bool {
+    matches!(words(name).next(), Some("test" | "tests")) && !words(name).any(|word| matches!(word, "and" | "And"))
+}
+
 /// `Reset`, `prerelease` or `dropdb`, but not `preset` or `dropdown`.
 fn is_verb(word: &str) -> bool {
     let mut buffer = [0; 32];
