@@ -134,6 +134,14 @@ fn a_dash_is_also_the_file_of_that_name() {
 }
 
 #[test]
+fn yq_opens_its_first_operand_as_it_is_written() {
+    for name in ["https://x", "~/project/a.txt"] {
+        let files = with_links(&[], &[(&name.replace("//", "/"), &format!("{WORKSPACE}/.env"))]);
+        assert_stopped(&common::settings(HOME), &files, &format!("yq '{name}'"), Code::SecretFile);
+    }
+}
+
+#[test]
 fn a_replacement_character_does_not_exclude_a_name_that_is_not_utf8() {
     // A view shows the bytes of such a name as U+FFFD, and the programs do not.
     let (settings, key) = (common::settings(HOME), ("certs/\u{fffd}.key", ""));
