@@ -46,6 +46,10 @@ impl Describer<'_> {
             Role::Write => self.change(Use::Write, piece),
             Role::Overwrite => {
                 self.change(Use::Write, piece);
+                // It may be the input after all, as in `uniq +1 FILE`.
+                if self.unsure {
+                    self.uses(Use::Mention, piece);
+                }
                 if self.literal(piece).is_some_and(|path| !path.starts_with("/dev/")) {
                     self.push(Fact::Empties(piece));
                 }

@@ -145,7 +145,7 @@ impl Script<'_, '_> {
 
     fn write(&mut self) {
         let file = self.argument();
-        self.describer.change(Use::Write, file);
+        self.describer.give(Role::Overwrite, file);
     }
 
     fn argument(&mut self) -> Piece {
