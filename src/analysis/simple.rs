@@ -103,7 +103,16 @@ impl Walker<'_> {
         reading.takes_branch = has_expansions && takes_branch(words);
         let start = self.out.checkpoint();
         let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::default() };
-        assignments().for_each(|assignment| self.survey_assignment(assignment, shadowed));
+        let mut has_setting = false;
+        for assignment in assignments() {
+            let before = self.out.now;
+            self.survey_assignment(assignment, shadowed);
+            // A substitution runs under the assignments before it: `IFS=x a=$(cat $f) read b` splits `$f` at each `x`.
+            if has_setting && self.out.now != before {
+                self.doubt(Code::Substitution, assignment);
+            }
+            has_setting |= variable(assignment.text()) != Variable::OutputOnly;
+        }
         let substitutes = self.out.now != start.clock;
         if has_expansions {
             arguments(node).for_each(|word| self.survey(word, state));
