@@ -121,6 +121,18 @@ fn is_inline(op: RedirectOp) -> bool {
     matches!(op, RedirectOp::Heredoc | RedirectOp::HereString)
 }
 
+/// The bit of a descriptor in a scope's `descriptors`, or none for one of several digits.
+fn descriptor_bit(descriptor: &str) -> u16 {
+    if let &[digit @ b'0'..=b'9'] = descriptor.as_bytes() { 1 << (digit - b'0') } else { 0 }
+}
+
+/// Whether the target of `>&` or `<&` is a descriptor that only the host can have opened. Cursor runs what is written to
+/// the fourth before its next command.
+fn is_inherited(target: &str, descriptors: u16) -> bool {
+    let number = target.strip_suffix('-').unwrap_or(target);
+    is_number(number) && descriptor_bit(number) & (descriptors | 0b111) == 0
+}
+
 pub(super) fn is_standard_input(path: &str) -> bool {
     matches!(path, "/dev/stdin" | "/dev/fd/0")
 }
@@ -133,11 +145,15 @@ impl Walker<'_> {
         self.out.start_redirected_command(start, self.out.now != start.clock);
         let (first_access, outer) = (self.out.accesses.len(), self.work.hazards.streams.outer());
         redirects.supply_inline_input(self, node);
+        let mut scope = *self.scope;
         while self.next_reading(&mut reading, node) {
-            self.open_redirects(node, &redirects, &mut reading);
+            let descriptors = self.open_redirects(node, &redirects, &mut reading);
+            if !redirects.detaches {
+                scope.descriptors = descriptors;
+            }
         }
         let opened = first_access..self.out.accesses.len();
-        let (flow, mut escapes) = self.enclose(self.scope, |inner| {
+        let (flow, mut escapes) = self.enclose(&scope, |inner| {
             let commands = node.children().filter(|child| !matches!(child.kind(), Kind::Redirect(_)));
             commands.fold(Flow::from(state), |flow, command| {
                 let state = inner.states().settle(flow);
@@ -213,7 +229,7 @@ impl Walker<'_> {
             && !is_inline(op)
         {
             let outer = self.work.hazards.streams.outer();
-            self.open(redirect, op, target, state, &mut Reading::new(0));
+            self.open(redirect, op, target, state, 0, &mut Reading::new(0));
             self.work.hazards.streams.restore(outer);
         }
     }
@@ -279,20 +295,35 @@ impl Walker<'_> {
         found
     }
 
-    /// Adds the accesses of the redirects of `command`, which belong to no segment yet.
-    pub(super) fn open_redirects(&mut self, command: Node<'_>, found: &Redirects, reading: &mut Reading) {
+    /// Adds the accesses of the redirects of `command`, which belong to no segment yet. Returns the descriptors that
+    /// are then set.
+    pub(super) fn open_redirects(&mut self, command: Node<'_>, found: &Redirects, reading: &mut Reading) -> u16 {
+        let mut descriptors = self.scope.descriptors;
         for (redirect, op, target) in redirects(command).filter(|&(_, op, _)| !is_inline(op)) {
-            self.open(redirect, op, target, found.state, reading);
+            self.open(redirect, op, target, found.state, descriptors, reading);
+            descriptors |= descriptor_bit(redirect.text());
         }
+        descriptors
     }
 
-    fn open(&mut self, redirect: Node<'_>, op: RedirectOp, target: Node<'_>, state: State, reading: &mut Reading) {
+    fn open(
+        &mut self,
+        redirect: Node<'_>,
+        op: RedirectOp,
+        target: Node<'_>,
+        state: State,
+        descriptors: u16,
+        reading: &mut Reading,
+    ) {
         let text = if target.kind() == Kind::Literal { target.text() } else { "" };
         let stream = descriptor(redirect, op);
         if text == "/dev/null" && stream == "1" {
             self.work.hazards.streams.output.sink = Sink::Kept;
         }
         if text == "/dev/null" || (copies(op) && (text == "-" || is_number(text))) {
+            if is_inherited(text, descriptors) {
+                self.doubt(Code::RedirectTarget, redirect);
+            }
             return self.out.seen.copy(stream, text);
         }
         // dash does not split a target, so it keeps the blank that the others drop from `<$(echo ' a')`.
@@ -312,7 +343,8 @@ impl Walker<'_> {
             let (text, kind) = (self.out.word(word), self.out.kind(word));
             // bash expands the word after `>&` a second time, so `>&'$(cmd)'` runs `cmd`.
             let is_inert = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '-' | '+' | '@');
-            let is_safe_copy = op == RedirectOp::CopyOutput && text.chars().all(is_inert);
+            let is_safe_copy =
+                op == RedirectOp::CopyOutput && text.chars().all(is_inert) && !is_inherited(text, descriptors);
             let source = self.out.sources[word];
             let is_pipe = kind == WordKind::Shaped(StandIn::Pipe);
             let is_one_file = kind == WordKind::Literal || is_pipe || (source.one_match && op == RedirectOp::Read);

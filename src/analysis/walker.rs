@@ -45,6 +45,8 @@ pub(super) struct Scope<'a> {
     pub statement: (State, Clock),
     /// The segment that launches the command and answers for it, like `xargs` in `xargs cat`.
     pub owner: Option<SegmentId>,
+    /// One bit for each descriptor that the redirects of the compound commands around it have set.
+    pub descriptors: u16,
 }
 
 /// What a command comes to.
