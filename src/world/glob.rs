@@ -108,7 +108,8 @@ impl<'a> Matches<'a> {
             if may_match && !(glob.directories_only && matches!(kind, FileKind::File | FileKind::Other)) {
                 matches.names.0.push(if kind == FileKind::File { 'f' } else { '?' });
                 matches.names.push(name);
-                matches.has_sure_match = matches.has_sure_match || matches_name(glob.name, name, Matching::Must);
+                matches.has_sure_match = matches.has_sure_match
+                    || !matches!(name, "." | "..") && matches_name(glob.name, name, Matching::Must);
             }
             may_match
         };

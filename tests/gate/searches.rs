@@ -597,3 +597,9 @@ fn a_glob_without_a_match_may_lead_out_as_it_is_written() {
         assert_stopped(&settings, &files, command, Code::ReadOutside);
     }
 }
+
+#[test]
+fn a_glob_that_matches_only_a_step_up_is_passed_on_by_bash() {
+    let files = fixture_with(&[("docs/.[a.]/id_rsa", "")]);
+    assert_stopped(&common::settings(HOME), &files, "rg x docs/.[a.]", Code::SecretFile);
+}
