@@ -36,8 +36,8 @@ pub(super) const EXAMPLE_WORDS: &[&str] = &["example", "sample", "template"];
 /// Files that a tool runs code from, or that hold an agent's permissions, wherever they are.
 pub(super) const PROTECTED_FILES: &[&str] = &[
     "rust-toolchain", "rust-toolchain.toml", "mise.toml", "mise.*.toml", "bunfig.toml", "*.bazelrc",
-    "lefthook*.yml", "lefthook*.yaml", "lefthook*.toml", "lefthook*.json", "prek.toml",
-    "gradle-wrapper.jar", "gradle-wrapper.properties",
+    "lefthook*.yml", "lefthook*.yaml", "lefthook*.toml", "lefthook*.json", "lefthook*.jsonc", "prek.toml",
+    "gradle-wrapper.jar", "gradle-wrapper.properties", "*.code-workspace",
     "opencode.json", "opencode.jsonc", "crush.json", "managed-settings.json",
 ];
 
@@ -77,7 +77,7 @@ pub(super) const PROTECTED_PATHS: &[&str] = &[
     ".config/fish", ".config/autostart", ".config/systemd", ".config/direnv", ".config/environment.d",
     // Editors and debuggers.
     ".vscode", ".idea", ".zed", ".fleet", ".helix", ".devcontainer", ".devcontainer.json", ".gitpod.yml", ".vimrc", ".exrc",
-    ".nvimrc", ".nvim.lua", ".lazy.lua", ".config/nvim", ".dir-locals.el", ".gdbinit", ".lldbinit", ".pdbrc", ".irbrc",
+    ".nvimrc", ".nvim.lua", ".lazy.lua", ".config/nvim", ".dir-locals*.el", ".gdbinit", ".lldbinit", ".pdbrc", ".irbrc",
     ".pryrc", ".rprofile",
     // Agents.
     ".claude", ".codex", ".gemini", ".cursor", ".copilot", ".opencode", ".config/opencode", ".mcp.json", ".windsurf",
