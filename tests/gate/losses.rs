@@ -184,3 +184,12 @@ fn a_change_to_a_tracked_dependency_is_work() {
     write(&project.join("node_modules/p/index.js"), "patched");
     assert_hazards(&settings, &["rm -rf node_modules"], &[]);
 }
+
+#[test]
+fn a_deep_glob_takes_what_is_first_moved_into_an_empty_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    write(&project.join("new.txt"), "");
+    std::fs::create_dir_all(project.join("dist/empty")).unwrap();
+    let stop = ["mv new.txt dist/empty; rm -rf dist/*/*", "mkdir dist/new; mv new.txt dist/new; rm -f dist/*/*"];
+    assert_hazards(&settings, &stop, &["mv new.txt docs; rm -rf dist/*/*", "mv new.txt docs; rm -rf */__pycache__"]);
+}

@@ -247,13 +247,17 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     fn remove_matches(&mut self, start: Directory<'_>, recursive: bool) -> Outcome {
-        let (pattern, before) = (self.effects.pattern(self.access.word), self.world.at(Clock::START));
-        let Ok(Expansion { matches, listed }) = world::expand(before, start, pattern) else {
+        let pattern = self.effects.pattern(self.access.word);
+        let is_leaf = first_wildcard(directory_of(pattern)).is_none();
+        // A deeper glob may take what the command first moves into a directory that has no match now.
+        let meets_arrivals = !is_leaf && self.now().earlier.has_noted(Note::Received);
+        let moment = self.world.at(if meets_arrivals { self.access.clock } else { Clock::START });
+        let Ok(Expansion { matches, listed }) = world::expand(moment, start, pattern) else {
             return self.stop(Code::LosesWork, None, &["would remove files that cannot all be seen; name them"]);
         };
         let (glob, mut last) = (&pattern[directory_of(pattern).len()..], None);
         // With no match now, a leaf glob may still take what the command first moves there.
-        let unmatched = listed.iter().filter(|_| first_wildcard(directory_of(pattern)).is_none());
+        let unmatched = listed.iter().filter(|_| is_leaf);
         for (directory, has_match) in
             matches.iter().map(|path| (directory_of(path), true)).chain(unmatched.map(|it| (it, false)))
         {
