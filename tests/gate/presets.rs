@@ -378,3 +378,19 @@ fn a_guarded_place_among_published_files_does_not_go_with_them() {
     assert_stopped(&settings, &OsFileSystem, "rm -rf out", Code::ProtectedFile);
     assert_allowed(&settings, &OsFileSystem, "rm -rf target");
 }
+
+#[test]
+fn dev_covers_no_match_that_a_tool_may_take_for_more_than_a_name() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Dev], analysis: Analysis::Deep, ..settings };
+    for name in ["@options.c", "src/@types.c", "~/a.py", "$HOME.pyi", "npm:x.ts", "12:00.log", "key=.npmrc"] {
+        write(&project.join(name), "");
+    }
+    for command in ["gcc *.c", "for f in *.c; do gcc \"$f\"; done", "pytest ?/a.py", "mypy *.pyi", "deno test *.ts"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
+    }
+    assert_stopped(&settings, &OsFileSystem, "python3 a.py key*", Code::SecretFile);
+    for command in ["gcc src/*.c", "python3 a.py *.log", "cat *.c *.pyi"] {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+}

@@ -2,8 +2,8 @@
 
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use super::{Pass, presets};
-use crate::analysis::{Access, Act, Origin};
+use super::{Basis, Pass, presets};
+use crate::analysis::{Access, Act, Need, Origin, Segment};
 use crate::limits::MAX_PATTERN_BYTES;
 use crate::policy::Code;
 use crate::policy::guards::{may_be_guarded, may_hold_secrets};
@@ -176,12 +176,13 @@ impl AccessJudge<'_, '_> {
             if changes_meaning(access.act, directory, name) {
                 return self.object(Code::GlobMatch, spelt);
             }
+            self.screen_for_tools(directory, name);
             let only_lists = matches!(access.act, Act::Use { how: Use::Inspect | Use::Text | Use::Find(_), .. });
             let stands = self.with_file(start, spelt, LastLink::Keep, |judge, file| {
                 judge.read_zone(file)
                     & if only_lists { judge.guard_contents(&file.by(Route::Listed)) } else { Outcome::Proven }
             });
-            stands & self.named(start, spelt)
+            stands & self.one_match(start, spelt)
         });
         let matched: Outcome = outcomes.collect();
         let mut listing = self.also(Access { act: Act::Use { how: Use::Inspect, filtered_by: None }, ..as_written });
@@ -193,6 +194,34 @@ impl AccessJudge<'_, '_> {
             })
         });
         word & matched & listed.collect()
+    }
+
+    /// A match of unknown role may name another file after `=` or `@`, as any such word may.
+    fn one_match(&mut self, start: Directory<'_>, spelt: &str) -> Outcome {
+        let (outcome, access) = (self.named(start, spelt), self.access);
+        if !matches!(access.act, Act::Use { how: Use::Mention, .. }) || !spelt.contains(['=', '@']) {
+            return outcome;
+        }
+        outcome & self.also(Access { origin: Origin::Argument, ..access }).mentions(spelt)
+    }
+
+    /// A project's tool may take a match for a file of options, a variable or home, and its code for an address, a
+    /// setting or a pattern. The catalog has screened only the glob's own text for those.
+    fn screen_for_tools(&mut self, directory: &str, name: &str) {
+        let is_tool = |segment: &Segment| {
+            segment.or_dev || matches!(segment.need, Need::Presets(it) if it.has(Preset::Dev) || it.has(Preset::Deps))
+        };
+        if !self.effects.segment_of(&self.access).is_some_and(is_tool) {
+            return;
+        }
+        let is_code = matches!(self.access.act, Act::Use { how: Use::Execute, .. });
+        let is_mark = |byte: u8| byte == b'$' || is_code && b":=\"{|*?\n".contains(&byte);
+        let word = || directory.bytes().chain(name.bytes());
+        if matches!(word().next(), Some(b'@' | b'~')) || word().any(is_mark) {
+            self.withhold_catalog(Basis::Withheld(
+                "may take a glob's match for more than a file's name, which no preset covers",
+            ));
+        }
     }
 
     fn each_match(
@@ -213,6 +242,7 @@ impl AccessJudge<'_, '_> {
         let mut outcome = Outcome::Proven;
         for (name, is_file) in matches.iter() {
             let changes_meaning = changes_meaning(act, leaf.directory, name);
+            self.screen_for_tools(leaf.directory, name);
             // The covering directory stands for an ordinary match that is only read.
             let is_covered = only_looks || is_file && matches!(how, Some(Use::Search(_)));
             if is_covered && !(changes_meaning || needs_every_match || may_be_guarded(name)) {
@@ -228,7 +258,7 @@ impl AccessJudge<'_, '_> {
             // `..` leaves the covering directory, so it is judged as a path of its own.
             let mut judge =
                 self.also(Access { origin: if name == ".." { Origin::Argument } else { Origin::Glob }, ..access });
-            outcome &= judge.named(start, &spelt);
+            outcome &= judge.one_match(start, &spelt);
             if matches!(how, Some(Use::Inspect | Use::Text | Use::Find(_))) {
                 outcome &= judge.with_file(start, &spelt, LastLink::Keep, |judge, file| {
                     judge.guard_contents(&file.by(Route::Listed))
