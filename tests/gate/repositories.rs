@@ -941,6 +941,68 @@ fn a_fetch_does_not_follow_a_submodule_to_a_remote_on_this_machine() {
 }
 
 #[test]
+fn a_fetched_commit_may_make_a_submodule_of_any_nested_repository() {
+    let cases = [
+        ("remote.origin.uploadpack", "./x", Code::ForeignRepository),
+        ("remote.origin.url", "../../outside", Code::Unlisted),
+    ];
+    for (key, value, code) in cases {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = with_presets(settings);
+        committed_repository(&project.join("lib"), "--object-format=sha1");
+        git(&project, &["config", "submodule.active", "."]);
+        assert_allowed(&settings, &OsFileSystem, "git fetch && git pull");
+        git(&project.join("lib"), &["config", key, value]);
+        for command in ["git fetch", "git pull"] {
+            assert_stopped(&settings, &OsFileSystem, command, code);
+        }
+        git(&project, &["config", "--unset", "submodule.active"]);
+        assert_allowed(&settings, &OsFileSystem, "git fetch");
+    }
+}
+
+/// A view in which directories of this name may be searched but not listed.
+struct Unlistable(&'static str);
+
+impl FileSystem for Unlistable {
+    fn kind(&self, path: &str) -> Result<FileKind, FsError> {
+        OsFileSystem.kind(path)
+    }
+
+    fn read_link(&self, path: &str, target: &mut String) -> Result<(), FsError> {
+        OsFileSystem.read_link(path, target)
+    }
+
+    fn list(&self, directory: &str, each: &mut dyn FnMut(&str, FileKind)) -> Result<(), FsError> {
+        if directory.ends_with(self.0) { Err(FsError::Denied) } else { OsFileSystem.list(directory, each) }
+    }
+
+    fn read(&self, path: &str, contents: &mut Vec<u8>) -> Result<(), FsError> {
+        OsFileSystem.read(path, contents)
+    }
+}
+
+#[test]
+fn a_directory_that_can_only_be_searched_may_hide_a_future_submodule() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = with_presets(settings);
+    committed_repository(&project.join("vendor/lib"), "--object-format=sha1");
+    assert_allowed(&settings, &Unlistable("/nothing"), "git switch other");
+    for directory in ["/vendor", "/vendor/lib", "/vendor/lib/.git"] {
+        assert_stopped(&settings, &Unlistable(directory), "git switch other", Code::UnprovenPath);
+    }
+}
+
+#[test]
+fn a_nested_repository_shows_by_its_head_in_any_case() {
+    let (_directory, project, settings) = on_disk("plain");
+    committed_repository(&project.join("lib"), "--object-format=sha1");
+    git(&project.join("lib"), &["config", "core.fsmonitor", "./x"]);
+    fs::rename(project.join("lib/.git/HEAD"), project.join("lib/.git/head")).unwrap();
+    assert_stopped(&with_presets(settings), &OsFileSystem, "git switch other", Code::ForeignRepository);
+}
+
+#[test]
 fn a_forced_deinit_loses_only_the_work_in_its_submodules() {
     let (_directory, project, settings) = on_disk("plain");
     committed_repository(&project.join("docs/lib"), "--object-format=sha1");

@@ -12,7 +12,7 @@ use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Foreign, Nested, Selection, Wanted, WorkTree};
+use crate::world::git::{self, Foreign, Nested, Remotes, Selection, Wanted, WorkTree};
 use crate::world::{
     Change, Directory, File, Interest, LastLink, Moment, Note, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker,
 };
@@ -22,7 +22,7 @@ struct Repositories;
 
 impl Interest for Repositories {
     fn in_name(&self, name: &str) -> bool {
-        name == "HEAD" || name.eq_ignore_ascii_case(".git")
+        name.eq_ignore_ascii_case("HEAD") || name.eq_ignore_ascii_case(".git")
     }
 
     fn in_all_under(&self, _: &str) -> bool {
@@ -53,7 +53,7 @@ impl<'w> AccessJudge<'_, 'w> {
             & self.use_each_foreign(&foreign, Some(directory.target))
             & self.stays_in_its_repository(directory)
             & if enters_submodules && may_have_new_submodules {
-                self.future_submodules(directory.target)
+                self.future_submodules(directory.target, false)
             } else {
                 Outcome::Proven
             }
@@ -88,8 +88,12 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     /// Once the index takes other entries, any repository in the work tree around `directory` may be a submodule.
-    fn future_submodules(&mut self, directory: &str) -> Outcome {
+    /// A command that `fetches` goes on to the submodules of the commits that it gets, with no change to the index.
+    fn future_submodules(&mut self, directory: &str, fetches: bool) -> Outcome {
         let Some(top) = git::discover(self.now(), directory).work_tree() else { return Outcome::Proven };
+        if fetches && Remotes::open(self.now(), &top).and_then(|it| it.may_fetch_submodules()) == Ok(false) {
+            return Outcome::Proven;
+        }
         // The walk looks at the disk, so it finds the same again unless it has to go into installed packages, or `chmod` may
         // have opened a directory.
         let (is_usual, earlier) = (!stages_and_unstages(self.now()), self.now().earlier);
@@ -101,6 +105,11 @@ impl<'w> AccessJudge<'_, 'w> {
             Err(outcome) => return outcome,
         };
         let outcome = nested.repositories.iter().map(|inner| self.stage_repository(inner)).collect();
+        if fetches && !nested.repositories.iter().all(|inner| Remotes::stay_on_course(self.now(), inner)) {
+            self.withhold_catalog(Basis::Withheld(
+                "may fetch from a nested repository's remote, which no preset covers",
+            ));
+        }
         if is_usual {
             *git::nested(self.now()) = Some(nested);
         }
@@ -110,21 +119,30 @@ impl<'w> AccessJudge<'_, 'w> {
     fn nested_in(&mut self, top: &str) -> Result<Nested<'w>, Outcome> {
         let (root, walk) = (File::plain(top, FileKind::Directory, Route::Named), EVERYTHING);
         let (host, interest, is_spoilt_by) = (self.gate.host, &Repositories, &|_: &str, _| false);
-        let plan = Plan { root, written: ".", walk, visits: Visits::Files, filters: &[], host, interest, is_spoilt_by };
-        let mut walker = Walker::new(self.world, plan).map_err(|obstacle| self.blocked(obstacle, top))?;
-        let mut repositories = self.world.tree.paths();
-        // A walk does not stop at a directory, so a git directory shows by its `HEAD`.
-        while let Some(step) = walker.next(self.now()) {
-            let entry = walker.path().strip_suffix("/HEAD").unwrap_or(walker.path());
-            match step {
-                Step::Blocked(obstacle) => return Err(self.blocked(obstacle, walker.path())),
-                _ if path::file_name(entry).eq_ignore_ascii_case(".git") && path::parent(entry) != top => {
-                    repositories.push(path::parent(entry));
+        let (mut repositories, mut has_passed_shut) = (self.world.tree.paths(), false);
+        // Only a walk of all entries names the directories that it may not list.
+        for visits in [Visits::Files, Visits::All] {
+            let plan = Plan { root, written: ".", walk, visits, filters: &[], host, interest, is_spoilt_by };
+            let mut walker = Walker::new(self.world, plan).map_err(|obstacle| self.blocked(obstacle, top))?;
+            while let Some(step) = walker.next(self.now()) {
+                let (now, at) = (self.now(), walker.path());
+                // A walk of files does not stop at a directory, so a git directory shows by its `HEAD`.
+                let entry = if path::file_name(at).eq_ignore_ascii_case("HEAD") { path::parent(at) } else { at };
+                match step {
+                    // git goes to a submodule by its path, which takes only the right to search.
+                    Step::Blocked(why) if now.is_shut(why, at) && now.tree.kind_in(at, ".git") == Err(why) => {}
+                    Step::Blocked(obstacle) => return Err(self.blocked(obstacle, at)),
+                    _ if has_passed_shut || path::parent(entry) == top => {}
+                    _ if path::file_name(entry).eq_ignore_ascii_case(".git") => repositories.push(path::parent(entry)),
+                    _ => {}
                 }
-                _ => {}
+            }
+            has_passed_shut |= walker.has_passed_shut();
+            if !has_passed_shut {
+                break;
             }
         }
-        Ok(Nested { top: self.world.tree.text(&[top]), repositories, has_passed_shut: walker.has_passed_shut() })
+        Ok(Nested { top: self.world.tree.text(&[top]), repositories, has_passed_shut })
     }
 
     /// Staging makes a submodule of a repository in place of a tracked file, ignored or not.
@@ -152,10 +170,10 @@ impl<'w> AccessJudge<'_, 'w> {
         let Some(tree) = WorkTree::around(self.now(), directory) else { return Outcome::Proven };
         let (staged, earlier) = (tree.staged(), self.now().earlier);
         if git::assumes_changes(self.now()) || earlier.switch_anything() || earlier.has_noted(Note::Rewound) {
-            return self.future_submodules(directory);
+            return self.future_submodules(directory, false);
         }
         self.each_file(staged, directory, |judge, file| match judge.now().earlier.replace_any_above(file.target) {
-            true => judge.future_submodules(directory),
+            true => judge.future_submodules(directory, false),
             false => judge.may_be_submodule(file),
         })
     }
@@ -335,7 +353,10 @@ impl<'w> AccessJudge<'_, 'w> {
             GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
             GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
             GitUse::EntersSubmodules { of_head: true } => return self.submodules_of_head(start.real),
-            GitUse::EntersSubmodules { of_head: false } => return self.future_submodules(start.real),
+            // With no pathspec, it is a fetch.
+            GitUse::EntersSubmodules { of_head: false } => {
+                return self.future_submodules(start.real, otherwise.is_empty());
+            }
             _ => Outcome::Proven,
         };
         submodules & self.selected_files(start, how, otherwise, filtered_by)

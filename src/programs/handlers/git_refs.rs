@@ -74,10 +74,15 @@ pub(super) fn tag(describer: &mut Describer, mode: &Mode, arguments: &Arguments)
     }
 }
 
-/// A fetch brings tags along, of any name.
 pub(super) fn fetch(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
+    fetches(describer);
+}
+
+fn fetches(describer: &mut Describer) {
+    // It brings tags along, of any name.
     describer.uses(Use::GitName(GitName::NewTag), Piece::Fixed(""));
+    describer.uses(Use::Git(GitUse::EntersSubmodules { of_head: false }), Piece::Fixed(""));
 }
 
 /// `git push` and `git pull`: a remote, and then refspecs.
@@ -92,7 +97,7 @@ pub(super) fn push(describer: &mut Describer, mode: &Mode, arguments: &Arguments
         describer.uses(Use::GitName(GitName::Remote), Piece::Fixed(""));
     }
     if describer.has(Marker::Switches) {
-        return describer.uses(Use::GitName(GitName::NewTag), Piece::Fixed(""));
+        return fetches(describer);
     }
     // `send-pack` and `http-push` are pushes to a deny rule, but take a remote's name for a path or an address.
     if words.text(arguments.named - 1) != "push" {

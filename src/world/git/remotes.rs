@@ -1,10 +1,10 @@
 //! A repository's remotes, and where a push would go.
 
 use super::super::{Moment, Note, Paths, Seen, Text};
-use super::Refs;
 use super::config::{Setting, shows_token};
 use super::foreign::{foreign_repositories, is_kept_by_own_repository};
 use super::settings::each_setting_of;
+use super::{Refs, WorkTree};
 use crate::world::fs::FileKind;
 
 /// The values of `push.default` that send a branch to its upstream, whatever that is called.
@@ -40,14 +40,21 @@ impl<'m, 'a> Remotes<'m, 'a> {
     pub fn has_remote(&self, name: &str) -> Seen<bool> {
         // A fetch goes on to the remotes of the submodules.
         let submodules = foreign_repositories(self.now, &self.refs.top, true).accepted;
-        let stays_on_course = |top| {
-            Self::open(self.now, top).and_then(|inner| Ok(inner.may_lead_astray()? || inner.may_show_token("")?))
-                == Ok(false)
-        };
         Ok((name.is_empty() || !self.setting("remote", name, "url")?.is_empty())
             && !self.may_lead_astray()?
             && !self.may_show_token(name)?
-            && submodules.iter().all(stays_on_course))
+            && submodules.iter().all(|top| Self::stay_on_course(self.now, top)))
+    }
+
+    /// Whether a preset may reach every remote of the submodule at `top`.
+    pub fn stay_on_course(now: Moment<'m, 'a>, top: &str) -> bool {
+        Self::open(now, top).and_then(|inner| Ok(inner.may_lead_astray()? || inner.may_show_token("")?)) == Ok(false)
+    }
+
+    /// Whether a submodule of a fetched commit may be active, here or in a submodule, wherever that commit puts it.
+    pub fn may_fetch_submodules(&self) -> Seen<bool> {
+        Ok(self.has_setting(|it| it.is("submodule", "active") || it.is("submodule", "url"))?
+            || !WorkTree::submodules(self.now, &self.refs.top)?.is_empty())
     }
 
     /// Whether git may print a token as it reaches the remote of this name, or with none, any remote.
