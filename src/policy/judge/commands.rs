@@ -5,6 +5,7 @@ use super::permits::project;
 use super::{Basis, Finding, Findings, Permits, presets};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
+use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{CommandPattern, RuleId};
 use crate::programs::Preset;
 use crate::world::World;
@@ -96,8 +97,11 @@ impl SegmentJudge<'_, '_> {
         let launched = later.take_while(|it| is_launched(it) || is_implied(it)).filter(is_launched);
         [self.segment].into_iter().chain(launched).all(|segment| {
             let (members, world) = (self.world.directories(segment.place), &self.world);
-            members.is_some_and(|mut members| {
-                members.all(|member| world.at(Clock::START).in_project(world.directory(member).real))
+            members.is_some_and(|members| {
+                members.map(|member| world.directory(member).real).all(|directory| {
+                    // A tool writes where it works, and only git may write in `.git`.
+                    world.at(Clock::START).in_project(directory) && !guards(directory).has(Guards::GIT)
+                })
             })
         })
     }

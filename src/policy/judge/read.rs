@@ -3,7 +3,7 @@
 use super::Basis;
 use super::access::AccessJudge;
 use super::findings::Outcome;
-use crate::analysis::{Act, Origin};
+use crate::analysis::{Act, Need, Origin};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::Code;
 use crate::policy::guards::{GIT_CONFIG_NAME, Guards, SecretNames, guards, is_secret_name};
@@ -133,7 +133,8 @@ impl AccessJudge<'_, '_> {
             && match self.access.act {
                 Act::Script => self.permits.spells_out(&self.access, &file, self.now()),
                 Act::Use { how: Use::Execute, .. } => self.permits.rule_names(&self.access, &file, self.now()),
-                _ => true,
+                // A known-safe program needs no rule, so none widens what it may open.
+                _ => self.effects.segment_of(&self.access).is_none_or(|segment| segment.need != Need::NOTHING),
             };
         if is_vouched_for {
             self.out.record(PathUse::Read, file.target, self.access.segment);
@@ -146,7 +147,9 @@ impl AccessJudge<'_, '_> {
     pub fn execute(&mut self, file: &File<'_>) -> Outcome {
         let program = self.effects.segment_of(&self.access).map(|segment| self.effects.word(segment.arguments().start));
         let is_program = self.access.origin != Origin::Default && program == Some(self.effects.str(self.access.path));
-        if !(self.now().in_project(file.target) || is_program && self.is_linked_tool(file)) {
+        // A tool writes in a directory that it is given.
+        let is_gits = file.resolved.kind != FileKind::File && guards(file.target).has(Guards::GIT);
+        if is_gits || !(self.now().in_project(file.target) || is_program && self.is_linked_tool(file)) {
             self.withhold_catalog(Basis::Outside);
         }
         // The program itself is what a rule or grant names.

@@ -48,7 +48,7 @@ impl AccessJudge<'_, '_> {
             return self.blocked(obstacle, file.target);
         }
         let reads_by_name = |access: &&Access| {
-            matches!(access.act, Act::Use { how: Use::Read | Use::Search(_), .. })
+            matches!(access.act, Act::Script | Act::Use { how: Use::Read | Use::Search(_) | Use::Execute, .. })
                 && matches!(access.origin, Origin::Argument | Origin::Redirect)
                 && (first..=last).contains(&access.clock)
         };
