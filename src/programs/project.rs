@@ -6,7 +6,7 @@ use super::describer::Describer;
 use super::task_name::{
     builds, is_plain_word, names_live, names_test, setting_ships_or_wipes, ship_or_wipe_together, ships_or_wipes,
 };
-use super::{Piece, Use, Variable, Words, bare_name, is_dev_assignment, variable};
+use super::{Piece, Use, Variable, WordKind, Words, bare_name, is_dev_assignment, variable};
 
 /// How many of a script's plain words are taken for subcommands.
 const MOST_SUBCOMMANDS: usize = 3;
@@ -20,7 +20,8 @@ pub(super) fn execute(describer: &mut Describer, piece: Piece) {
     }
     // To a runner, a file or project is one more task: `make -f deploy.mk`, `dotnet run --project Deploy`.
     let is_runner = describer.entry.has(Marker::Tasks) || describer.catalog.text(describer.entry.name) == "run";
-    if is_runner && file_ships_or_wipes(describer.words.piece(piece)) {
+    let is_glob = describer.words.kind(piece.word()) == WordKind::Glob;
+    if is_runner && (is_glob || file_ships_or_wipes(describer.words.piece(piece))) {
         describer.unlisted(piece.word());
     }
     code(describer, piece);
@@ -34,7 +35,7 @@ fn code(describer: &mut Describer, piece: Piece) {
     // jest and ruff take settings where a file's name would stand.
     let is_inline = text.bytes().take_while(|&byte| byte != b':').any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
     // `node inspect HOST:PORT`, `vitest init`, `cspell link`
-    let is_subcommand = matches!(text, "inspect" | "init" | "link");
+    let is_subcommand = matches!(text, "inspect" | "init" | "link") || may_match_a_name(describer.words, piece.word());
     let strays = describer.words.is_literal(piece.word()) && pattern_may_stray(text);
     // A runner may drop the `--` that made it an operand. To julia and rustfmt, `+NAME` picks a toolchain.
     let is_option = text.starts_with(['-', '+']);
@@ -109,7 +110,8 @@ pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
     // Options may come first, and `setup.py` takes several subcommands.
     let arguments = (word + 1..words.len()).map(|word| words.text(word));
     let (directory, file) = last_names(words.text(word));
-    file_ships_or_wipes(words.text(word))
+    words.kind(word) == WordKind::Glob
+        || file_ships_or_wipes(words.text(word))
         || ships_or_wipes_in(directory, file, words, word)
         || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
 }
@@ -123,7 +125,15 @@ fn call_ships_or_wipes(words: Words, word: usize) -> bool {
 fn ships_or_wipes_in(directory: &str, name: &str, words: Words, word: usize) -> bool {
     let later = (word + 1..words.len()).take(MOST_READ_TOGETHER).map(|later| words.text(later));
     let call = [directory, name].into_iter().chain(later.filter(|text| !text.contains(['/', ' ', '\n'])));
-    call.clone().any(|text| SHIPPING_FLAG.accepts(text)) || !builds(name) && ship_or_wipe_together(call)
+    let may_say_anything = || (word..words.len()).take(MOST_READ_TOGETHER).any(|word| may_match_a_name(words, word));
+    call.clone().any(|text| SHIPPING_FLAG.accepts(text))
+        || !builds(name) && (ship_or_wipe_together(call) || may_say_anything())
+}
+
+/// Whether a word is a glob that may give a subcommand or a task, as `deplo?` may and `*.py` may not.
+fn may_match_a_name(words: Words, word: usize) -> bool {
+    let mut outside_brackets = words.text(word).split('[').take(1).chain(words.text(word).rsplit(']').take(1));
+    words.kind(word) == WordKind::Glob && !outside_brackets.any(|part| part.contains(['/', '.']))
 }
 
 /// The names of a file's directory and of the file. To Go, `deploy/...` is the package in `deploy`.
