@@ -6,7 +6,7 @@ use super::permits::may_restrict_below;
 use super::{Basis, Permits};
 use crate::analysis::{Act, Need, Origin, Segment, SegmentId};
 use crate::limits::MAX_DEPTH;
-use crate::policy::guards::worth;
+use crate::policy::guards::{is_above_protected, worth};
 use crate::policy::rules::PathUse;
 use crate::policy::{Gate, Writes};
 use crate::programs::{Filter, GitName, Preset, Use};
@@ -238,6 +238,11 @@ fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: 
                 "makes a worktree that is neither in the workspace nor beside it, which no preset covers",
             ));
             return judge.write_tree(file, Change::Replaced);
+        }
+        // The commit's files land under it, so `config.toml` would become `.cargo/config.toml`.
+        let is_below = |base: &str| path::is_within_any_case(base, file.target);
+        if file.names().any(is_above_protected) || judge.gate.path_rules(PathUse::Edit).1.bases().any(is_below) {
+            judge.withhold_catalog(Basis::Withheld("may check files out to a guarded place, which no preset covers"));
         }
         judge.out.record(PathUse::Edit, file.target, judge.access.segment);
         let is_open = is_beside && judge.gate.writes == Writes::Workspace;
