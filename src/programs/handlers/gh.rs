@@ -126,8 +126,13 @@ fn shared_fields(describer: &mut Describer, arguments: &Arguments) {
 /// `gh pr comment` and its like, whose `--repo` or operand may name a repository.
 pub(super) fn share(describer: &mut Describer, arguments: &Arguments) {
     for option in arguments.options() {
-        if let ("named-repository", Some(value)) = (describer.mode_of(&option), option.value) {
-            repository(describer, in_address(describer, value).unwrap_or(value));
+        match (describer.mode_of(&option), option.value) {
+            ("named-repository", Some(value)) => repository(describer, in_address(describer, value).unwrap_or(value)),
+            // gh takes an empty name for no body at all.
+            ("has-body", Some(file)) if option.known.slot.role == Role::Read && describer.literal(file) == Some("") => {
+                describer.refuse(file)
+            }
+            _ => {}
         }
     }
     for operand in arguments.operands().map(Operand::piece) {
@@ -158,7 +163,8 @@ fn repository(describer: &mut Describer, name: Piece) {
 fn only_queries(describer: &Describer) -> bool {
     let mut texts = (1..describer.words.len()).map(|word| describer.literal(Piece::whole(word)));
     let is_query = |query: &str| query.trim_start().starts_with('{') || query.trim_start().starts_with("query");
-    let is_harmless = |text: &str| !["mutation", "Blob", "Token", "ecret"].iter().any(|word| text.contains(word));
+    let is_harmless =
+        |text: &str| !["mutation", "Blob", "Token", "ecret", "recoveryCodes"].iter().any(|word| text.contains(word));
     texts.clone().all(|text| text.is_some_and(is_harmless))
         && texts.any(|text| text.and_then(|text| text.strip_prefix("query=")).is_some_and(is_query))
 }

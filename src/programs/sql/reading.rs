@@ -21,8 +21,9 @@ const PURE_CALLS: &str = "select from where and or not in exists as on using joi
     last_value nth_value json json_extract json_array json_object json_array_length json_type json_valid json_quote \
     json_each json_tree json_group_array json_group_object json_pretty sqlite_version";
 const OPERATORS: &str = "( ) , + - * / % = < > | & ~";
-/// Tables that reach other files. They need no parenthesis, and a string can name them.
-const FILE_TABLES: &str = "fsdir zipfile";
+/// Tables that reach other files, or compile a string, which is enough for some pragmas to act. They need no
+/// parenthesis, and a string can name them.
+const FILE_TABLES: &str = "fsdir zipfile bytecode tables_used";
 /// The names after `sqlite_` that only hold data. Of the others, `sqlite_dbdata` runs a string as SQL.
 const OWN_TABLES: &str = "master schema temp_master temp_schema sequence stat1 stat2 stat3 stat4 version";
 
