@@ -172,6 +172,8 @@ impl<'a, 'w> Invocation<'a, 'w> {
         let filters = Run::new(first_filter, self.walker.out.filters.len());
         let segment = &mut self.walker.out.segments[self.segment];
         let Usage { cause, wider, past_reading, other_preset, .. } = *usage;
+        // Only the entry's own preset answers for the variables before it.
+        let other_preset = other_preset.filter(|_| self.call.kept.is_empty());
         *segment = Segment { cause, wider, past_reading, other_preset, place: self.place, filters, ..*segment };
         if matches!(usage.class, Class::Unlisted | Class::Launcher) {
             project_code::cover_inline(self);
