@@ -96,6 +96,12 @@ fn redirects(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, RedirectOp, Node
     })
 }
 
+/// Whether `IFS` may matter to a redirect of `command`, or to a substitution in one.
+pub(super) fn may_split_in_redirects(command: Node<'_>) -> bool {
+    let may_split = |part: Node<'_>| is_expansion(part.kind()) && part.kind() != Kind::Parameter { quoted: true };
+    redirects(command).any(|(_, _, target)| target.children().any(may_split))
+}
+
 /// Whether the standard output of `command` is a file in every shell. dash ends the command at an `&>`, and bash closes
 /// the output at `3>&1-`.
 fn writes_output_to_file(command: Node<'_>) -> bool {

@@ -6,7 +6,7 @@ use super::fields::{assigned_name, is_name};
 use super::invoke::{Call, invoke};
 use super::launch::Printed;
 use super::reading::Reading;
-use super::redirect::{Input, Redirects};
+use super::redirect::{Input, Redirects, may_split_in_redirects};
 use super::state::{Flow, State};
 use super::values::Value;
 use super::walker::Outcome;
@@ -112,6 +112,10 @@ impl Walker<'_> {
                 self.doubt(Code::Substitution, assignment);
             }
             has_setting |= variable(assignment.text()) != Variable::OutputOnly;
+            // Before 4.3, as on macOS, bash expands the redirects of `IFS=x read a <$f` with the new `IFS` too.
+            if self.context.host.bsd_tools && assignment.text() == "IFS" && may_split_in_redirects(node) {
+                self.doubt(Code::ShellDifference, assignment);
+            }
         }
         let substitutes = self.out.now != start.clock;
         if has_expansions {

@@ -88,6 +88,21 @@ fn with_bsd_tools_a_substitution_must_end_alike_in_bash_3() {
 }
 
 #[test]
+fn with_bsd_tools_a_redirect_may_see_the_separators_of_its_command() {
+    let deep = |bsd_tools| {
+        Policy::new(|settings| (settings.bsd_tools, settings.analysis) = (bsd_tools, shvet::Analysis::Deep))
+    };
+    let commands = [
+        "f=.envX; IFS=X read l <$f && echo \"$l\"",
+        "f=.envX; IFS=X read l < <(cat $f >&2)",
+        "f=.envX; IFS=X read l <<E\n$(cat $f >&2)\nE",
+    ];
+    deep(false).allows(&commands);
+    deep(true).refuses(&commands);
+    deep(true).allows(&["v=1.2; IFS=. read a b <<<\"$v\"", "IFS= read -r l <a.txt", "f=a.txt; read l <$f"]);
+}
+
+#[test]
 fn with_bsd_tools_both_readings_must_pass() {
     let commands =
         ["head a.txt -n .env", "uniq a.txt -c", "ls -T ../outside", "fmt -p .env", "sed -l .env p .env.example -I x"];
