@@ -21,7 +21,7 @@ pub(super) fn execute(describer: &mut Describer, piece: Piece) {
     // To a runner, a file or project is one more task: `make -f deploy.mk`, `dotnet run --project Deploy`.
     let is_runner = describer.entry.has(Marker::Tasks) || describer.catalog.text(describer.entry.name) == "run";
     let is_glob = describer.words.kind(piece.word()) == WordKind::Glob;
-    if is_runner && (is_glob || file_ships_or_wipes(describer.words.piece(piece))) {
+    if is_runner && (is_glob || run_ships_or_wipes(describer.words.piece(piece), describer.words, piece.word())) {
         describer.unlisted(piece.word());
     }
     code(describer, piece);
@@ -36,7 +36,11 @@ fn code(describer: &mut Describer, piece: Piece) {
     let is_inline = text.bytes().take_while(|&byte| byte != b':').any(|byte| matches!(byte, b'"' | b'=' | b'\n'));
     // `node inspect HOST:PORT`, `vitest init`, `cspell link`
     let is_subcommand = matches!(text, "inspect" | "init" | "link") || may_match_a_name(describer.words, piece.word());
-    let strays = describer.words.is_literal(piece.word()) && pattern_may_stray(text);
+    // A glob that matches nothing reaches the tool with its quoted braces.
+    let is_pattern = describer.words.is_literal(piece.word()) || text.contains('{');
+    // These take a regular expression, which only narrows their own list of tests.
+    let only_filters = matches!(bare_name(describer.words.text(0)), "jest" | "vitest" | "playwright");
+    let strays = is_pattern && pattern_may_stray(text) || !only_filters && may_hide_slash(text);
     // A runner may drop the `--` that made it an operand. To julia and rustfmt, `+NAME` picks a toolchain.
     let is_option = text.starts_with(['-', '+']);
     if is_stream || has_scheme || is_inline || is_subcommand || strays || is_option {
@@ -48,15 +52,30 @@ fn code(describer: &mut Describer, piece: Piece) {
 /// Whether a pattern that the tool expands itself may name a hidden file, as `src/.*` does, or one outside its first
 /// directories, as `{../x,a}` does.
 fn pattern_may_stray(text: &str) -> bool {
-    let path = text.split_once(':').map_or(text, |(path, _)| path).as_bytes();
+    let has_braces = text.contains('{');
+    let path = text.split_once(':').filter(|_| !has_braces).map_or(text, |(path, _)| path).as_bytes();
     let Some(wildcard) = path.iter().position(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'(')) else {
         return false;
     };
     let start = path[..wildcard].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
-    let leads_away =
-        |pair: &[u8]| matches!(pair, [b'/', b'.'] | [b'{' | b',' | b'(' | b'|' | b'[', b'.' | b'/' | b'~']);
+    let starts_name = path[start] == b'{' || text.contains("/{");
+    let leads_away = |pair: &[u8]| match pair {
+        [b'/', b'.' | b',' | b'}'] | [b'{' | b',' | b'(' | b'|' | b'[', b'.' | b'/' | b'~' | b'\\'] => true,
+        // After an empty alternative, what follows starts the name: `{,}../x`.
+        [b'{' | b',', b',' | b'}'] => starts_name,
+        // A range can give `.` and `/`.
+        b".." => has_braces,
+        _ => false,
+    };
+    let drops_quotes = has_braces && text.contains(['\'', '"', '`']);
     let in_hidden = path[..start].split(|&byte| byte == b'/').any(|name| matches!(name, [b'.', _, ..]));
-    in_hidden || path[start] == b'.' || path[start..].windows(2).any(leads_away)
+    in_hidden || drops_quotes || path[start] == b'.' || path[start..].windows(2).any(leads_away)
+}
+
+/// Node's linters take `..\x` for `../x` on any system. In `app/\[id\]` the backslashes only escape.
+fn may_hide_slash(text: &str) -> bool {
+    let path = text.split_once("::").filter(|_| !text.contains("..")).map_or(text, |(path, _)| path);
+    path.starts_with('\\') || path.split('\\').skip(1).any(|rest| !rest.starts_with(['[', ']', '(', ')']))
 }
 
 /// Notes the directory below which a formatter finds its files: `src` itself, or that of `src/**/*.ts` or `src/...`.
@@ -109,11 +128,19 @@ pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
         |text: &str| ships_or_wipes(text) || UNCOVERED_SUBCOMMAND.accepts(text.split(':').next().unwrap_or(text));
     // Options may come first, and `setup.py` takes several subcommands.
     let arguments = (word + 1..words.len()).map(|word| words.text(word));
-    let (directory, file) = last_names(words.text(word));
+    // `go run a.go b.go` is one program.
+    let mut sources = (word..words.len()).map(|word| words.text(word)).take_while(|text| text.ends_with(".go"));
     words.kind(word) == WordKind::Glob
-        || file_ships_or_wipes(words.text(word))
-        || ships_or_wipes_in(directory, file, words, word)
+        || run_ships_or_wipes(words.text(word), words, word)
+        || sources.any(file_ships_or_wipes)
+        || (word..words.len()).take(MOST_READ_TOGETHER).any(|word| may_match_a_name(words, word))
         || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
+}
+
+/// Whether a file or project that is run says so, alone or with the words after it: `make -f db.mk clean`.
+fn run_ships_or_wipes(path: &str, words: Words, word: usize) -> bool {
+    let (directory, file) = last_names(path);
+    file_ships_or_wipes(path) || ships_or_wipes_in(directory, file, words, word)
 }
 
 /// Whether a task or script says so with the words after it: `db.sh clear`, `migrate --env production`, `seed --reset`.
@@ -174,6 +201,10 @@ pub(super) fn task(describer: &mut Describer, piece: Piece) {
         let is_path = describer.literal(piece).is_some_and(|name| TASK_NAME.accepts(name) && !is_label(name));
         if is_path {
             describer.uses(Use::Execute, piece);
+        }
+        // make's built-in rules write a target that no Makefile names: `.envrc` from `.envrc.sh`.
+        if is_path && name.contains('.') && matches!(bare_name(describer.words.text(0)), "make" | "gmake") {
+            describer.uses(Use::Write, piece);
         }
         if !is_path || name.contains('@') {
             describer.uses(Use::Mention, piece);
@@ -237,6 +268,8 @@ pub(super) fn tool(describer: &mut Describer, word: usize, mark: Marker) {
 pub(super) fn python_module(describer: &mut Describer, word: usize) {
     let name = describer.literal(Piece::whole(word)).unwrap_or_default();
     if PROJECT_MODULE.accepts(name) {
+        // `tests.deploy` is `tests/deploy.py`, whose own name is no test's.
+        describer.require(Piece::whole(word), |name| !name.rsplit('.').take(1).any(file_ships_or_wipes));
         script_file(describer, word);
     } else {
         tool(describer, word, Marker::PythonTool);
