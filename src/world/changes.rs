@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use hashbrown::HashTable;
 
 use crate::analysis::{Access, Clock, Effects, Origin, Run};
-use crate::text::hashing::hash_any_case;
+use crate::text::hashing::{hash, hash_any_case};
 use crate::text::path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,13 +61,20 @@ struct Entry {
     made_by: Option<Clock>,
     /// The latest clock at which what is there may be removed or moved away.
     taken_until: Option<Clock>,
+    /// Whether it only adds a spelling to another entry. Where case counts, that is another file, which a glob may match.
+    is_respelling: bool,
+}
+
+/// Respellings go by their exact text, since a command could give one name thousands of them.
+fn hash_of(path: &str, is_respelling: bool) -> u64 {
+    if is_respelling { hash(0, path.as_bytes()) } else { hash_any_case(path.as_bytes()) }
 }
 
 #[derive(Default)]
 pub(super) struct Changes {
     text: String,
     entries: Vec<Entry>,
-    /// Each of `entries`, by its path in any case.
+    /// Each of `entries`, by [`hash_of`] its path.
     by_path: HashTable<usize>,
     notes: Vec<(Note, Run, Clock)>,
     /// Those of the pass before, which stand in for what this pass is yet to reach.
@@ -126,16 +133,37 @@ impl Changes {
     fn insert(&mut self, path: &str, change: Change, clock: Clock, meets_it: bool, effects: &Effects) {
         let when = effects.when(clock);
         let made_by = (!when.repeats && !meets_it).then_some(clock);
-        match self.find(path, |entry| entry.change == change).map(|index| &mut self.entries[index]) {
-            Some(entry) if entry.first <= when.first && (entry.made_by.is_none() || entry.made_by == made_by) => return,
-            Some(entry) => (entry.first, entry.made_by) = (entry.first.min(when.first), None),
-            None => {
-                let path = Run::append(&mut self.text, path);
-                self.entries.push(Entry { path, change, first: when.first, made_by, taken_until: None });
-                let hash = |&index: &usize| hash_any_case(self.text[self.entries[index].path.range()].as_bytes());
-                let index = self.entries.len() - 1;
-                self.by_path.insert_unique(hash(&index), index, hash);
+        let known = self.find(path, |entry| entry.change == change);
+        let is_respelt = known.is_some_and(|index| self.text[self.entries[index].path.range()] != *path);
+        let mut is_new = false;
+        for is_respelling in [false, true].into_iter().take(1 + usize::from(is_respelt)) {
+            let found = if is_respelling { self.find_as(path, true, |entry| entry.change == change) } else { known };
+            match found.map(|index| &mut self.entries[index]) {
+                Some(entry) if entry.first <= when.first && (entry.made_by.is_none() || entry.made_by == made_by) => {
+                    continue;
+                }
+                Some(entry) => (entry.first, entry.made_by) = (entry.first.min(when.first), None),
+                None => {
+                    let (path, index) = (Run::append(&mut self.text, path), self.entries.len());
+                    self.entries.push(Entry {
+                        path,
+                        change,
+                        first: when.first,
+                        made_by,
+                        taken_until: None,
+                        is_respelling,
+                    });
+                    let hash = |&index: &usize| {
+                        let entry = &self.entries[index];
+                        hash_of(&self.text[entry.path.range()], entry.is_respelling)
+                    };
+                    self.by_path.insert_unique(hash(&index), index, hash);
+                }
             }
+            is_new = true;
+        }
+        if !is_new {
+            return;
         }
         self.has_replacements |= change.outdates_disk();
         if change == Change::Switched {
@@ -159,8 +187,15 @@ impl Changes {
     }
 
     fn find(&self, path: &str, wanted: impl Fn(&Entry) -> bool) -> Option<usize> {
-        let is_it = |entry: &Entry| wanted(entry) && self.text[entry.path.range()].eq_ignore_ascii_case(path);
-        self.by_path.find(hash_any_case(path.as_bytes()), |&index| is_it(&self.entries[index])).copied()
+        self.find_as(path, false, wanted)
+    }
+
+    fn find_as(&self, path: &str, is_respelling: bool, wanted: impl Fn(&Entry) -> bool) -> Option<usize> {
+        let is_same = |text: &str| if is_respelling { text == path } else { text.eq_ignore_ascii_case(path) };
+        let is_it = |entry: &Entry| {
+            entry.is_respelling == is_respelling && wanted(entry) && is_same(&self.text[entry.path.range()])
+        };
+        self.by_path.find(hash_of(path, is_respelling), |&index| is_it(&self.entries[index])).copied()
     }
 
     pub fn before<'a>(&'a self, clock: Clock, effects: &Effects) -> Earlier<'a> {
