@@ -11,10 +11,26 @@ use crate::policy::rules::PathUse;
 use crate::programs::{INSTALLED_TOOLS, Use, is_linked_interpreter};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::{Directory, File, LastLink, Route, Text, git};
+use crate::world::{Directory, File, LastLink, Moment, Route, Text, git};
 
 /// What unzip, gzip and their like add to a name that they cannot open as it is, and SQLite's journal.
 const ARCHIVE_SUFFIXES: [&str; 9] = [".zip", ".ZIP", ".gz", "-gz", ".z", "-z", "_z", ".Z", "-journal"];
+
+/// How the files that a kernel runs start: scripts, ELF, and Mach-O for one processor or several.
+const PROGRAM_MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+/// Whether the real `path` may lie in a `.git`, or in the workspace's git directory under another name.
+pub(super) fn is_in_git_directory(now: Moment<'_, '_>, path: &str) -> bool {
+    let places = git::own_places(now, None);
+    // A worktree may stand inside its bare repository.
+    let holds_path = |place: &str| {
+        path::is_within_any_case(path, place)
+            && !now.zones.workspace.is_some_and(|top| path::is_within(top, place) && path::is_within(path, top))
+    };
+    guards(path).has(Guards::GIT)
+        || now.tree.budget.spend(places.directories.steps()).is_err()
+        || places.directories.iter().any(holds_path)
+}
 
 impl AccessJudge<'_, '_> {
     /// The command sees a file's name and metadata, or a directory's entries.
@@ -148,12 +164,26 @@ impl AccessJudge<'_, '_> {
         let program = self.effects.segment_of(&self.access).map(|segment| self.effects.word(segment.arguments().start));
         let is_program = self.access.origin != Origin::Default && program == Some(self.effects.str(self.access.path));
         // A tool writes in a directory that it is given.
-        let is_gits = file.resolved.kind != FileKind::File && guards(file.target).has(Guards::GIT);
+        let is_gits = file.resolved.kind != FileKind::File && is_in_git_directory(self.now(), file.target);
         if is_gits || !(self.now().in_project(file.target) || is_program && self.is_linked_tool(file)) {
             self.withhold_catalog(Basis::Outside);
         }
+        if !is_program {
+            return self.mention(file);
+        }
+        if self.is_guarded_text(file) {
+            self.withhold_catalog(Basis::Withheld("runs a guarded file as a script, which no preset covers"));
+        }
         // The program itself is what a rule or grant names.
-        if is_program { Outcome::Proven } else { self.mention(file) }
+        Outcome::Proven
+    }
+
+    /// A shell reads a file that the kernel cannot run as its own script, and its errors quote the lines.
+    fn is_guarded_text(&self, file: &File<'_>) -> bool {
+        let is_guarded =
+            |name| self.is_secret(file, name, guards(name)) || self.restriction(PathUse::Read, name).is_some();
+        let starts_with = |mark: &&[u8]| self.world.tree.starts_with(file.target, mark) == Ok(true);
+        file.resolved.kind == FileKind::File && file.names().any(is_guarded) && !PROGRAM_MARKS.iter().any(starts_with)
     }
 
     /// A preset covers a tool only if it is installed, in this directory or in one above it in the workspace.
