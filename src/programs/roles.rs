@@ -33,8 +33,11 @@ impl Describer<'_> {
             Role::Inspect => self.uses(Use::Inspect, piece),
             Role::Read if self.has(Marker::Archives) => {
                 self.input(Use::Read, piece);
-                // To binutils, `-` is a file's name.
+                // To binutils, `-` is a file's name. To LLVM's tools it is their input, which may be a thin archive.
                 self.uses(Use::Archive, piece);
+                if self.literal(piece) == Some("-") {
+                    self.unlisted(word);
+                }
             }
             Role::Read => self.input(Use::Read, piece),
             Role::FileList => {
