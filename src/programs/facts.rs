@@ -175,7 +175,7 @@ pub(crate) enum Use {
     Inspect,
     /// It reads the file's contents.
     Read,
-    /// It is `-`, which most programs take for their input, and some for a file of that name.
+    /// It reads the file if there is one: `-`, which most programs take for their input, or yq's filter.
     Dash,
     /// It may go on from the file to others: the members of a thin archive, or the `x.zip` beside `x`.
     Archive,

@@ -84,6 +84,8 @@ pub(crate) fn read_yq(describer: &mut Describer, piece: Piece, text: &str) {
         describer.uses(Use::Read, piece);
     } else if text != "." {
         describer.uses(Use::Mention, piece);
+        // The command may first have git bring in a link of that name.
+        describer.uses(Use::Dash, piece);
     }
 }
 
