@@ -853,6 +853,97 @@ fn only_the_submodules_of_head_count_where_git_starts_from_it() {
     assert_allowed(&settings, &OsFileSystem, "git add a.txt");
 }
 
+/// Commits a submodule at `lib` as the branch `other`, takes that commit back, and has the submodule name a program.
+fn submodule_of_other_branch(top: &Path) {
+    committed_repository(&top.join("lib"), "--object-format=sha1");
+    git(top, &["add", "--no-warn-embedded-repo", "lib"]);
+    git(top, &["commit", "-qm", "Add a library"]);
+    git(top, &["branch", "-f", "other"]);
+    git(top, &["reset", "-q", "HEAD~"]);
+    git(&top.join("lib"), &["config", "core.fsmonitor", "./x"]);
+}
+
+#[test]
+fn a_nested_repository_may_have_another_head_than_it_seems_to() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (settings, nested) = (with_presets(settings), project.join("nested"));
+    committed_repository(&nested, "--object-format=sha1");
+    fs::create_dir(nested.join("inner")).unwrap();
+    assert_allowed(&settings, &OsFileSystem, "git -C nested commit -m x a.txt");
+    for command in ["git -C nested reset && git -C nested diff", "git -C nested stash && git -C nested/inner log"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::UnprovenPath);
+    }
+    submodule_of_other_branch(&nested);
+    git(&nested, &["replace", "HEAD", "other"]);
+    assert_stopped(&settings, &OsFileSystem, "git -C nested commit -m x a.txt", Code::ForeignRepository);
+}
+
+#[test]
+fn a_new_branch_may_be_the_unborn_one_that_is_checked_out() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = with_presets(settings);
+    submodule_of_other_branch(&project);
+    assert_allowed(&settings, &OsFileSystem, "git branch new other && git commit -m x a.txt");
+    git(&project, &["symbolic-ref", "HEAD", "refs/heads/new"]);
+    assert_allowed(&settings, &OsFileSystem, "git commit -m x a.txt");
+    for first in ["git branch new other", "git branch -m other new", "git worktree add -b new w other"] {
+        assert_stopped(&settings, &OsFileSystem, &format!("{first}; git commit -m x a.txt"), Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_submodule_of_head_is_not_hidden_by_a_file_with_its_hash() {
+    let (_directory, project, settings) = on_disk("plain");
+    submodule_of_other_branch(&project);
+    git(&project.join("lib"), &["branch", "tip"]);
+    git(&project, &["reset", "-q", "--soft", "other"]);
+    let file = format!("100644,{},lib", hash_in(&project.join("lib"), "refs/heads/tip"));
+    git(&project, &["update-index", "--add", "--cacheinfo", &file]);
+    assert_stopped(&with_presets(settings), &OsFileSystem, "git commit -m x a.txt", Code::ForeignRepository);
+}
+
+#[test]
+fn a_submodule_of_head_is_not_hidden_by_a_second_directory_of_one_name() {
+    let (_directory, project, settings) = on_disk("plain");
+    committed_repository(&project.join("docs/lib"), "--object-format=sha1");
+    git(&project.join("docs/lib"), &["config", "core.fsmonitor", "./x"]);
+    let script = r#"tree=$(printf '160000 commit %s\tlib\n' $(git -C docs/lib rev-parse HEAD) | git mktree)
+        top=$( (printf '040000 tree %s\tdocs\n' $tree; git ls-tree HEAD) | git mktree)
+        git update-ref HEAD $(git commit-tree -m x $top)"#;
+    git(&project, &["-c", &format!("alias.double=!{script}"), "double"]);
+    assert_stopped(&with_presets(settings), &OsFileSystem, "git commit -m x a.txt", Code::ForeignRepository);
+}
+
+#[test]
+fn a_nested_repository_is_foreign_if_a_part_of_it_leads_elsewhere() {
+    let changes: [fn(&Path); 5] = [
+        |git_dir| {
+            let file = git_dir.join("objects/pack/multi-pack-index");
+            let mut bytes = fs::read(&file).unwrap();
+            let name = bytes.windows(5).position(|part| part == b"pack-").unwrap();
+            bytes[name..name + 3].copy_from_slice(b"../");
+            fs::remove_file(&file).unwrap();
+            fs::write(file, bytes).unwrap();
+        },
+        |git_dir| write(&git_dir.join("objects/pack/multi-pack-index.d/multi-pack-index-chain"), ""),
+        |git_dir| write(&git_dir.join("worktrees/fix/commondir"), "../../../../../outside\n"),
+        |git_dir| write(&git_dir.join("modules/lib/objects/info/alternates"), "/elsewhere/objects\n"),
+        |git_dir| git(git_dir, &["config", "-f", "modules/lib/config", "remote.origin.promisor", "true"]),
+    ];
+    for change in changes {
+        let (_directory, project, settings) = on_disk("plain");
+        let nested = project.join("nested");
+        committed_repository(&nested, "--object-format=sha1");
+        git(&nested, &["repack", "-adq"]);
+        git(&nested, &["multi-pack-index", "write"]);
+        git(&nested, &["worktree", "add", "-q", "../fix"]);
+        git(&nested, &["init", "-q", "--bare", ".git/modules/lib"]);
+        assert_allowed(&settings, &OsFileSystem, "git -C nested log && git -C fix log");
+        change(&nested.join(".git"));
+        assert_stopped(&settings, &OsFileSystem, "git -C nested log", Code::ForeignRepository);
+    }
+}
+
 fn with_presets(settings: Settings) -> Settings {
     Settings { presets: vec![Preset::Edit, Preset::Git, Preset::Remote], ..settings }
 }

@@ -70,9 +70,10 @@ impl<'w> AccessJudge<'_, 'w> {
             || directory.resolved.through_link && directory.resolved.through_switch;
         let is_on_the_way = |file: &str| path::is_within(target, file.strip_suffix("/HEAD").unwrap_or(file));
         let stays = !(is_at_risk && self.follows_other_commit())
-            && WorkTree::around(now, target)
-                .filter(|tree| *tree.top != *target)
-                .is_none_or(|tree| tree.changed(Wanted::by(&is_on_the_way)).is_ok_and(|put_back| put_back.is_empty()));
+            && WorkTree::around(now, target).filter(|tree| *tree.top != *target).is_none_or(|tree| {
+                !(is_at_risk && tree.may_have_other_head())
+                    && tree.changed(Wanted::by(&is_on_the_way)).is_ok_and(|put_back| put_back.is_empty())
+            });
         if stays { Outcome::Proven } else { self.blocked(Obstacle::Unseen, target) }
     }
 
@@ -169,7 +170,8 @@ impl<'w> AccessJudge<'_, 'w> {
     fn submodules_of_head(&mut self, directory: &str) -> Outcome {
         let Some(tree) = WorkTree::around(self.now(), directory) else { return Outcome::Proven };
         let (staged, earlier) = (tree.staged(), self.now().earlier);
-        if git::assumes_changes(self.now()) || earlier.switch_anything() || earlier.has_noted(Note::Rewound) {
+        let has_moved = earlier.switch_anything() || earlier.has_noted(Note::Rewound);
+        if has_moved || git::assumes_changes(self.now()) || tree.may_have_other_head() {
             return self.future_submodules(directory, false);
         }
         self.each_file(staged, directory, |judge, file| match judge.now().earlier.replace_any_above(file.target) {

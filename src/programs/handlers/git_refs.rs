@@ -149,7 +149,10 @@ pub(super) fn worktree(describer: &mut Describer, mode: &Mode, arguments: &Argum
     let Some(path) = arguments.operands().next().map(Operand::piece) else { return };
     match (describer.literal(path), mode.class == Class::Unlisted) {
         (None, _) => describer.refuse(path),
-        (Some(_), false) => describer.uses(Use::GitName(GitName::NewWorkTree), path),
+        (Some(_), false) => {
+            describer.uses(Use::GitName(GitName::NewWorkTree), path);
+            describer.uses(Use::GitName(GitName::NewBranch), Piece::Fixed(""));
+        }
         (Some(_), true) if describer.has(Marker::Forced) => {
             describer.uses(Use::Loss { of: Loss::WorkTree, named_by: forcing_words(arguments) }, path)
         }

@@ -30,7 +30,12 @@ const FILES_FOR_ONE_THREAD: usize = 2000;
 const CLOCK_SKEW_SECONDS: i64 = 7 * 24 * 3600;
 
 /// The entries of a tree object. A subtree's name ends in `/`, as a directory's does in the paths of the index.
-type Listing = BTreeMap<Vec<u8>, ObjectId>;
+type Listing = BTreeMap<Vec<u8>, Listed>;
+
+struct Listed {
+    id: ObjectId,
+    is_submodule: bool,
+}
 
 pub(super) struct Repository<'a> {
     dirs: GitDirs<'a>,
@@ -170,11 +175,14 @@ impl<'a> Repository<'a> {
         let Some(tree) = tree else { return Some(Listing::new()) };
         self.count_object().filter(|()| directory.len() <= MAX_PATH_BYTES)?;
         let mut bytes = Vec::new();
-        let entries = self.objects.find_tree(&tree, &mut bytes).ok()?.entries.into_iter().map(|entry| {
+        let entries = self.objects.find_tree(&tree, &mut bytes).ok()?.entries;
+        let listing = Listing::from_iter(entries.iter().map(|entry| {
             let slash: &[u8] = if entry.mode.is_tree() { b"/" } else { b"" };
-            ([entry.filename, slash].concat(), entry.oid.into())
-        });
-        Some(entries.collect())
+            let is_submodule = entry.mode.kind() == gix_object::tree::EntryKind::Commit;
+            ([entry.filename, slash].concat(), Listed { id: entry.oid.into(), is_submodule })
+        }));
+        // git merges two subtrees of one name, of which only one would be seen here.
+        (listing.len() == entries.len()).then_some(listing)
     }
 
     /// Calls `each` with the files in which two versions of the file or directory at `path` differ.
@@ -193,10 +201,11 @@ impl<'a> Repository<'a> {
             return Some(());
         }
         let mut old = self.listing(old, path)?;
-        for (name, id) in self.listing(new, path)? {
-            self.compare_trees(old.remove(&name), Some(id), &[path, &name].concat(), each)?;
+        for (name, new) in self.listing(new, path)? {
+            self.compare_trees(old.remove(&name).map(|old| old.id), Some(new.id), &[path, &name].concat(), each)?;
         }
-        old.into_iter().try_for_each(|(name, id)| self.compare_trees(Some(id), None, &[path, &name].concat(), each))
+        old.into_iter()
+            .try_for_each(|(name, old)| self.compare_trees(Some(old.id), None, &[path, &name].concat(), each))
     }
 
     /// Calls `each` with the files in which a tree differs from the `entries` of the index under `directory`. `cached` is
@@ -221,17 +230,18 @@ impl<'a> Repository<'a> {
             let (path, old) = ([directory, name].concat(), committed.remove(name));
             let mut count = 1;
             if name.len() == rest.len() {
-                self.compare_trees(old.filter(|_| entry.stage_raw() == 0), Some(entry.id), &path, each)?;
+                let old = old.filter(|old| entry.stage_raw() == 0 && old.is_submodule == entry.mode.is_submodule());
+                self.compare_trees(old.map(|old| old.id), Some(entry.id), &path, each)?;
             } else {
                 count = entries.iter().take_while(|entry| entry.path(index).starts_with(&path)).count().max(1);
                 let is_named = |child: &&extension::Tree| *child.name == name[..name.len() - 1];
                 let cached = cached.and_then(|cached| cached.children.iter().find(is_named));
-                self.compare_with_index(old, index, &entries[..count], cached, &path, each)?;
+                self.compare_with_index(old.map(|old| old.id), index, &entries[..count], cached, &path, each)?;
             }
             entries = &entries[count..];
         }
         let mut removed = committed.into_iter();
-        removed.try_for_each(|(name, id)| self.compare_trees(Some(id), None, &[directory, &name].concat(), each))
+        removed.try_for_each(|(name, old)| self.compare_trees(Some(old.id), None, &[directory, &name].concat(), each))
     }
 
     /// Whether the disk has what an entry of the index does. Flags that tell git not to look change nothing here.

@@ -12,6 +12,11 @@ const MAX_SUBMODULE_DEPTH: u32 = 8;
 /// How deep a git directory is searched for links. Each part of a ref's name is a level.
 const MAX_GIT_DIR_DEPTH: u32 = 12;
 
+const MULTI_PACK_INDEX: &str = "objects/pack/multi-pack-index";
+
+/// How much of a multi-pack-index is read for the names of its packs.
+const PACK_NAMES_BYTES: usize = 32 << 10;
+
 /// What keeps git from being safe in a place.
 pub(crate) struct Foreign<'a> {
     pub tops: Paths<'a>,
@@ -144,23 +149,24 @@ impl<'m, 'a> Search<'m, 'a> {
         let stays_here = |work_tree: &str| {
             !work_tree.contains(char::is_control) && tree.real(git_dir, work_tree).is_ok_and(|(real, _)| *real == top)
         };
-        let is_inert = |(directory, name)| {
-            let (Ok(text), mut is_inert) = (read_text(tree, directory, name), true) else { return false };
-            config::each_setting(&text, &mut tree.text(&[]), &mut |setting| {
-                is_inert &= setting.is_inert() || setting.is("core", "worktree") && stays_here(setting.value);
-            });
-            is_inert
-        };
         (within_own.is_some() || self.now.trust(common_dir))
-            && repository.config_files().into_iter().all(is_inert)
+            && repository.config_files().into_iter().all(|file| self.has_inert_settings(file, &stays_here))
             && WorkTree::index(self.now, top)
                 .is_ok_and(|it| it.survey.sparse_directories.is_empty() && !it.survey.has_offsets)
             && self.has_only_known_parts(git_dir)
             && self.has_no_hooks(common_dir)
             && self.resumes_no_program(git_dir)
-            && tree.kind_in(common_dir, "objects/info/alternates") == Ok(FileKind::Missing)
-            && self.has_no_links(common_dir, MAX_GIT_DIR_DEPTH)
-            && (git_dir == common_dir || self.has_no_links(git_dir, MAX_GIT_DIR_DEPTH))
+            && self.has_no_links(common_dir, common_dir, MAX_GIT_DIR_DEPTH)
+            && (git_dir == common_dir || self.has_no_links(git_dir, common_dir, MAX_GIT_DIR_DEPTH))
+    }
+
+    fn has_inert_settings(&self, (directory, name): (&str, &str), accepts_work_tree: &dyn Fn(&str) -> bool) -> bool {
+        let tree = self.now.tree;
+        let (Ok(text), mut is_inert) = (read_text(tree, directory, name), true) else { return false };
+        config::each_setting(&text, &mut tree.text(&[]), &mut |setting| {
+            is_inert &= setting.is_inert() || setting.is("core", "worktree") && accepts_work_tree(setting.value);
+        });
+        is_inert
     }
 
     /// Whether a git directory holds only what is known to be harmless, or is looked into here.
@@ -179,16 +185,47 @@ impl<'m, 'a> Search<'m, 'a> {
     }
 
     /// Through a link git would read, and quote in an error, a file that lies elsewhere or that a command can write.
-    fn has_no_links(&self, directory: &str, depth_left: u32) -> bool {
-        let (tree, mut is_plain) = (self.now.tree, depth_left > 0);
+    fn has_no_links(&self, directory: &str, common_dir: &str, depth_left: u32) -> bool {
+        let (tree, mut is_plain, mut may_be_git_dir) = (self.now.tree, depth_left > 0, false);
         let mut below = tree.paths();
-        let listed = tree.list(directory, |name, kind| match kind {
-            FileKind::Directory => below.push(name),
-            _ => is_plain &= kind != FileKind::Symlink,
+        let listed = tree.list(directory, |name, kind| {
+            may_be_git_dir |= name.eq_ignore_ascii_case("objects") || name.eq_ignore_ascii_case("commondir");
+            match kind {
+                FileKind::Directory => below.push(name),
+                _ => is_plain &= kind != FileKind::Symlink,
+            }
         });
         listed.is_ok()
             && is_plain
-            && below.iter().all(|name| self.has_no_links(&tree.child(directory, name), depth_left - 1))
+            && below.iter().all(|name| self.has_no_links(&tree.child(directory, name), common_dir, depth_left - 1))
+            && (!may_be_git_dir || self.stays_within(directory, common_dir))
+    }
+
+    /// Whether a git directory leads neither out of `common_dir` nor to a program. git also opens those of other worktrees,
+    /// and a merge those of submodules that are not checked out, where it may fetch what they lack.
+    fn stays_within(&self, git_dir: &str, common_dir: &str) -> bool {
+        let tree = self.now.tree;
+        let lacks = |name| tree.kind_in(git_dir, name) == Ok(FileKind::Missing);
+        let shared = read_text(tree, git_dir, "commondir")
+            .and_then(|steps| tree.real(git_dir, steps.trim_end_matches(['\r', '\n'])));
+        shared.is_ok_and(|(shared, _)| path::is_within(&shared, common_dir))
+            && ["config", "config.worktree"].into_iter().all(|name| self.has_inert_settings((git_dir, name), &|_| true))
+            && lacks("objects/info/alternates")
+            && lacks("objects/pack/multi-pack-index.d")
+            && (lacks(MULTI_PACK_INDEX) || self.lists_only_own_packs(git_dir) == Some(true))
+    }
+
+    /// git takes the name of a pack in a multi-pack-index for a path. The names are the first chunk of one that git wrote.
+    fn lists_only_own_packs(&self, git_dir: &str) -> Option<bool> {
+        let (tree, mut start) = (self.now.tree, self.now.tree.bytes());
+        let (file, FileKind::File) = tree.real(git_dir, MULTI_PACK_INDEX).ok()? else { return None };
+        tree.read_part(&file, 0, PACK_NAMES_BYTES, &mut start).ok()?;
+        let number = |at| Some(u32::from_be_bytes(*start.get(at..)?.first_chunk()?) as usize);
+        let (mut packs_left, names) = (number(8)?, start.get(number(20)?..)?);
+        for &byte in names.iter().take_while(|&&byte| byte != b'/') {
+            packs_left = packs_left.saturating_sub(usize::from(byte == 0));
+        }
+        Some(start[12..20] == *b"PNAM\0\0\0\0" && packs_left == 0)
     }
 
     /// Whether `--continue` would only apply commits, with git's own strategy.

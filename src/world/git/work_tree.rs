@@ -3,6 +3,7 @@
 use core::cell::RefMut;
 
 use super::super::{ENTRY_STEPS, Interest, Moment, Note, Obstacle, Paths, Seen, Text};
+use super::foreign::is_kept_by_own_repository;
 use super::index::{Entry, Index};
 use super::{Refs, Repository, discover};
 use crate::text::path;
@@ -176,6 +177,18 @@ impl<'m, 'a> WorkTree<'m, 'a> {
         changed.or_else(|_| self.tracked(wanted))
     }
 
+    /// Whether git may find other files in `HEAD` than the view does. A repository that someone else made can mislead either,
+    /// by replaced objects or a false cache. A branch that is made first may be the unborn one that is checked out.
+    pub fn may_have_other_head(&self) -> bool {
+        let is_unborn = || -> Seen<bool> {
+            let refs = Refs::open(self.now.tree, &self.top)?;
+            refs.current_branch()?.map_or(Ok(false), |name| Ok(refs.value(&["refs/heads/", &name])?.is_empty()))
+        };
+        let earlier = self.now.earlier;
+        !is_kept_by_own_repository(self.now, &self.top)
+            || (earlier.has_noted(Note::NewBranch) || earlier.has_noted(Note::Head)) && is_unborn() != Ok(false)
+    }
+
     /// The files in which the index differs from `HEAD` now.
     pub fn staged(&self) -> Seen<Paths<'a>> {
         self.changed_now(Comparison::Staged, Wanted::by(&|_| true))
@@ -237,7 +250,8 @@ impl<'m, 'a> WorkTree<'m, 'a> {
     /// Like [`Self::changed`], where the index cannot stand in for what the view does not tell.
     pub fn changed_beyond_index(&self, wanted: Wanted<'_>) -> Seen<Paths<'a>> {
         let ((changed, is_exact), earlier) = (self.changed_and_if_exact(wanted)?, self.now.earlier);
-        let has_other_commit = earlier.has_noted(Note::Unstaged) && earlier.has_noted(Note::Rewound);
+        let has_other_commit =
+            earlier.has_noted(Note::Unstaged) && (earlier.has_noted(Note::Rewound) || self.may_have_other_head());
         if is_exact && !has_other_commit { Ok(changed) } else { Err(Obstacle::Unseen) }
     }
 
