@@ -67,6 +67,33 @@ fn worktrees_and_submodules_of_the_workspace_are_safe() {
     assert_allowed(&inside, &OsFileSystem, "git status && git remote -v && echo x > src/new.rs");
 }
 
+#[test]
+fn a_worktree_inside_its_bare_repository_is_an_ordinary_workspace() {
+    let (_directory, project, settings) = on_disk("plain");
+    let bare = project.with_file_name("app");
+    git(&project, &["clone", "-q", "--bare", ".", "../app"]);
+    let inside = |name: &str| {
+        git(&bare, &["worktree", "add", "-q", "--detach", name]);
+        Settings { workspace: Some(bare.join(name).to_str().unwrap().into()), ..settings.clone() }
+    };
+    let work = inside("work");
+    assert_allowed(&work, &OsFileSystem, "git status && echo x > a.txt");
+    for file in [".git", "../config", "../hooks/pre-commit", "../worktrees/work/HEAD"] {
+        assert_stopped(&work, &OsFileSystem, &format!("echo x > {file}"), Code::GitWrite);
+    }
+    assert_stopped(&inside("remotes"), &OsFileSystem, "echo x > origin", Code::GitWrite);
+}
+
+#[test]
+fn a_file_that_may_hold_a_thin_archive_is_not_read_as_an_object() {
+    let (_directory, project, settings) = on_disk("plain");
+    assert_allowed(&settings, &OsFileSystem, "nm a.txt");
+    for start in [&b"!<thin>\n"[..], b"<bigaf>\n", b"\xca\xfe\xba\xbe"] {
+        fs::write(project.join("a.txt"), start).unwrap();
+        assert_stopped(&settings, &OsFileSystem, "nm a.txt", Code::UnprovenPath);
+    }
+}
+
 /// A repository with one commit, as git needs for a gitlink.
 fn committed_repository(directory: &Path, format: &str) {
     write(&directory.join("a.txt"), "a");

@@ -88,7 +88,10 @@ pub(super) fn is_secret_name(path: &str) -> bool {
 
 /// [`guards`], and those that only matter for a write.
 pub(super) fn write_guards(path: &str) -> Guards {
-    let mut is_protected = PROTECTED_FILES.has_name(path::file_name(path)) || runs_as_python_starts(path);
+    let (name, directory) = (path::file_name(path), path::file_name(path::parent(path)));
+    let mut is_protected = PROTECTED_FILES.has_name(name)
+        || runs_as_python_starts(name, directory)
+        || matches("mise", directory) && matches("config*.toml", name);
     each_dot_name(path, |name, later| {
         is_protected |= PROTECTED_PATHS.has_path(name, later) && !NOT_PROTECTED_PATHS.has_path(name, later);
     });
@@ -98,8 +101,7 @@ pub(super) fn write_guards(path: &str) -> Guards {
 }
 
 /// Python imports its startup modules in any form, and runs the `import` lines of each `.pth` file among its packages.
-fn runs_as_python_starts(path: &str) -> bool {
-    let (name, directory) = (path::file_name(path), path::file_name(path::parent(path)));
+fn runs_as_python_starts(name: &str, directory: &str) -> bool {
     let is_module = |name: &str| names::PYTHON_STARTUP_MODULES.iter().any(|module| module.eq_ignore_ascii_case(name));
     is_module(name.split('.').next().unwrap_or(name))
         || is_module(directory)

@@ -37,7 +37,7 @@ pub(super) const EXAMPLE_WORDS: &[&str] = &["example", "sample", "template"];
 pub(super) const PROTECTED_FILES: &[&str] = &[
     "rust-toolchain", "rust-toolchain.toml", "mise.toml", "mise.*.toml", "bunfig.toml", "*.bazelrc",
     "lefthook*.yml", "lefthook*.yaml", "lefthook*.toml", "lefthook*.json", "lefthook*.jsonc", "prek.toml",
-    "gradle-wrapper.jar", "gradle-wrapper.properties", "*.code-workspace",
+    "gradle-wrapper.jar", "gradle-wrapper.properties", "*.code-workspace", "*.sublime-project",
     "opencode.json", "opencode.jsonc", "crush.json", "managed-settings.json",
 ];
 

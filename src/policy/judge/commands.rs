@@ -2,10 +2,10 @@
 
 use super::findings::Outcome;
 use super::permits::project;
+use super::read::is_in_git_directory;
 use super::{Basis, Finding, Findings, Permits, presets};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
-use crate::policy::guards::{Guards, guards};
 use crate::policy::rules::{CommandPattern, RuleId};
 use crate::programs::Preset;
 use crate::world::World;
@@ -99,8 +99,10 @@ impl SegmentJudge<'_, '_> {
             let (members, world) = (self.world.directories(segment.place), &self.world);
             members.is_some_and(|members| {
                 members.map(|member| world.directory(member).real).all(|directory| {
-                    // A tool writes where it works, and only git may write in `.git`.
-                    world.at(Clock::START).in_project(directory) && !guards(directory).has(Guards::GIT)
+                    // A tool writes where it works, and only git may write in its directory.
+                    let now = world.at(Clock::START);
+                    now.zones.workspace == Some(directory)
+                        || now.in_project(directory) && !is_in_git_directory(now, directory)
                 })
             })
         })

@@ -22,14 +22,9 @@ const PROGRAM_MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xc
 /// Whether the real `path` may lie in a `.git`, or in the workspace's git directory under another name.
 pub(super) fn is_in_git_directory(now: Moment<'_, '_>, path: &str) -> bool {
     let places = git::own_places(now, None);
-    // A worktree may stand inside its bare repository.
-    let holds_path = |place: &str| {
-        path::is_within_any_case(path, place)
-            && !now.zones.workspace.is_some_and(|top| path::is_within(top, place) && path::is_within(path, top))
-    };
     guards(path).has(Guards::GIT)
         || now.tree.budget.spend(places.directories.steps()).is_err()
-        || places.directories.iter().any(holds_path)
+        || places.is_in_directory(now, path)
 }
 
 impl AccessJudge<'_, '_> {
@@ -85,9 +80,10 @@ impl AccessJudge<'_, '_> {
         let is_alone = [written, file.target]
             .iter()
             .all(|name| ARCHIVE_SUFFIXES.into_iter().all(|suffix| is_absent(tree.text(&[name, suffix]))));
-        // Any `ar` archive may hold a thin one, which objdump follows too.
+        // An `ar` archive, one of AIX's or a Mach-O fat file may hold a thin archive, which is followed too.
+        let lacks = |start: &[u8]| tree.starts_with(file.target, start) == Ok(false);
         let is_whole = !now.earlier.touch(file.target)
-            && (file.resolved.kind != FileKind::File || tree.starts_with(file.target, b"!<") == Ok(false));
+            && (file.resolved.kind != FileKind::File || lacks(b"!<") && lacks(b"<") && lacks(b"\xca\xfe\xba"));
         self.require(is_alone && is_whole, Code::UnprovenPath, file.target)
     }
 

@@ -48,8 +48,10 @@ impl AccessJudge<'_, '_> {
             return self.blocked(obstacle, file.target);
         }
         let reads_by_name = |access: &&Access| {
-            matches!(access.act, Act::Script | Act::Use { how: Use::Read | Use::Search(_) | Use::Execute, .. })
-                && matches!(access.origin, Origin::Argument | Origin::Redirect)
+            matches!(
+                access.act,
+                Act::Script | Act::Use { how: Use::Read | Use::Dash | Use::Search(_) | Use::Execute, .. }
+            ) && matches!(access.origin, Origin::Argument | Origin::Redirect)
                 && (first..=last).contains(&access.clock)
         };
         let is_input = effects.accesses.iter().filter(reads_by_name).any(|read| {
@@ -212,7 +214,7 @@ impl AccessJudge<'_, '_> {
             is_above(file.target) && (goes_unwalked || !file.is_directory())
                 || behind.iter().flatten().any(|(directory, _)| is_above(directory))
         };
-        if places.directories.iter().any(is_in) {
+        if file.names().any(|name| places.is_in_directory(self.now(), name)) {
             return Ok(Guards::GIT);
         }
         let is_named = places.named.iter().any(|place| is_in(place) || is_on_way_to(place) && !self.makes_directory());

@@ -116,6 +116,18 @@ impl<'a> OwnPlaces<'a> {
         Self { tops: now.tree.paths(), directories: now.tree.paths(), named: now.tree.paths(), complete: Ok(()) }
     }
 
+    /// Whether `path` lies in a git directory. The workspace may be a worktree inside its bare repository, and is not git's then.
+    pub fn is_in_directory(&self, now: Moment<'_, '_>, path: &str) -> bool {
+        const PARTS: &str = "hooks info objects refs logs worktrees modules remotes branches reftable rr-cache lfs";
+        let is_work_tree = |top: &&str| path::is_within(path, top) && self.tops.iter().any(|known| known == *top);
+        let is_in_worktree_of = |place: &str| {
+            let below = now.zones.workspace.filter(is_work_tree).and_then(|top| path::below(top, place));
+            let first = below.and_then(|below| path::components(below).next());
+            first.is_some_and(|first| !PARTS.split(' ').any(|part| part.eq_ignore_ascii_case(first)))
+        };
+        self.directories.iter().any(|place| path::is_within_any_case(path, place) && !is_in_worktree_of(place))
+    }
+
     /// Adds those of the repository around the real `directory`.
     pub(super) fn add_around(&mut self, now: Moment<'_, '_>, directory: &str) {
         let mut from = now.tree.text(&[directory]);
