@@ -1,6 +1,6 @@
 //! Which scripts for SQLite only read.
 
-use super::tokens::{Dialect, Kind, Tokens, lists};
+use super::tokens::{Dialect, Kind, Token, Tokens, lists};
 
 const READING_COMMANDS: &str = ".tables .table .schema .fullschema .indexes .indices .databases .dbinfo .dump .show \
     .headers .header .mode .width .nullvalue .separator .timer .timeout .print .quit .exit";
@@ -47,9 +47,9 @@ pub(crate) fn only_reads(script: &str) -> bool {
             pragma_reads(&mut tokens)
         } else if first.is("explain") {
             while tokens.take_if("query plan") {}
-            tokens.take_if("select with") && query_reads(&mut tokens)
+            tokens.next().is_some_and(|first| query_reads(first, &mut tokens))
         } else {
-            first.is(";") || first.is("select with values") && query_reads(&mut tokens)
+            first.is(";") || query_reads(first, &mut tokens)
         };
         if !reads {
             return false;
@@ -70,9 +70,11 @@ fn pragma_reads(tokens: &mut Tokens) -> bool {
     (looks || lists(READING_PRAGMAS, name)) && is_closed && tokens.within().is_none()
 }
 
-fn query_reads(tokens: &mut Tokens) -> bool {
+fn query_reads<'a>(first: Token<'a>, tokens: &mut Tokens<'a>) -> bool {
+    let (mut previous, mut has_tables, mut names_rank, mut may_call_table) = (first, false, false, false);
     while let Some(token) = tokens.within() {
-        let is_call = !token.is(OPERATORS) && tokens.peek().is_some_and(|next| next.is("("));
+        let is_next = |list| tokens.peek().is_some_and(|next| next.is(list));
+        let is_call = !token.is(OPERATORS) && is_next("(");
         let is_harmless = match after("pragma_", token.text) {
             Some(name) => lists(LOOKING_PRAGMAS, name) || !is_call && lists(READING_PRAGMAS, name),
             None if is_call => token.is(PURE_CALLS),
@@ -82,8 +84,20 @@ fn query_reads(tokens: &mut Tokens) -> bool {
         if !is_harmless || token.kind == Kind::Word && !token.text.is_ascii() {
             return false;
         }
+        // To sort by `rank`, a full-text table calls any function that a value given for that column spells. The value
+        // comes from a comparison, under any alias, or from the table's arguments.
+        has_tables |= previous.is("with from");
+        may_call_table |= is_call && has_tables && previous.is("from join , . (");
+        if !is_call && lists("rank", token.text) {
+            let is_only_printed = !has_tables && is_next(", from");
+            if !is_only_printed && !previous.is("by as") {
+                return false;
+            }
+            names_rank = true;
+        }
+        previous = token;
     }
-    true
+    first.is("select with values") && !(names_rank && may_call_table)
 }
 
 /// Whether a word or a string may name a table that does more than read the database.
