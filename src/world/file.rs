@@ -139,6 +139,11 @@ impl<'a> Moment<'_, 'a> {
         file.resolved.kind == FileKind::File && !self.earlier.create_directory(file.target)
     }
 
+    /// Whether it is a directory, or the command first makes one there.
+    pub fn may_be_directory(&self, file: &File<'_>) -> bool {
+        file.is_directory() || self.earlier.create_directory(file.target)
+    }
+
     /// Whether the `obstacle` at `path` will stop the command too, which it does not after `chmod +x`.
     pub fn is_shut(&self, obstacle: Obstacle, path: &str) -> bool {
         obstacle == Obstacle::Denied && !self.earlier.write_any_above(path)

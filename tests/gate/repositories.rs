@@ -38,6 +38,22 @@ fn a_nested_repository_is_safe_until_it_names_a_program() {
 }
 
 #[test]
+fn the_hooks_and_settings_of_any_git_directory_are_guarded() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["init", "-q", "--bare", "docs/bare"]);
+    git(&project, &["init", "-q", "--separate-git-dir", "store", "logs"]);
+    for file in ["docs/bare/hooks/pre-receive", "docs/bare/config", "store/config.worktree", "store/commondir"] {
+        assert_stopped(&settings, &OsFileSystem, &format!("echo x > {file}"), Code::ProtectedFile);
+    }
+    write(&project.join("store/config.worktree"), "[github]\ntoken = 1\n");
+    for command in ["cat store/config.worktree", "cat store/*.worktree", "grep -r token store"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::SecretFile);
+    }
+    write(&project.join("HEAD"), "a stray file");
+    assert_allowed(&settings, &OsFileSystem, "echo x > config/app.toml");
+}
+
+#[test]
 fn a_directory_that_looks_like_a_bare_repository_is_not_safe() {
     let (_directory, project, settings) = on_disk("plain");
     git(&project, &["init", "-q", "--bare", "docs/bare"]);

@@ -51,8 +51,16 @@ impl BitOr for Guards {
     }
 }
 
-/// The name of git's configuration in a git directory, whatever that is called.
-pub(super) const GIT_CONFIG_NAME: &str = "config";
+/// Whether git's configuration has this name in a git directory, whatever that is called.
+pub(super) fn is_git_config_name(name: &str) -> bool {
+    name.eq_ignore_ascii_case("config") || name.eq_ignore_ascii_case("config.worktree")
+}
+
+/// The same, or its hooks, or an entry by which git knows the directory.
+pub(super) fn is_git_part(name: &str) -> bool {
+    is_git_config_name(name)
+        || ["hooks", "HEAD", "objects", "commondir"].iter().any(|part| part.eq_ignore_ascii_case(name))
+}
 
 static SECRET_FILES: Patterns = Patterns::new(names::SECRET_FILES);
 static NOT_SECRET_FILES: Patterns = Patterns::new(names::NOT_SECRET_FILES);
@@ -110,7 +118,7 @@ fn runs_as_python_starts(name: &str, directory: &str) -> bool {
 
 /// Whether a path spells the start of a longer one that is protected or the gate's own, as `.github` does.
 pub(super) fn is_above_protected(path: &str) -> bool {
-    let mut is_above = false;
+    let mut is_above = matches("mise", path::file_name(path));
     each_dot_name(path, |name, later| {
         is_above |= PROTECTED_PATHS.goes_on_from(name, later) || OWN_PATHS.goes_on_from(name, later);
     });
@@ -146,7 +154,7 @@ pub(super) fn is_published_directory(name: &str) -> bool {
 /// of every entry.
 pub(super) fn may_be_guarded(name: &str) -> bool {
     name.starts_with('.')
-        || name == GIT_CONFIG_NAME
+        || is_git_config_name(name)
         || SECRET_FILES.has_name(name)
         || CONVENTIONAL_SECRETS.has_name(name)
 }

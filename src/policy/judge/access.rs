@@ -271,13 +271,15 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         match how {
             Use::Inspect | Use::Text => self.inspect(file),
             // A program could open it again as `/dev/stdin`, and search it.
-            Use::Read if self.access.origin == Origin::Redirect && file.is_directory() => {
+            Use::Read if self.access.origin == Origin::Redirect && self.now().may_be_directory(file) => {
                 self.object(Code::UnprovenPath, file.target)
             }
             Use::Dash if file.resolved.kind == FileKind::Missing && !self.now().earlier.touch(file.target) => {
                 Outcome::Proven
             }
-            Use::Dash => self.read(file) & self.require(!file.is_directory(), Code::UnprovenPath, file.target),
+            Use::Dash => {
+                self.read(file) & self.require(!self.now().may_be_directory(file), Code::UnprovenPath, file.target)
+            }
             Use::Read | Use::Tracked => self.read(file),
             Use::Search(walk) => self.search(file, written, walk, filtered_by),
             Use::Find(walk) => self.find(file, written, walk, filtered_by),

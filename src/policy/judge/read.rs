@@ -6,7 +6,7 @@ use super::findings::Outcome;
 use crate::analysis::{Act, Need, Origin};
 use crate::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use crate::policy::Code;
-use crate::policy::guards::{GIT_CONFIG_NAME, Guards, SecretNames, guards, is_secret_name};
+use crate::policy::guards::{Guards, SecretNames, guards, is_git_config_name, is_secret_name};
 use crate::policy::rules::PathUse;
 use crate::programs::{INSTALLED_TOOLS, Use, is_linked_interpreter};
 use crate::text::path;
@@ -104,7 +104,7 @@ impl AccessJudge<'_, '_> {
     fn holds_credential(&self, file: &File<'_>, name: &str, guards: Guards) -> bool {
         let is_beside_head = || self.world.tree.kind_in(path::parent(name), "HEAD") != Ok(FileKind::Missing);
         file.resolved.kind == FileKind::File
-            && (guards.has(Guards::GIT_CONFIG) || path::file_name(name) == GIT_CONFIG_NAME && is_beside_head())
+            && (guards.has(Guards::GIT_CONFIG) || is_git_config_name(path::file_name(name)) && is_beside_head())
             && git::holds_credential(self.now(), file.target)
     }
 

@@ -274,7 +274,7 @@ impl<'j> AccessJudge<'j, '_> {
         };
         let file = File { aliases: [entry.target, entry.aliases[0]], ..target.by(route) };
         let used = if reads { self.unswitched(&file) & self.read(&file) } else { self.inspect(&file) };
-        let may_be_directory = file.is_directory() || self.now().earlier.create_directory(file.target);
+        let may_be_directory = self.now().may_be_directory(&file);
         let followed =
             if may_be_directory && walk.follow_links { walker.follow(&target.target, self.now()) } else { Ok(()) };
         followed.map_or_else(|obstacle| self.blocked(obstacle, &target.target), |()| used)

@@ -10,7 +10,7 @@ use crate::code::Tier;
 use crate::policy::Code;
 use crate::policy::guards::worth::is_output_directory;
 use crate::policy::guards::{
-    Guards, guards, is_above_protected, is_disk, is_published_directory, may_hold_protected, write_guards,
+    Guards, guards, is_above_protected, is_disk, is_git_part, is_published_directory, may_hold_protected, write_guards,
 };
 use crate::policy::rules::PathUse;
 use crate::programs::{Filter, Into, Transfer, Use};
@@ -196,7 +196,7 @@ impl AccessJudge<'_, '_> {
         if !file.target.starts_with('/') {
             return Ok(Guards::NONE);
         }
-        let places = git::own_places(self.now(), None);
+        let (steers_git, places) = (self.steers_git(file.target), git::own_places(self.now(), None));
         self.world.tree.budget.spend(places.directories.steps() + places.named.steps())?;
         let is_in = |place: &str| file.names().any(|name| path::is_within_any_case(name, place));
         // A link or a tree may be put where a directory on the way to a place would be, or in place of a link to one.
@@ -224,7 +224,16 @@ impl AccessJudge<'_, '_> {
                 || is_above_protected(name)
         };
         let is_linked = self.world.has_linked_name(file.target, is_on_way_to, may_hold_protected, is_protected)?;
-        if is_named || is_linked { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
+        if is_named || is_linked || steers_git { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
+    }
+
+    /// Whether the real `path` is a hook or a setting in any git directory, such as a bare repository, or marks it as one.
+    fn steers_git(&self, path: &str) -> bool {
+        path::ancestors(path).filter(|part| is_git_part(path::file_name(part))).any(|part| {
+            let kind_of = |name| self.world.tree.kind_in(path::parent(part), name).unwrap_or(FileKind::Missing);
+            matches!(kind_of("HEAD"), FileKind::File | FileKind::Symlink)
+                && (kind_of("objects") != FileKind::Missing || kind_of("commondir") != FileKind::Missing)
+        })
     }
 
     /// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which
@@ -288,7 +297,11 @@ impl AccessJudge<'_, '_> {
         let landed = match into {
             Into::Never => judge.land(start, to, source, how),
             Into::Always => judge.land(start, &inside, source, how),
-            Into::Suffix => judge.land(start, &judge.world.tree.text(&[written, to]), source, how),
+            Into::Suffix => {
+                // A backup is made by renaming, so that of a link is the link.
+                let how = if judge.is_link(start, source) { Transfer::CopyTree } else { how };
+                judge.land(start, &judge.world.tree.text(&[written, to]), source, how)
+            }
             Into::Maybe => {
                 let destination = judge.now().locate_past_removals(start, to, LastLink::Follow).ok();
                 let is_directory = destination.as_ref().is_some_and(|found| found.resolved.kind == FileKind::Directory);
@@ -357,12 +370,7 @@ impl AccessJudge<'_, '_> {
         if how == Transfer::Copy {
             return landed & replaced;
         }
-        let is_link = source.resolved.kind == FileKind::Symlink
-            || source.resolved.through_link
-                && !self
-                    .now()
-                    .locate(start, written, LastLink::Keep)
-                    .is_ok_and(|it| it.resolved.kind != FileKind::Symlink);
+        let is_link = self.is_link(start, (written, source));
         landed
             & replaced
             & match how {
@@ -370,6 +378,16 @@ impl AccessJudge<'_, '_> {
                 _ if is_link => self.land_link(start, to),
                 _ => Outcome::Proven,
             }
+    }
+
+    /// Whether the source's own last name may be a link.
+    fn is_link(&self, start: Directory<'_>, (written, source): Source<'_>) -> bool {
+        source.resolved.kind == FileKind::Symlink
+            || source.resolved.through_link
+                && !self
+                    .now()
+                    .locate(start, written, LastLink::Keep)
+                    .is_ok_and(|it| it.resolved.kind != FileKind::Symlink)
     }
 
     /// Whether the file is or lies in an output directory in which git tracks nothing, unlike `src/build`.
