@@ -37,6 +37,15 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
     if describer.has(Marker::Reformats) && !describer.has_mode("check") {
         let named = arguments.operands().filter(|operand| !words.text(operand.word).starts_with('-'));
         named.for_each(|operand| describer.uses(Use::Write, operand.piece()));
+        // A package or manifest may lie outside `.`: `go fmt ../a/...`, `cargo fmt --manifest-path ../Cargo.toml`.
+        for index in 0..describer.facts().len() {
+            let Fact::Path(Use::Execute, piece) = describer.facts()[index] else { continue };
+            let text = describer.literal(piece).unwrap_or_default();
+            if text.starts_with('/') || text.split('/').any(|name| name == "..") {
+                let name = text.rsplit('/').next().filter(|&name| name != "..").unwrap_or_default();
+                describer.uses(Use::Reformat, piece.slice(0..text.len() - name.len()));
+            }
+        }
     }
     for switch in arguments.options().filter(|option| option.value.is_none() && !option.known.mode.is_empty()) {
         // To many of Node's tools, `--check false` switches the mode off.

@@ -10,8 +10,10 @@ use super::{Piece, Use, Variable, WordKind, Words, bare_name, is_dev_assignment,
 
 /// How many of a script's plain words are taken for subcommands.
 const MOST_SUBCOMMANDS: usize = 3;
-/// How many words after a task's name are read with it.
-const MOST_READ_TOGETHER: usize = 8;
+/// How many words after a task's name are read with it. With more, it may say anything.
+const MOST_READ_TOGETHER: usize = 128;
+/// How many words, from a task's name on, may not be a glob that gives a name.
+const MOST_NAMING_WORDS: usize = 8;
 
 pub(super) fn execute(describer: &mut Describer, piece: Piece) {
     // `@FILE` holds further options.
@@ -40,13 +42,36 @@ fn code(describer: &mut Describer, piece: Piece) {
     let is_pattern = describer.words.is_literal(piece.word()) || text.contains('{');
     // These take a regular expression, which only narrows their own list of tests.
     let only_filters = matches!(bare_name(describer.words.text(0)), "jest" | "vitest" | "playwright");
-    let strays = is_pattern && pattern_may_stray(text) || !only_filters && may_hide_slash(text);
+    let strays = is_pattern && (pattern_may_stray(text) || !only_filters && picks_other_files(text))
+        || !only_filters && may_hide_slash(text);
     // A runner may drop the `--` that made it an operand. To julia and rustfmt, `+NAME` picks a toolchain.
     let is_option = text.starts_with(['-', '+']);
     if is_stream || has_scheme || is_inline || is_subcommand || strays || is_option {
         describer.unlisted(piece.word());
     }
+    run_file(describer, piece);
+}
+
+/// Notes a file whose code runs. Its name may go on with a test's or a line's: `a.py::case`, `a.rb:12`, `a.rb[1:2]`.
+fn run_file(describer: &mut Describer, piece: Piece) {
     describer.uses(Use::Execute, piece);
+    let text = describer.literal(piece).unwrap_or_default();
+    if let Some(end @ 1..) = text.find("::").or(text.find(".rb[").map(|at| at + 3)).or(text.find(':')) {
+        describer.uses(Use::Execute, piece.slice(0..end));
+    }
+}
+
+/// Whether a pattern that the tool expands itself picks files other than sources, as `?env` and `*/config` do.
+fn picks_other_files(text: &str) -> bool {
+    let path = text.split_once("::").filter(|_| !text.contains('{')).map_or(text, |(path, _)| path);
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension.trim_end_matches("{,x}"));
+    let listed = extension.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(extension);
+    // `app/[id]` is a directory, `src/**` stands for one, and `!*.log` takes files out.
+    (path.contains(['*', '?', '{']) || name.trim_matches(['[', ']', '(', ')']).contains(['[', ']', '(', ')']))
+        && !name.bytes().all(|byte| byte == b'*')
+        && !matches!(path.as_bytes(), [b'!' | b'#', b'*' | b'a'..=b'z', ..])
+        && !SOURCE_EXTENSIONS.accepts(listed)
 }
 
 /// Whether a pattern that the tool expands itself may name a hidden file, as `src/.*` does, or one outside its first
@@ -82,6 +107,8 @@ fn may_hide_slash(text: &str) -> bool {
 pub(super) fn reformatted(describer: &mut Describer, piece: Piece) {
     let text = describer.literal(piece).unwrap_or_default();
     let pattern = text.find(['*', '?', '[', '{', '(']).or(text.find("..."));
+    // rustfmt goes on to the modules that a file declares.
+    let pattern = pattern.or(text.strip_suffix(".rs").map(str::len));
     let directory =
         pattern.map(|at| text[..at].rfind('/').map_or(Piece::Fixed("."), |slash| piece.slice(0..slash + 1)));
     describer.uses(Use::Reformat, directory.unwrap_or(piece));
@@ -126,15 +153,22 @@ pub(super) fn code_from_input(describer: &mut Describer, word: usize) {
 pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
     let is_uncovered =
         |text: &str| ships_or_wipes(text) || UNCOVERED_SUBCOMMAND.accepts(text.split(':').next().unwrap_or(text));
-    // Options may come first, and `setup.py` takes several subcommands.
-    let arguments = (word + 1..words.len()).map(|word| words.text(word));
     // `go run a.go b.go` is one program.
     let mut sources = (word..words.len()).map(|word| words.text(word)).take_while(|text| text.ends_with(".go"));
     words.kind(word) == WordKind::Glob
         || run_ships_or_wipes(words.text(word), words, word)
         || sources.any(file_ships_or_wipes)
-        || (word..words.len()).take(MOST_READ_TOGETHER).any(|word| may_match_a_name(words, word))
-        || arguments.filter(|text| is_plain_word(text)).take(MOST_SUBCOMMANDS).any(is_uncovered)
+        || (word..words.len()).take(MOST_NAMING_WORDS).any(|word| may_match_a_name(words, word))
+        || subcommands(words, word).any(|later| is_uncovered(words.text(later)))
+}
+
+/// The words after a script that may be its subcommands. `setup.py` takes several, and options' values may come first.
+fn subcommands(words: Words, script: usize) -> impl Iterator<Item = usize> {
+    let mut count = 0;
+    (script + 1..words.len()).filter(move |&word| is_plain_word(words.text(word))).take_while(move |&word| {
+        count += usize::from(!words.text(word - 1).starts_with('-'));
+        count <= MOST_SUBCOMMANDS
+    })
 }
 
 /// Whether a file or project that is run says so, alone or with the words after it: `make -f db.mk clean`.
@@ -150,10 +184,15 @@ fn call_ships_or_wipes(words: Words, word: usize) -> bool {
 
 /// The same, where a script's directory is part of its name: `db/clear.sh`, `migrate/main.go down`.
 fn ships_or_wipes_in(directory: &str, name: &str, words: Words, word: usize) -> bool {
-    let later = (word + 1..words.len()).take(MOST_READ_TOGETHER).map(|later| words.text(later));
-    let call = [directory, name].into_iter().chain(later.filter(|text| !text.contains(['/', ' ', '\n'])));
-    let may_say_anything = || (word..words.len()).take(MOST_READ_TOGETHER).any(|word| may_match_a_name(words, word));
-    call.clone().any(|text| SHIPPING_FLAG.accepts(text))
+    // Of a path, only a last name for a live environment counts: `--env=config/prod`.
+    let later = (word + 1..words.len()).filter_map(|later| match words.text(later) {
+        text if text.contains([' ', '\n']) => None,
+        text => text.rsplit_once('/').map_or(Some(text), |(_, last)| names_live(last).then_some("live")),
+    });
+    let call = [directory, name].into_iter().chain(later);
+    let may_say_anything = || (word..words.len()).take(MOST_NAMING_WORDS).any(|word| may_match_a_name(words, word));
+    words.len() - word > MOST_READ_TOGETHER
+        || call.clone().any(|text| SHIPPING_FLAG.accepts(text))
         || !builds(name) && (ship_or_wipe_together(call) || may_say_anything())
 }
 
@@ -178,8 +217,11 @@ fn file_ships_or_wipes(path: &str) -> bool {
 }
 
 pub(super) fn module(describer: &mut Describer, piece: Piece) {
-    // `example.com/tool@latest` is downloaded.
-    if describer.words.piece(piece).bytes().skip(1).any(|byte| byte == b'@') {
+    let text = describer.words.piece(piece);
+    // `example.com/tool@latest` is downloaded, and `node -r ./deploy.js` runs one more script.
+    if text.bytes().skip(1).any(|byte| byte == b'@')
+        || describer.entry.has(Marker::Interpreter) && (describer.literal(piece).is_none() || file_ships_or_wipes(text))
+    {
         describer.unlisted(piece.word());
     }
     code(describer, piece);
@@ -200,7 +242,7 @@ pub(super) fn task(describer: &mut Describer, piece: Piece) {
     if name.contains(['/', '.']) {
         let is_path = describer.literal(piece).is_some_and(|name| TASK_NAME.accepts(name) && !is_label(name));
         if is_path {
-            describer.uses(Use::Execute, piece);
+            run_file(describer, piece);
         }
         // make's built-in rules write a target that no Makefile names: `.envrc` from `.envrc.sh`.
         if is_path && name.contains('.') && matches!(bare_name(describer.words.text(0)), "make" | "gmake") {
@@ -218,8 +260,9 @@ fn manifest_script(describer: &mut Describer, word: usize) {
     task(describer, Piece::whole(word));
     describer.marks.set(Marker::Moves);
     // After `test` or `lint`, a word picks what to work on.
-    let subcommands = (word + 1..words.len()).filter(|&later| is_plain_word(words.text(later))).take(MOST_SUBCOMMANDS);
-    for later in subcommands.filter(|&later| ships_or_wipes(words.text(later)) && !builds(words.text(word))) {
+    for later in
+        subcommands(words, word).filter(|&later| ships_or_wipes(words.text(later)) && !builds(words.text(word)))
+    {
         describer.unlisted(later);
     }
     describer.mention_from(word + 1);

@@ -4,12 +4,12 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::permits::may_restrict_below;
 use super::{Basis, Permits};
-use crate::analysis::{Act, Need, Origin, Segment, SegmentId};
+use crate::analysis::{Act, Need, Origin, SegmentId};
 use crate::limits::MAX_DEPTH;
 use crate::policy::guards::{is_above_protected, worth};
 use crate::policy::rules::PathUse;
 use crate::policy::{Gate, Writes};
-use crate::programs::{Filter, GitName, Preset, Use};
+use crate::programs::{Filter, GitName, Preset, Use, bare_name};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -113,18 +113,49 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
 }
 
 /// `mktemp` picks a name in the directory that it is given, or beside its template, so any `edit` rule on the files there may match.
+/// A project's tool picks the names in a directory that it writes.
 pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     let access = judge.access;
-    let is_scratch = |it: &Segment| matches!(it.need, Need::Presets(it) if it.has(Preset::Scratch));
-    if judge.gate.path_rules(PathUse::Edit).1.is_empty() || !judge.effects.segment_of(&access).is_some_and(is_scratch) {
+    if judge.gate.path_rules(PathUse::Edit).1.is_empty() || access.origin == Origin::Redirect {
         return Outcome::Proven;
     }
-    let judge_in = match access.act {
-        Act::Use { how: Use::CreateDirectory, .. } => picked_inside,
-        Act::Use { how: Use::Write, .. } if access.origin != Origin::Redirect => picked_beside,
+    let (Some(segment), Act::Use { how, .. }) = (judge.effects.segment_of(&access), access.act) else {
+        return Outcome::Proven;
+    };
+    let needs = |preset| matches!(segment.need, Need::Presets(it) if it.has(preset));
+    let judge_in = match how {
+        Use::CreateDirectory if needs(Preset::Scratch) => picked_inside,
+        Use::Write if needs(Preset::Scratch) => picked_beside,
+        _ if !needs(Preset::Dev) => return Outcome::Proven,
+        Use::CreateDirectory | Use::RemoveTree => picked_inside,
+        Use::Write => picked_if_directory,
+        Use::Reformat if matches!(bare_name(judge.effects.word(segment.arguments().start)), "cargo" | "hk") => {
+            picked_from_top
+        }
         _ => return Outcome::Proven,
     };
     judge.in_each_directory(judge.effects.str(access.path), judge_in)
+}
+
+/// `go build -o` takes a file or a directory, and a rule on what lies below a path says which it will be.
+fn picked_if_directory(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: &str) -> Outcome {
+    judge.with_file(start, written, LastLink::Follow, |judge, file| {
+        let is_below = |base: &str| path::is_within_any_case(base, file.target);
+        let is_directory = file.is_directory() || judge.gate.path_rules(PathUse::Edit).1.bases().any(is_below);
+        if is_directory { picked_in(judge, file.names()) } else { Outcome::Proven }
+    })
+}
+
+/// Wherever they start, cargo and hk rewrite all that belongs to a manifest above.
+fn picked_from_top(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: &str) -> Outcome {
+    judge.with_file(start, written, LastLink::Follow, |judge, file| {
+        let now = judge.now();
+        let has_manifest = |above: &&str| {
+            ["Cargo.toml", "hk.pkl"].iter().any(|it| now.tree.kind_in(above, it) != Ok(FileKind::Missing))
+        };
+        let top = path::ancestors(file.target).take_while(|above| now.in_project(above)).filter(has_manifest).last();
+        picked_in(judge, top.into_iter())
+    })
 }
 
 fn picked_inside(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, directory: &str) -> Outcome {
