@@ -101,6 +101,25 @@ fn a_worktree_inside_its_bare_repository_is_an_ordinary_workspace() {
 }
 
 #[test]
+fn what_a_worktree_inside_its_bare_repository_holds_is_not_kept_by_git() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (bare, work) = (project.with_file_name("app"), project.with_file_name("app").join("work"));
+    git(&project, &["clone", "-q", "--bare", ".", "../app"]);
+    git(&bare, &["worktree", "add", "-q", "work"]);
+    let settings = Settings { workspace: Some(work.to_str().unwrap().into()), presets: vec![Preset::Edit], ..settings };
+    git(&work, &["-c", "protocol.file.allow=always", "submodule", "add", "-q", project.to_str().unwrap(), "own"]);
+    git(&work.join("own"), &["config", "core.hooksPath", ".husky"]);
+    assert_allowed(&settings, &OsFileSystem, "git status && git switch -c new");
+    git(&work, &["config", "core.hooksPath", ".githooks"]);
+    assert_ne!(judge(&settings, &OsFileSystem, "git switch -c new main").0, Decision::Allow);
+    committed_repository(&work.join("lib"), "--object-format=sha1");
+    git(&work, &["add", "--no-warn-embedded-repo", "lib"]);
+    assert_allowed(&settings, &OsFileSystem, "git status");
+    git(&work.join("lib"), &["config", "core.fsmonitor", "./x"]);
+    assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+}
+
+#[test]
 fn a_file_that_may_hold_a_thin_archive_is_not_read_as_an_object() {
     let (_directory, project, settings) = on_disk("plain");
     assert_allowed(&settings, &OsFileSystem, "nm a.txt");
@@ -984,6 +1003,34 @@ fn a_nested_repository_is_foreign_if_a_part_of_it_leads_elsewhere() {
         assert_allowed(&settings, &OsFileSystem, "git -C nested log && git -C fix log");
         change(&nested.join(".git"));
         assert_stopped(&settings, &OsFileSystem, "git -C nested log", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_nested_repository_is_foreign_if_any_level_has_a_part_that_is_not_known() {
+    let (_directory, project, settings) = on_disk("plain");
+    let nested = project.join("nested");
+    committed_repository(&nested, "--object-format=sha1");
+    git(&nested, &["-c", "protocol.file.allow=always", "submodule", "add", "-q", project.to_str().unwrap(), "a/lib"]);
+    git(&nested, &["commit", "-qm", "Add a library"]);
+    git(&nested, &["gc", "-q"]);
+    git(&nested, &["commit-graph", "write", "--reachable", "--split"]);
+    git(&nested, &["-c", "sequence.editor=echo break >", "rebase", "-qi", "HEAD~"]);
+    for (file, text) in [
+        ("modules/other", "gitdir: ../../store\n"),
+        ("modules/a/lib/refs/heads/x", "gitdir: ../../../../../../store\n"),
+        ("modules/a/lib/hooks/reference-transaction", ""),
+        ("refs/.git", "gitdir: ../../store\n"),
+        ("info/unknown", ""),
+        ("objects/unknown", ""),
+        ("rebase-merge/gpg_sign_opt", "-Skey\n"),
+        ("rebase-merge/refs-to-delete", "refs/stash\n"),
+        ("sequencer/opts", "[options]\ngpg-sign = key\n"),
+    ] {
+        assert_allowed(&settings, &OsFileSystem, "git -C nested log");
+        write(&nested.join(".git").join(file), text);
+        assert_stopped(&settings, &OsFileSystem, "git -C nested log", Code::ForeignRepository);
+        fs::remove_file(nested.join(".git").join(file)).unwrap();
     }
 }
 

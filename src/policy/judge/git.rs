@@ -465,9 +465,7 @@ impl<'w> AccessJudge<'_, 'w> {
                 let is_in_tree = |place: &str| path::is_within(place, &top) && !guards(place).has(Guards::GIT);
                 let may_change_them = || {
                     let places = git::own_places(self.now(), None);
-                    places.named.iter().any(|place| {
-                        is_in_tree(place) && !places.directories.iter().any(|own| path::is_within(place, own))
-                    })
+                    places.named.iter().any(|place| is_in_tree(place) && !places.is_in_directory(self.now(), place))
                 };
                 if how == GitUse::Switches
                     && !self.gate.presets.has(Preset::Git)

@@ -1,6 +1,7 @@
 //! Repositories that are foreign: not the workspace's own, and able to make git run a program.
 
 use super::super::{Moment, Obstacle, Paths, Tree};
+use super::parts::Level;
 use super::repository::read_text;
 use super::{Found, Repository, WorkTree, config, discover};
 use crate::text::path;
@@ -9,7 +10,7 @@ use crate::world::fs::FileKind;
 /// How deep submodules are followed into each other.
 const MAX_SUBMODULE_DEPTH: u32 = 8;
 
-/// How deep a git directory is searched for links. Each part of a ref's name is a level.
+/// How deep a git directory is searched. Each part of a ref's name is a level.
 const MAX_GIT_DIR_DEPTH: u32 = 12;
 
 const MULTI_PACK_INDEX: &str = "objects/pack/multi-pack-index";
@@ -66,8 +67,17 @@ pub(super) fn is_kept_by_own_repository(now: Moment<'_, '_>, top: &str) -> bool 
     let (Some(own), Ok(inner)) = (Repository::of_workspace(now), Repository::open(now.tree, top)) else {
         return false;
     };
-    path::is_within(&inner.git_dir, &own.common_dir)
-        && path::is_within(&inner.common_dir, &own.common_dir)
+    // A worktree may stand inside its bare repository, and anyone writes in that.
+    let is_kept = |directory: &str| match path::below(directory, &own.common_dir).map(|it| path::components(it).next())
+    {
+        Some(None) => true,
+        Some(Some("modules" | "worktrees")) => {
+            now.worktree_of(directory).is_none_or(|top| !path::is_within(top, &own.common_dir))
+        }
+        _ => false,
+    };
+    is_kept(&inner.git_dir)
+        && is_kept(&inner.common_dir)
         && (holds_workspace(now, top) || belongs_to(now.tree, &inner, top))
 }
 
@@ -153,11 +163,10 @@ impl<'m, 'a> Search<'m, 'a> {
             && repository.config_files().into_iter().all(|file| self.has_inert_settings(file, &stays_here))
             && WorkTree::index(self.now, top)
                 .is_ok_and(|it| it.survey.sparse_directories.is_empty() && !it.survey.has_offsets)
-            && self.has_only_known_parts(git_dir)
-            && self.has_no_hooks(common_dir)
             && self.resumes_no_program(git_dir)
-            && self.has_no_links(common_dir, common_dir, MAX_GIT_DIR_DEPTH)
-            && (git_dir == common_dir || self.has_no_links(git_dir, common_dir, MAX_GIT_DIR_DEPTH))
+            && self.has_only_known_parts(common_dir, Level::GitDir, common_dir, MAX_GIT_DIR_DEPTH)
+            && (git_dir == common_dir
+                || self.has_only_known_parts(git_dir, Level::GitDir, common_dir, MAX_GIT_DIR_DEPTH))
     }
 
     fn has_inert_settings(&self, (directory, name): (&str, &str), accepts_work_tree: &dyn Fn(&str) -> bool) -> bool {
@@ -169,35 +178,36 @@ impl<'m, 'a> Search<'m, 'a> {
         is_inert
     }
 
-    /// Whether a git directory holds only what is known to be harmless, or is looked into here.
-    fn has_only_known_parts(&self, git_dir: &str) -> bool {
-        const PARTS: &str = "HEAD config config.worktree description hooks info objects refs packed-refs logs index shallow \
-            branches modules worktrees commondir gitdir locked lfs rr-cache rebase-merge sequencer gc.log gc.pid AUTO_MERGE \
-            MERGE_MODE MERGE_AUTOSTASH MERGE_RR gitk.cache .DS_Store";
-        let (tree, mut is_known) = (self.now.tree, true);
-        let listed = tree.list(git_dir, |name, _| {
-            is_known &= PARTS.split(' ').any(|part| part == name)
-                || ["_HEAD", "MSG", ".lock"].iter().any(|end| name.ends_with(end))
-                || ["BISECT_", "sharedindex."].iter().any(|start| name.starts_with(start));
-        });
-        // A commit copies each file that `MERGE_RR` names, wherever it lies, into `rr-cache`.
-        listed.is_ok() && is_known && read_text(tree, git_dir, "MERGE_RR").is_ok_and(|files| files.is_empty())
-    }
-
-    /// Through a link git would read, and quote in an error, a file that lies elsewhere or that a command can write.
-    fn has_no_links(&self, directory: &str, common_dir: &str, depth_left: u32) -> bool {
-        let (tree, mut is_plain, mut may_be_git_dir) = (self.now.tree, depth_left > 0, false);
-        let mut below = tree.paths();
+    /// Whether all under `directory` is known to be harmless, or is looked into here. No link is: through one git would read,
+    /// and quote in an error, a file that lies elsewhere or that a command can write.
+    fn has_only_known_parts(&self, directory: &str, level: Level, common_dir: &str, depth_left: u32) -> bool {
+        let (tree, mut is_known, mut may_be_git_dir) = (self.now.tree, depth_left > 0, false);
+        let is_git_dir = level == Level::GitDirs && tree.kind_in(directory, "HEAD") == Ok(FileKind::File);
+        let level = if is_git_dir { Level::GitDir } else { level };
+        // A submodule's name can lead to any file under `modules`, and git follows one that reads as a `.git` file.
+        let is_in_modules = directory.strip_prefix(common_dir).is_none_or(|below| below.contains("/modules"));
+        let (mut directories, mut files) = (tree.paths(), tree.paths());
         let listed = tree.list(directory, |name, kind| {
             may_be_git_dir |= name.eq_ignore_ascii_case("objects") || name.eq_ignore_ascii_case("commondir");
+            is_known &= !name.eq_ignore_ascii_case(".git");
             match kind {
-                FileKind::Directory => below.push(name),
-                _ => is_plain &= kind != FileKind::Symlink,
+                FileKind::Directory => directories.push(name),
+                FileKind::File if level.has_file(name) => {
+                    if is_in_modules {
+                        files.push(name);
+                    }
+                }
+                _ => is_known = false,
             }
         });
+        let is_known_below = |name: &str| {
+            let below = tree.child(directory, name);
+            level.below(name).is_some_and(|level| self.has_only_known_parts(&below, level, common_dir, depth_left - 1))
+        };
         listed.is_ok()
-            && is_plain
-            && below.iter().all(|name| self.has_no_links(&tree.child(directory, name), common_dir, depth_left - 1))
+            && is_known
+            && files.iter().all(|name| tree.starts_with(&tree.child(directory, name), b"gitdir:") == Ok(false))
+            && directories.iter().all(is_known_below)
             && (!may_be_git_dir || self.stays_within(directory, common_dir))
     }
 
@@ -228,31 +238,27 @@ impl<'m, 'a> Search<'m, 'a> {
         Some(start[12..20] == *b"PNAM\0\0\0\0" && packs_left == 0)
     }
 
-    /// Whether `--continue` would only apply commits, with git's own strategy.
+    /// Whether `--continue` would only apply commits, with git's own strategy and no signature.
     fn resumes_no_program(&self, git_dir: &str) -> bool {
         const STEPS: &str =
             "pick p reword r edit e squash s fixup f drop d break b label l reset t merge m update-ref u noop";
+        const OPTIONS: &str = "no-commit edit allow-empty allow-empty-message drop-redundant-commits keep-redundant-commits \
+            signoff record-origin allow-ff mainline strategy-option allow-rerere-auto default-msg-cleanup";
         let is_plain_step = |line: &str| {
             let step = line.split_ascii_whitespace().next().unwrap_or("#");
             step.starts_with('#') || STEPS.split(' ').any(|known| known == step)
         };
-        let (tree, mut names_strategy) = (self.now.tree, false);
+        let (tree, mut are_plain) = (self.now.tree, true);
         let read = |name| read_text(tree, git_dir, name);
         let Ok(options) = read("sequencer/opts") else { return false };
-        config::each_setting(&options, &mut tree.text(&[]), &mut |it| names_strategy |= it.is("options", "strategy"));
-        !names_strategy
+        config::each_setting(&options, &mut tree.text(&[]), &mut |it| {
+            are_plain &= OPTIONS.split(' ').any(|key| it.is("options", key));
+        });
+        // A commit copies each file that `MERGE_RR` names, wherever it lies, into `rr-cache`.
+        are_plain
+            && read("MERGE_RR").is_ok_and(|files| files.is_empty())
             && read("rebase-merge/strategy").is_ok_and(|name| matches!(name.trim_end(), "" | "ort" | "recursive"))
             && read("rebase-merge/git-rebase-todo").is_ok_and(|steps| steps.lines().all(is_plain_step))
-    }
-
-    fn has_no_hooks(&self, common_dir: &str) -> bool {
-        let (hooks, mut only_samples) = (self.now.tree.child(common_dir, "hooks"), true);
-        match self.now.tree.kind(&hooks) {
-            Ok(FileKind::Directory) => {
-                self.now.tree.list(&hooks, |name, _| only_samples &= name.ends_with(".sample")).is_ok() && only_samples
-            }
-            kind => kind == Ok(FileKind::Missing),
-        }
     }
 }
 

@@ -4,6 +4,7 @@ mod config;
 mod foreign;
 mod format;
 mod index;
+mod parts;
 mod pathspec;
 mod refs;
 mod remotes;
