@@ -9,7 +9,7 @@ use super::walker::{Escapes, Outcome, Scope};
 use super::{Access, AccessId, Act, Code, FoundUse, Listing, Need, Origin, PlaceId, PresetSet, Run, SegmentId};
 use super::{Walker, WordId, WordIds};
 use crate::programs::flow::tracked_listing;
-use crate::programs::{Class, Feed, Output, Piece, Preset, Usage, Use, WordKind};
+use crate::programs::{Class, Feed, Output, Piece, Preset, Usage, Use, WordKind, bare_name};
 use crate::text::glob::has_wildcard;
 
 /// What is known of a command's output.
@@ -214,6 +214,8 @@ impl Invocation<'_, '_> {
                             let printed = match outcome.printed {
                                 // `nice --version nproc` prints text of its own.
                                 _ if has_option => Printed::Unknown,
+                                // Where errors would go to a terminal, `nohup` adds them to the output.
+                                _ if bare_name(self.walker.out.word(call.words.start)) == "nohup" => Printed::Unknown,
                                 // `timeout` may stop `find` in the middle of a name.
                                 Printed::Found(_) => Printed::Unknown,
                                 printed => printed.or_nothing(),
