@@ -266,7 +266,7 @@ pub(crate) enum Act {
     MatchNothing,
     /// It is a glob whose matches are split and globbed again, so they must be plain names: `for f in *; do cat $f; done`.
     PlainMatches,
-    /// It was taken to be no device, as in `rg x <F`, which would then search the tree.
+    /// It was taken to open as a plain file, as in `rg x <F`, which would search the tree if given a device.
     RegularFile,
     /// Each path that access `source`, a `find`, prints is handed to a program.
     Found { source: AccessId, then: FoundUse, split: bool },

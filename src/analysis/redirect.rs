@@ -223,6 +223,8 @@ impl Walker<'_> {
             {
                 let word = self.out.push_word("nohup.out", WordKind::Literal, span);
                 self.out.use_word(Use::Write, word, Origin::Redirect, wrapper.place);
+                // If it cannot open that, it writes `~/nohup.out`.
+                self.out.add_access(self.out.access(Act::RegularFile, word, Origin::Redirect, wrapper.place));
             }
         }
     }

@@ -96,6 +96,17 @@ fn a_link_from_outside_is_not_the_workspaces_to_replace() {
 }
 
 #[test]
+fn nohup_writes_in_home_where_it_cannot_open_its_file() {
+    let (_guard, workspace, settings) = crate::on_disk("plain");
+    std::fs::create_dir(workspace.join("src/nohup.out")).unwrap();
+    std::os::unix::fs::symlink("missing/a", workspace.join("docs/nohup.out")).unwrap();
+    let files = shvet::OsFileSystem;
+    assert_allowed(&settings, &files, "nohup ls; cd src && nohup ls >/dev/null");
+    assert_stopped(&settings, &files, "cd src && nohup ls", Code::UnprovenPath);
+    assert_stopped(&settings, &files, "cd docs && nohup ls", Code::UnprovenPath);
+}
+
+#[test]
 fn a_symlink_loop_is_unproven() {
     let mut files = common::memory_fixture();
     files.add_symlink("/home/dev/project/src/loop", "loop");

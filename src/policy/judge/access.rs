@@ -259,7 +259,9 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             Act::BranchName => return super::git_names::branch(self, file),
             Act::Empty { last } => return self.emptied(file, last),
             Act::RegularFile => {
-                return self.require(file.resolved.kind != FileKind::Other, Code::UnprovenPath, file.target);
+                let leads_nowhere = file.resolved.through_link && file.resolved.broken;
+                let is_plain = file.resolved.kind != FileKind::Other && !file.is_directory() && !leads_nowhere;
+                return self.require(is_plain, Code::UnprovenPath, file.target);
             }
             Act::Found { source, then, split } => return self.found(file, written, source, then, split),
             Act::Repository { submodules } => return self.repository(file, submodules),
