@@ -54,6 +54,20 @@ fn the_hooks_and_settings_of_any_git_directory_are_guarded() {
 }
 
 #[test]
+fn a_git_directory_is_guarded_through_its_links_and_as_it_is_made() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["init", "-q", "--bare", "bare"]);
+    std::os::unix::fs::symlink("../../a.txt", project.join("bare/hooks/post-receive")).unwrap();
+    write(&project.join("docs/HEAD"), "ref: refs/heads/main\n");
+    for file in ["bare/hooks/post-receive", "docs/commondir"] {
+        assert_stopped(&settings, &OsFileSystem, &format!("echo x > {file}"), Code::ProtectedFile);
+    }
+    write(&project.join("src/objects/ship.ts"), "");
+    write(&project.join("src/head/title.ts"), "");
+    assert_allowed(&settings, &OsFileSystem, "echo x > src/head/meta.ts; echo x > src/objects/rock.ts; echo x > head");
+}
+
+#[test]
 fn a_directory_that_looks_like_a_bare_repository_is_not_safe() {
     let (_directory, project, settings) = on_disk("plain");
     git(&project, &["init", "-q", "--bare", "docs/bare"]);

@@ -38,6 +38,7 @@ pub(super) const PROTECTED_FILES: &[&str] = &[
     "rust-toolchain", "rust-toolchain.toml", "mise.toml", "mise.*.toml", "bunfig.toml", "*.bazelrc",
     "lefthook*.yml", "lefthook*.yaml", "lefthook*.toml", "lefthook*.json", "lefthook*.jsonc", "prek.toml",
     "gradle-wrapper.jar", "gradle-wrapper.properties", "*.code-workspace", "*.sublime-project",
+    ".gitpod.yml", ".gitlab-ci.yml",
     "opencode.json", "opencode.jsonc", "crush.json", "managed-settings.json",
 ];
 
@@ -77,7 +78,7 @@ pub(super) const PROTECTED_PATHS: &[&str] = &[
     ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".tmux.conf", ".envrc", ".direnv", ".local/bin",
     ".config/fish", ".config/autostart", ".config/systemd", ".config/direnv", ".config/environment.d",
     // Editors and debuggers.
-    ".vscode", ".idea", ".zed", ".fleet", ".helix", ".devcontainer", ".devcontainer.json", ".gitpod.yml", ".vimrc", ".exrc",
+    ".vscode", ".idea", ".zed", ".fleet", ".helix", ".devcontainer", ".devcontainer.json", ".vimrc", ".exrc",
     ".nvimrc", ".nvim.lua", ".lazy.lua", ".config/nvim", ".dir-locals*.el", ".gdbinit", ".lldbinit", ".pdbrc", ".irbrc",
     ".pryrc", ".rprofile",
     // Agents.
@@ -89,7 +90,7 @@ pub(super) const PROTECTED_PATHS: &[&str] = &[
     // Version control, its hooks and CI.
     ".gitconfig", ".config/git", ".gitmodules", ".lfsconfig", ".hg", ".hgrc", ".jj", ".sl", ".husky", ".huskyrc*",
     ".githooks", ".pre-commit-config.*", ".lefthook*", ".overcommit.yml", ".simple-git-hooks.*", ".github/workflows",
-    ".github/actions", ".gitlab-ci.yml", ".circleci",
+    ".github/actions", ".gitea/workflows", ".forgejo/workflows", ".circleci",
     // Build tools and toolchains.
     ".cargo/config*", ".cargo/bin", ".cargo/env", ".yarnrc", ".yarnrc.yml", ".yarn/plugins", ".yarn/releases", ".yarn/sdks",
     ".pnp.cjs", ".pnp.js", ".pnp.loader.mjs", ".pnpmfile.*", ".bunfig.toml", ".bazeliskrc", ".bazelversion", ".mvn",

@@ -196,7 +196,9 @@ impl AccessJudge<'_, '_> {
         if !file.target.starts_with('/') {
             return Ok(Guards::NONE);
         }
-        let (steers_git, places) = (self.steers_git(file.target), git::own_places(self.now(), None));
+        let is_new = file.resolved.kind == FileKind::Missing;
+        let steers_git = file.names().any(|name| self.steers_git(name, is_new));
+        let places = git::own_places(self.now(), None);
         self.world.tree.budget.spend(places.directories.steps() + places.named.steps())?;
         let is_in = |place: &str| file.names().any(|name| path::is_within_any_case(name, place));
         // A link or a tree may be put where a directory on the way to a place would be, or in place of a link to one.
@@ -227,13 +229,19 @@ impl AccessJudge<'_, '_> {
         if is_named || is_linked || steers_git { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
 
-    /// Whether the real `path` is a hook or a setting in any git directory, such as a bare repository, or marks it as one.
-    fn steers_git(&self, path: &str) -> bool {
-        path::ancestors(path).filter(|part| is_git_part(path::file_name(part))).any(|part| {
-            let kind_of = |name| self.world.tree.kind_in(path::parent(part), name).unwrap_or(FileKind::Missing);
-            matches!(kind_of("HEAD"), FileKind::File | FileKind::Symlink)
-                && (kind_of("objects") != FileKind::Missing || kind_of("commondir") != FileKind::Missing)
-        })
+    /// Whether `path` is a hook or a setting in any git directory, such as a bare repository, or marks it as one. A new mark
+    /// counts too, since it would put the settings beside it in force.
+    fn steers_git(&self, path: &str, is_new: bool) -> bool {
+        // The other marks may land in the same command, so a new `HEAD` is enough.
+        is_new && path::file_name(path) == "HEAD"
+            || path::ancestors(path).filter(|part| is_git_part(path::file_name(part))).any(|part| {
+                let kind_of = |name| self.world.tree.kind_in(path::parent(part), name).unwrap_or(FileKind::Missing);
+                let is_it = |name| path::file_name(part).eq_ignore_ascii_case(name);
+                let has = |name| is_it(name) || kind_of(name) != FileKind::Missing;
+                (matches!(kind_of("HEAD"), FileKind::File | FileKind::Symlink)
+                    || is_it("HEAD") && is_new && part == path && !self.makes_directory())
+                    && (has("objects") || has("commondir"))
+            })
     }
 
     /// A `.git` that only goes along with a larger tree asks rather than denies, and so does removing a stale lock, which
