@@ -72,6 +72,7 @@ fn pragma_reads(tokens: &mut Tokens) -> bool {
 
 fn query_reads<'a>(first: Token<'a>, tokens: &mut Tokens<'a>) -> bool {
     let (mut previous, mut has_tables, mut names_rank, mut may_call_table) = (first, false, false, false);
+    let mut depth = 0_isize;
     while let Some(token) = tokens.within() {
         let is_next = |list| tokens.peek().is_some_and(|next| next.is(list));
         let is_call = !token.is(OPERATORS) && is_next("(");
@@ -85,11 +86,12 @@ fn query_reads<'a>(first: Token<'a>, tokens: &mut Tokens<'a>) -> bool {
             return false;
         }
         // To sort by `rank`, a full-text table calls any function that a value given for that column spells. The value
-        // comes from a comparison, under any alias, or from the table's arguments.
+        // comes from a comparison, under any alias or in a row such as `(rank, 1)`, or from the table's arguments.
+        depth += isize::from(token.is("(")) - isize::from(token.is(")"));
         has_tables |= previous.is("with from");
         may_call_table |= is_call && has_tables && previous.is("from join , . (");
         if !is_call && lists("rank", token.text) {
-            let is_only_printed = !has_tables && is_next(", from");
+            let is_only_printed = !has_tables && depth == 0 && is_next(", from");
             if !is_only_printed && !previous.is("by as") {
                 return false;
             }
