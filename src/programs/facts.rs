@@ -181,6 +181,8 @@ pub(crate) enum Use {
     Archive,
     /// If there is no such file, it looks for one of that name on `PATH` (`bash -n NAME`).
     OnPath,
+    /// If there is such a file, it may do more than read it (`yq . a.properties`).
+    NoFile,
     /// It reads the file, or the files under the directory.
     Search(Walk),
     /// It lists the names under the directory (`find`, `ls -RL`). Only `follow_links` makes the policy walk.

@@ -209,8 +209,10 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     pub fn named(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (class, last) = manner(self.access.act);
         self.with_file(start, written, last, |judge, file| {
-            let outcome =
-                judge.unswitched(file) & judge.unambiguous(written, file) & judge.act_on(start, written, file);
+            let outcome = judge.unswitched(file)
+                & judge.unambiguous(written, file)
+                & judge.act_on(start, written, file)
+                & judge.detours(start, written, file);
             if class == PathUse::Read || !file.resolved.through_link {
                 return outcome;
             }
@@ -232,6 +234,21 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             && path::steps_back(written)
             && self.effects.segment_of(&self.access).is_some_and(may_tidy);
         self.require(!is_ambiguous, Code::UnprovenPath, file.target)
+    }
+
+    /// Whether `../a/b/../../app` opens tells whether `../a/b` is there, so the directory that a `..` leaves is inspected.
+    fn detours(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
+        if !path::steps_back(written) || !self.now().trust(file.target) {
+            return Outcome::Proven;
+        }
+        let ways = written.match_indices("/..").map(|(at, _)| written[..at].trim_end_matches('/'));
+        let outcomes = ways.filter(|way| !matches!(path::file_name(way), "" | "..")).map(|way| {
+            let (now, left) = (self.now(), self.now().locate_past_removals(start, way, LastLink::Follow));
+            let is_above = |left: &str| now.zones.workspace.is_some_and(|top| path::is_within(top, left));
+            let is_known = left.is_ok_and(|left| now.trust(&left.target) || is_above(&left.target));
+            if is_known { Outcome::Proven } else { self.with_file(start, way, LastLink::Follow, Self::read_zone) }
+        });
+        outcomes.collect()
     }
 
     /// After git has brought in other files, a name may be a link to anywhere. That matters where contents are used, but
@@ -294,6 +311,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
             | Use::Compared
             | Use::Git(_) => self.mention(file),
             Use::OnPath => self.require(file.resolved.kind == FileKind::File, Code::UnprovenPath, file.target),
+            Use::NoFile => self.require(!self.now().may_exist(file.target), Code::UnprovenPath, file.target),
             Use::Archive => self.archive(start, written, file),
             Use::Execute => self.execute(file),
             Use::Write => self.write(file, Change::File),

@@ -67,6 +67,10 @@ pub(super) fn yq_operands(describer: &mut Describer, mode: &Mode, arguments: &Ar
         if last.replace(word).is_some_and(|last| last + 1 != word) || matches!(words.bytes(word), [b'-', _, ..]) {
             describer.needs_exact_rule(word);
         }
+        let extension = words.text(word).rsplit('.').next().unwrap_or_default();
+        if YQ_PROPERTIES.accepts(words.text(word)) || !words.is_literal(word) && !NAME.accepts(extension) {
+            describer.uses(Use::NoFile, Piece::whole(word));
+        }
     }
     describer.operands(mode, arguments.operands());
 }
