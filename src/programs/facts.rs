@@ -231,6 +231,7 @@ pub(crate) enum ToolSettings {
     Ldap,
     Compose,
     Glab,
+    Az,
 }
 
 /// What git does to the files of its work tree.

@@ -394,3 +394,14 @@ fn dev_covers_no_match_that_a_tool_may_take_for_more_than_a_name() {
         assert_allowed(&settings, &OsFileSystem, command);
     }
 }
+
+#[test]
+fn az_takes_a_projects_defaults_only_under_dev() {
+    let (_directory, project, settings) = on_disk("plain");
+    let with = |presets: &[Preset]| Settings { presets: presets.into(), ..settings.clone() };
+    let command = "cd src && az role assignment list";
+    assert_allowed(&with(&[Preset::Cloud]), &OsFileSystem, command);
+    write(&project.join(".azure/config"), "[defaults]\ngroup = demo/../other?\n");
+    assert_stopped(&with(&[Preset::Cloud]), &OsFileSystem, command, Code::Unlisted);
+    assert_allowed(&with(&[Preset::Cloud, Preset::Dev]), &OsFileSystem, command);
+}

@@ -26,6 +26,7 @@ pub(super) fn judge(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, of: T
     let may_redirect = |directory| match of {
         ToolSettings::Npm => now.may_exist(&now.tree.child(directory, ".npmrc")),
         ToolSettings::Ldap => now.may_exist(&now.tree.child(directory, "ldaprc")),
+        ToolSettings::Az => now.may_exist(&now.tree.child(directory, ".azure")),
         // Where git finds no repository, it reads a `.git` all the same. The check for foreign repositories sees a real one.
         ToolSettings::Glab => {
             now.tree.kind_in(directory, ".git/glab-cli") != Ok(FileKind::Missing)

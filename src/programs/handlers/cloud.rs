@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::*;
+use crate::programs::ToolSettings;
 use crate::programs::task_name::is_plain_word;
 
 /// How many words the longest listed call has.
@@ -51,6 +52,10 @@ pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
     // Where an API is off, gcloud offers to enable it.
     if program == "gcloud" {
         describer.push(Fact::TakesAnswers);
+    }
+    // A project's default for `--resource-group` goes into the request's path as it is.
+    if program == "az" {
+        describer.uses(Use::ProjectSettings(ToolSettings::Az), Piece::Fixed("."));
     }
     // The program does not know a call's own options yet, and would take their values for its name.
     if let Some(early) =
