@@ -72,7 +72,7 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
         } else if program.has(Marker::PythonTool)
             && known.slot == Slot::ANY_TEXT
             && is_whole_word
-            && text.contains(['/', '.'])
+            && (text.contains(['/', '.']) || words.text(value.word() - 1).starts_with("--"))
         {
             // argparse completes `--disable` to `--disable-noqa`, which leaves the value to be an operand.
             describer.uses(Use::Mention, value);

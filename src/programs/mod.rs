@@ -43,6 +43,7 @@ pub(crate) use handlers::test::TestOperator;
 pub(crate) use installed::{INSTALLED_TOOLS, is_linked_interpreter};
 pub use preset::UnknownPreset;
 pub(crate) use program_name::{bare_name, is_wrapper};
+pub(crate) use project::is_source_name;
 pub(crate) use spell::{OptionId, Token, spell};
 pub(crate) use variables::{Variable, is_dev_assignment, is_dev_assignment_before, variable};
 pub(crate) use words::*;

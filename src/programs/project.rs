@@ -61,14 +61,23 @@ fn run_file(describer: &mut Describer, piece: Piece) {
     }
 }
 
+/// Whether a linter or formatter may pick a file of this name from a directory.
+pub(crate) fn is_source_name(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| SOURCE_EXTENSIONS.accepts(extension))
+}
+
 /// Whether a pattern that the tool expands itself picks files other than sources, as `?env` and `*/config` do.
 fn picks_other_files(text: &str) -> bool {
     let path = text.split_once("::").filter(|_| !text.contains('{')).map_or(text, |(path, _)| path);
     let name = path.rsplit('/').next().unwrap_or_default();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension.trim_end_matches("{,x}"));
     let listed = extension.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(extension);
+    let has_group = |name: &str| {
+        name.trim_matches(['[', ']', '(', ')']).contains(['[', ']', '(', ')'])
+            || name.starts_with('(') && name.contains('|')
+    };
     // `app/[id]` is a directory, `src/**` stands for one, and `!*.log` takes files out.
-    (path.contains(['*', '?', '{']) || name.trim_matches(['[', ']', '(', ')']).contains(['[', ']', '(', ')']))
+    (path.contains(['*', '?', '{']) || path.split('/').any(has_group))
         && !name.bytes().all(|byte| byte == b'*')
         && !matches!(path.as_bytes(), [b'!' | b'#', b'*' | b'a'..=b'z', ..])
         && !SOURCE_EXTENSIONS.accepts(listed)
@@ -245,7 +254,7 @@ pub(super) fn task(describer: &mut Describer, piece: Piece) {
             run_file(describer, piece);
         }
         // make's built-in rules write a target that no Makefile names: `.envrc` from `.envrc.sh`.
-        if is_path && name.contains('.') && matches!(bare_name(describer.words.text(0)), "make" | "gmake") {
+        if is_path && matches!(bare_name(describer.words.text(0)), "make" | "gmake") {
             describer.uses(Use::Write, piece);
         }
         if !is_path || name.contains('@') {

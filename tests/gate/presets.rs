@@ -405,3 +405,29 @@ fn az_takes_a_projects_defaults_only_under_dev() {
     assert_stopped(&with(&[Preset::Cloud]), &OsFileSystem, command, Code::Unlisted);
     assert_allowed(&with(&[Preset::Cloud, Preset::Dev]), &OsFileSystem, command);
 }
+
+#[test]
+fn dev_covers_no_directory_or_pattern_whose_links_stray() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Dev], ..settings };
+    for name in ["../outside/lib/a.py", "built/.gitignore", ".envrc"] {
+        write(&project.join(name), "*");
+    }
+    let links = [
+        ("file/a.py", "../../outside/lib/a.py"),
+        ("tree/lib", "../../outside/lib"),
+        ("guarded/a.sh", "../.envrc"),
+        ("notes/a.txt", "../../outside/private.txt"),
+        ("own/a.md", "../README.md"),
+        ("built/lib", "../../outside/lib"),
+    ];
+    for (link, target) in links {
+        std::fs::create_dir_all(project.join(link).parent().unwrap()).unwrap();
+        symlink(target, project.join(link)).unwrap();
+    }
+    let writes = ["ruff format", "ruff format file", "isort tree", "eslint --fix guarded", "tsc --outDir file"];
+    for command in writes.into_iter().chain(["markdownlint 'tree/*/*.py'", "markdownlint --fix 'notes/*'"]) {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
+    }
+    assert_allowed(&settings, &OsFileSystem, "ruff format src notes built && markdownlint --fix 'own/*.md'");
+}

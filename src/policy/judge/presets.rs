@@ -3,18 +3,21 @@
 use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::permits::may_restrict_below;
+use super::trees::EVERYTHING;
 use super::{Basis, Permits};
 use crate::analysis::{Act, Need, Origin, SegmentId};
 use crate::limits::MAX_DEPTH;
-use crate::policy::guards::{is_above_protected, worth};
+use crate::policy::guards::{Guards, is_above_protected, is_published_directory, worth, write_guards};
 use crate::policy::rules::PathUse;
 use crate::policy::{Gate, Writes};
-use crate::programs::{Filter, GitName, Preset, Use, bare_name};
+use crate::programs::{Filter, GitName, Ignore, Preset, Use, Walk, bare_name, is_source_name};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
 use crate::world::git::{self, Refs, Remotes, WorkTree};
-use crate::world::{Change, Directory, File, LastLink, Moment, Note, Seen};
+use crate::world::{
+    Change, Directory, File, Interest, LastLink, Moment, Note, Plan, Route, Seen, Step, Visits, Walker,
+};
 
 pub(super) const MAY_BE_RESTRICTED: Basis =
     Basis::Withheld("may make a file that an `edit` rule or `writes` restricts, which no preset covers");
@@ -116,13 +119,17 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
 /// A project's tool picks the names in a directory that it writes.
 pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     let access = judge.access;
-    if judge.gate.path_rules(PathUse::Edit).1.is_empty() || access.origin == Origin::Redirect {
-        return Outcome::Proven;
-    }
     let (Some(segment), Act::Use { how, .. }) = (judge.effects.segment_of(&access), access.act) else {
         return Outcome::Proven;
     };
-    let needs = |preset| matches!(segment.need, Need::Presets(it) if it.has(preset));
+    let needs =
+        |preset| access.origin != Origin::Redirect && matches!(segment.need, Need::Presets(it) if it.has(preset));
+    if needs(Preset::Dev) && !judge.pass.is_aside() && may_stray(judge, how) {
+        judge.withhold_catalog(Basis::Withheld("may pick a file that is guarded or outside, which no preset covers"));
+    }
+    if judge.gate.path_rules(PathUse::Edit).1.is_empty() {
+        return Outcome::Proven;
+    }
     let judge_in = match how {
         Use::CreateDirectory if needs(Preset::Scratch) => picked_inside,
         Use::Write if needs(Preset::Scratch) => picked_beside,
@@ -135,6 +142,82 @@ pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
         _ => return Outcome::Proven,
     };
     judge.in_each_directory(judge.effects.str(access.path), judge_in)
+}
+
+/// Whether a tool that picks the files below a directory or pattern may come to one that is guarded, or not the project's.
+fn may_stray(judge: &mut AccessJudge<'_, '_>, how: Use) -> bool {
+    let written = judge.effects.str(judge.access.path);
+    // In `a.py::case[1]`, the brackets are part of a test's name.
+    let is_pattern = |&at: &usize| judge.access.origin != Origin::Glob && !written[..at].contains("::");
+    let wildcard = written.find(['*', '?', '[', '{']).filter(is_pattern);
+    let any_name = matches!(path::file_name(written), "*" | "**");
+    let (directory, class) = match (how, wildcard) {
+        (Use::Execute, Some(at)) => (written[..at].rfind('/').map_or(".", |slash| &written[..=slash]), PathUse::Read),
+        (Use::Write | Use::CreateDirectory | Use::Reformat, _) => (written, PathUse::Edit),
+        _ => return false,
+    };
+    judge.world.directories(judge.access.place).into_iter().flatten().any(|member| {
+        judge.now().locate(judge.world.directory(member), directory, LastLink::Follow).is_ok_and(|root| {
+            let root = root.by(Route::Named);
+            match how {
+                // `go build -o .cargo/ ./config` makes `.cargo/config`.
+                Use::Write | Use::CreateDirectory if root.names().any(is_above_protected) => true,
+                Use::Write => false,
+                _ => has_stray_link(judge, root, class, &Picked { any_name }) != Ok(false),
+            }
+        })
+    })
+}
+
+/// The files that a tool picks: the project's sources, or with a pattern whose last name is stars, all its files.
+struct Picked {
+    any_name: bool,
+}
+
+impl Interest for Picked {
+    fn in_name(&self, name: &str) -> bool {
+        self.any_name || is_source_name(name)
+    }
+
+    fn in_all_under(&self, _: &str) -> bool {
+        false
+    }
+
+    fn in_nothing_under(&self, directory: &str, _: Moment<'_, '_>) -> bool {
+        is_published_directory(path::file_name(directory))
+    }
+}
+
+/// Most formatters follow links. What git ignores is passed over, since builds leave their own links there.
+fn has_stray_link(judge: &AccessJudge<'_, '_>, root: File<'_>, class: PathUse, interest: &Picked) -> Seen<bool> {
+    if !root.is_directory() {
+        return Ok(false);
+    }
+    let (now, host) = (judge.now(), judge.gate.host);
+    let (walk, visits) = (Walk { follow_links: true, ignore: Ignore::Git, ..EVERYTHING }, Visits::Files);
+    let plan = Plan { root, written: ".", walk, visits, filters: &[], host, interest, is_spoilt_by: &|_, _| false };
+    let mut walker = Walker::new(judge.world, plan)?;
+    while let Some(step) = walker.next(now) {
+        let name = walker.path();
+        let own_guards = match step {
+            Step::Blocked(obstacle) => return Err(obstacle),
+            Step::Entry(FileKind::Symlink) => write_guards(name),
+            Step::Entry(_) if !path::is_within(name, root.target) => Guards::NONE,
+            _ => continue,
+        };
+        let Ok(located) = now.locate_in(path::parent(name), path::file_name(name)) else { continue };
+        let file = located.by(Route::Found);
+        if file.is_directory() {
+            walker.follow(file.target, now)?;
+        } else if interest.in_name(path::file_name(name))
+            && (!judge.is_open(&file, class)
+                || write_guards(file.target).without(own_guards) != Guards::NONE
+                || judge.restriction(class, file.target).is_some())
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// `go build -o` takes a file or a directory, and a rule on what lies below a path says which it will be.
