@@ -2,7 +2,7 @@
 
 use super::findings::Outcome;
 use super::permits::project;
-use super::read::is_in_git_directory;
+use super::read::is_among_gits_files;
 use super::{Basis, Finding, Findings, Permits, presets};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
@@ -102,7 +102,7 @@ impl SegmentJudge<'_, '_> {
                     // A tool writes where it works, and only git may write in its directory.
                     let now = world.at(Clock::START);
                     now.zones.workspace == Some(directory)
-                        || now.in_project(directory) && !is_in_git_directory(now, directory)
+                        || now.in_project(directory) && !is_among_gits_files(now, directory)
                 })
             })
         })

@@ -135,7 +135,7 @@ fn accesses(permits: Permits<'_>, pass: Pass<'_>, world: &mut World<'_>, out: &m
             if judge.out.resolved_bytes() > MAX_RESOLVED_BYTES {
                 return judge.object(Code::Limit, "");
             }
-            outcome &= judge.judge() & presets::picked_name(&mut judge);
+            outcome &= judge.judge() & presets::picked_names(&mut judge);
         }
         if !world.take_late_change() {
             return outcome;

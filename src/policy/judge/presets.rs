@@ -117,7 +117,7 @@ pub(super) fn removed_tree(judge: &mut AccessJudge<'_, '_>, file: &File<'_>) {
 
 /// `mktemp` picks a name in the directory that it is given, or beside its template, so any `edit` rule on the files there may match.
 /// A project's tool picks the names in a directory that it writes.
-pub(super) fn picked_name(judge: &mut AccessJudge<'_, '_>) -> Outcome {
+pub(super) fn picked_names(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     let access = judge.access;
     let (Some(segment), Act::Use { how, .. }) = (judge.effects.segment_of(&access), access.act) else {
         return Outcome::Proven;

@@ -19,12 +19,13 @@ const ARCHIVE_SUFFIXES: [&str; 9] = [".zip", ".ZIP", ".gz", "-gz", ".z", "-z", "
 /// How the files that a kernel runs start: scripts, ELF, and Mach-O for one processor or several.
 const PROGRAM_MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
-/// Whether the real `path` may lie in a `.git`, or in the workspace's git directory under another name.
-pub(super) fn is_in_git_directory(now: Moment<'_, '_>, path: &str) -> bool {
+/// Whether the real `path` may lie in a `.git`, in the workspace's git directory under another name, or among its hooks.
+pub(super) fn is_among_gits_files(now: Moment<'_, '_>, path: &str) -> bool {
     let places = git::own_places(now, None);
     guards(path).has(Guards::GIT)
-        || now.tree.budget.spend(places.directories.steps()).is_err()
+        || now.tree.budget.spend(places.directories.steps() + places.named.steps()).is_err()
         || places.is_in_directory(now, path)
+        || places.named.iter().any(|place| path::is_within_any_case(path, place))
 }
 
 impl AccessJudge<'_, '_> {
@@ -160,7 +161,7 @@ impl AccessJudge<'_, '_> {
         let program = self.effects.segment_of(&self.access).map(|segment| self.effects.word(segment.arguments().start));
         let is_program = self.access.origin != Origin::Default && program == Some(self.effects.str(self.access.path));
         // A tool writes in a directory that it is given.
-        let is_gits = file.resolved.kind != FileKind::File && is_in_git_directory(self.now(), file.target);
+        let is_gits = file.resolved.kind != FileKind::File && is_among_gits_files(self.now(), file.target);
         if is_gits || !(self.now().in_project(file.target) || is_program && self.is_linked_tool(file)) {
             self.withhold_catalog(Basis::Outside);
         }
