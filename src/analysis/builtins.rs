@@ -155,7 +155,8 @@ impl Invocation<'_, '_> {
         let to = match (operands.len(), self.walker.context.home, self.call.kept.is_empty() && !is_disputed) {
             (0, Some(home), true) if change == Change::Cd => Run::append(&mut out.text, home),
             (1, _, true) if names_directory => out.word_run(operands.start),
-            _ => return Flow { succeeded: State { place: PlaceId::UNKNOWN, ..state }, failed: state },
+            // `cd - >&-` moves, and then fails since it cannot print where to.
+            _ => return State { place: PlaceId::UNKNOWN, ..state }.into(),
         };
         let attempt = out.add_place(Place::Entered { from: state.place, to, logical, clock: out.now });
         // dash has no `pushd` and bash no `chdir`, so those may always fail.
