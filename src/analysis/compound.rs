@@ -29,6 +29,10 @@ impl<'a> Walker<'a> {
                 && let Some((line, _)) = self.between(previous, statement).unwrap_or("\\\n").rsplit_once('\n')
             {
                 state = self.states().join(state, early);
+                // After `IFS=x read a <<<${#%}` that line has the new `IFS`.
+                if let Some(span) = self.out.seen.stranded_setting {
+                    self.out.doubt(Code::Assignment, span);
+                }
                 // A backslash may continue the line, or only end a comment.
                 dropped = dropped.filter(|_| line.ends_with('\\'));
             }

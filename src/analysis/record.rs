@@ -23,6 +23,8 @@ pub(super) struct Seen {
     closed_streams: [bool; 3],
     /// A command substitution.
     pub substitution: Option<Span>,
+    /// A command that bash may drop once it has made the assignments before it.
+    pub stranded_setting: Option<Span>,
     /// A word in `[[ … ]]` that may be a glob to dash.
     pub unjudged_glob: Option<Span>,
     /// Whether a made-up name stands for a new temporary path.

@@ -102,21 +102,14 @@ impl Walker<'_> {
         let words = arguments(node).map(|word| (word.kind() == Kind::Literal).then(|| word.text()));
         reading.takes_branch = has_expansions && takes_branch(words);
         let start = self.out.checkpoint();
-        let redirects = if has_redirects { self.survey_redirects(node, shadowed) } else { Redirects::default() };
-        let mut has_setting = false;
-        for assignment in assignments() {
-            let before = self.out.now;
-            self.survey_assignment(assignment, shadowed);
-            // A substitution runs under the assignments before it: `IFS=x a=$(cat $f) read b` splits `$f` at each `x`.
-            if has_setting && self.out.now != before {
-                self.doubt(Code::Substitution, assignment);
-            }
-            has_setting |= variable(assignment.text()) != Variable::OutputOnly;
-            // Before 4.3, as on macOS, bash expands the redirects of `IFS=x read a <$f` with the new `IFS` too.
-            if self.context.host.bsd_tools && assignment.text() == "IFS" && may_split_in_redirects(node) {
-                self.doubt(Code::ShellDifference, assignment);
-            }
+        let ((redirects, has_setting), escapes) = self.enclose(self.scope, |inner| {
+            let redirects = if has_redirects { inner.survey_redirects(node, shadowed) } else { Redirects::default() };
+            (redirects, has_assignments && inner.survey_leading_assignments(node, shadowed))
+        });
+        if has_setting && escapes.dropped.is_some() {
+            self.out.seen.stranded_setting = Some(self.span(node));
         }
+        self.escape(escapes);
         let substitutes = self.out.now != start.clock;
         if has_expansions {
             arguments(node).for_each(|word| self.survey(word, state));
@@ -192,6 +185,25 @@ impl Walker<'_> {
             printed => printed,
         };
         Outcome { flow: self.after_redirects(&redirects, all.flow, state), printed }
+    }
+
+    /// Says whether one of them does more than change output.
+    fn survey_leading_assignments(&mut self, command: Node<'_>, state: State) -> bool {
+        let mut has_setting = false;
+        for assignment in leading_assignments(command) {
+            let before = self.out.now;
+            self.survey_assignment(assignment, state);
+            // A substitution runs under the assignments before it: `IFS=x a=$(cat $f) read b` splits `$f` at each `x`.
+            if has_setting && self.out.now != before {
+                self.doubt(Code::Substitution, assignment);
+            }
+            has_setting |= variable(assignment.text()) != Variable::OutputOnly;
+            // Before 4.3, as on macOS, bash expands the redirects of `IFS=x read a <$f` with the new `IFS` too.
+            if self.context.host.bsd_tools && assignment.text() == "IFS" && may_split_in_redirects(command) {
+                self.doubt(Code::ShellDifference, assignment);
+            }
+        }
+        has_setting
     }
 
     fn survey_assignment(&mut self, assignment: Node<'_>, state: State) {
