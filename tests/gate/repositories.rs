@@ -1403,3 +1403,61 @@ fn a_push_does_not_reach_the_notes_of_a_remote_by_their_short_name() {
     assert_allowed(&settings, &OsFileSystem, "git push fork HEAD:notes/draft");
     assert_stopped(&settings, &OsFileSystem, "git push fork HEAD:notes/commits", Code::Unlisted);
 }
+
+#[test]
+fn a_listing_of_modified_files_reads_the_refs_of_submodules() {
+    let (_directory, project, settings) = on_disk("plain");
+    committed_repository(&project.join("lib"), "--object-format=sha1");
+    git(&project, &["add", "lib"]);
+    assert_allowed(&settings, &OsFileSystem, "git ls-files -m");
+    symlink("../../.env", project.join("lib/.git/packed-refs")).unwrap();
+    assert_allowed(&settings, &OsFileSystem, "git ls-files");
+    assert_stopped(&settings, &OsFileSystem, "git ls-files -m", Code::ForeignRepository);
+}
+
+#[test]
+fn git_reads_the_refs_of_a_repository_in_place_of_a_nested_ones_file() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project.join("docs"), &["init", "-q"]);
+    git(&project.join("docs"), &["add", "guide.md"]);
+    fs::remove_file(project.join("docs/guide.md")).unwrap();
+    committed_repository(&project.join("docs/guide.md"), "--object-format=sha1");
+    assert_allowed(&settings, &OsFileSystem, "git -C docs status");
+    symlink("../../../.env", project.join("docs/guide.md/.git/packed-refs")).unwrap();
+    for command in ["git -C docs status", "git -C docs diff"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_check_of_a_patch_against_the_index_may_write_a_file() {
+    let (_directory, _, settings) = on_disk("plain");
+    assert_allowed(&settings, &OsFileSystem, "git apply --check --cached a.txt");
+    assert_stopped(&settings, &OsFileSystem, "git apply --check --index a.txt", Code::Unlisted);
+}
+
+#[test]
+fn what_the_settings_of_a_bare_repository_a_submodule_or_another_worktree_name_is_protected() {
+    let (_directory, project, settings) = on_disk("plain");
+    git(&project, &["init", "-q", "--bare", "bare"]);
+    git(&project, &["config", "extensions.worktreeConfig", "true"]);
+    git(&project, &["worktree", "add", "-q", "fix"]);
+    committed_repository(&project.join("lib"), "--object-format=sha1");
+    git(&project, &["submodule", "-q", "add", "./lib", "lib"]);
+    git(&project, &["submodule", "-q", "absorbgitdirs"]);
+    let cases = [
+        ("bare", "--local", "include.path", "more", "bare/more"),
+        ("bare", "--local", "core.hooksPath", "run", "bare/run/pre-receive"),
+        ("lib", "--local", "include.path", "../../../team.cfg", "team.cfg"),
+        ("lib", "--local", "core.hooksPath", "../logs", "logs/pre-commit"),
+        ("fix", "--worktree", "core.fsmonitor", "../watch.sh", "watch.sh"),
+        (".", "--local", "submodule.lib.update", "!./update.sh", "update.sh"),
+        (".", "--local", "difftool.mine.path", "./compare.sh", "compare.sh"),
+    ];
+    for (place, scope, key, value, file) in cases {
+        let command = format!("echo x > {file}");
+        assert_allowed(&settings, &OsFileSystem, &command);
+        git(&project.join(place), &["config", scope, key, value]);
+        assert_stopped(&settings, &OsFileSystem, &command, Code::ProtectedFile);
+    }
+}

@@ -403,7 +403,9 @@ pub(crate) fn setting(describer: &mut Describer, piece: Piece) {
 
 /// Whether git takes the value of a setting for a command to run.
 pub(crate) fn git_setting_runs(section: &str, key: &str) -> bool {
-    ["alias", "pager"].iter().any(|known| section.eq_ignore_ascii_case(known))
+    let is_in = |sections: &str| sections.split(' ').any(|known| section.eq_ignore_ascii_case(known));
+    is_in("alias pager")
+        || key.eq_ignore_ascii_case("path") && is_in("difftool mergetool browser man lfs")
         || GIT_PROGRAM_KEY.words().any(|known| key.eq_ignore_ascii_case(known))
 }
 

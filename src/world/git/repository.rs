@@ -62,16 +62,15 @@ pub(crate) struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     pub fn open(tree: &Tree<'a>, top: &str) -> Seen<Self> {
-        let follow = |from: &str, file: &str, prefix: &str| {
-            let text = read_text(tree, from, file)?;
-            let steps = text.strip_prefix(prefix).ok_or(Obstacle::Unseen)?;
-            tree.real(from, steps.trim_end_matches(['\r', '\n'])).map(|(directory, _)| directory)
-        };
         let git_dir = match tree.real(top, ".git")? {
             (directory, FileKind::Directory) => directory,
-            _ => follow(top, ".git", "gitdir: ")?,
+            _ => follow(tree, top, ".git", "gitdir: ")?,
         };
-        Ok(Self { common_dir: follow(&git_dir, "commondir", "")?, git_dir })
+        Self::at(tree, git_dir)
+    }
+
+    pub(super) fn at(tree: &Tree<'a>, git_dir: Text<'a>) -> Seen<Self> {
+        Ok(Self { common_dir: follow(tree, &git_dir, "commondir", "")?, git_dir })
     }
 
     /// The repository that the workspace is in.
@@ -106,6 +105,13 @@ impl<'a> Repository<'a> {
     pub(super) fn config_files(&self) -> [(&str, &str); 2] {
         [(&self.common_dir, "config"), (&self.git_dir, "config.worktree")]
     }
+}
+
+/// The real directory that a file names after `prefix`.
+fn follow<'a>(tree: &Tree<'a>, from: &str, file: &str, prefix: &str) -> Seen<Text<'a>> {
+    let text = read_text(tree, from, file)?;
+    let steps = text.strip_prefix(prefix).ok_or(Obstacle::Unseen)?;
+    tree.real(from, steps.trim_end_matches(['\r', '\n'])).map(|(directory, _)| directory)
 }
 
 /// One of git's small files. A missing one is empty.

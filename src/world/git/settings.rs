@@ -2,8 +2,9 @@
 
 use super::super::{Moment, Obstacle, Paths, Seen, Text};
 use super::config::{self, Setting};
+use super::foreign::{MAX_SUBMODULE_DEPTH, is_kept_by_own_repository};
 use super::repository::read_text;
-use super::{Found, Repository, discover};
+use super::{Found, Repository, WorkTree, discover};
 use crate::text::path;
 use crate::world::fs::FileKind;
 
@@ -142,6 +143,12 @@ impl<'a> OwnPlaces<'a> {
             }
             self.tops.push(&top);
             self.add_repository(now, &top);
+            if !is_sure
+                && let Ok(bare) = Repository::at(now.tree, now.tree.text(&[&top]))
+                && now.tree.kind_in(&bare.common_dir, "objects") != Ok(FileKind::Missing)
+            {
+                self.add_settings(now, &bare, &top, 0);
+            }
             // Neither a stray `HEAD` nor a nested repository hides the work tree that it lies in.
             if is_sure && (now.zones.workspace == Some(&top) || now.worktree_of(path::parent(&top)).is_none()) {
                 return;
@@ -155,6 +162,19 @@ impl<'a> OwnPlaces<'a> {
         let Ok(repository) = Repository::open(now.tree, top) else { return };
         self.directories.push(&repository.git_dir);
         self.directories.push(&repository.common_dir);
+        self.add_settings(now, &repository, top, MAX_SUBMODULE_DEPTH);
+        // A host's view may end at the workspace, and the gate does not answer for the user's configuration.
+        shared_files(now).iter().for_each(|file| self.add_configuration(now, file, top).unwrap_or(()));
+        // Any other worktree may have settings of its own that name a file in this one.
+        for other in now.worktrees().iter().filter(|&other| other != top && now.zones.workspace == Some(top)) {
+            if let Ok(linked) = Repository::open(now.tree, other) {
+                self.add_configuration(now, &now.tree.child(&linked.git_dir, "config.worktree"), other).unwrap_or(());
+            }
+        }
+    }
+
+    /// Adds its hooks and what its own settings name, and the same for the submodules that git enters without a prompt.
+    fn add_settings(&mut self, now: Moment<'_, '_>, repository: &Repository<'_>, top: &str, depth_left: u32) {
         self.add_hooks(now, &now.tree.child(&repository.common_dir, "hooks"));
         for (directory, name) in repository.config_files() {
             if self
@@ -164,8 +184,16 @@ impl<'a> OwnPlaces<'a> {
                 self.complete = Err(Obstacle::Unseen);
             }
         }
-        // A host's view may end at the workspace, and the gate does not answer for the user's configuration.
-        shared_files(now).iter().for_each(|file| self.add_configuration(now, file, top).unwrap_or(()));
+        if depth_left > 0
+            && now.tree.kind_in(&repository.git_dir, "modules") != Ok(FileKind::Missing)
+            && let Ok(submodules) = WorkTree::submodules(now, top)
+        {
+            for inner in submodules.iter().filter(|inner| is_kept_by_own_repository(now, inner)) {
+                if let Ok(repository) = Repository::open(now.tree, inner) {
+                    self.add_settings(now, &repository, inner, depth_left - 1);
+                }
+            }
+        }
     }
 
     fn add_configuration(&mut self, now: Moment<'_, '_>, file: &str, top: &str) -> Seen<()> {
