@@ -1461,3 +1461,23 @@ fn what_the_settings_of_a_bare_repository_a_submodule_or_another_worktree_name_i
         assert_stopped(&settings, &OsFileSystem, &command, Code::ProtectedFile);
     }
 }
+
+#[test]
+fn a_forced_add_and_a_stash_of_some_untracked_files_read_the_refs_of_a_repository_there() {
+    let cases: [(&str, &[&str]); 3] = [
+        ("docs/lib", &["git stash push -u -- docs/lib", "git stash -u -- .", "git stash -u -- ':!src'"]),
+        ("docs/build/lib", &["git add -f docs", "git add -f docs/build/lib"]),
+        ("docs/node_modules/lib", &["git add -f docs", "git stash -u -- docs"]),
+    ];
+    for (nested, commands) in cases {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = with_presets(settings);
+        committed_repository(&project.join(nested), "--object-format=sha1");
+        commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+        symlink(project.join(".env"), project.join(nested).join(".git/packed-refs")).unwrap();
+        for command in ["git stash -u", "git stash -u -- src", "git add -f src"] {
+            assert_allowed(&settings, &OsFileSystem, command);
+        }
+        commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository));
+    }
+}

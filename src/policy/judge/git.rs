@@ -18,7 +18,9 @@ use crate::world::{
 };
 
 /// What shows a nested repository. Installed packages are too many to search, unless the command stages from there.
-struct Repositories;
+struct Repositories {
+    are_staged: bool,
+}
 
 impl Interest for Repositories {
     fn in_name(&self, name: &str) -> bool {
@@ -31,7 +33,7 @@ impl Interest for Repositories {
 
     fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
         let is_near = |root: &str| path::is_within(directory, root) || path::is_within(root, directory);
-        let is_staged = || stages_and_unstages(now) && now.earlier.noted(Note::Staged).any(is_near);
+        let is_staged = || self.are_staged || stages_and_unstages(now) && now.earlier.noted(Note::Staged).any(is_near);
         path::parent(directory).ends_with("/.git") || is_published_directory(path::file_name(directory)) && !is_staged()
     }
 }
@@ -101,7 +103,7 @@ impl<'w> AccessJudge<'_, 'w> {
         let may_open = || earlier.all().any(|it| it.1 == Change::File);
         let known =
             git::nested(self.now()).take_if(|it| is_usual && *it.top == *top && !(it.has_passed_shut && may_open()));
-        let nested = match known.map_or_else(|| self.nested_in(&top), Ok) {
+        let nested = match known.map_or_else(|| self.nested_in(&top, None), Ok) {
             Ok(nested) => nested,
             Err(outcome) => return outcome,
         };
@@ -117,9 +119,28 @@ impl<'w> AccessJudge<'_, 'w> {
         outcome
     }
 
-    fn nested_in(&mut self, top: &str) -> Result<Nested<'w>, Outcome> {
-        let (root, walk) = (File::plain(top, FileKind::Directory, Route::Named), EVERYTHING);
-        let (host, interest, is_spoilt_by) = (self.gate.host, &Repositories, &|_: &str, _| false);
+    /// To make a submodule of a repository, git reads its refs, and quotes them in an error.
+    fn staged_repositories(&mut self, start: Directory<'_>, ignore: Ignore) -> Outcome {
+        let Some(top) = git::discover(self.now(), start.real).work_tree() else { return Outcome::Proven };
+        let (selection, _) = self.selection(start, &top, GitUse::ReadsChanged, "", self.access.segment);
+        let mut outcome = Outcome::Proven;
+        for base in selection.bases().filter(|base| path::is_within(base, &top)) {
+            if self.world.tree.kind(base) == Ok(FileKind::Directory) {
+                outcome &= match self.nested_in(&top, Some((base, ignore))) {
+                    Ok(nested) => nested.repositories.iter().map(|inner| self.stage_repository(inner)).collect(),
+                    Err(blocked) => blocked,
+                };
+            }
+        }
+        outcome
+    }
+
+    /// Searches the work tree at `top`, or only a directory that is `staged` from it.
+    fn nested_in(&mut self, top: &str, staged: Option<(&str, Ignore)>) -> Result<Nested<'w>, Outcome> {
+        let (root, ignore) = staged.unwrap_or((top, EVERYTHING.ignore));
+        let (root, walk) = (File::plain(root, FileKind::Directory, Route::Named), Walk { ignore, ..EVERYTHING });
+        let interest = &Repositories { are_staged: staged.is_some() };
+        let (host, is_spoilt_by) = (self.gate.host, &|_: &str, _| false);
         let (mut repositories, mut has_passed_shut) = (self.world.tree.paths(), false);
         // Only a walk of all entries names the directories that it may not list.
         for visits in [Visits::Files, Visits::All] {
@@ -354,6 +375,10 @@ impl<'w> AccessJudge<'_, 'w> {
         let submodules = match how {
             GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
             GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
+            // A stash of some untracked files runs `git add` on them.
+            GitUse::Cleans { .. } if otherwise != "." => self.staged_repositories(start, Ignore::Git),
+            // With no pathspec, it is a forced add.
+            GitUse::Unstages if otherwise.is_empty() => self.staged_repositories(start, Ignore::None),
             GitUse::EntersSubmodules { of_head: true } => return self.submodules_of_head(start.real),
             // With no pathspec, it is a fetch.
             GitUse::EntersSubmodules { of_head: false } => {

@@ -125,8 +125,6 @@ pub(crate) fn staged(describer: &mut Describer, piece: Piece) {
             describer.unlisted(piece.word());
         }
         search(describer, piece, Ignore::None);
-        // As after a reset, the index may gain what git ignores.
-        describer.uses(Use::Git(GitUse::Unstages), Piece::Fixed(":/"));
     }
 }
 
@@ -198,6 +196,10 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
     // A stash would pass for published history from then on.
     if takes_commit_by_hash(describer) {
         describer.uses(Use::Git(GitUse::ReadsStashes), Piece::Fixed(""));
+    }
+    // As after a reset, the index may gain what git ignores.
+    if marks.has(Marker::NoIgnore) && marks.has(Marker::ReadsChanged) {
+        describer.uses(Use::Git(GitUse::Unstages), Piece::Fixed(""));
     }
     let mut needs_pathspecs = !marks.has(Marker::WholeTree);
     for (_, how) in uses.into_iter().filter(|&(holds, _)| holds) {
