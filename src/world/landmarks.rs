@@ -1,8 +1,8 @@
 //! Where the directories that a check is given really are. Each is looked up once, and only if a command needs it.
 
-use core::cell::OnceCell;
+use core::cell::{OnceCell, RefCell};
 
-use super::{Moment, Paths, Seen, Text};
+use super::{LastLink, Moment, Paths, Seen, Text};
 use crate::text::path;
 
 #[derive(Default)]
@@ -10,6 +10,7 @@ pub(super) struct Landmarks<'a> {
     home: OnceCell<Seen<Option<Text<'a>>>>,
     temporary: OnceCell<Paths<'a>>,
     own_files: OnceCell<Paths<'a>>,
+    ways_to_own_files: OnceCell<Paths<'a>>,
 }
 
 /// Where macOS has `/tmp` and `/var/tmp`. A real path has them in it only if they are no links.
@@ -58,5 +59,22 @@ impl<'m, 'a> Moment<'m, 'a> {
     /// Where the gate's own files really are.
     pub fn own_files(&self) -> &'m Paths<'a> {
         self.landmarks.own_files.get_or_init(|| self.real_paths(self.zones.own_files.iter().map(|name| name.as_str())))
+    }
+
+    /// Whether the way to one of them passes the real `place`, so that a link there decides which file it is.
+    pub fn is_on_way_to_own_file(&self, place: &str) -> bool {
+        let ways = self.landmarks.ways_to_own_files.get_or_init(|| {
+            let ways = RefCell::new(self.tree.paths());
+            let note = &|passed: &str| {
+                ways.borrow_mut().push(passed);
+                false
+            };
+            for file in self.zones.own_files {
+                // The part of a way that can be followed still counts.
+                let _ = self.tree.resolve(&mut self.tree.text(&[]), file, LastLink::Follow, note);
+            }
+            ways.into_inner()
+        });
+        ways.iter().any(|passed| passed.eq_ignore_ascii_case(place))
     }
 }

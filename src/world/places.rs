@@ -182,10 +182,12 @@ impl<'a> Finder<'_, '_, 'a> {
         };
         let by_name =
             if drops_step { Some(now.locate_past_removals(start, &name, LastLink::Follow).ok()?) } else { None };
-        // The way may lead out of a directory that cannot be searched, or exceed the kernel's limits on links and length.
+        // The way may lead through a directory that cannot be searched, now or after a `chmod`, or exceed the kernel's limits
+        // on links and length.
         let is_direct = !by_target.resolved.through_link
             && !path::steps_back(target)
             && !now.may_be_pruned(&by_target.target)
+            && !now.earlier.write_any_above(&by_target.target)
             && target.len().max(name.len()) < LONG_PATH_BYTES;
         let mut add = |name: &str, Located { target, resolved, .. }: &Located<'_>| {
             self.places.add_named(first, name, target, resolved.kind, clock);

@@ -74,6 +74,54 @@ fn own_files_are_guarded_behind_links() {
 }
 
 #[test]
+fn a_link_on_the_way_to_an_own_file_is_guarded() {
+    let mut files = common::memory_fixture();
+    let at = |name| format!("{WORKSPACE}/{name}");
+    files.add_symlink(&at("current"), "chosen").add_symlink(&at("chosen"), "config").add_symlink(&at("other"), "docs");
+    let own_files = vec![at("current/app.toml"), at("later/app.toml")];
+    let settings = Settings { own_files, presets: vec![Preset::Edit], ..common::settings(HOME) };
+    for command in ["rm current", "rm chosen", "mv chosen old", "mv -T other current", "mv other later"] {
+        assert_stopped(&settings, &files, command, Code::OwnSettings);
+    }
+    assert_allowed(&settings, &files, "rm other; mkdir later; echo x > current/new.txt");
+}
+
+#[test]
+fn no_rule_lifts_the_guard_on_a_hook_behind_a_link() {
+    let mut files = common::memory_fixture();
+    files.add_symlink(&format!("{WORKSPACE}/.claude"), "config");
+    let rules = vec![Rule::new(Decision::Allow, "edit(config/settings.json)").unwrap()];
+    let settings = Settings { rules, ..common::settings(HOME) };
+    assert_stopped(&settings, &files, "echo > config/settings.json", Code::OwnSettings);
+}
+
+#[test]
+fn the_names_that_lead_through_a_link_keep_their_guards_and_rules() {
+    let mut files = common::memory_fixture();
+    let at = |name| format!("{WORKSPACE}/{name}");
+    files
+        .add_symlink(&at(".github"), "logs")
+        .add_symlink(&at("src/.cargo"), "../docs")
+        .add_symlink(&at("conf"), "config");
+    files.add_file(&at("template/config.toml"), "");
+    let rules = vec![Rule::new(Decision::Deny, "read(conf/app.toml)").unwrap()];
+    let settings = Settings { rules, presets: vec![Preset::Edit], ..common::settings(HOME) };
+    for command in ["rm .github", "mv .github old", "cp -r template/. src/.cargo"] {
+        assert_stopped(&settings, &files, command, Code::ProtectedFile);
+    }
+    assert_stopped(&settings, &files, "mv conf free", Code::PossibleMatch);
+    assert_allowed(&settings, &files, "rm linked/readme.md; cp -r template/. docs");
+}
+
+#[test]
+fn a_cd_may_fail_after_a_chmod() {
+    let rules = vec![Rule::new(Decision::Allow, "bash(chmod:*)").unwrap()];
+    let (settings, files) = (Settings { rules, ..common::settings(HOME) }, common::memory_fixture());
+    assert_stopped(&settings, &files, "chmod 0 src; cd src; cat ../outside/private.txt", Code::ReadOutside);
+    assert_allowed(&settings, &files, "chmod 0 src/lib.rs; cd src; cat ../a.txt");
+}
+
+#[test]
 fn a_workspace_may_be_reached_through_a_link_and_have_any_name() {
     let mut files = common::memory_fixture();
     files

@@ -237,7 +237,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     }
 
     /// Whether `../a/b/../../app` opens tells whether `../a/b` is there, so the directory that a `..` leaves is inspected.
-    fn detours(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
+    pub fn detours(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
         if !path::steps_back(written) || !self.now().trust(file.target) {
             return Outcome::Proven;
         }

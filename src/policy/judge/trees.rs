@@ -36,7 +36,7 @@ pub(super) enum Purpose<'a> {
     /// `git clean` removes it, if this says so.
     Clean(&'a dyn Fn(&str) -> bool),
     /// It is copied or moved to the same place under this directory.
-    Land(&'a str),
+    Land(&'a File<'a>),
 }
 
 /// The entries that a guard or a rule could object to.
@@ -247,7 +247,7 @@ impl<'j> AccessJudge<'j, '_> {
             }
             Purpose::Clean(_) => return Outcome::Proven,
             Purpose::Land(destination) if kind == FileKind::Symlink => {
-                let to = self.world.tree.child(destination, walker.relative());
+                let to = self.world.tree.child(destination.target, walker.relative());
                 return self.land_entry(destination, walker.relative()) & self.land_link(Directory::default(), &to);
             }
             Purpose::Land(destination) => return self.land_entry(destination, walker.relative()),

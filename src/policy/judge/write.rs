@@ -156,6 +156,8 @@ impl AccessJudge<'_, '_> {
         let by_place = self.guards_by_place(file);
         let mut outcome = self.path_rules(file, PathUse::Edit)
             & by_place.map_or_else(|obstacle| self.blocked(obstacle, file.target), |_| Outcome::Proven);
+        // All the names that lead through a link go with it, and no walk comes to them.
+        let is_link = file.resolved.kind == FileKind::Symlink;
         for name in file.names() {
             let guards = write_guards(name) | by_place.ok().filter(|_| name == file.target).unwrap_or_default();
             let is_lifted = |guard| {
@@ -163,7 +165,9 @@ impl AccessJudge<'_, '_> {
                     || guard == Guards::PROTECTED && self.permits.names_exactly(file)
             };
             let is_secret = guards.has(Guards::SECRET) || self.is_secret(file, name, guards) && !self.makes_directory();
-            let is_protected = guards.has(Guards::PROTECTED) || file.resolved.kind == FileKind::Other;
+            let is_protected = guards.has(Guards::PROTECTED)
+                || file.resolved.kind == FileKind::Other
+                || is_link && is_above_protected(name);
             let code = match () {
                 () if guards.has(Guards::GIT) && self.is_aimed_at_git(file, name) => Code::GitWrite,
                 () if guards.has(Guards::GIT) => Code::ProtectedFile,
@@ -174,7 +178,15 @@ impl AccessJudge<'_, '_> {
             };
             outcome &= self.object_to(code, file, PathUse::Edit, name);
         }
-        outcome & self.guard_own_files(file)
+        if by_place.is_ok_and(|guards| guards.has(Guards::OWN))
+            || is_link && self.now().is_on_way_to_own_file(file.target)
+        {
+            return outcome & self.object_to(Code::OwnSettings, file, PathUse::Edit, file.target);
+        }
+        let holds_rule =
+            |class| self.gate.path_rules(class).1.bases().any(|it| path::is_within_any_case(it, file.target));
+        let turns_rule = is_link && (holds_rule(PathUse::Read) || holds_rule(PathUse::Edit));
+        outcome & self.require(!turns_rule, Code::PossibleMatch, file.target) & self.guard_own_files(file)
     }
 
     /// Guards the place where a link really stands, which is another than its name says if more links lead there.
@@ -226,6 +238,10 @@ impl AccessJudge<'_, '_> {
                 || is_above_protected(name)
         };
         let is_linked = self.world.has_linked_name(file.target, is_on_way_to, may_hold_protected, is_protected)?;
+        let is_own = &|name: &str| guards(name).has(Guards::OWN);
+        if is_linked && self.world.has_linked_name(file.target, is_on_way_to, may_hold_protected, is_own)? {
+            return Ok(Guards::PROTECTED | Guards::OWN);
+        }
         if is_named || is_linked || steers_git { Ok(Guards::PROTECTED) } else { places.complete.map(|()| Guards::NONE) }
     }
 
@@ -364,8 +380,8 @@ impl AccessJudge<'_, '_> {
                 return written_there;
             }
             written_there
-                & judge.walk_everything(source, written, None, Purpose::Land(destination.target))
-                & judge.land_new_entries(source.target, destination.target)
+                & judge.walk_everything(source, written, None, Purpose::Land(destination))
+                & judge.land_new_entries(source.target, destination)
         });
         // `mv` and `ln -f` replace a link at the destination, rather than write through it. `cp -f` and `install` may.
         let replaced = self.with_file(start, to, LastLink::Keep, |judge, link| match link.resolved.kind {
@@ -429,6 +445,9 @@ impl AccessJudge<'_, '_> {
 
     /// A new link gives names to all that it leads to: as `.cargo`, it may bring a `.cargo/config.toml`.
     fn guard_link(&mut self, link: &File<'_>) -> Outcome {
+        if !self.pass.is_aside() && self.now().is_on_way_to_own_file(link.target) {
+            return self.object_to(Code::OwnSettings, link, PathUse::Edit, link.target);
+        }
         match link
             .names()
             .find(|name| is_above_protected(name) && !self.pass.is_aside() && !self.permits.names_exactly(link))
@@ -439,7 +458,7 @@ impl AccessJudge<'_, '_> {
     }
 
     /// What the command itself has put under the source goes along with it.
-    fn land_new_entries(&mut self, source: &str, destination: &str) -> Outcome {
+    fn land_new_entries(&mut self, source: &str, destination: &File<'_>) -> Outcome {
         let (mut entries, earlier) = (self.world.tree.paths(), self.now().earlier);
         if let Err(obstacle) = self.world.tree.budget.spend(earlier.steps()) {
             return self.blocked(obstacle, source);
@@ -449,15 +468,17 @@ impl AccessJudge<'_, '_> {
     }
 
     /// An entry of a copied or moved tree is written at `relative` under `destination`, through any link that is there.
-    pub fn land_entry(&mut self, destination: &str, relative: &str) -> Outcome {
-        let written = self.world.tree.text(&[destination, "/", relative]);
+    pub fn land_entry(&mut self, destination: &File<'_>, relative: &str) -> Outcome {
+        let written = self.world.tree.text(&[destination.target, "/", relative]);
+        let alias = destination.names().nth(1).map(|name| self.world.tree.child(name, relative));
         self.with_file(Directory::default(), &written, LastLink::Follow, |judge, file| {
             // The tree may be merged into another work tree, which has hooks and included files of its own.
             let directory = path::parent(file.target);
             if !file.resolved.broken && judge.world.tree.kind_in(directory, ".git") != Ok(FileKind::Missing) {
                 git::own_places(judge.now(), Some(directory));
             }
-            match file.by(Route::Found) {
+            let aliases = [file.aliases[0], alias.as_ref().map_or("", |alias| alias)];
+            match (File { aliases, ..file.by(Route::Found) }) {
                 file if file.resolved.through_link => judge.write(&file, Change::Replaced),
                 // In a temporary directory, what is there already may be another user's.
                 file if file.resolved.kind != FileKind::Missing
