@@ -14,7 +14,8 @@ pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments
 }
 
 pub(super) fn script(describer: &mut Describer, piece: Piece, text: &str) {
-    if text == "#n" || text.starts_with("#n\n") {
+    // GNU's sed takes even `#note` for `-n`.
+    if text.starts_with("#n") {
         describer.switch_on("quiet");
     }
     let is_split = describer.bsd && text.split('\n').any(|line| line.len() >= BSD_LINE);
