@@ -82,7 +82,7 @@ fn query_reads<'a>(first: Token<'a>, tokens: &mut Tokens<'a>) -> bool {
             // A parameter such as `$a(')` can hold a quote, and `go` on a line of its own ends a statement.
             None => !token.is("insert update delete replace into go $ @ : #") && !may_reach_further(token.text),
         };
-        if !is_harmless || token.kind == Kind::Word && !token.text.is_ascii() {
+        if !is_harmless || token.kind == Kind::Word && !is_one_word(token.text) {
             return false;
         }
         // To sort by `rank`, a full-text table calls any function that a value given for that column spells. The value
@@ -100,6 +100,13 @@ fn query_reads<'a>(first: Token<'a>, tokens: &mut Tokens<'a>) -> bool {
         previous = token;
     }
     first.is("select with values") && !(names_rank && may_call_table)
+}
+
+/// Whether SQLite is sure to see no keyword inside a word. It may end a number where the digits do: `?1from`, `0x1join`.
+fn is_one_word(word: &str) -> bool {
+    let is_number = word.starts_with(|letter: char| letter.is_ascii_digit());
+    word.bytes()
+        .all(|byte| if is_number { byte.is_ascii_hexdigit() || b"xX_".contains(&byte) } else { byte.is_ascii() })
 }
 
 /// Whether a word or a string may name a table that does more than read the database.
