@@ -1098,9 +1098,35 @@ fn a_repository_that_git_ignores_or_takes_for_a_file_may_become_a_submodule() {
         committed_repository(&project.join(nested), "--object-format=sha1");
         commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
         git(&project.join(nested), &["config", "core.fsmonitor", "./x"]);
-        assert_allowed(&settings, &OsFileSystem, "git status && git diff && git commit -m x");
+        // git reads the refs of a repository in place of a tracked file, and so `git status` minds that one.
+        let decision = judge(&settings, &OsFileSystem, "git status && git diff && git commit -m x").0;
+        assert_eq!(decision == Decision::Allow, nested != "a.txt", "{nested}");
         commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository));
     }
+}
+
+#[test]
+fn git_reads_the_refs_of_a_repository_in_place_of_a_tracked_file() {
+    for file in ["b.txt", "src/util/mod.rs", "artifacts/two/deeper/x.txt"] {
+        let (_directory, project, settings) = on_disk("plain");
+        fs::remove_dir_all(project.join("subdirs")).unwrap();
+        fs::remove_file(project.join(file)).unwrap();
+        committed_repository(&project.join(file), "--object-format=sha1");
+        assert_allowed(&settings, &OsFileSystem, "git status");
+        symlink(project.join(".env"), project.join(file).join(".git/packed-refs")).unwrap();
+        assert_allowed(&settings, &OsFileSystem, "git log");
+        assert_stopped(&settings, &OsFileSystem, "git status", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn staging_comes_to_a_repository_among_packages_that_git_does_not_ignore() {
+    let (_directory, project, settings) = on_disk("plain");
+    let (settings, nested) = (with_presets(settings), project.join("docs/node_modules/lib"));
+    committed_repository(&nested, "--object-format=sha1");
+    assert_allowed(&settings, &OsFileSystem, "git add docs && git status");
+    git(&nested, &["config", "core.fsmonitor", "./x"]);
+    assert_stopped(&settings, &OsFileSystem, "git add docs && git status", Code::ForeignRepository);
 }
 
 #[test]

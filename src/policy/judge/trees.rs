@@ -69,6 +69,8 @@ impl Interest for Guarded<'_> {
 
     fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
         let class = match self.purpose {
+            // `git add` makes a submodule of a repository among installed packages too.
+            Purpose::Read if self.walk.ignore == Ignore::Git => return directory.ends_with("/.git/objects"),
             Purpose::Read if !self.walk.follow_links && !self.walk.ignore.quotes_lines() => PathUse::Read,
             Purpose::Remove | Purpose::Clean(_) => PathUse::Edit,
             _ => return false,

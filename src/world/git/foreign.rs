@@ -3,7 +3,7 @@
 use super::super::{Moment, Obstacle, Paths, Tree};
 use super::parts::Level;
 use super::repository::read_text;
-use super::{Found, Repository, Wanted, WorkTree, config, discover};
+use super::{Found, Repository, WorkTree, config, discover, replaced};
 use crate::text::path;
 use crate::world::fs::FileKind;
 
@@ -40,7 +40,7 @@ pub(crate) fn foreign_repositories<'a>(now: Moment<'_, 'a>, directory: &str, ent
         Found::WorkTree(top) if holds_workspace(now, &top) && gives_way(now, &top) => search.foreign.tops.push(&top),
         Found::WorkTree(top) if is_own(&top) || search.is_inert(&top) => {
             if enters_submodules {
-                search.submodules(&top, is_own(&top), MAX_SUBMODULE_DEPTH);
+                search.submodules(&top, MAX_SUBMODULE_DEPTH);
             }
         }
         Found::WorkTree(top) | Found::Doubtful(top) => search.foreign.tops.push(&top),
@@ -114,20 +114,11 @@ impl<'m, 'a> Search<'m, 'a> {
         Self { now, foreign: Foreign { tops, unlisted, accepted } }
     }
 
-    fn submodules(&mut self, top: &str, is_own: bool, depth_left: u32) {
+    fn submodules(&mut self, top: &str, depth_left: u32) {
         let now = self.now;
         let searched = WorkTree::submodules(now, top).and_then(|mut submodules| {
             // git also reads the refs of a repository in place of a tracked file, and quotes them in an error.
-            if !is_own {
-                let changed = WorkTree::around(now, top).ok_or(Obstacle::Unseen)?.changed(Wanted::by(&|_| true))?;
-                for file in changed.iter() {
-                    if now.tree.kind(file)? == FileKind::Directory
-                        && now.tree.kind_in(file, ".git")? != FileKind::Missing
-                    {
-                        submodules.push(file);
-                    }
-                }
-            }
+            replaced::repositories(now, top)?.iter().for_each(|inner| submodules.push(inner));
             submodules.iter().try_for_each(|inner| {
                 depth_left.checked_sub(1).map(|depth_left| self.embedded(inner, depth_left)).ok_or(Obstacle::Unseen)
             })
@@ -141,10 +132,9 @@ impl<'m, 'a> Search<'m, 'a> {
     }
 
     fn embedded(&mut self, top: &str, depth_left: u32) {
-        let is_own = is_kept_by_own_repository(self.now, top);
-        if is_own || self.is_inert(top) {
+        if is_kept_by_own_repository(self.now, top) || self.is_inert(top) {
             self.foreign.accepted.push(top);
-            self.submodules(top, is_own, depth_left);
+            self.submodules(top, depth_left);
         } else {
             self.foreign.tops.push(top);
         }

@@ -8,6 +8,7 @@ mod parts;
 mod pathspec;
 mod refs;
 mod remotes;
+mod replaced;
 mod repository;
 mod settings;
 mod work_tree;
@@ -37,6 +38,8 @@ pub(super) struct Memo<'a> {
     own_places: RefCell<Option<OwnPlaces<'a>>>,
     worktrees: OnceCell<Paths<'a>>,
     nested: RefCell<Option<Nested<'a>>>,
+    /// A work tree in which no repository was found in place of a tracked file.
+    without_replaced_files: RefCell<Option<Text<'a>>>,
     /// Whether the view could not say what has changed, so that all was taken to have.
     assumes_changes: Cell<bool>,
 }
