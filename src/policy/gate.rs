@@ -33,6 +33,7 @@ pub struct Gate {
     pub(super) workspace: Option<String>,
     pub(super) is_workspace_seen: bool,
     pub(super) trusted: Vec<String>,
+    pub(super) trusted_names: Vec<String>,
     pub(super) home: Option<String>,
     pub(super) own_files: Vec<String>,
     pub(super) presets: PresetSet,
@@ -101,18 +102,18 @@ impl Gate {
     pub fn new(settings: Settings, fs: &dyn FileSystem) -> Result<Self, SettingsError> {
         let home = settings.home.map(absolute).transpose()?;
         let trusted = settings.trusted.into_iter().map(|directory| match (directory.strip_prefix('~'), &home) {
-            (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => {
-                Ok(canonical(fs, &[home, rest].concat()))
-            }
+            (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => Ok([home, rest].concat()),
             (Some(_), None) => Err(SettingsError::NoHome(directory)),
-            _ => Ok(canonical(fs, &absolute(directory)?)),
+            _ => absolute(directory),
         });
+        let trusted_names: Vec<_> = trusted.collect::<Result<_, _>>()?;
         let workspace = settings.workspace.map(absolute).transpose()?;
         let seen = workspace.as_deref().and_then(|workspace| real_directory(fs, workspace));
         let mut gate = Self {
             is_workspace_seen: seen.is_some(),
             workspace: seen.or_else(|| workspace.map(|workspace| canonical(fs, &workspace))),
-            trusted: trusted.collect::<Result<_, _>>()?,
+            trusted: trusted_names.iter().map(|name| canonical(fs, name)).collect(),
+            trusted_names,
             home,
             own_files: settings.own_files.into_iter().map(absolute).collect::<Result<_, _>>()?,
             presets: settings.presets.into_iter().fold(PresetSet::default(), PresetSet::with),

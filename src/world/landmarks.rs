@@ -61,7 +61,7 @@ impl<'m, 'a> Moment<'m, 'a> {
         self.landmarks.own_files.get_or_init(|| self.real_paths(self.zones.own_files.iter().map(|name| name.as_str())))
     }
 
-    /// Whether the way to one of them passes the real `place`, so that a link there decides which file it is.
+    /// Whether the way to one of them, or to a trusted directory, passes the real `place`, so that a link there decides which it is.
     pub fn is_on_way_to_own_file(&self, place: &str) -> bool {
         let ways = self.landmarks.ways_to_own_files.get_or_init(|| {
             let ways = RefCell::new(self.tree.paths());
@@ -69,7 +69,7 @@ impl<'m, 'a> Moment<'m, 'a> {
                 ways.borrow_mut().push(passed);
                 false
             };
-            for file in self.zones.own_files {
+            for file in self.zones.own_files.iter().chain(self.zones.trusted_names) {
                 // The part of a way that can be followed still counts.
                 let _ = self.tree.resolve(&mut self.tree.text(&[]), file, LastLink::Follow, note);
             }

@@ -47,6 +47,8 @@ pub(crate) struct Zones<'a> {
     /// Whether the workspace was seen to be a directory.
     pub is_workspace_seen: bool,
     pub trusted: &'a [String],
+    /// The same directories as the settings name them.
+    pub trusted_names: &'a [String],
     /// Besides `/tmp` and `/var/tmp`.
     pub temporary: &'a [String],
     pub own_files: &'a [String],

@@ -63,6 +63,17 @@ fn included_files_count_as_shvets_own_and_give_way_to_their_includer() {
 }
 
 #[test]
+fn a_link_on_the_way_to_an_included_file_counts_as_shvets_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write(USER_POLICY, "include = ['~/project/conf/team.toml']");
+    sandbox.write("project/src/team.toml", "deny = ['bash(deploy)']");
+    sandbox.link("project/conf", "src");
+    for command in ["rm conf", "echo > src/team.toml"] {
+        assert_eq!(sandbox.answer(&["--preset=edit"], command)["reasons"][0]["code"], "own-settings", "{command}");
+    }
+}
+
+#[test]
 fn what_a_project_includes_only_tightens_until_its_own_content_is_trusted() {
     let sandbox = Sandbox::new();
     sandbox.write(PROJECT_POLICY, "include = ['../team.toml']\nallow = ['bash(own)']");

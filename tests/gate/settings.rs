@@ -155,6 +155,16 @@ fn nohup_writes_in_home_where_it_cannot_open_its_file() {
 }
 
 #[test]
+fn a_link_that_a_trusted_directory_is_named_by_stays_as_it_is() {
+    let (_guard, workspace, settings) = crate::on_disk("plain");
+    let (files, command) = (shvet::OsFileSystem, "rm linked/out");
+    let settings = Settings { presets: vec![shvet::Preset::Edit], ..settings };
+    assert_allowed(&settings, &files, command);
+    let trusted = vec![workspace.join("linked/out/subdirs").to_str().unwrap().into()];
+    assert_stopped(&Settings { trusted, ..settings }, &files, command, Code::OwnSettings);
+}
+
+#[test]
 fn a_symlink_loop_is_unproven() {
     let mut files = common::memory_fixture();
     files.add_symlink("/home/dev/project/src/loop", "loop");

@@ -89,7 +89,12 @@ impl Reader<'_> {
         let missing = || format!("cannot include {}: there is no such file", self.dirs.abbreviate(&path));
         let name = path.file_name().with_context(missing)?;
         let file = Stamped::now(Path::new(&dirs::resolve_planned_dir(&path.with_file_name(""))?).join(name));
-        included_files.push(file.clone());
+        // A link on the way decides which file it is, so the gate must guard that too.
+        included_files.push(if path.ancestors().any(Path::is_symlink) {
+            Stamped::now(path.clone())
+        } else {
+            file.clone()
+        });
         let real = file.path.canonicalize().ok().with_context(missing)?;
         if self.seen.contains(&real) || self.top.canonicalize().is_ok_and(|top| top == real) {
             return Ok(());

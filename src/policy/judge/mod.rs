@@ -88,6 +88,7 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
         is_workspace_seen: gate.is_workspace_seen,
         trusted: &gate.trusted,
         temporary: &gate.temporary,
+        trusted_names: &gate.trusted_names,
         own_files: &gate.own_files,
         home: gate.home.as_deref(),
         cwd: venue.cwd,
