@@ -3,6 +3,7 @@
 use super::fields::{assigned_name, is_name};
 use super::invoke::Invocation;
 use super::launch::Script;
+use super::record::may_give_locale_path;
 use super::redirect::is_standard_input;
 use super::simple::is_brace_list;
 use super::state::{Flow, State};
@@ -198,7 +199,7 @@ impl Invocation<'_, '_> {
             name.replace_range(.., assigned_name(text));
             // zsh reads an assignment here, and puts a path in `export A==ls` and in `export A=~"/b"`.
             let may_expand = text.get(name.len() + 1..).map(|value| value.contains(['=', '~']));
-            if variable(&name) != Variable::OutputOnly {
+            if variable(&name) != Variable::OutputOnly || (!is_exact && may_give_locale_path(&name, None)) {
                 states.out.doubt(Code::Assignment, self.span);
             }
             states.out.note_assignment(word, self.span);

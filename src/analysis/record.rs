@@ -61,6 +61,12 @@ impl Seen {
     }
 }
 
+/// Whether a variable may choose its locale by a path: under `LANG=~/a`, Python prints its messages from a file there.
+pub(super) fn may_give_locale_path(name: &str, value: Option<&str>) -> bool {
+    let is_plain = |value: &str| value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.@-".contains(&byte));
+    (name == "LANG" || name.starts_with("LC_")) && !value.is_some_and(is_plain)
+}
+
 /// How far the effects had got.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Checkpoint {
@@ -180,6 +186,9 @@ impl Effects {
 
     pub(super) fn note_assignment(&mut self, word: WordId, span: Span) {
         self.seen.assignment(&self.text[self.word_run(word).range()], span);
+        if self.word(word).split_once('=').is_some_and(|(name, value)| may_give_locale_path(name, Some(value))) {
+            self.doubt(Code::Assignment, span);
+        }
     }
 
     pub(super) fn note_copy(&mut self, descriptor: &str, target: WordId) {

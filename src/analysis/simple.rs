@@ -147,7 +147,8 @@ impl Walker<'_> {
             if has_assignments && (words.is_empty() || Builtin::named(self.out.word(words.start)).is_special) {
                 for each in assignments() {
                     let span = self.span(each);
-                    self.states().assign(state, each.text(), Value::INHERITED, span);
+                    // Only its name is left to judge.
+                    self.states().assign(state, each.text(), Value::EMPTY, span);
                 }
             }
             let mut one = Outcome::from(shadowed);
@@ -246,7 +247,11 @@ impl Walker<'_> {
             let load = self.work.surveyed[first..].iter().fold(hazards::Load::default(), |load, each| load | each.load);
             let is_filled = plain_value(assignment).is_some_and(|value| hazards::is_filled(self, value));
             self.work.hazards.memory.assign(assignment.text(), load, is_filled);
-            let value = match plain_value(assignment).filter(|_| self.context.deep) {
+            let value = match plain_value(assignment) {
+                Some(word) if !self.context.deep => match word.kind() {
+                    Kind::Literal => self.work.values.text(word.text()),
+                    _ => Value::INHERITED,
+                },
                 Some(word) if sole_expansion(word).is_some() => self.work.surveyed[first].value,
                 Some(word) => self.assigned_value(assignment.text(), word, first, state),
                 None => Value::INHERITED,

@@ -1,6 +1,7 @@
 //! What the shell's directory and variables may be at a point of the command, and how branches come together.
 
 use super::budget::Budget;
+use super::record::may_give_locale_path;
 use super::values::{Atom, BindingsId, Value, Values};
 use super::{Code, Context, Effects, Place, PlaceId, Run, WordId};
 use crate::limits::{MAX_NAMED_CHANGES, MAX_PATH_BYTES, MAX_VARIABLES};
@@ -122,7 +123,10 @@ impl States<'_> {
 
     /// The state after the command assigns a variable on its own.
     pub fn assign(&mut self, state: State, name: &str, value: Value, span: Span) -> State {
-        if is_harmless_variable(name) || variable(name) == Variable::Sensitive {
+        if is_harmless_variable(name)
+            || variable(name) == Variable::Sensitive
+            || self.values.texts(value).any(|text| may_give_locale_path(name, text))
+        {
             self.out.doubt(Code::Assignment, span);
             return state;
         }
