@@ -88,6 +88,8 @@ struct Built {
     has_unquoted: bool,
     /// Next to an expansion, as next to quotes, a tilde is the home directory only in zsh.
     has_expansion: bool,
+    /// Whether an expansion stands before any `=`.
+    expands_in_name: bool,
     has_brace: bool,
     has_bracket: bool,
     /// Whether braces could change what an expansion means: to bash, `$a{b,c}` is `$ab $ac`.
@@ -224,6 +226,7 @@ impl Expander<'_> {
         let ends_at_slash = next.is_some_and(starts_with_slash);
         self.built.has_fragile_expansion |= self.built.has_brace || !ends_at_slash;
         self.built.has_unquoted |= splits;
+        self.built.expands_in_name |= !self.built.has_expansion && !self.pattern.contains('=');
         self.built.has_expansion = true;
         if self.pattern.ends_with('~') {
             fields::push_quoted(self.pattern, "");
@@ -320,7 +323,9 @@ impl Expander<'_> {
     fn finish(&mut self) {
         let Self { home, mode, span, built: Built { uncertainty, has_unquoted, has_brace, .. }, .. } = *self;
         let (pattern, arguments) = (self.pattern.as_str(), mode == Mode::Arguments);
-        let mut splitter = Splitter { out: self.out, reading: self.reading, home, mode, span, uncertainty };
+        let may_build_name = has_brace || self.built.expands_in_name;
+        let mut splitter =
+            Splitter { out: self.out, reading: self.reading, home, mode, span, uncertainty, may_build_name };
         if arguments && !has_unquoted && !pattern.is_empty() {
             return splitter.add_quoted(pattern);
         }

@@ -116,6 +116,8 @@ pub(super) struct Splitter<'a> {
     pub mode: Mode<'a>,
     pub span: Span,
     pub uncertainty: Uncertainty,
+    /// Whether braces or an expansion may have made the `name=` that a field starts with.
+    pub may_build_name: bool,
     pub reading: &'a mut Reading,
 }
 
@@ -213,10 +215,11 @@ impl Splitter<'_> {
             let follows_colon =
                 value.match_indices(':').any(|(at, _)| value[at + 1..].trim_start_matches(QUOTE).starts_with('~'));
             let is_assignment = matches!(self.mode, Mode::Assignment(_));
-            if !(starts_value || follows_colon) || (!is_assignment && self.reading.shell() != Shell::Bash) {
+            if !(starts_value || follows_colon) || !(is_assignment || self.reading.is_plain_bash()) {
                 return Tilde::None;
             }
-            if follows_colon {
+            // bash leaves the tilde of `{a,b}=~/x` and `$name=~/x`.
+            if follows_colon || (!is_assignment && self.may_build_name) {
                 return Tilde::Unknown;
             }
         }

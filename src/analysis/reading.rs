@@ -20,6 +20,7 @@ pub(super) enum Shell {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Subject {
     Shell,
+    Posix,
     Variable(u8),
     Expansion(u32),
     Detached(WordId),
@@ -67,6 +68,11 @@ impl Reading {
     /// To be asked only where the shells differ, since it triples the readings.
     pub fn shell(&mut self) -> Shell {
         [Shell::Bash, Shell::Dash, Shell::Zsh][self.choose(Subject::Shell, 3)]
+    }
+
+    /// Whether it is bash, and was not started as `sh`.
+    pub fn is_plain_bash(&mut self) -> bool {
+        self.shell() == Shell::Bash && self.choose(Subject::Posix, 2) == 0
     }
 
     /// Whether the program that is `word` printed no branch in this reading. Another may still have printed `HEAD`.

@@ -165,6 +165,17 @@ fn a_link_that_a_trusted_directory_is_named_by_stays_as_it_is() {
 }
 
 #[test]
+fn bash_may_leave_the_tilde_of_a_word_like_an_assignment() {
+    let (mut files, mut settings) = (common::memory_fixture(), common::settings(HOME));
+    files.add_symlink("/home/dev/project/a=~/x", "../.env");
+    settings.analysis = shvet::Analysis::Deep;
+    assert_allowed(&settings, &files, "cat a=~/y; echo {a,b}=~/x");
+    for command in [r#"cat {a,b}=~/$"x""#, r#"e=; cat ${e}a=~/$"x""#, r#"sh -c 'cat a=~/$"x"'"#] {
+        assert_stopped(&settings, &files, command, Code::SecretFile);
+    }
+}
+
+#[test]
 fn a_symlink_loop_is_unproven() {
     let mut files = common::memory_fixture();
     files.add_symlink("/home/dev/project/src/loop", "loop");
