@@ -3,7 +3,7 @@
 use super::findings::Outcome;
 use super::permits::project;
 use super::read::is_among_gits_files;
-use super::{Basis, Finding, Findings, Permits, presets};
+use super::{Basis, Finding, Findings, Permits, picked};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
 use crate::policy::rules::{CommandPattern, RuleId};
@@ -46,10 +46,9 @@ impl SegmentJudge<'_, '_> {
                 self.vouch(if let Basis::Foreign(grant) = noted { Basis::Rule(grant) } else { Basis::KnownSafe })
             }
             Need::Presets(needed) if catalog_holds && self.has_presets(needed) => {
-                if needed.has(Preset::Scratch)
-                    && presets::restricts_temporary(self.permits, self.world.at(Clock::START))
+                if needed.has(Preset::Scratch) && picked::restricts_temporary(self.permits, self.world.at(Clock::START))
                 {
-                    self.out.bases[self.id.index()] = presets::MAY_BE_RESTRICTED;
+                    self.out.bases[self.id.index()] = picked::MAY_BE_RESTRICTED;
                     return self.rule_or_grant(|_| true);
                 }
                 // These are bounded by their paths and words; the others run the project's own tools, in the project.

@@ -11,6 +11,7 @@ mod globs;
 mod hazards;
 mod losses;
 mod permits;
+mod picked;
 mod presets;
 mod read;
 mod tool_settings;
@@ -136,7 +137,7 @@ fn accesses(permits: Permits<'_>, pass: Pass<'_>, world: &mut World<'_>, out: &m
             if judge.out.resolved_bytes() > MAX_RESOLVED_BYTES {
                 return judge.object(Code::Limit, "");
             }
-            outcome &= judge.judge() & presets::picked_names(&mut judge);
+            outcome &= judge.judge() & picked::picked_names(&mut judge);
         }
         if !world.take_late_change() {
             return outcome;
