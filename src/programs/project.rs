@@ -133,12 +133,7 @@ pub(super) fn argument(describer: &mut Describer, piece: Piece) {
 }
 
 pub(super) fn script_file(describer: &mut Describer, word: usize) {
-    // An installed package may be npm, pip or Composer itself.
-    let mut directories = describer.words.text(word).split('/');
-    let is_installed = directories.any(|name| {
-        matches!(name, "node_modules" | "site-packages" | ".venv" | "venv" | ".yarn") || name.ends_with(".phar")
-    });
-    if is_installed || script_reaches_beyond_project(describer.words, word) {
+    if script_reaches_beyond_project(describer.words, word) {
         describer.unlisted(word);
     }
     // Without a name, node, perl and ruby run their input.
@@ -148,6 +143,13 @@ pub(super) fn script_file(describer: &mut Describer, word: usize) {
     code_from_input(describer, word);
     execute(describer, Piece::whole(word));
     describer.mention_from(word + 1);
+}
+
+/// Whether a file is an installed package's, which may be npm, pip or Composer itself.
+fn is_installed(path: &str) -> bool {
+    path.split('/').any(|name| {
+        matches!(name, "node_modules" | "site-packages" | ".venv" | "venv" | ".yarn") || name.ends_with(".phar")
+    })
 }
 
 /// The same words run other code each time that the code comes from a stream, so no grant can stand for them.
@@ -165,6 +167,7 @@ pub(super) fn script_reaches_beyond_project(words: Words, word: usize) -> bool {
     // `go run a.go b.go` is one program.
     let mut sources = (word..words.len()).map(|word| words.text(word)).take_while(|text| text.ends_with(".go"));
     words.kind(word) == WordKind::Glob
+        || is_installed(words.text(word))
         || run_ships_or_wipes(words.text(word), words, word)
         || sources.any(file_ships_or_wipes)
         || (word..words.len()).take(MOST_NAMING_WORDS).any(|word| may_match_a_name(words, word))
@@ -229,7 +232,8 @@ pub(super) fn module(describer: &mut Describer, piece: Piece) {
     let text = describer.words.piece(piece);
     // `example.com/tool@latest` is downloaded, and `node -r ./deploy.js` runs one more script.
     if text.bytes().skip(1).any(|byte| byte == b'@')
-        || describer.entry.has(Marker::Interpreter) && (describer.literal(piece).is_none() || file_ships_or_wipes(text))
+        || describer.entry.has(Marker::Interpreter)
+            && (describer.literal(piece).is_none() || file_ships_or_wipes(text) || is_installed(text))
     {
         describer.unlisted(piece.word());
     }
@@ -340,6 +344,25 @@ pub(super) fn package_script(describer: &mut Describer, word: usize) {
     manifest_script(describer, word);
 }
 
+/// A word that the runner may act on itself, where it seems only to start the script at `word`.
+fn taken_by_runner(describer: &Describer, word: usize) -> Option<usize> {
+    let words = describer.words;
+    let (runner, mut later) = (bare_name(words.text(0)), word + 1..words.len());
+    // Without such a script, pnpm runs its first word that is no option: `rm`, in `pnpm -C rm lint`.
+    let is_program = |&value: &usize| {
+        matches!(words.bytes(value - 1), [b'-', .., b'C'] | b"--dir")
+            && !words.text(value).contains('/')
+            && describer.catalog.look_up(words.text(value)).is_some()
+    };
+    match (runner, words.text(word)) {
+        // pnpm 11 and yarn 1 have these commands of their own, whose options say what they remove or make.
+        ("pnpm", "clean") | ("yarn", "check") if describer.catalog.text(describer.entry.name) != "run" => later.next(),
+        ("pnpm", "test") => later.find(|&later| !PNPM_TEST_WORD.accepts(words.text(later))),
+        _ => None,
+    }
+    .or_else(|| (1..word).find(is_program).filter(|_| runner == "pnpm"))
+}
+
 /// `pnpm find` runs the program `find` if there is no such script, and `yarn run vercel` a dependency's, so only the
 /// usual names count as scripts.
 pub(super) fn runnable(describer: &mut Describer, word: usize) {
@@ -347,9 +370,8 @@ pub(super) fn runnable(describer: &mut Describer, word: usize) {
     // `yarn workspace NAME run SCRIPT`
     let word = word + usize::from(runs_dependencies && words.text(word) == "run" && word + 1 < words.len());
     let name = words.text(word);
-    // Without such a script, pnpm 11 has a `clean` of its own, whose options say what it removes.
-    if name == "clean" && word + 1 < words.len() && bare_name(words.text(0)) == "pnpm" {
-        describer.unlisted(word + 1);
+    if let Some(taken) = taken_by_runner(describer, word) {
+        describer.unlisted(taken);
     }
     if SCRIPT_EXTENSION.accepts(name) && !runs_dependencies || name == "-" {
         return script_file(describer, word);
