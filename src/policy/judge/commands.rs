@@ -6,9 +6,11 @@ use super::read::is_among_gits_files;
 use super::{Basis, Finding, Findings, Permits, picked};
 use crate::analysis::{Clock, Listing, Need, PresetSet, Segment, SegmentId};
 use crate::policy::Code;
+use crate::policy::guards::is_published_directory;
 use crate::policy::rules::{CommandPattern, RuleId};
 use crate::programs::Preset;
-use crate::world::World;
+use crate::text::path;
+use crate::world::{Moment, World};
 
 pub(super) fn vouch_for_each(permits: Permits<'_>, world: &mut World<'_>, out: &mut Findings) -> Outcome {
     let segments = permits.effects.each_segment();
@@ -97,12 +99,7 @@ impl SegmentJudge<'_, '_> {
         [self.segment].into_iter().chain(launched).all(|segment| {
             let (members, world) = (self.world.directories(segment.place), &self.world);
             members.is_some_and(|members| {
-                members.map(|member| world.directory(member).real).all(|directory| {
-                    // A tool writes where it works, and only git may write in its directory.
-                    let now = world.at(Clock::START);
-                    now.zones.workspace == Some(directory)
-                        || now.in_project(directory) && !is_among_gits_files(now, directory)
-                })
+                members.map(|member| world.directory(member).real).all(|it| is_for_tools(world.at(Clock::START), it))
             })
         })
     }
@@ -154,4 +151,12 @@ impl SegmentJudge<'_, '_> {
     fn object(&mut self, code: Code) -> Outcome {
         self.out.object(Finding { segment: Some(self.id), ..Finding::new(code, self.segment.span) }, "")
     }
+}
+
+/// A tool writes where it works, which only git may do among git's files. An installed package may be an installer itself.
+fn is_for_tools(now: Moment<'_, '_>, directory: &str) -> bool {
+    now.zones.workspace == Some(directory)
+        || now.in_project(directory)
+            && !path::components(directory).any(is_published_directory)
+            && !is_among_gits_files(now, directory)
 }
