@@ -46,6 +46,10 @@ impl Budget {
         take(&self.steps, steps)
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.steps.get() == 0 || self.entries.get() == 0
+    }
+
     pub(super) fn spend_entries(&self, entries: usize) -> Seen<()> {
         take(&self.entries, entries).and_then(|()| self.spend(entries * ENTRY_STEPS))
     }

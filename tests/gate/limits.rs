@@ -159,3 +159,23 @@ fn a_link_whose_path_is_too_long_to_look_up_is_not_taken_for_missing() {
     assert!(std::fs::read(project.join("long")).is_ok());
     crate::assert_stopped(&settings, &shvet::OsFileSystem, "cat long", Code::UnprovenPath);
 }
+
+#[test]
+fn a_budget_that_runs_out_on_the_way_to_a_guard_allows_nothing() {
+    let (own, mut files) = (format!("{HOME}/policy.toml"), common::memory_fixture());
+    let settings = Settings { own_files: vec![own.clone()], ..common::settings(HOME) };
+    // Each of these takes about a hundredth of the budget to match.
+    files.add_file(&format!("{WORKSPACE}/pad/{}", "a".repeat(1 << 14)), "");
+    let glob = format!("pad/z{} ", "?".repeat(800));
+    // The way to the policy costs more than one of them.
+    let step = format!("{0}/../", "b".repeat(700));
+    for link in 0..35 {
+        files.add_symlink(&format!("{HOME}/link{link}"), &format!("{}link{}", step.repeat(80), link + 1));
+    }
+    files.add_symlink(&own, "link0").add_symlink(&format!("{HOME}/link35"), &format!("{WORKSPACE}/a.txt"));
+    assert_stopped(&settings, &files, "echo x >> a.txt", Code::OwnSettings);
+    for count in 95..105 {
+        let command = format!("ls {}; echo x >> a.txt", glob.repeat(count));
+        assert_eq!(judge(&settings, &files, &command).0, Decision::Ask, "{count}");
+    }
+}

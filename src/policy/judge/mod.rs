@@ -24,6 +24,7 @@ pub(super) use findings::{Basis, Finding, Findings, Offered, PathRecord, Subject
 
 use super::{Analysis, Code, Decision, Gate};
 use crate::analysis::{Doubt, Effects, Listing};
+use crate::code::Tier;
 use crate::limits::MAX_RESOLVED_BYTES;
 use crate::programs::Token;
 use crate::syntax::Span;
@@ -99,6 +100,8 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
     let is_denied = space.restrictions.iter().any(|finding| finding.code.decision() == Decision::Deny);
     out.reset(effects.segments.len());
     let mut outcome = if is_denied { Outcome::Proven } else { accesses(permits, venue.pass, &mut world, out) };
+    // The search for hazards counts its entries afresh.
+    let was_spent = venue.budget.is_spent();
     outcome &= match venue.pass {
         _ if is_denied => Outcome::Proven,
         pass if pass.sees_hazards(effects) => {
@@ -117,6 +120,10 @@ pub(super) fn judge(gate: &Gate, venue: Venue<'_>, effects: &Effects, space: &mu
     outcome &= space.restrictions.iter().map(|&finding| out.object(finding, "")).collect();
     if !is_denied && !venue.pass.is_aside() {
         outcome &= commands::vouch_for_each(permits, &mut world, out);
+        // A look that could not be paid for may have been the one to find a guard.
+        if (was_spent || venue.budget.is_spent()) && out.worst < Tier::OneShot {
+            outcome &= out.object(Finding::new(Code::LargeWalk, Span::default()), "");
+        }
     }
     out.conclude(outcome);
 
