@@ -431,3 +431,31 @@ fn dev_covers_no_directory_or_pattern_whose_links_stray() {
     }
     assert_allowed(&settings, &OsFileSystem, "ruff format src notes built && markdownlint --fix 'own/*.md'");
 }
+
+#[test]
+fn a_step_back_from_a_link_is_doubted_in_a_destination_and_before_a_glob() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    write(&project.join("src/keys"), "");
+    write(&project.join("keys/tls.pem"), "");
+    symlink("src/util", project.join("util")).unwrap();
+    // git drops `util/..` from the text, and so comes to `linked/out` and `keys/tls.pem`.
+    for command in ["git mv a.txt util/../linked/out/a.txt", "git add util/../key*"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::UnprovenPath);
+    }
+    assert_allowed(&settings, &OsFileSystem, "git mv a.txt src/../c.txt && cat util/../*.rs");
+}
+
+#[test]
+fn git_moves_and_replaces_a_link_to_a_directory_itself() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    for (link, target) in [(".github", "docs"), ("util", "src/util"), ("away", "../outside")] {
+        symlink(target, project.join(link)).unwrap();
+    }
+    for command in ["git mv -f a.txt .github", "git mv util/ docs/.cargo"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ProtectedFile);
+    }
+    assert_stopped(&settings, &OsFileSystem, "git mv -f away util && cat util/private.txt", Code::UnprovenPath);
+    assert_allowed(&settings, &OsFileSystem, "git mv -f a.txt docs && mv -f b.txt util && cat util/mod.rs");
+}

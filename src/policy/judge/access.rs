@@ -209,10 +209,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     pub fn named(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (class, last) = manner(self.access.act);
         self.with_file(start, written, last, |judge, file| {
-            let outcome = judge.unswitched(file)
-                & judge.unambiguous(written, file)
-                & judge.act_on(start, written, file)
-                & judge.detours(start, written, file);
+            let outcome = judge.unswitched(file) & judge.act_on(start, written, file) & judge.way(start, written, file);
             if class == PathUse::Read || !file.resolved.through_link {
                 return outcome;
             }
@@ -226,6 +223,11 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
         })
     }
 
+    /// Judges each `..` by which `written` comes to the file.
+    pub fn way(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
+        self.unambiguous(written, file) & self.detours(start, written, file)
+    }
+
     /// To the kernel `link/..` is beside the link's target, but git and Node's tools drop it from the text. Only the shell and
     /// the known-safe programs are known to leave it to the kernel.
     fn unambiguous(&mut self, written: &str, file: &File<'_>) -> Outcome {
@@ -237,7 +239,7 @@ impl<'j, 'w> AccessJudge<'j, 'w> {
     }
 
     /// Whether `../a/b/../../app` opens tells whether `../a/b` is there, so the directory that a `..` leaves is inspected.
-    pub fn detours(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
+    fn detours(&mut self, start: Directory<'_>, written: &str, file: &File<'_>) -> Outcome {
         if !path::steps_back(written) || !self.now().trust(file.target) {
             return Outcome::Proven;
         }

@@ -133,7 +133,7 @@ impl AccessJudge<'_, '_> {
                 && !covering.is_directory()
                 && matches!(access.act, Act::MatchNothing | Act::Use { how: Use::Mention | Use::Text, .. });
             let listed = if is_word { Outcome::Proven } else { inspecting.read_zone(covering) };
-            scanned &= inspecting.detours(start, leaf.directory, covering);
+            scanned &= inspecting.way(start, leaf.directory, covering);
             scanned & listed & inspecting.also(access).each_match(start, &leaf, covering, &matches)
         });
         // With no match the program gets the word itself, and a program of unknown ways may glob it.

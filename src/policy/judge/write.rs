@@ -13,7 +13,7 @@ use crate::policy::guards::{
     Guards, guards, is_above_protected, is_disk, is_git_part, is_published_directory, may_hold_protected, write_guards,
 };
 use crate::policy::rules::PathUse;
-use crate::programs::{Filter, Into, Transfer, Use};
+use crate::programs::{Filter, Into, Transfer, Use, bare_name};
 use crate::text::glob::leaf_glob;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -333,9 +333,15 @@ impl AccessJudge<'_, '_> {
                     && destination
                         .as_ref()
                         .is_some_and(|it| it.resolved.through_removal || judge.now().may_be_pruned(&it.target));
+                // `git mv -f` replaces a link to a directory, where `mv` goes into it.
+                let may_replace_link =
+                    destination.as_ref().is_some_and(|it| it.resolved.through_link) && judge.is_git();
                 let is_created = destination.is_some_and(|found| judge.now().earlier.create_directory(&found.target));
                 // BSD's `cp -R a/ b` copies what is in `a`.
-                let as_named = !is_directory || may_be_gone || (judge.gate.host.bsd_tools && written.ends_with('/'));
+                let as_named = !is_directory
+                    || may_be_gone
+                    || may_replace_link
+                    || (judge.gate.host.bsd_tools && written.ends_with('/'));
                 let places = [(is_directory || is_created, inside.as_str()), (as_named, to)];
                 places.into_iter().filter(|place| place.0).map(|(_, to)| judge.land(start, to, source, how)).collect()
             }
@@ -350,6 +356,11 @@ impl AccessJudge<'_, '_> {
         };
         let may_grow = has_grown || is_glob && (self.may_have_grown(file, how) || is_scattered());
         taken & landed & self.require(!may_grow, Code::UnprovenPath, file.target)
+    }
+
+    fn is_git(&self) -> bool {
+        let segment = self.effects.segment_of(&self.access);
+        segment.is_some_and(|it| bare_name(self.effects.word(it.arguments().start)) == "git")
     }
 
     /// Whether a source of this command has landed above the `source`, and so may have added to it.
@@ -369,7 +380,8 @@ impl AccessJudge<'_, '_> {
             Change::Replaced
         };
         let landed = self.with_file(start, to, LastLink::Follow, |judge, destination| {
-            let written_there = judge.unswitched(destination) & judge.write(destination, change);
+            let written_there =
+                judge.unswitched(destination) & judge.way(start, to, destination) & judge.write(destination, change);
             let has_arrived =
                 |arrival: &str| path::is_within(arrival, source.target) || path::is_within(source.target, arrival);
             let is_work = || !judge.is_output(source) || judge.now().earlier.noted(Note::Received).any(has_arrived);
@@ -404,13 +416,13 @@ impl AccessJudge<'_, '_> {
             }
     }
 
-    /// Whether the source's own last name may be a link.
+    /// Whether the source's own last name may be a link. git moves the link itself for `link/` too.
     fn is_link(&self, start: Directory<'_>, (written, source): Source<'_>) -> bool {
         source.resolved.kind == FileKind::Symlink
             || source.resolved.through_link
                 && !self
                     .now()
-                    .locate(start, written, LastLink::Keep)
+                    .locate(start, written.trim_end_matches('/'), LastLink::Keep)
                     .is_ok_and(|it| it.resolved.kind != FileKind::Symlink)
     }
 
