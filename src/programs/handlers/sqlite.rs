@@ -6,7 +6,8 @@ use crate::programs::sql::only_reads;
 pub(super) fn read(describer: &mut Describer, mode: &Mode, arguments: &Arguments) {
     describer.operands(mode, arguments.operands());
     for operand in arguments.operands() {
-        describer.require(operand.piece(), |text| !SQLITE_SCRIPT_FILE.accepts(text));
+        // Releases that do not know `--` obey a later `--init`, which is also a comment in SQL, before they fail.
+        describer.require(operand.piece(), |text| !text.starts_with('-') && !SQLITE_SCRIPT_FILE.accepts(text));
     }
     // It creates a database that is missing. That may be where only reading is allowed, and an empty file of another
     // name may mean something: `.git/index.lock`.
