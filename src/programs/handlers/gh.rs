@@ -23,7 +23,12 @@ pub(super) fn endpoint(describer: &mut Describer, piece: Piece) {
 
 fn is_endpoint(text: &str) -> bool {
     let path = text.split('?').next().unwrap_or(text).trim_start_matches('/');
-    let is_guarded = |part: &str| GUARDED_ENDPOINT.words().any(|name| name.eq_ignore_ascii_case(part));
+    // A server may drop a format or a parameter from a route, as in `hooks.json`, but not from a file's name.
+    let names_file = matches!(path.split('/').nth(3), Some("contents" | "readme"));
+    let is_guarded = |part: &str| {
+        let route = part.split(['.', ';']).next().filter(|_| !names_file).unwrap_or(part);
+        GUARDED_ENDPOINT.words().any(|name| name.eq_ignore_ascii_case(route))
+    };
     !text.contains("://")
         && !text.starts_with("//")
         && ENDPOINT.accepts(path)
