@@ -1,4 +1,4 @@
-//! aws, gcloud and az, which name a call in several words.
+//! aws, gcloud and az, which name a call in several words, and terraform's workspaces.
 
 use smallvec::SmallVec;
 
@@ -10,6 +10,16 @@ use crate::programs::task_name::is_plain_word;
 const MOST_WORDS: usize = 5;
 
 pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
+    if matches!(describer.catalog.text(describer.entry.name), "list" | "show") {
+        // terraform takes all that this file holds for the workspace's name.
+        describer.uses(Use::Read, Piece::Fixed(".terraform/environment"));
+        describer.operands(&describer.entry.usual, arguments.operands());
+    } else {
+        call(describer, arguments);
+    }
+}
+
+fn call(describer: &mut Describer, arguments: &Arguments) {
     let (catalog, words) = (describer.catalog, describer.words);
     let literal = |piece: Piece| words.is_literal(piece.word()).then(|| words.piece(piece));
     let values = |mode| {

@@ -1,9 +1,25 @@
-//! The resources that `kubectl get` and `describe` name: `pods,svc NAME…`, or `pod/NAME svc/NAME`.
+//! kubectl, which finds some options inside any word, and the resources that it is given.
 
 use super::*;
 use crate::programs::program_name::lower_case;
 
 pub(super) fn read(describer: &mut Describer, arguments: &Arguments) {
+    let words = describer.words;
+    let is_plain = |word| {
+        matches!(words.kind(word), WordKind::Literal | WordKind::Shaped(StandIn::Number | StandIn::Hash))
+            && KUBE_WORD.accepts(words.text(word))
+    };
+    if let Some(word) = (1..words.len()).find(|&word| !is_plain(word)) {
+        describer.unlisted(word);
+    }
+    match describer.catalog.text(describer.entry.name) {
+        "get" | "describe" | "wait" => resources(describer, arguments),
+        _ => describer.operands(&describer.entry.usual, arguments.operands()),
+    }
+}
+
+/// `pods,svc NAME…`, or `pod/NAME svc/NAME`.
+fn resources(describer: &mut Describer, arguments: &Arguments) {
     let mut keys = arguments.options().filter(|option| describer.mode_of(option) == "sorted");
     let only_names = describer.catalog.text(describer.entry.name) == "get"
         && !describer.has_mode("output")
