@@ -11,8 +11,8 @@ use crate::syntax::Span;
 /// Things that are harmless alone, wherever in the command they stand.
 #[derive(Default)]
 pub(super) struct Seen {
-    /// A standard stream that is opened by name, as in `>/dev/stdout`.
-    reopened_stream: Option<Span>,
+    /// Where standard input, output and error are opened by name, as in `>/dev/stdout`.
+    reopened_streams: [Option<Span>; 3],
     /// Whether a standard stream may hold a file that was opened the other way, as in `1<F`, or a directory.
     pub crossed_stream: bool,
     /// Whether there has been a `>(…)`, which prints to the output of the command that holds it.
@@ -265,7 +265,7 @@ impl Effects {
     pub(super) fn add_access(&mut self, access: Access) {
         // To `touch` this is standard output, and to other programs a file.
         if self.str(access.path) == "-" && matches!(access.act, Act::Use { how: Use::Write, .. }) {
-            self.seen.reopened_stream = Some(self.sources[access.word].span);
+            self.seen.reopened_streams[1] = Some(self.sources[access.word].span);
         }
         let path = self.str(access.path);
         let (reads, writes) = match access.act {
@@ -274,9 +274,13 @@ impl Effects {
             Act::Use { how, .. } => (how == Use::Mention, matches!(how, Use::Mention | Use::Write)),
             _ => (false, false),
         };
-        let is_output = || matches!(path, "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2");
-        if (writes && is_output()) || (reads && is_standard_input(path)) {
-            self.seen.reopened_stream = Some(self.sources[access.word].span);
+        let stream = match path {
+            "/dev/stdout" | "/dev/fd/1" if writes => Some(1),
+            "/dev/stderr" | "/dev/fd/2" if writes => Some(2),
+            _ => (reads && is_standard_input(path)).then_some(0),
+        };
+        if let Some(stream) = stream {
+            self.seen.reopened_streams[stream] = Some(self.sources[access.word].span);
         } else if !((reads || writes) && path == "/dev/null") {
             self.accesses.push(access);
         }
@@ -297,9 +301,12 @@ impl Effects {
 
     /// Doubts what only shows once the whole command has been walked.
     pub(super) fn doubt_combinations(&mut self, command: &str, context: &Context<'_>) {
-        // `echo x 1<F >/dev/stdout` overwrites `F`.
-        if let Some(span) = self.seen.reopened_stream.filter(|_| self.seen.crossed_stream) {
-            self.doubt(Code::RedirectTarget, span);
+        // `echo x 1<F >/dev/stdout` overwrites `F`. So does `xxd F /dev/stdout >&-`, where `F` gets the free number.
+        for stream in 0..3 {
+            let may_be_file = self.seen.crossed_stream || self.seen.closed_streams[stream];
+            if let Some(span) = self.seen.reopened_streams[stream].filter(|_| may_be_file) {
+                self.doubt(Code::RedirectTarget, span);
+            }
         }
         // After `<&- 2>&-` a substitution's pipe is descriptor 2, and bash leaves it there to take in error messages.
         if let ([true, _, true] | [_, true, true], Some(span)) = (self.seen.closed_streams, self.seen.substitution) {
