@@ -74,8 +74,10 @@ pub(super) fn api(describer: &mut Describer, mode: &Mode, arguments: &Arguments)
             _ => {}
         }
     }
-    // A private repository's record holds a short-lived token.
-    if let Some(word) = (1..describer.words.len()).find(|&word| describer.words.text(word).contains("clone_token")) {
+    let words = describer.words;
+    let word_with = |text| (1..words.len()).find(|&word| words.text(word).contains(text));
+    // A private repository's record holds a short-lived token, and a parameter may name the file in place of the endpoint.
+    if let Some(word) = word_with("clone_token").or_else(|| word_with("/contents").and(word_with("path="))) {
         describer.unlisted(word);
     }
     if only_operand.and_then(|it| describer.literal(it)) == Some("graphql") && only_queries(describer) {
