@@ -5,7 +5,7 @@ use super::arguments::Arguments;
 use super::built_in::{SHELL_PLAIN, SHIPPING_FLAG};
 use super::catalog::{Entry, Marker, Role, Slot};
 use super::describer::Describer;
-use super::{Class, Fact, Piece, Preset, Use};
+use super::{Class, Fact, Piece, Preset, Use, bare_name};
 
 /// Withdraws the preset from a use in which some word may mean more than its role says.
 pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arguments) {
@@ -97,12 +97,13 @@ fn screen_attached(describer: &mut Describer, arguments: &Arguments) {
 fn screen_command(describer: &mut Describer, start: usize, end: usize) {
     let words = describer.words;
     let may_use_shell = describer.has(Marker::ScriptWord) || describer.has(Marker::Reparses);
+    let drops_dashes = describer.has(Marker::Reparses) || bare_name(words.text(0)) == "poetry";
     let is_changed = |&word: &usize| {
         let text = words.text(word);
         // `bundle exec './a;id'`, `pixi run A=./x id` and `hatch run default:./x` start with no program's name.
         word == start && may_use_shell && (!SHELL_PLAIN.accepts(text) || text.contains(['=', ':']))
-            // Several drop a `--` that follows the program's name.
-            || word == start + 1 && text == "--"
+            // Several drop a `--` that follows the program's name, and poetry and hatch the first one anywhere.
+            || (word == start + 1 || drops_dashes) && text == "--"
             // pdm fills in variables.
             || words.may_be_as_written(word) && text.contains("${")
     };
