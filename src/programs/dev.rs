@@ -5,7 +5,7 @@ use super::arguments::Arguments;
 use super::built_in::{SHELL_PLAIN, SHIPPING_FLAG};
 use super::catalog::{Entry, Marker, Role, Slot};
 use super::describer::Describer;
-use super::{Class, Fact, Piece, Preset, Use, bare_name};
+use super::{Class, Fact, Piece, Preset, Use, bare_name, emptied_by};
 
 /// Withdraws the preset from a use in which some word may mean more than its role says.
 pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arguments) {
@@ -33,6 +33,10 @@ pub(super) fn screen(describer: &mut Describer, program: &Entry, arguments: &Arg
     }
     if describer.has(Marker::Moves) {
         screen_moved(describer);
+    }
+    // The judge looks for that directory from where the tool works.
+    if emptied_by(bare_name(words.text(0)), false).is_some() {
+        describer.uses(Use::Execute, Piece::Fixed("."));
     }
     if describer.has(Marker::Reformats) && !describer.has_mode("check") {
         let named = arguments.operands().filter(|operand| !words.text(operand.word).starts_with('-'));

@@ -459,3 +459,41 @@ fn git_moves_and_replaces_a_link_to_a_directory_itself() {
     assert_stopped(&settings, &OsFileSystem, "git mv -f away util && cat util/private.txt", Code::UnprovenPath);
     assert_allowed(&settings, &OsFileSystem, "git mv -f a.txt docs && mv -f b.txt util && cat util/mod.rs");
 }
+
+#[test]
+fn no_preset_empties_a_directory_through_a_link() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Deps, Preset::Dev, Preset::Edit, Preset::Git], ..settings };
+    for name in [
+        "web/package.json",
+        "web/a/package.json",
+        "own/package.json",
+        "own/a/b.js",
+        "node_modules/a/index.js",
+        "py/a/b.py",
+    ] {
+        write(&project.join(name), "{}");
+    }
+    std::fs::remove_file(project.join("package.json")).ok();
+    let links = [
+        ("web/a/node_modules", "../../../outside"),
+        ("web/dist", "../docs"),
+        ("py/.venv", "../../outside"),
+        ("own/node_modules", "../node_modules"),
+    ];
+    let installs = ["rm -rf node_modules && npm ci", "git pull && npm ci", "cd own && npm ci"];
+    installs.into_iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+    for (link, target) in links {
+        symlink(target, project.join(link)).unwrap();
+    }
+    let through_links =
+        ["cd web/a && npm ci", "npm ci --prefix web", "cd web && vite build", "cd py/a && pdm run pytest"];
+    for command in through_links.into_iter().chain(["cd py && uv sync", "cd web && mise exec -- npm ci"]) {
+        assert_stopped(&settings, &OsFileSystem, command, Code::Unlisted);
+    }
+    let moved = "mv web/dist own/a/node_modules && cd own && npm ci";
+    assert_stopped(&settings, &OsFileSystem, moved, Code::Unlisted);
+    for command in ["cd own && npm ci", "cd web/a && npm test", "cd py && uv run pytest", "cd py && cargo fetch"] {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+}

@@ -8,12 +8,12 @@ use super::trees::EVERYTHING;
 use super::{Basis, Permits};
 use crate::analysis::{Act, Need, Origin};
 use crate::policy::Writes;
-use crate::policy::guards::{Guards, is_above_protected, is_published_directory, write_guards};
+use crate::policy::guards::{Guards, is_above_protected, is_published_directory, worth, write_guards};
 use crate::policy::rules::PathUse;
-use crate::programs::{Ignore, Preset, Use, Walk, bare_name, is_source_name};
+use crate::programs::{Ignore, Preset, Use, Walk, bare_name, emptied_by, is_source_name};
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::{Directory, File, Interest, LastLink, Moment, Plan, Route, Seen, Step, Visits, Walker};
+use crate::world::{Change, Directory, File, Interest, LastLink, Moment, Plan, Route, Seen, Step, Visits, Walker};
 
 pub(super) const MAY_BE_RESTRICTED: Basis =
     Basis::Withheld("may make a file that an `edit` rule or `writes` restricts, which no preset covers");
@@ -22,13 +22,24 @@ pub(super) const MAY_BE_RESTRICTED: Basis =
 /// A project's tool picks the names in a directory that it writes.
 pub(super) fn picked_names(judge: &mut AccessJudge<'_, '_>) -> Outcome {
     let access = judge.access;
-    let (Some(segment), Act::Use { how, .. }) = (judge.effects.segment_of(&access), access.act) else {
+    let (Some(segment), Act::Use { how, filtered_by }) = (judge.effects.segment_of(&access), access.act) else {
         return Outcome::Proven;
     };
     let needs =
         |preset| access.origin != Origin::Redirect && matches!(segment.need, Need::Presets(it) if it.has(preset));
     if needs(Preset::Dev) && !judge.pass.is_aside() && may_stray(judge, how) {
         judge.withhold_catalog(Basis::Withheld("may pick a file that is guarded or outside, which no preset covers"));
+    }
+    // Behind a runner, the segment that answers for the path is not the tool's own.
+    let tool = filtered_by.map_or(segment, |own| &judge.effects.segments[own]);
+    let program = || bare_name(judge.effects.word(tool.arguments().start));
+    if (how, access.origin) == (Use::Execute, Origin::Default)
+        && !judge.pass.is_aside()
+        && let Some(name) = emptied_by(program(), needs(Preset::Deps))
+        && (judge.world.directories(access.place).into_iter().flatten())
+            .any(|member| empties_through_link(judge, judge.world.directory(member).real, name) != Ok(false))
+    {
+        judge.withhold_catalog(Basis::Withheld("may empty what a link leads to, which no preset covers"));
     }
     if judge.gate.path_rules(PathUse::Edit).1.is_empty() {
         return Outcome::Proven;
@@ -39,12 +50,45 @@ pub(super) fn picked_names(judge: &mut AccessJudge<'_, '_>) -> Outcome {
         _ if !needs(Preset::Dev) => return Outcome::Proven,
         Use::CreateDirectory | Use::RemoveTree => picked_inside,
         Use::Write => picked_if_directory,
-        Use::Reformat if matches!(bare_name(judge.effects.word(segment.arguments().start)), "cargo" | "hk") => {
-            picked_from_top
-        }
+        Use::Reformat if matches!(program(), "cargo" | "hk") => picked_from_top,
         _ => return Outcome::Proven,
     };
     judge.in_each_directory(judge.effects.str(access.path), judge_in)
+}
+
+/// Whether a directory of this name, at or above `start`, may be a link to anything but another of the project's outputs.
+fn empties_through_link(judge: &AccessJudge<'_, '_>, start: &str, name: &str) -> Seen<bool> {
+    let now = judge.now();
+    let strays = |path: &str| -> Seen<bool> {
+        let target = &now.locate_past_removals(Directory::default(), path, LastLink::Follow)?.target;
+        Ok(**target != *path && !(now.in_project(target) && worth::is_output_directory(path::file_name(target))))
+    };
+    let mut top = None;
+    for above in path::ancestors(start).take_while(|above| now.in_project(above)) {
+        if strays(&now.tree.child(above, name))? {
+            return Ok(true);
+        }
+        if name == "node_modules" && now.tree.kind_in(above, "package.json") != Ok(FileKind::Missing) {
+            top = Some(above);
+        }
+    }
+    // npm empties each of its workspaces' too.
+    let Some(top) = top else { return Ok(false) };
+    let (root, interest) = (File::plain(top, FileKind::Directory, Route::Named), &Picked::Modules);
+    let (walk, visits, host) = (EVERYTHING, Visits::Files, judge.gate.host);
+    let is_spoilt_by = &|path: &str, change| change == Change::Replaced && path::file_name(path) == name;
+    let plan = Plan { root, written: ".", walk, visits, filters: &[], host, interest, is_spoilt_by };
+    let mut walker = Walker::new(judge.world, plan)?;
+    while let Some(step) = walker.next(now) {
+        match step {
+            Step::Blocked(obstacle) => return Err(obstacle),
+            Step::Entry(FileKind::Symlink) if path::file_name(walker.path()) == name && strays(walker.path())? => {
+                return Ok(true);
+            }
+            _ => {}
+        }
+    }
+    Ok(false)
 }
 
 /// Whether a tool that picks the files below a directory or pattern may come to one that is guarded, or not the project's.
@@ -53,7 +97,7 @@ fn may_stray(judge: &mut AccessJudge<'_, '_>, how: Use) -> bool {
     // In `a.py::case[1]`, the brackets are part of a test's name.
     let is_pattern = |&at: &usize| judge.access.origin != Origin::Glob && !written[..at].contains("::");
     let wildcard = written.find(['*', '?', '[', '{']).filter(is_pattern);
-    let any_name = matches!(path::file_name(written), "*" | "**");
+    let picked = if matches!(path::file_name(written), "*" | "**") { Picked::All } else { Picked::Sources };
     let (directory, class) = match (how, wildcard) {
         (Use::Execute, Some(at)) => (written[..at].rfind('/').map_or(".", |slash| &written[..=slash]), PathUse::Read),
         (Use::Write | Use::CreateDirectory | Use::Reformat, _) => (written, PathUse::Edit),
@@ -66,20 +110,28 @@ fn may_stray(judge: &mut AccessJudge<'_, '_>, how: Use) -> bool {
                 // `go build -o .cargo/ ./config` makes `.cargo/config`.
                 Use::Write | Use::CreateDirectory if root.names().any(is_above_protected) => true,
                 Use::Write => false,
-                _ => has_stray_link(judge, root, class, &Picked { any_name }) != Ok(false),
+                _ => has_stray_link(judge, root, class, &picked) != Ok(false),
             }
         })
     })
 }
 
-/// The files that a tool picks: the project's sources, or with a pattern whose last name is stars, all its files.
-struct Picked {
-    any_name: bool,
+/// Which of the project's files a tool picks.
+enum Picked {
+    Sources,
+    /// By a pattern whose last name is stars.
+    All,
+    /// Each `node_modules`.
+    Modules,
 }
 
 impl Interest for Picked {
     fn in_name(&self, name: &str) -> bool {
-        self.any_name || is_source_name(name)
+        match self {
+            Self::Sources => is_source_name(name),
+            Self::All => true,
+            Self::Modules => name == "node_modules",
+        }
     }
 
     fn in_all_under(&self, _: &str) -> bool {
