@@ -1119,6 +1119,95 @@ fn git_reads_the_refs_of_a_repository_in_place_of_a_tracked_file() {
     }
 }
 
+/// Makes a directory that git takes for a repository only once it has read `.env`.
+fn link_common_directory(project: &Path, git_dir: &str) {
+    write(&project.join(git_dir).join("HEAD"), "ref: refs/heads/main\n");
+    symlink(project.join(".env"), project.join(git_dir).join("commondir")).unwrap();
+}
+
+#[test]
+fn git_quotes_the_common_directory_of_an_untracked_repository() {
+    let usual = [
+        "git status",
+        "git ls-files -o --exclude-standard",
+        "git clean -nd",
+        "git commit -m x",
+        "git stash -u",
+        "git add a.txt",
+    ];
+    let wide = [
+        "git status --ignored",
+        "git ls-files -o",
+        "git ls-files -o --exclude-standard -x '!build'",
+        "git clean -ndx",
+        "git status; echo > .gitignore; git status",
+        "git stash && git clean -nd",
+    ];
+    for (nested, is_ignored) in [("new/deep", false), ("docs/node_modules/a", false), ("build/a", true)] {
+        let (_directory, project, settings) = on_disk("plain");
+        let settings = with_presets(settings);
+        usual.iter().chain(&wide).for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+        link_common_directory(&project, &format!("{nested}/.git"));
+        assert_allowed(&settings, &OsFileSystem, "git diff && git ls-files && git log");
+        for command in usual {
+            assert_eq!(
+                judge(&settings, &OsFileSystem, command).0 == Decision::Allow,
+                is_ignored,
+                "{nested}: {command}"
+            );
+        }
+        wide.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository));
+        assert_stopped(&settings, &OsFileSystem, "git stash pop", Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_listing_of_untracked_files_follows_a_git_file_and_enters_an_ignored_submodule() {
+    let (_directory, project, settings) = on_disk("plain");
+    committed_repository(&project.join("build/lib"), "--object-format=sha1");
+    git(&project, &["add", "-f", "build/lib"]);
+    committed_repository(&project.join("hooked"), "--object-format=sha1");
+    git(&project.join("hooked"), &["config", "core.fsmonitor", "./x"]);
+    link_common_directory(&project, "build/store");
+    write(&project.join("cache/.git"), "");
+    assert_allowed(&settings, &OsFileSystem, "git status");
+    write(&project.join("build/lib/new/.git"), "gitdir: ../../store\n");
+    for command in ["git status", "git diff --ignore-submodules=none"] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::ForeignRepository);
+    }
+}
+
+#[test]
+fn a_reset_reads_the_refs_of_the_submodules_that_it_brings_back() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = with_presets(settings);
+    committed_repository(&project.join("lib"), "--object-format=sha1");
+    git(&project, &["add", "lib"]);
+    git(&project, &["commit", "-qm", "lib"]);
+    git(&project, &["rm", "-q", "--cached", "lib"]);
+    assert_allowed(&settings, &OsFileSystem, "git reset");
+    symlink(project.join(".env"), project.join("lib/.git/packed-refs")).unwrap();
+    assert_stopped(&settings, &OsFileSystem, "git reset", Code::ForeignRepository);
+    git(&project, &["commit", "-qm", "gone"]);
+    for command in ["git reset", "git reset --soft HEAD~1", "git restore --staged .", "git ls-files --with-tree=HEAD~1"]
+    {
+        assert_allowed(&settings, &OsFileSystem, command);
+    }
+    assert_stopped(&settings, &OsFileSystem, "git reset HEAD~1", Code::ForeignRepository);
+    assert_stopped(&settings, &OsFileSystem, "git ls-files -m --with-tree=HEAD~1", Code::Unlisted);
+}
+
+#[test]
+fn a_listing_opens_tracked_files_through_a_link_in_place_of_their_directory() {
+    let (_directory, project, settings) = on_disk("plain");
+    let commands = ["git ls-files -m", "git ls-files --eol", "git ls-files --format='%(eolinfo:worktree)'"];
+    commands.iter().for_each(|command| assert_allowed(&settings, &OsFileSystem, command));
+    fs::remove_dir_all(project.join("subdirs")).unwrap();
+    symlink("../outside/subdirs", project.join("subdirs")).unwrap();
+    assert_allowed(&settings, &OsFileSystem, "git ls-files && git status");
+    commands.iter().for_each(|command| assert_stopped(&settings, &OsFileSystem, command, Code::UnprovenPath));
+}
+
 #[test]
 fn staging_comes_to_a_repository_among_packages_that_git_does_not_ignore() {
     let (_directory, project, settings) = on_disk("plain");

@@ -4,7 +4,7 @@ use super::access::AccessJudge;
 use super::findings::Outcome;
 use super::trees::{EVERYTHING, Guarded, Purpose};
 use super::{Basis, Finding};
-use crate::analysis::{Access, Act, Need, SegmentId};
+use crate::analysis::{Access, Act, Clock, Need, SegmentId};
 use crate::policy::Code;
 use crate::policy::guards::{Guards, OwnNames, guards, is_published_directory};
 use crate::policy::rules::PathUse;
@@ -12,7 +12,7 @@ use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
-use crate::world::git::{self, Foreign, Nested, Remotes, Selection, Wanted, WorkTree};
+use crate::world::git::{self, Foreign, Listable, Nested, Remotes, Selection, Wanted, WorkTree};
 use crate::world::{
     Change, Directory, File, Interest, LastLink, Moment, Note, Obstacle, Paths, Plan, Route, Seen, Step, Visits, Walker,
 };
@@ -42,6 +42,11 @@ fn stages_and_unstages(now: Moment<'_, '_>) -> bool {
     now.earlier.has_noted(Note::Unstaged) && now.earlier.has_noted(Note::Staged)
 }
 
+/// Whether `chmod` may have opened a directory.
+fn may_open(now: Moment<'_, '_>) -> bool {
+    now.earlier.all().any(|it| it.1 == Change::File)
+}
+
 impl<'w> AccessJudge<'_, 'w> {
     /// git consults the repository around `directory`, and so runs what that names.
     pub fn repository(&mut self, directory: &File<'_>, enters_submodules: bool) -> Outcome {
@@ -54,6 +59,8 @@ impl<'w> AccessJudge<'_, 'w> {
         self.inspect(directory)
             & self.use_each_foreign(&foreign, Some(directory.target))
             & self.stays_in_its_repository(directory)
+            // git runs `git status` in a submodule.
+            & if foreign.accepted.is_empty() { Outcome::Proven } else { self.untracked_repositories(directory.target, false) }
             & if enters_submodules && may_have_new_submodules {
                 self.future_submodules(directory.target, false)
             } else {
@@ -99,11 +106,10 @@ impl<'w> AccessJudge<'_, 'w> {
         }
         // The walk looks at the disk, so it finds the same again unless it has to go into installed packages, or `chmod` may
         // have opened a directory.
-        let (is_usual, earlier) = (!stages_and_unstages(self.now()), self.now().earlier);
-        let may_open = || earlier.all().any(|it| it.1 == Change::File);
-        let known =
-            git::nested(self.now()).take_if(|it| is_usual && *it.top == *top && !(it.has_passed_shut && may_open()));
-        let nested = match known.map_or_else(|| self.nested_in(&top, None), Ok) {
+        let is_usual = !stages_and_unstages(self.now());
+        let known = git::nested(self.now())
+            .take_if(|it| is_usual && *it.top == *top && !(it.has_passed_shut && may_open(self.now())));
+        let nested = match known.map_or_else(|| self.nested_in(&top, None, self.access.clock), Ok) {
             Ok(nested) => nested,
             Err(outcome) => return outcome,
         };
@@ -126,7 +132,7 @@ impl<'w> AccessJudge<'_, 'w> {
         let mut outcome = Outcome::Proven;
         for base in selection.bases().filter(|base| path::is_within(base, &top)) {
             if self.world.tree.kind(base) == Ok(FileKind::Directory) {
-                outcome &= match self.nested_in(&top, Some((base, ignore))) {
+                outcome &= match self.nested_in(&top, Some((base, ignore)), self.access.clock) {
                     Ok(nested) => nested.repositories.iter().map(|inner| self.stage_repository(inner)).collect(),
                     Err(blocked) => blocked,
                 };
@@ -135,8 +141,60 @@ impl<'w> AccessJudge<'_, 'w> {
         outcome
     }
 
-    /// Searches the work tree at `top`, or only a directory that is `staged` from it.
-    fn nested_in(&mut self, top: &str, staged: Option<(&str, Ignore)>) -> Result<Nested<'w>, Outcome> {
+    /// To list untracked files, and perhaps the `ignored` ones, git asks of each directory whether it is a repository.
+    fn untracked_repositories(&mut self, directory: &str, ignored: bool) -> Outcome {
+        let now = self.now();
+        let Some(top) = git::discover(now, directory).work_tree().filter(|_| !self.pass.is_aside()) else {
+            return Outcome::Proven;
+        };
+        let ignored = ignored
+            || now.tree.budget.spend(now.earlier.steps()).is_err()
+            || now.earlier.all().any(|it| path::file_name(it.0).eq_ignore_ascii_case(".gitignore"));
+        // That search covers what another commit's ignore files may show, so this one goes by those on the disk.
+        let mut outcome =
+            if now.earlier.switch_anything() { self.future_submodules(&top, false) } else { Outcome::Proven };
+        let is_workspace = self.world.zones.workspace == Some(&top);
+        let holds = |it: Listable| it.ignored >= ignored && !(it.has_passed_shut && may_open(self.now()));
+        if is_workspace && git::listable(self.now()).get().is_some_and(holds) {
+            return outcome;
+        }
+        let ignore = if ignored { Ignore::None } else { Ignore::Git };
+        let (mut met, mut is_listable, mut has_passed_shut) = (self.world.tree.paths(), true, false);
+        // git also lists those of a submodule in an ignored directory.
+        let submodules = git::foreign_repositories(self.now(), &top, true).accepted;
+        for root in [top.as_str()].into_iter().chain(submodules.iter()) {
+            if self.world.tree.budget.spend(met.steps()).is_ok() && met.iter().any(|it| it == root) {
+                continue;
+            }
+            let nested = match self.nested_in(root, Some((root, ignore)), Clock::START) {
+                Ok(nested) => nested,
+                Err(blocked) => return blocked,
+            };
+            has_passed_shut |= nested.has_passed_shut;
+            for inner in nested.repositories.iter() {
+                met.push(inner);
+                if git::may_quote_file(&self.world.tree, inner) != Ok(false) {
+                    is_listable = false;
+                    outcome &= self.stage_repository(inner);
+                }
+            }
+        }
+        if is_workspace && is_listable {
+            git::listable(self.now()).set(Some(Listable { ignored, has_passed_shut }));
+        }
+        outcome
+    }
+
+    /// git looks at each tracked file by its path, through any link on the way.
+    fn tracked_on_disk(&mut self, directory: &str) -> Outcome {
+        match WorkTree::around(self.now(), directory).map(|tree| tree.has_linked_directory(Wanted::by(&|_| true))) {
+            None | Some(Ok(false)) => Outcome::Proven,
+            Some(seen) => self.blocked(seen.err().unwrap_or(Obstacle::Unseen), directory),
+        }
+    }
+
+    /// Searches the work tree at `top`, or only a directory that is `staged` from it, with the ignore files of that `clock`.
+    fn nested_in(&mut self, top: &str, staged: Option<(&str, Ignore)>, clock: Clock) -> Result<Nested<'w>, Outcome> {
         let (root, ignore) = staged.unwrap_or((top, EVERYTHING.ignore));
         let (root, walk) = (File::plain(root, FileKind::Directory, Route::Named), Walk { ignore, ..EVERYTHING });
         let interest = &Repositories { are_staged: staged.is_some() };
@@ -146,7 +204,7 @@ impl<'w> AccessJudge<'_, 'w> {
         for visits in [Visits::Files, Visits::All] {
             let plan = Plan { root, written: ".", walk, visits, filters: &[], host, interest, is_spoilt_by };
             let mut walker = Walker::new(self.world, plan).map_err(|obstacle| self.blocked(obstacle, top))?;
-            while let Some(step) = walker.next(self.now()) {
+            while let Some(step) = walker.next(self.world.at(clock)) {
                 let (now, at) = (self.now(), walker.path());
                 // A walk of files does not stop at a directory, so a git directory shows by its `HEAD`.
                 let entry = if path::file_name(at).eq_ignore_ascii_case("HEAD") { path::parent(at) } else { at };
@@ -375,6 +433,11 @@ impl<'w> AccessJudge<'_, 'w> {
         let submodules = match how {
             GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
             GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
+            // With no pathspec, these only list the files.
+            GitUse::ReadsTracked if otherwise.is_empty() => return self.tracked_on_disk(start.real),
+            GitUse::Cleans { ignored } if otherwise.is_empty() => {
+                return self.untracked_repositories(start.real, ignored);
+            }
             // A stash of some untracked files runs `git add` on them.
             GitUse::Cleans { .. } if otherwise != "." => self.staged_repositories(start, Ignore::Git),
             // With no pathspec, it is a forced add.

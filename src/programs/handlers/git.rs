@@ -175,7 +175,10 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
     let switches = marks.has(Marker::Switches) && !is_dry_run;
     let names_only_head =
         || !describer.unsure && operands.clone().all(|it| describer.literal(it.piece()) == Some("HEAD"));
-    let of_head = marks.has(Marker::FromHead) && (!switches || names_only_head());
+    let unstages = resets && (!describer.has_mode("soft") || may_be_mixed);
+    // Unlike `git restore --staged`, a reset goes on to compare the new index with the disk.
+    let refreshes = unstages && !describer.has_mode("index");
+    let of_head = marks.has(Marker::FromHead) && (!switches || names_only_head()) || refreshes && !rewinds;
     let uses = [
         (
             marks.has(Marker::AllRefs)
@@ -187,10 +190,10 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
         (marks.has(Marker::Reverts) && !is_dry_run, GitUse::Reverts),
         (marks.has(Marker::Rewrites) && !is_dry_run, GitUse::Rewrites),
         (marks.has(Marker::Cleans) && !is_dry_run, GitUse::Cleans { ignored: marks.has(Marker::NoIgnore) }),
-        (switches || of_head, GitUse::EntersSubmodules { of_head }),
+        (switches || of_head || refreshes, GitUse::EntersSubmodules { of_head }),
         (switches, GitUse::Switches),
         (marks.has(Marker::Switches) && marks.has(Marker::Saves), GitUse::Unstashes),
-        (resets && (!describer.has_mode("soft") || may_be_mixed), GitUse::Unstages),
+        (unstages, GitUse::Unstages),
         (resets && rewinds, GitUse::Rewinds),
     ];
     // A stash would pass for published history from then on.
@@ -213,6 +216,24 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
             pathspecs(describer, operands.clone(), otherwise);
         }
         describer.uses(Use::Git(how), Piece::Fixed(otherwise));
+    }
+}
+
+/// Says which files on the disk a subcommand comes to, even if it neither prints nor changes them.
+pub(super) fn listings(describer: &mut Describer, subcommand: &str) {
+    let is_others = describer.has_mode("others");
+    // It looks for files in its way, and may end with a status.
+    let switches = describer.has(Marker::Switches) && !describer.has(Marker::Forced) && !spares_files(describer);
+    // The mark tells `git add` from `git worktree add`.
+    let always_lists = describer.has(Marker::Submodules) && matches!(subcommand, "status" | "commit" | "add" | "stage");
+    if is_others || switches || always_lists || describer.has(Marker::Cleans) {
+        let ignored = describer.has(Marker::NoIgnore)
+            || describer.has_mode("ignored")
+            || is_others && !describer.has_mode("standard");
+        describer.uses(Use::Git(GitUse::Cleans { ignored }), Piece::Fixed(""));
+    }
+    if describer.has_mode("on-disk") {
+        describer.uses(Use::Git(GitUse::ReadsTracked), Piece::Fixed(""));
     }
 }
 

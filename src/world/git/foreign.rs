@@ -24,7 +24,7 @@ pub(crate) struct Foreign<'a> {
     /// Directories that may hide a submodule, since a sparse index does not list what is in them.
     pub unlisted: Paths<'a>,
     /// The submodules that are not foreign.
-    pub(super) accepted: Paths<'a>,
+    pub accepted: Paths<'a>,
 }
 
 /// The foreign repositories that git would use if it ran in `directory`. To see whether a submodule has changed, a

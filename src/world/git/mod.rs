@@ -22,7 +22,7 @@ pub(crate) use format::is_partial_clone;
 pub(crate) use pathspec::{Selection, unchecked_path};
 pub(crate) use refs::Refs;
 pub(crate) use remotes::Remotes;
-pub(crate) use repository::{Found, Repository, discover};
+pub(crate) use repository::{Found, Repository, discover, may_quote_file};
 pub(crate) use settings::{OwnPlaces, files_with_credentials, holds_credential};
 pub(crate) use work_tree::{Wanted, WorkTree, is_published};
 pub(crate) use worktrees::worktree_named;
@@ -38,6 +38,7 @@ pub(super) struct Memo<'a> {
     own_places: RefCell<Option<OwnPlaces<'a>>>,
     worktrees: OnceCell<Paths<'a>>,
     nested: RefCell<Option<Nested<'a>>>,
+    listable: Cell<Option<Listable>>,
     /// A work tree in which no repository was found in place of a tracked file.
     without_replaced_files: RefCell<Option<Text<'a>>>,
     /// Whether the view could not say what has changed, so that all was taken to have.
@@ -68,6 +69,18 @@ pub(crate) struct Nested<'a> {
 /// The last such search.
 pub(crate) fn nested<'m, 'a>(now: Moment<'m, 'a>) -> RefMut<'m, Option<Nested<'a>>> {
     now.git.nested.borrow_mut()
+}
+
+/// A search that found no file for git to quote as it lists the untracked ones, and perhaps the `ignored` ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Listable {
+    pub ignored: bool,
+    pub has_passed_shut: bool,
+}
+
+/// The last such search of the workspace.
+pub(crate) fn listable<'m>(now: Moment<'m, '_>) -> &'m Cell<Option<Listable>> {
+    &now.git.listable
 }
 
 pub(crate) fn assumes_changes(now: Moment<'_, '_>) -> bool {

@@ -107,6 +107,18 @@ impl<'a> Repository<'a> {
     }
 }
 
+/// Whether git may quote a file as it decides if `top` is a repository. It takes what a link named `commondir` leads to for a
+/// path, and prints that in an error. Outside a `.git`, a command could first put such a link there.
+pub(crate) fn may_quote_file(tree: &Tree<'_>, top: &str) -> Seen<bool> {
+    let git_dir = match tree.real(top, ".git")? {
+        (directory, FileKind::Directory) => directory,
+        (file, FileKind::File) if tree.starts_with(&file, b"gitdir: ")? => follow(tree, top, ".git", "gitdir: ")?,
+        _ => return Ok(false),
+    };
+    Ok(!path::components(&git_dir).any(|name| name == ".git")
+        || !matches!(tree.kind_in(&git_dir, "commondir")?, FileKind::File | FileKind::Missing))
+}
+
 /// The real directory that a file names after `prefix`.
 fn follow<'a>(tree: &Tree<'a>, from: &str, file: &str, prefix: &str) -> Seen<Text<'a>> {
     let text = read_text(tree, from, file)?;
