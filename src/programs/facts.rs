@@ -251,14 +251,27 @@ pub(crate) enum GitUse {
     Cleans { ignored: bool },
     /// It brings in another commit's files, which may be links (`git switch`, `git merge`).
     Switches,
-    /// It looks into the submodules of a commit, which the index may lack (`git switch`, `git commit F`).
-    EntersSubmodules { of_head: bool },
+    /// It comes to files that it neither prints nor changes.
+    Visits(GitVisit),
     /// It brings back the changes that a stash holds.
     Unstashes,
     /// It puts a commit's files in the index, and leaves those on the disk (`git reset`, `git restore --staged`).
     Unstages,
     /// It may reset to a commit other than `HEAD`, and leaves the files on the disk (`git reset HEAD~1`).
     Rewinds,
+}
+
+/// Where git may meet a link or another repository.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GitVisit {
+    /// The submodules of a commit, which the index may lack (`git switch`, `git commit F`).
+    Submodules { of_head: bool },
+    /// Those of a commit that it fetches, and their remotes.
+    FetchedSubmodules,
+    /// The untracked directories, and perhaps the `ignored` ones (`git status`).
+    Untracked { ignored: bool },
+    /// Each tracked file, by its path on the disk (`git ls-files -m`).
+    Tracked,
 }
 
 impl GitUse {

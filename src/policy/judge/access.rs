@@ -53,7 +53,7 @@ fn changes_nothing(act: Act) -> bool {
         Act::Use { how, .. } => {
             matches!(how, Inspect | Read | Dash | Find(_) | Mention | Tracked | Compared | Execute | InstalledTool)
                 || matches!(how, Git(GitUse::ReadsChanged | GitUse::ReadsTracked | GitUse::ReadsStashes))
-                || matches!(how, Git(GitUse::EntersSubmodules { .. }))
+                || matches!(how, Git(GitUse::Visits(_)))
         }
         _ => matches!(act, Act::Found { .. } | Act::Listed { .. } | Act::Repository { .. } | Act::GitConfig),
     }

@@ -7,6 +7,7 @@ mod findings;
 mod git;
 mod git_losses;
 mod git_names;
+mod git_repositories;
 mod globs;
 mod hazards;
 mod losses;

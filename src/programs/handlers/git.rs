@@ -190,7 +190,7 @@ pub(crate) fn work_tree(describer: &mut Describer, operands: impl Iterator<Item 
         (marks.has(Marker::Reverts) && !is_dry_run, GitUse::Reverts),
         (marks.has(Marker::Rewrites) && !is_dry_run, GitUse::Rewrites),
         (marks.has(Marker::Cleans) && !is_dry_run, GitUse::Cleans { ignored: marks.has(Marker::NoIgnore) }),
-        (switches || of_head || refreshes, GitUse::EntersSubmodules { of_head }),
+        (switches || of_head || refreshes, GitUse::Visits(GitVisit::Submodules { of_head })),
         (switches, GitUse::Switches),
         (marks.has(Marker::Switches) && marks.has(Marker::Saves), GitUse::Unstashes),
         (unstages, GitUse::Unstages),
@@ -230,10 +230,10 @@ pub(super) fn listings(describer: &mut Describer, subcommand: &str) {
         let ignored = describer.has(Marker::NoIgnore)
             || describer.has_mode("ignored")
             || is_others && !describer.has_mode("standard");
-        describer.uses(Use::Git(GitUse::Cleans { ignored }), Piece::Fixed(""));
+        describer.uses(Use::Git(GitUse::Visits(GitVisit::Untracked { ignored })), Piece::Fixed(""));
     }
     if describer.has_mode("on-disk") {
-        describer.uses(Use::Git(GitUse::ReadsTracked), Piece::Fixed(""));
+        describer.uses(Use::Git(GitUse::Visits(GitVisit::Tracked)), Piece::Fixed(""));
     }
 }
 

@@ -82,7 +82,7 @@ pub(super) fn fetch(describer: &mut Describer, mode: &Mode, arguments: &Argument
 fn fetches(describer: &mut Describer) {
     // It brings tags along, of any name.
     describer.uses(Use::GitName(GitName::NewTag), Piece::Fixed(""));
-    describer.uses(Use::Git(GitUse::EntersSubmodules { of_head: false }), Piece::Fixed(""));
+    describer.uses(Use::Git(GitUse::Visits(GitVisit::FetchedSubmodules)), Piece::Fixed(""));
 }
 
 /// `git push` and `git pull`: a remote, and then refspecs.

@@ -1,0 +1,316 @@
+//! Judging which repositories git comes to: its own, its submodules, and others that lie in its work tree.
+
+use super::access::AccessJudge;
+use super::findings::Outcome;
+use super::trees::EVERYTHING;
+use super::{Basis, Finding};
+use crate::analysis::{Act, Clock, SegmentId};
+use crate::policy::Code;
+use crate::policy::guards::is_published_directory;
+use crate::programs::{GitUse, GitVisit, Ignore, Preset, Use, Walk};
+use crate::text::path;
+use crate::world::fs::FileKind;
+use crate::world::git::{self, Foreign, Listable, Nested, Remotes, Wanted, WorkTree};
+use crate::world::{
+    Change, Directory, File, Interest, LastLink, Moment, Note, Obstacle, Plan, Route, Step, Visits, Walker,
+};
+
+/// What shows a nested repository. Installed packages are too many to search, unless the command stages from there.
+struct Repositories {
+    are_staged: bool,
+}
+
+impl Interest for Repositories {
+    fn in_name(&self, name: &str) -> bool {
+        name.eq_ignore_ascii_case("HEAD") || name.eq_ignore_ascii_case(".git")
+    }
+
+    fn in_all_under(&self, _: &str) -> bool {
+        false
+    }
+
+    fn in_nothing_under(&self, directory: &str, now: Moment<'_, '_>) -> bool {
+        let is_near = |root: &str| path::is_within(directory, root) || path::is_within(root, directory);
+        let is_staged = || self.are_staged || stages_and_unstages(now) && now.earlier.noted(Note::Staged).any(is_near);
+        path::parent(directory).ends_with("/.git") || is_published_directory(path::file_name(directory)) && !is_staged()
+    }
+}
+
+fn stages_and_unstages(now: Moment<'_, '_>) -> bool {
+    now.earlier.has_noted(Note::Unstaged) && now.earlier.has_noted(Note::Staged)
+}
+
+/// Whether `chmod` may have opened a directory.
+fn may_open(now: Moment<'_, '_>) -> bool {
+    now.earlier.all().any(|it| it.1 == Change::File)
+}
+
+impl<'w> AccessJudge<'_, 'w> {
+    /// git consults the repository around `directory`, and so runs what that names.
+    pub fn repository(&mut self, directory: &File<'_>, enters_submodules: bool) -> Outcome {
+        if !self.gate.presets.has(Preset::Remote) && git::is_partial_clone(self.now(), directory.target) {
+            self.withhold_catalog(Basis::Withheld("may fetch what this partial clone lacks, which `remote` covers"));
+        }
+        let foreign = git::foreign_repositories(self.now(), directory.target, enters_submodules);
+        let earlier = self.now().earlier;
+        let may_have_new_submodules = earlier.has_noted(Note::Unstaged) || earlier.switch_anything();
+        self.inspect(directory)
+            & self.use_each_foreign(&foreign, Some(directory.target))
+            & self.stays_in_its_repository(directory)
+            // git runs `git status` in a submodule.
+            & if foreign.accepted.is_empty() { Outcome::Proven } else { self.untracked_repositories(directory.target, false) }
+            & if enters_submodules && may_have_new_submodules {
+                self.future_submodules(directory.target, false)
+            } else {
+                Outcome::Proven
+            }
+    }
+
+    pub fn visit(&mut self, directory: &str, visit: GitVisit) -> Outcome {
+        match visit {
+            GitVisit::Submodules { of_head: true } => self.submodules_of_head(directory),
+            GitVisit::Submodules { of_head: false } => self.future_submodules(directory, false),
+            GitVisit::FetchedSubmodules => self.future_submodules(directory, true),
+            GitVisit::Untracked { ignored } => self.untracked_repositories(directory, ignored),
+            GitVisit::Tracked => self.tracked_on_disk(directory),
+        }
+    }
+
+    /// What git first puts in the work tree may make a link or a bare repository of `directory`, or of one above it.
+    fn stays_in_its_repository(&mut self, directory: &File<'_>) -> Outcome {
+        let (now, target) = (self.now(), directory.target);
+        if !now.earlier.switch_anything() {
+            return Outcome::Proven;
+        }
+        // `dev` takes the code of the project's branches on trust already.
+        let is_at_risk = now.earlier.switch_any_above(path::parent(target)) && !self.gate.presets.has(Preset::Dev)
+            || directory.resolved.through_link && directory.resolved.through_switch;
+        let is_on_the_way = |file: &str| path::is_within(target, file.strip_suffix("/HEAD").unwrap_or(file));
+        let stays = !(is_at_risk && self.follows_other_commit())
+            && WorkTree::around(now, target).filter(|tree| *tree.top != *target).is_none_or(|tree| {
+                !(is_at_risk && tree.may_have_other_head())
+                    && tree.changed(Wanted::by(&is_on_the_way)).is_ok_and(|put_back| put_back.is_empty())
+            });
+        if stays { Outcome::Proven } else { self.blocked(Obstacle::Unseen, target) }
+    }
+
+    /// Whether another commit's files may have been brought in by now. Those of a stash can be looked at, and do not count.
+    fn follows_other_commit(&self) -> bool {
+        let (accesses, clock) = (&self.effects.accesses, self.access.clock);
+        let when = self.effects.when(clock);
+        let count = |wanted| {
+            let earlier = accesses.iter().filter(|it| it.clock <= when.last && (it.clock != clock || when.repeats));
+            earlier.filter(|it| matches!(it.act, Act::Use { how: Use::Git(how), .. } if how == wanted)).count()
+        };
+        self.world.tree.budget.spend(2 * accesses.len()).is_err() || count(GitUse::Switches) > count(GitUse::Unstashes)
+    }
+
+    /// Once the index takes other entries, any repository in the work tree around `directory` may be a submodule.
+    /// A command that `fetches` goes on to the submodules of the commits that it gets, with no change to the index.
+    fn future_submodules(&mut self, directory: &str, fetches: bool) -> Outcome {
+        let Some(top) = git::discover(self.now(), directory).work_tree() else { return Outcome::Proven };
+        if fetches && Remotes::open(self.now(), &top).and_then(|it| it.may_fetch_submodules()) == Ok(false) {
+            return Outcome::Proven;
+        }
+        // The walk looks at the disk, so it finds the same again unless it has to go into installed packages, or `chmod` may
+        // have opened a directory.
+        let is_usual = !stages_and_unstages(self.now());
+        let known = git::nested(self.now())
+            .take_if(|it| is_usual && *it.top == *top && !(it.has_passed_shut && may_open(self.now())));
+        let nested = match known.map_or_else(|| self.nested_in(&top, None, self.access.clock), Ok) {
+            Ok(nested) => nested,
+            Err(outcome) => return outcome,
+        };
+        let outcome = nested.repositories.iter().map(|inner| self.stage_repository(inner)).collect();
+        if fetches && !nested.repositories.iter().all(|inner| Remotes::stay_on_course(self.now(), inner)) {
+            self.withhold_catalog(Basis::Withheld(
+                "may fetch from a nested repository's remote, which no preset covers",
+            ));
+        }
+        if is_usual {
+            *git::nested(self.now()) = Some(nested);
+        }
+        outcome
+    }
+
+    /// To make a submodule of a repository, git reads its refs, and quotes them in an error.
+    pub fn staged_repositories(&mut self, start: Directory<'_>, ignore: Ignore) -> Outcome {
+        let Some(top) = git::discover(self.now(), start.real).work_tree() else { return Outcome::Proven };
+        let (selection, _) = self.selection(start, &top, GitUse::ReadsChanged, "", self.access.segment);
+        let mut outcome = Outcome::Proven;
+        for base in selection.bases().filter(|base| path::is_within(base, &top)) {
+            if self.world.tree.kind(base) == Ok(FileKind::Directory) {
+                outcome &= match self.nested_in(&top, Some((base, ignore)), self.access.clock) {
+                    Ok(nested) => nested.repositories.iter().map(|inner| self.stage_repository(inner)).collect(),
+                    Err(blocked) => blocked,
+                };
+            }
+        }
+        outcome
+    }
+
+    /// To list untracked files, and perhaps the `ignored` ones, git asks of each directory whether it is a repository.
+    fn untracked_repositories(&mut self, directory: &str, ignored: bool) -> Outcome {
+        let now = self.now();
+        let Some(top) = git::discover(now, directory).work_tree().filter(|_| !self.pass.is_aside()) else {
+            return Outcome::Proven;
+        };
+        let ignored = ignored
+            || now.tree.budget.spend(now.earlier.steps()).is_err()
+            || now.earlier.all().any(|it| path::file_name(it.0).eq_ignore_ascii_case(".gitignore"));
+        // That search covers what another commit's ignore files may show, so this one goes by those on the disk.
+        let mut outcome =
+            if now.earlier.switch_anything() { self.future_submodules(&top, false) } else { Outcome::Proven };
+        let is_workspace = self.world.zones.workspace == Some(&top);
+        let holds = |it: Listable| it.ignored >= ignored && !(it.has_passed_shut && may_open(self.now()));
+        if is_workspace && git::listable(self.now()).get().is_some_and(holds) {
+            return outcome;
+        }
+        let ignore = if ignored { Ignore::None } else { Ignore::Git };
+        let (mut met, mut is_listable, mut has_passed_shut) = (self.world.tree.paths(), true, false);
+        // git also lists those of a submodule in an ignored directory.
+        let submodules = git::foreign_repositories(self.now(), &top, true).accepted;
+        for root in [top.as_str()].into_iter().chain(submodules.iter()) {
+            if self.world.tree.budget.spend(met.steps()).is_ok() && met.iter().any(|it| it == root) {
+                continue;
+            }
+            let nested = match self.nested_in(root, Some((root, ignore)), Clock::START) {
+                Ok(nested) => nested,
+                Err(blocked) => return blocked,
+            };
+            has_passed_shut |= nested.has_passed_shut;
+            for inner in nested.repositories.iter() {
+                met.push(inner);
+                if git::may_quote_file(&self.world.tree, inner) != Ok(false) {
+                    is_listable = false;
+                    outcome &= self.stage_repository(inner);
+                }
+            }
+        }
+        if is_workspace && is_listable {
+            git::listable(self.now()).set(Some(Listable { ignored, has_passed_shut }));
+        }
+        outcome
+    }
+
+    /// git looks at each tracked file by its path, through any link on the way.
+    fn tracked_on_disk(&mut self, directory: &str) -> Outcome {
+        match WorkTree::around(self.now(), directory).map(|tree| tree.has_linked_directory(Wanted::by(&|_| true))) {
+            None | Some(Ok(false)) => Outcome::Proven,
+            Some(seen) => self.blocked(seen.err().unwrap_or(Obstacle::Unseen), directory),
+        }
+    }
+
+    /// Searches the work tree at `top`, or only a directory that is `staged` from it, with the ignore files of that `clock`.
+    fn nested_in(&mut self, top: &str, staged: Option<(&str, Ignore)>, clock: Clock) -> Result<Nested<'w>, Outcome> {
+        let (root, ignore) = staged.unwrap_or((top, EVERYTHING.ignore));
+        let (root, walk) = (File::plain(root, FileKind::Directory, Route::Named), Walk { ignore, ..EVERYTHING });
+        let interest = &Repositories { are_staged: staged.is_some() };
+        let (host, is_spoilt_by) = (self.gate.host, &|_: &str, _| false);
+        let (mut repositories, mut has_passed_shut) = (self.world.tree.paths(), false);
+        // Only a walk of all entries names the directories that it may not list.
+        for visits in [Visits::Files, Visits::All] {
+            let plan = Plan { root, written: ".", walk, visits, filters: &[], host, interest, is_spoilt_by };
+            let mut walker = Walker::new(self.world, plan).map_err(|obstacle| self.blocked(obstacle, top))?;
+            while let Some(step) = walker.next(self.world.at(clock)) {
+                let (now, at) = (self.now(), walker.path());
+                // A walk of files does not stop at a directory, so a git directory shows by its `HEAD`.
+                let entry = if path::file_name(at).eq_ignore_ascii_case("HEAD") { path::parent(at) } else { at };
+                match step {
+                    // git goes to a submodule by its path, which takes only the right to search.
+                    Step::Blocked(why) if now.is_shut(why, at) && now.tree.kind_in(at, ".git") == Err(why) => {}
+                    Step::Blocked(obstacle) => return Err(self.blocked(obstacle, at)),
+                    _ if has_passed_shut || path::parent(entry) == top => {}
+                    _ if path::file_name(entry).eq_ignore_ascii_case(".git") => repositories.push(path::parent(entry)),
+                    _ => {}
+                }
+            }
+            has_passed_shut |= walker.has_passed_shut();
+            if !has_passed_shut {
+                break;
+            }
+        }
+        Ok(Nested { top: self.world.tree.text(&[top]), repositories, has_passed_shut })
+    }
+
+    /// Staging makes a submodule of a repository in place of a tracked file, ignored or not.
+    pub fn changed_to_submodules(
+        &mut self,
+        start: Directory<'_>,
+        otherwise: &str,
+        filtered_by: Option<SegmentId>,
+    ) -> Outcome {
+        let Some(tree) = WorkTree::around(self.now(), start.real) else { return Outcome::Proven };
+        let (selection, _) = self.selection(start, &tree.top, GitUse::ReadsChanged, otherwise, filtered_by);
+        let is_file =
+            |base| self.world.tree.kind(base) == Ok(FileKind::File) && !self.now().earlier.replace_any_above(base);
+        // Where each pathspec is a file, no repository is staged, and the rest of the disk need not be compared.
+        let has_magic = self.filters_of(filtered_by).iter().any(|filter| self.effects.str(filter.1).starts_with(':'));
+        if !has_magic && selection.bases().next().is_some() && selection.bases().all(is_file) {
+            return Outcome::Proven;
+        }
+        let changed = tree.changed(Wanted::by(&|_| true));
+        self.each_file(changed, start.real, Self::may_be_submodule)
+    }
+
+    /// A submodule of `HEAD` that the index has lost is among the staged changes, which spares a search of the work tree.
+    fn submodules_of_head(&mut self, directory: &str) -> Outcome {
+        let Some(tree) = WorkTree::around(self.now(), directory) else { return Outcome::Proven };
+        let (staged, earlier) = (tree.staged(), self.now().earlier);
+        let has_moved = earlier.switch_anything() || earlier.has_noted(Note::Rewound);
+        if has_moved || git::assumes_changes(self.now()) || tree.may_have_other_head() {
+            return self.future_submodules(directory, false);
+        }
+        self.each_file(staged, directory, |judge, file| match judge.now().earlier.replace_any_above(file.target) {
+            true => judge.future_submodules(directory, false),
+            false => judge.may_be_submodule(file),
+        })
+    }
+
+    fn may_be_submodule(&mut self, file: &File<'_>) -> Outcome {
+        if matches!(self.world.tree.kind(file.target), Ok(FileKind::File | FileKind::Missing)) {
+            return Outcome::Proven;
+        }
+        self.with_file(Directory::default(), file.target, LastLink::Follow, |judge, inner| {
+            let is_repository =
+                inner.is_directory() && judge.world.tree.kind_in(inner.target, ".git") != Ok(FileKind::Missing);
+            if is_repository { judge.stage_repository(inner.target) } else { Outcome::Proven }
+        })
+    }
+
+    /// git starts in `directory`, or else at the top of each.
+    fn use_each_foreign(&mut self, foreign: &Foreign<'_>, directory: Option<&str>) -> Outcome {
+        let unlisted: Outcome = foreign.unlisted.iter().map(|place| self.blocked(Obstacle::Unseen, place)).collect();
+        unlisted & foreign.tops.iter().map(|top| self.use_foreign(top, directory.unwrap_or(top))).collect()
+    }
+
+    /// git is told to use the repository at `directory`.
+    pub fn git_directory(&mut self, directory: &File<'_>) -> Outcome {
+        let is_own = git::Repository::of_workspace(self.now()).is_some_and(|own| *own.git_dir == *directory.target);
+        if is_own { Outcome::Proven } else { self.use_foreign(directory.target, directory.target) }
+    }
+
+    /// `git add` makes a submodule of each repository that it comes to.
+    pub fn stage_repository(&mut self, top: &str) -> Outcome {
+        self.use_each_foreign(&git::foreign_embedded(self.now(), top), None)
+    }
+
+    /// Only a grant in the foreign repository at `top` lets git, started in `directory`, use it. No rule does, and no grant
+    /// for a directory around it, since whoever wrote those had not seen it.
+    fn use_foreign(&mut self, top: &str, directory: &str) -> Outcome {
+        let is_for_it =
+            |held: &str, _: &_| held == top || path::is_within(held, top) && path::is_within(directory, held);
+        let (Some(id), Ok(())) = (self.access.segment, self.pay_for_rules()) else {
+            return self.object(Code::LargeWalk, top);
+        };
+        if let Some(grant) = self.permits.grant(Some(id), is_for_it) {
+            self.withhold_catalog(Basis::Foreign(grant));
+            return Outcome::Proven;
+        }
+        let (zones, segment) = (self.world.zones, &self.effects.segments[id]);
+        let usual = zones.workspace.filter(|_| zones.in_workspace(directory)).unwrap_or(directory);
+        self.out.offer_segment(self.effects, id, if path::is_within(usual, top) { usual } else { top });
+        let finding = Finding { span: segment.span, ..self.finding(Code::ForeignRepository) };
+        self.require(self.effects.can_be_named(segment), Code::UnknownWord, "") & self.out.object(finding, top)
+    }
+}
