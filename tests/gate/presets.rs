@@ -497,3 +497,19 @@ fn no_preset_empties_a_directory_through_a_link() {
         assert_allowed(&settings, &OsFileSystem, command);
     }
 }
+
+#[test]
+fn a_link_that_git_moves_by_a_name_with_a_slash_is_gone() {
+    let (_directory, project, settings) = on_disk("plain");
+    let settings = Settings { presets: vec![Preset::Edit], ..settings };
+    for (link, target) in [("file", "src/util/mod.rs"), ("dangling", "src/util/none")] {
+        symlink(target, project.join(link)).unwrap();
+    }
+    for command in [
+        "git mv file/ moved && mkdir file && cat file/../../outside/private.txt",
+        "git mv dangling// moved && mkdir dangling && echo x > dangling/../../outside/new.txt",
+    ] {
+        assert_stopped(&settings, &OsFileSystem, command, Code::UnprovenPath);
+    }
+    assert_allowed(&settings, &OsFileSystem, "git mv docs/ guides && git mv file/ moved");
+}

@@ -311,6 +311,7 @@ impl AccessJudge<'_, '_> {
                     & self.stays_in_place(file)
                     & self.remove(file)
                     & self.walk_everything(file, written, None, Purpose::Remove)
+                    & self.remove_link_before_slash(start, source)
             }
             Transfer::Link => self.mention(file),
         };
@@ -356,6 +357,14 @@ impl AccessJudge<'_, '_> {
         };
         let may_grow = has_grown || is_glob && (self.may_have_grown(file, how) || is_scattered());
         taken & landed & self.require(!may_grow, Code::UnprovenPath, file.target)
+    }
+
+    /// To the kernel `link/` is the link's target, but git takes the link away.
+    fn remove_link_before_slash(&mut self, start: Directory<'_>, (written, file): Source<'_>) -> Outcome {
+        if !written.ends_with('/') || !self.is_link(start, (written, file)) {
+            return Outcome::Proven;
+        }
+        self.with_file(start, written.trim_end_matches('/'), LastLink::Keep, Self::remove)
     }
 
     fn is_git(&self) -> bool {
