@@ -35,7 +35,7 @@ pub(super) const EXAMPLE_WORDS: &[&str] = &["example", "sample", "template"];
 
 /// Files that a tool runs code from, or that hold an agent's permissions, wherever they are.
 pub(super) const PROTECTED_FILES: &[&str] = &[
-    "rust-toolchain", "rust-toolchain.toml", "mise.toml", "mise.*.toml", "bunfig.toml", "*.bazelrc",
+    "rust-toolchain", "rust-toolchain.toml", "mise.toml", "mise.*.toml", ".rtx.toml", ".rtx.*.toml", "bunfig.toml", "*.bazelrc",
     "lefthook*.yml", "lefthook*.yaml", "lefthook*.toml", "lefthook*.json", "lefthook*.jsonc", "prek.toml",
     "gradle-wrapper.jar", "gradle-wrapper.properties", "*.code-workspace", "*.sublime-project",
     ".gitpod.yml", ".gitlab-ci.yml", "hk.pkl", "hk.local.pkl", ".ghci", ".iex.exs",
