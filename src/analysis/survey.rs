@@ -228,10 +228,11 @@ impl Walker<'_> {
             self.doubt(Code::Substitution, part);
         }
         let outer = self.work.hazards.streams.capture();
-        let outcome = self.in_process(|inner| match file_contents(part) {
-            Some(command) => inner.redirected(command, state).into(),
-            None => inner.contents(part, state),
-        });
+        let outcome = match file_contents(part) {
+            // bash 5.2 starts no process for it, so a failed expansion in the name drops the command around it.
+            Some(command) => self.redirected(command, state).into(),
+            None => self.in_process(|inner| inner.contents(part, state)),
+        };
         self.work.hazards.streams.expanded = self.work.hazards.streams.release(outer);
         outcome.printed
     }
