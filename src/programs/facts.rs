@@ -272,6 +272,8 @@ pub(crate) enum GitVisit {
     Untracked { ignored: bool },
     /// Each tracked file, by its path on the disk (`git ls-files -m`).
     Tracked,
+    /// The file that a word may name. It tells whether there is one, wherever that is (`git rev-parse F`).
+    Named,
 }
 
 impl GitUse {

@@ -8,7 +8,7 @@ use crate::analysis::{Access, Act, Need, SegmentId};
 use crate::policy::Code;
 use crate::policy::guards::{Guards, OwnNames, guards};
 use crate::policy::rules::PathUse;
-use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
+use crate::programs::{Filter, GitUse, GitVisit, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -81,6 +81,21 @@ impl<'w> AccessJudge<'_, 'w> {
         )
     }
 
+    /// git tells whether a word names a file, from `start` or, after `:/`, from the top.
+    fn looked_up(&mut self, start: Directory<'_>, word: &str) -> Outcome {
+        let top = git::discover(self.now(), start.real).work_tree().filter(|_| word.starts_with(":/"));
+        let from = top.as_ref().map_or(start, |top| Directory { name: top, real: top, is_missing: false });
+        let written = [":/", ":!", ":^"].into_iter().find_map(|magic| word.strip_prefix(magic)).unwrap_or(word);
+        match self.now().locate(from, written, LastLink::Keep) {
+            Ok(found) => {
+                let file = found.by(Route::MaybeFound);
+                let is_near = !from.real.is_empty() && path::is_within(file.target, from.real);
+                if is_near || self.now().trust(file.target) { Outcome::Proven } else { self.read_zone(&file) }
+            }
+            Err(obstacle) => self.blocked(obstacle, written),
+        }
+    }
+
     /// History is published, so only a `read` rule can object to a file that a pathspec covers without naming it.
     pub fn covered_in_history(&mut self, start: Directory<'_>, written: &str) -> Outcome {
         let (rules, now) = (self.gate.path_rules(PathUse::Read).1, self.now());
@@ -143,6 +158,7 @@ impl<'w> AccessJudge<'_, 'w> {
         let submodules = match how {
             GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
             GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
+            GitUse::Visits(GitVisit::Named) => return self.looked_up(start, otherwise),
             GitUse::Visits(visit) => return self.visit(start.real, visit),
             // A stash of some untracked files runs `git add` on them.
             GitUse::Cleans { .. } if otherwise != "." => self.staged_repositories(start, Ignore::Git),

@@ -73,6 +73,7 @@ impl<'w> AccessJudge<'_, 'w> {
             GitVisit::FetchedSubmodules => self.future_submodules(directory, true),
             GitVisit::Untracked { ignored } => self.untracked_repositories(directory, ignored),
             GitVisit::Tracked => self.tracked_on_disk(directory),
+            GitVisit::Named => Outcome::Proven,
         }
     }
 

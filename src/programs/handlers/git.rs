@@ -237,6 +237,24 @@ pub(super) fn listings(describer: &mut Describer, subcommand: &str) {
     }
 }
 
+/// Where a revision may stand, git looks for a file of that name before it checks that it is in the work tree.
+pub(super) fn looks_up(describer: &mut Describer, arguments: &Arguments) {
+    let takes_revisions = [Marker::Numbers, Marker::Revisions, Marker::Resets].into_iter().any(|it| describer.has(it))
+        || matches!(
+            describer.words.text(arguments.named - 1),
+            "rev-parse" | "blame" | "annotate" | "cherry-pick" | "revert"
+        );
+    let has_pattern = describer.entry.handler == Some(Handler::GitGrep) && !describer.has(Marker::Given);
+    // `git diff` searches the files that it compares.
+    if takes_revisions && !describer.has(Marker::Hidden) {
+        for operand in arguments.operands().skip(usize::from(has_pattern)) {
+            if describer.literal(operand.piece()).is_some_and(|text| text.contains('/')) {
+                describer.uses(Use::Git(GitUse::Visits(GitVisit::Named)), operand.piece());
+            }
+        }
+    }
+}
+
 /// Gives the operands as filters. `otherwise` is the pathspec that holds if none of them is one.
 fn pathspecs(describer: &mut Describer, operands: impl Iterator<Item = Operand> + Clone, otherwise: &'static str) {
     let has_dashes = (1..describer.words.len()).any(|word| describer.words.text(word) == "--");

@@ -165,6 +165,7 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
     let (marks, words) = (describer.marks, describer.words);
     let has = |mark| marks.has(mark);
     git::listings(describer, words.text(arguments.named - 1));
+    git::looks_up(describer, arguments);
     let is_help = (1..words.len()).any(|word| matches!(words.text(word), "--help" | "-h"));
     if git::spares_files(describer) || is_help {
         return;
