@@ -81,11 +81,22 @@ impl<'w> AccessJudge<'_, 'w> {
         )
     }
 
-    /// git tells whether a word names a file, from `start` or, after `:/`, from the top.
+    /// git tells whether a word names a file, from `start` or, after `:/` or `REVISION:`, from the top.
     fn looked_up(&mut self, start: Directory<'_>, word: &str) -> Outcome {
-        let top = git::discover(self.now(), start.real).work_tree().filter(|_| word.starts_with(":/"));
-        let from = top.as_ref().map_or(start, |top| Directory { name: top, real: top, is_missing: false });
-        let written = [":/", ":!", ":^"].into_iter().find_map(|magic| word.strip_prefix(magic)).unwrap_or(word);
+        let top = word.contains(':').then(|| git::discover(self.now(), start.real).work_tree()).flatten();
+        let top = top.as_ref().map_or(start, |top| Directory { name: top, real: top, is_missing: false });
+        match word.split_at_checked(2) {
+            Some((":/", path)) => self.looked_up_from(top, path),
+            Some((":!" | ":^", path)) => self.looked_up_from(start, path),
+            _ => {
+                let paths = [word.split_once(':'), word.rsplit_once(':')].into_iter().flatten().map(|(_, path)| path);
+                let from = |path: &str| if path.starts_with("./") || path.starts_with("../") { start } else { top };
+                self.looked_up_from(start, word) & paths.map(|path| self.looked_up_from(from(path), path)).collect()
+            }
+        }
+    }
+
+    fn looked_up_from(&mut self, from: Directory<'_>, written: &str) -> Outcome {
         match self.now().locate(from, written, LastLink::Keep) {
             Ok(found) => {
                 let file = found.by(Route::MaybeFound);

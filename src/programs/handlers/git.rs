@@ -237,12 +237,24 @@ pub(super) fn listings(describer: &mut Describer, subcommand: &str) {
     }
 }
 
+/// `git range-diff A...B` runs `git log B..A`, and `BASE A B` runs `git log BASE..A`, so either end may become an option.
+pub(super) fn hands_on_ranges(describer: &mut Describer, arguments: &Arguments) {
+    if describer.words.text(arguments.named - 1) != "range-diff" {
+        return;
+    }
+    for operand in arguments.operands() {
+        if describer.literal(operand.piece()).is_none_or(|text| text.starts_with('-') || text.contains(".-")) {
+            describer.needs_exact_rule(operand.word);
+        }
+    }
+}
+
 /// Where a revision may stand, git looks for a file of that name before it checks that it is in the work tree.
 pub(super) fn looks_up(describer: &mut Describer, arguments: &Arguments) {
     let takes_revisions = [Marker::Numbers, Marker::Revisions, Marker::Resets].into_iter().any(|it| describer.has(it))
         || matches!(
             describer.words.text(arguments.named - 1),
-            "rev-parse" | "blame" | "annotate" | "cherry-pick" | "revert"
+            "rev-parse" | "cat-file" | "blame" | "annotate" | "cherry-pick" | "revert"
         );
     let has_pattern = describer.entry.handler == Some(Handler::GitGrep) && !describer.has(Marker::Given);
     // `git diff` searches the files that it compares.

@@ -149,6 +149,8 @@ pub(super) fn worktree(describer: &mut Describer, mode: &Mode, arguments: &Argum
     let Some(path) = arguments.operands().next().map(Operand::piece) else { return };
     match (describer.literal(path), mode.class == Class::Unlisted) {
         (None, _) => describer.refuse(path),
+        // The last name is also the new branch's, which `git branch` would take for an option.
+        (Some(text), false) if text.starts_with('-') || text.contains("/-") => describer.refuse(path),
         (Some(_), false) => {
             describer.uses(Use::GitName(GitName::NewWorkTree), path);
             describer.uses(Use::GitName(GitName::NewBranch), Piece::Fixed(""));
@@ -166,6 +168,7 @@ pub(super) fn losses(describer: &mut Describer, arguments: &Arguments) {
     let has = |mark| marks.has(mark);
     git::listings(describer, words.text(arguments.named - 1));
     git::looks_up(describer, arguments);
+    git::hands_on_ranges(describer, arguments);
     let is_help = (1..words.len()).any(|word| matches!(words.text(word), "--help" | "-h"));
     if git::spares_files(describer) || is_help {
         return;
