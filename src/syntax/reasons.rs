@@ -47,7 +47,7 @@ reasons! {
         BraceSubstitution "brace-substitution" "`${ …; }` runs commands from bash 5.3 on, and is an error before.",
         InvalidName "invalid-name" "This is not a plain name for a variable or function.",
         InvalidArithmetic "invalid-arithmetic" "The parentheses or semicolons of this arithmetic do not add up.",
-        HeredocDelimiter "heredoc-delimiter" "The heredoc's delimiter looks like a substitution, so its end is unclear.",
+        HeredocDelimiter "heredoc-delimiter" "The heredoc's delimiter looks like a substitution or shares its line, so its end is unclear.",
     }
 }
 

@@ -103,6 +103,11 @@ impl Cursor<'_> {
             if extent.is_disputed {
                 self.diverge(Divergence::HeredocEnd, extent.body.start..extent.resume);
             }
+            // After `A)`, bash keeps the rest of that line for commands, and takes the next body from below it.
+            let ends_in_line = extent.resume < self.source.len() && self.bytes()[extent.resume - 1] != b'\n';
+            if ends_in_line && index + 1 < self.work.heredocs.len() {
+                self.reject(OpaqueReason::HeredocDelimiter, extent.body.end..extent.resume);
+            }
             self.arena[heredoc.redirect].first_child = self.heredoc_body(heredoc, &extent);
             self.at = extent.resume;
         }
