@@ -8,7 +8,7 @@ use crate::analysis::{Access, Act, Need, SegmentId};
 use crate::policy::Code;
 use crate::policy::guards::{Guards, OwnNames, guards};
 use crate::policy::rules::PathUse;
-use crate::programs::{Filter, GitUse, GitVisit, Ignore, Preset, Use, Walk};
+use crate::programs::{Filter, GitUse, Ignore, Preset, Use, Walk};
 use crate::text::glob::has_wildcard;
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -82,7 +82,7 @@ impl<'w> AccessJudge<'_, 'w> {
     }
 
     /// git tells whether a word names a file, from `start` or, after `:/` or `REVISION:`, from the top.
-    fn looked_up(&mut self, start: Directory<'_>, word: &str) -> Outcome {
+    pub fn looked_up(&mut self, start: Directory<'_>, word: &str) -> Outcome {
         let top = word.contains(':').then(|| git::discover(self.now(), start.real).work_tree()).flatten();
         let top = top.as_ref().map_or(start, |top| Directory { name: top, real: top, is_missing: false });
         match word.split_at_checked(2) {
@@ -169,8 +169,7 @@ impl<'w> AccessJudge<'_, 'w> {
         let submodules = match how {
             GitUse::Switches if otherwise.is_empty() => return self.stashes(start.real, &|_| true),
             GitUse::ReadsChanged if !is_known_safe => self.changed_to_submodules(start, otherwise, filtered_by),
-            GitUse::Visits(GitVisit::Named) => return self.looked_up(start, otherwise),
-            GitUse::Visits(visit) => return self.visit(start.real, visit),
+            GitUse::Visits(visit) => return self.visit(start, otherwise, visit),
             // A stash of some untracked files runs `git add` on them.
             GitUse::Cleans { .. } if otherwise != "." => self.staged_repositories(start, Ignore::Git),
             // With no pathspec, it is a forced add.

@@ -66,14 +66,15 @@ impl<'w> AccessJudge<'_, 'w> {
             }
     }
 
-    pub fn visit(&mut self, directory: &str, visit: GitVisit) -> Outcome {
+    pub fn visit(&mut self, start: Directory<'_>, word: &str, visit: GitVisit) -> Outcome {
+        let directory = start.real;
         match visit {
             GitVisit::Submodules { of_head: true } => self.submodules_of_head(directory),
             GitVisit::Submodules { of_head: false } => self.future_submodules(directory, false),
             GitVisit::FetchedSubmodules => self.future_submodules(directory, true),
             GitVisit::Untracked { ignored } => self.untracked_repositories(directory, ignored),
             GitVisit::Tracked => self.tracked_on_disk(directory),
-            GitVisit::Named => Outcome::Proven,
+            GitVisit::Named => self.looked_up(start, word),
         }
     }
 

@@ -178,8 +178,7 @@ fn has_stray_link(judge: &AccessJudge<'_, '_>, root: File<'_>, class: PathUse, i
 /// `go build -o` takes a file or a directory, and a rule on what lies below a path says which it will be.
 fn picked_if_directory(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: &str) -> Outcome {
     judge.with_file(start, written, LastLink::Follow, |judge, file| {
-        let is_below = |base: &str| path::is_within_any_case(base, file.target);
-        let is_directory = file.is_directory() || judge.gate.path_rules(PathUse::Edit).1.bases().any(is_below);
+        let is_directory = file.is_directory() || judge.has_rule_at(PathUse::Edit, file);
         if is_directory { picked_in(judge, file.names()) } else { Outcome::Proven }
     })
 }

@@ -192,8 +192,7 @@ fn new_worktree(judge: &mut AccessJudge<'_, '_>, start: Directory<'_>, written: 
             return judge.write_tree(file, Change::Replaced);
         }
         // The commit's files land under it, so `config.toml` would become `.cargo/config.toml`.
-        let is_below = |base: &str| path::is_within_any_case(base, file.target);
-        if file.names().any(is_above_protected) || judge.gate.path_rules(PathUse::Edit).1.bases().any(is_below) {
+        if file.names().any(is_above_protected) || judge.has_rule_at(PathUse::Edit, file) {
             judge.withhold_catalog(Basis::Withheld("may check files out to a guarded place, which no preset covers"));
         }
         judge.out.record(PathUse::Edit, file.target, judge.access.segment);

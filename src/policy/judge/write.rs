@@ -151,6 +151,11 @@ impl AccessJudge<'_, '_> {
             && self.now().holds_home(file.target)
     }
 
+    /// Whether a deny or ask rule starts from the file's place, or from one below it.
+    pub fn has_rule_at(&self, class: PathUse, file: &File<'_>) -> bool {
+        self.gate.path_rules(class).1.bases().any(|base| path::is_within_any_case(base, file.target))
+    }
+
     /// Applies the deny and ask rules and the guards to every name of a written file.
     pub fn guard_write(&mut self, file: &File<'_>) -> Outcome {
         let by_place = self.guards_by_place(file);
@@ -183,9 +188,7 @@ impl AccessJudge<'_, '_> {
         {
             return outcome & self.object_to(Code::OwnSettings, file, PathUse::Edit, file.target);
         }
-        let holds_rule =
-            |class| self.gate.path_rules(class).1.bases().any(|it| path::is_within_any_case(it, file.target));
-        let turns_rule = is_link && (holds_rule(PathUse::Read) || holds_rule(PathUse::Edit));
+        let turns_rule = is_link && (self.has_rule_at(PathUse::Read, file) || self.has_rule_at(PathUse::Edit, file));
         outcome & self.require(!turns_rule, Code::PossibleMatch, file.target) & self.guard_own_files(file)
     }
 

@@ -2,7 +2,7 @@
 
 use super::super::{Moment, Obstacle, Paths, Tree};
 use super::parts::Level;
-use super::repository::read_text;
+use super::repository::{follow, read_text};
 use super::{Found, Repository, WorkTree, config, discover, replaced};
 use crate::text::path;
 use crate::world::fs::FileKind;
@@ -219,9 +219,7 @@ impl<'m, 'a> Search<'m, 'a> {
     fn stays_within(&self, git_dir: &str, common_dir: &str) -> bool {
         let tree = self.now.tree;
         let lacks = |name| tree.kind_in(git_dir, name) == Ok(FileKind::Missing);
-        let shared = read_text(tree, git_dir, "commondir")
-            .and_then(|steps| tree.real(git_dir, steps.trim_end_matches(['\r', '\n'])));
-        shared.is_ok_and(|(shared, _)| path::is_within(&shared, common_dir))
+        follow(tree, git_dir, "commondir", "").is_ok_and(|shared| path::is_within(&shared, common_dir))
             && ["config", "config.worktree"].into_iter().all(|name| self.has_inert_settings((git_dir, name), &|_| true))
             && lacks("objects/info/alternates")
             && lacks("objects/pack/multi-pack-index.d")

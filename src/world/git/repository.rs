@@ -120,7 +120,7 @@ pub(crate) fn may_quote_file(tree: &Tree<'_>, top: &str) -> Seen<bool> {
 }
 
 /// The real directory that a file names after `prefix`.
-fn follow<'a>(tree: &Tree<'a>, from: &str, file: &str, prefix: &str) -> Seen<Text<'a>> {
+pub(super) fn follow<'a>(tree: &Tree<'a>, from: &str, file: &str, prefix: &str) -> Seen<Text<'a>> {
     let text = read_text(tree, from, file)?;
     let steps = text.strip_prefix(prefix).ok_or(Obstacle::Unseen)?;
     tree.real(from, steps.trim_end_matches(['\r', '\n'])).map(|(directory, _)| directory)
